@@ -1,0 +1,1 @@
+//! The value tree: generate, mutate, read, write and enumerate.

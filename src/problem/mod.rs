@@ -1,0 +1,1 @@
+//! The harness on disk: its settings, solutions and cases.

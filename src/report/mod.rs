@@ -1,0 +1,1 @@
+//! Typed events to terminal text, JSON, JUnit, annotations and HTML.

@@ -1,0 +1,1 @@
+//! The input language: parse, check and evaluate.
