@@ -1,1 +1,5 @@
 //! Runs to verdicts.
+
+mod compare;
+
+pub use compare::{Mismatch, compare};
