@@ -1,1 +1,87 @@
 //! The input language: parse, check and evaluate.
+
+mod alphabet;
+mod check;
+mod column;
+mod error;
+mod eval;
+mod expr;
+pub mod limits;
+mod number;
+mod parse;
+mod pattern;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use std::sync::Arc;
+
+pub use alphabet::Alphabet;
+pub use column::{Column, Texts};
+pub use error::{Source, Span, SpecError, printable};
+pub use eval::{Checkpoint, Env, EvalError, Extent};
+pub use expr::{Arity, Binary, Comparison, Expr, Kind, Node, Reduce, Unary};
+pub use number::{gcd, is_prime, show_number, write_number};
+pub use pattern::{Pattern, Piece, TooAmbiguous};
+pub use tree::*;
+
+/// A checked description of a problem's input. Cloning it is cheap.
+#[derive(Debug, Clone)]
+pub struct Spec(Arc<Checked>);
+
+#[derive(Debug)]
+struct Checked {
+    /// The description, then each `where`.
+    sources: Vec<Source>,
+    body: Vec<Statement>,
+    slots: Vec<SlotInfo>,
+    /// The deepest nesting of `repeat`s.
+    depth: usize,
+    /// How many expressions have their result remembered.
+    memos: usize,
+}
+
+impl Spec {
+    pub fn parse(source: Source) -> Result<Self, SpecError> {
+        check::check(vec![source]).map(|checked| Self(Arc::new(checked)))
+    }
+
+    /// Adds a `where`. The slots stay the same, so an input of one is an input of the other.
+    pub fn narrowed(&self, condition: Source) -> Result<Self, SpecError> {
+        let sources = self.0.sources.iter().cloned().chain([condition]).collect();
+        check::check(sources).map(|checked| Self(Arc::new(checked)))
+    }
+
+    /// The description as written.
+    pub fn text(&self) -> &str {
+        &self.0.sources[0].text
+    }
+
+    /// Each `where` as written.
+    pub fn conditions(&self) -> Vec<&str> {
+        self.0.sources[1..].iter().map(|source| source.text.as_str()).collect()
+    }
+
+    /// The statements, with a `require` at the end for each `where`.
+    pub fn body(&self) -> &[Statement] {
+        &self.0.body
+    }
+
+    pub fn slots(&self) -> &[SlotInfo] {
+        &self.0.slots
+    }
+
+    pub fn slot(&self, slot: Slot) -> &SlotInfo {
+        &self.0.slots[slot.0]
+    }
+
+    /// A part of the description or of a `where`, as written.
+    pub fn excerpt(&self, span: Span) -> &str {
+        &self.0.sources[span.source].text[span.start..span.end]
+    }
+
+    /// An error that points at `span`, with `advice` beside the mark.
+    pub fn error_at(&self, span: Span, message: &str, advice: &str) -> SpecError {
+        SpecError::new(&self.0.sources[span.source], span, message, advice)
+    }
+}

@@ -1,0 +1,1 @@
+//! Generates and mutates inputs, and chooses which to try next.

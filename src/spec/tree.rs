@@ -1,0 +1,265 @@
+//! The checked syntax tree of a description.
+//!
+//! Every name is resolved to a [`Slot`], and an input holds one column of values for each slot.
+//! Counts and choices have slots too, so an input can be walked without evaluating anything.
+
+use super::{Alphabet, Expr, Kind, Pattern, Span};
+
+/// The number of a column.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Slot(pub usize);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// Tokens of the input.
+    Value,
+    /// The length of each array, or the rounds of each `repeat`, whether the input states it or not.
+    Count,
+    /// The alternative that each `one of` took, from 0; for an `if`, 0 is `then` and 1 is `else`.
+    Choice,
+    /// A `let` or an index. Its column is filled while evaluating, and is empty in a finished input.
+    Derived,
+}
+
+#[derive(Debug, Clone)]
+pub struct SlotInfo {
+    pub name: String,
+    pub role: Role,
+    pub kind: Kind,
+    /// Where it is first declared.
+    pub span: Span,
+}
+
+#[derive(Debug, Clone)]
+pub enum Statement {
+    Line(Line),
+    Let(Let),
+    Require(Require),
+    Repeat(Repeat),
+    OneOf(OneOf),
+    If(If),
+}
+
+#[derive(Debug, Clone)]
+pub struct Line {
+    pub fields: Vec<Field>,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone)]
+pub enum Field {
+    /// That very token. It has no column.
+    Literal(String),
+    Values(Values),
+}
+
+/// `l r: 1..n sorted`
+#[derive(Debug, Clone)]
+pub struct Values {
+    pub targets: Vec<Target>,
+    /// It can use the index of an array, so it may differ for each element.
+    pub domain: Domain,
+    pub order: Option<Order>,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone)]
+pub struct Target {
+    pub slot: Slot,
+    pub array: Option<Count>,
+    pub span: Span,
+}
+
+/// The length of an array, or the rounds of a `repeat`.
+#[derive(Debug, Clone)]
+pub struct Count {
+    /// Takes the actual number each time.
+    pub slot: Slot,
+    pub kind: CountKind,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone)]
+pub enum CountKind {
+    Exact(Expr),
+    /// `1..10`: the input does not state it.
+    Unstated(Bounds),
+    /// `i in 2..n`
+    Indexed { index: Slot, range: Bounds },
+}
+
+/// Both ends are included. `string(n, …)` has `n` at both.
+#[derive(Debug, Clone)]
+pub struct Bounds {
+    pub low: Expr,
+    pub high: Expr,
+}
+
+#[derive(Debug, Clone)]
+pub enum Domain {
+    /// With `decimals d`, the ends and the values are integers, counted in units of 10^-d.
+    Range { bounds: Bounds, filter: Filter },
+    /// `1 | 2 | 5`, in increasing order.
+    Numbers(Vec<i128>),
+    /// `"L" | "R"`, in increasing order.
+    Texts(Vec<Vec<char>>),
+    String { length: Bounds, alphabet: Alphabet },
+    Pattern(Pattern),
+}
+
+/// Which numbers of a range are allowed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Filter {
+    All,
+    Prime,
+    /// Every so many, counted from the lower end.
+    Step(i128),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Order {
+    Distinct,
+    Sorted,
+    Increasing,
+}
+
+#[derive(Debug, Clone)]
+pub struct Let {
+    pub slot: Slot,
+    pub value: Expr,
+}
+
+/// A `require`, or a `where` at the end of the description.
+#[derive(Debug, Clone)]
+pub struct Require {
+    pub condition: Expr,
+}
+
+#[derive(Debug, Clone)]
+pub struct Repeat {
+    pub count: Count,
+    pub shape: Option<Shape>,
+    pub body: Vec<Statement>,
+    /// The tokens of the line that ends an unstated count. That line is also the next statement.
+    pub terminator: Option<Vec<String>>,
+    /// 1 for a `repeat` that is inside no other.
+    pub depth: usize,
+    /// All the slots declared in the body, at any depth and of any role.
+    pub slots: Vec<Slot>,
+    /// From `repeat` to the end of the shape.
+    pub span: Span,
+}
+
+#[derive(Debug, Clone)]
+pub enum Shape {
+    /// Rounds compare by the `chosen` names in that order, or else by all their tokens.
+    Order { order: Order, chosen: Option<Vec<Slot>> },
+    Graph(Box<Graph>),
+}
+
+#[derive(Debug, Clone)]
+pub struct Graph {
+    pub kind: GraphKind,
+    /// Both are true for a tree.
+    pub simple: bool,
+    pub connected: bool,
+    pub ends: [End; 2],
+    /// Can be evaluated before the first round. The ends' own domains may be narrower.
+    pub vertices: Bounds,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum GraphKind {
+    Tree,
+    Graph,
+    Digraph,
+    Dag,
+}
+
+/// Where one end of each edge is: value `nth` of the `per_round` that a round adds to `slot`.
+/// These are 0 and 1 unless the ends are in an array, as in `e[2]: 1..n`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct End {
+    pub slot: Slot,
+    pub nth: usize,
+    pub per_round: usize,
+}
+
+#[derive(Debug, Clone)]
+pub struct OneOf {
+    pub choice: Slot,
+    pub lines: Vec<Line>,
+    pub span: Span,
+}
+
+/// `else if` is an `If` alone in `otherwise`.
+#[derive(Debug, Clone)]
+pub struct If {
+    pub choice: Slot,
+    pub condition: Expr,
+    pub then: Vec<Statement>,
+    pub otherwise: Vec<Statement>,
+}
+
+impl Line {
+    /// The fields that have names.
+    pub fn values(&self) -> impl Iterator<Item = &Values> {
+        self.fields.iter().filter_map(|field| match field {
+            Field::Values(values) => Some(values),
+            Field::Literal(_) => None,
+        })
+    }
+}
+
+impl Domain {
+    /// Such a string runs to the end of its line.
+    pub fn has_spaces(&self) -> bool {
+        matches!(self, Self::String { alphabet, .. } if alphabet.has_space())
+    }
+}
+
+impl GraphKind {
+    pub fn is_directed(self) -> bool {
+        matches!(self, Self::Digraph | Self::Dag)
+    }
+}
+
+impl Order {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Distinct => "distinct",
+            Self::Sorted => "sorted",
+            Self::Increasing => "increasing",
+        }
+    }
+}
+
+impl If {
+    pub fn branch(&self, choice: usize) -> &[Statement] {
+        if choice == 0 { &self.then } else { &self.otherwise }
+    }
+}
+
+/// Calls `visit` on each statement at any depth, in the order written.
+pub fn for_each_statement<'a>(body: &'a [Statement], visit: &mut impl FnMut(&'a Statement)) {
+    for statement in body {
+        visit(statement);
+        match statement {
+            Statement::Repeat(repeat) => for_each_statement(&repeat.body, visit),
+            Statement::If(branch) => {
+                for_each_statement(&branch.then, visit);
+                for_each_statement(&branch.otherwise, visit);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Calls `visit` on each field that has names, at any depth, in the order written.
+pub fn for_each_field<'a>(body: &'a [Statement], visit: &mut impl FnMut(&'a Values)) {
+    for_each_statement(body, &mut |statement| match statement {
+        Statement::Line(line) => line.values().for_each(&mut *visit),
+        Statement::OneOf(one_of) => one_of.lines.iter().flat_map(Line::values).for_each(&mut *visit),
+        _ => {}
+    });
+}
