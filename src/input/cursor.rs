@@ -51,7 +51,12 @@ impl Cursor {
         self.take(columns, target.slot, count)
     }
 
-    pub fn walk<'s>(&mut self, columns: &[Column], body: &'s [Statement], visit: &mut impl FnMut(Tokens<'s>)) {
+    pub fn walk<'s>(
+        &mut self,
+        columns: &[Column],
+        body: &'s [Statement],
+        visit: &mut impl FnMut(Tokens<'s>),
+    ) {
         for statement in body {
             match statement {
                 Statement::Line(line) => self.walk_line(columns, line, visit),
@@ -78,7 +83,10 @@ impl Cursor {
             match field {
                 Field::Literal(token) => visit(Tokens::Literal(token)),
                 Field::Values(values) => {
-                    values.targets.iter().for_each(|target| visit(Tokens::Values(target.slot, self.target(columns, target))));
+                    values
+                        .targets
+                        .iter()
+                        .for_each(|target| visit(Tokens::Values(target.slot, self.target(columns, target))));
                 }
             }
         }

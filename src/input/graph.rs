@@ -19,7 +19,9 @@ pub enum Flaw {
 
 /// The edges of `rounds` rounds whose ends start at `starts` in their columns.
 pub fn edges(graph: &Graph, columns: &[Column], starts: [usize; 2], rounds: Range<usize>) -> Vec<Edge> {
-    let end = |End { slot, nth, per_round }: End, start, round| columns[slot.0].numbers()[start + round * per_round + nth];
+    let end = |End { slot, nth, per_round }: End, start, round| {
+        columns[slot.0].numbers()[start + round * per_round + nth]
+    };
     rounds.map(|round| [end(graph.ends[0], starts[0], round), end(graph.ends[1], starts[1], round)]).collect()
 }
 
@@ -57,12 +59,16 @@ impl Dense {
         let enough = low.saturating_add(2 * edges.len() as i128 + 1);
         let mut labels: Vec<i128> = (low..=high.min(enough)).collect();
         if high <= enough {
-            return Self { labels, edges: edges.iter().map(|ends| ends.map(|end| (end - low) as usize)).collect() };
+            return Self {
+                labels,
+                edges: edges.iter().map(|ends| ends.map(|end| (end - low) as usize)).collect(),
+            };
         }
         labels.extend(edges.iter().flatten().filter(|&&end| end > enough));
         labels.sort_unstable();
         labels.dedup();
-        let edges = edges.iter().map(|ends| ends.map(|end| labels.partition_point(|&label| label < end))).collect();
+        let edges =
+            edges.iter().map(|ends| ends.map(|end| labels.partition_point(|&label| label < end))).collect();
         Self { labels, edges }
     }
 

@@ -1,5 +1,7 @@
 //! The value tree: generate, mutate, read, write and enumerate.
 
+#[cfg(test)]
+pub mod conformance;
 mod cursor;
 mod graph;
 mod order;

@@ -15,7 +15,10 @@ pub struct Clash {
 
 pub fn first_clash<T: Ord + Hash + Copy>(order: Order, items: &[T]) -> Option<Clash> {
     let neighbours = |clashes: fn(&T, &T) -> bool| {
-        items.windows(2).position(|pair| clashes(&pair[0], &pair[1])).map(|earlier| Clash { earlier, later: earlier + 1 })
+        items
+            .windows(2)
+            .position(|pair| clashes(&pair[0], &pair[1]))
+            .map(|earlier| Clash { earlier, later: earlier + 1 })
     };
     match order {
         Order::Sorted => neighbours(T::gt),
@@ -27,7 +30,10 @@ pub fn first_clash<T: Ord + Hash + Copy>(order: Order, items: &[T]) -> Option<Cl
             sorted.sort_unstable();
             sorted.windows(2).find(|pair| pair[0] == pair[1])?;
             let mut seen = HashMap::new();
-            items.iter().enumerate().find_map(|(later, item)| seen.insert(item, later).map(|earlier| Clash { earlier, later }))
+            items
+                .iter()
+                .enumerate()
+                .find_map(|(later, item)| seen.insert(item, later).map(|earlier| Clash { earlier, later }))
         }
     }
 }

@@ -41,7 +41,11 @@ pub(super) struct Fault {
     pub advice: String,
 }
 
-pub(super) fn fault<T>(span: Span, message: impl Into<String>, advice: impl Into<String>) -> Result<T, Fault> {
+pub(super) fn fault<T>(
+    span: Span,
+    message: impl Into<String>,
+    advice: impl Into<String>,
+) -> Result<T, Fault> {
     Err(Fault { span, message: message.into(), advice: advice.into() })
 }
 
@@ -94,6 +98,10 @@ pub fn printable(text: &str) -> String {
 pub(super) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
     let allowed = word.chars().count().div_ceil(3).min(word.chars().count() - 1);
-    let distances = known.into_iter().map(|known| (strsim::osa_distance(&word, &known.to_lowercase()), known));
-    distances.filter(|&(distance, _)| distance <= allowed).min_by_key(|&(distance, _)| distance).map(|(_, known)| known)
+    let distances =
+        known.into_iter().map(|known| (strsim::osa_distance(&word, &known.to_lowercase()), known));
+    distances
+        .filter(|&(distance, _)| distance <= allowed)
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, known)| known)
 }

@@ -18,7 +18,9 @@ pub struct Expr {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     /// Counted in units of 10^-decimals.
-    Number { decimals: u32 },
+    Number {
+        decimals: u32,
+    },
     /// Held as 0 or 1.
     Truth,
     Text,
@@ -38,7 +40,10 @@ pub enum Node {
     Constant(i128),
     Text(Vec<char>),
     /// The values of `slot` since the start of the current round of the `repeat` at `depth`; at 0, all.
-    Name { slot: Slot, depth: usize },
+    Name {
+        slot: Slot,
+        depth: usize,
+    },
     /// Element by element.
     Unary(Unary, Box<Expr>),
     /// Element by element.

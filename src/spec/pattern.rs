@@ -24,7 +24,11 @@ pub enum Piece {
     Class(Alphabet),
     Sequence(Vec<Piece>),
     Either(Vec<Piece>),
-    Repeat { piece: Box<Piece>, least: usize, most: usize },
+    Repeat {
+        piece: Box<Piece>,
+        least: usize,
+        most: usize,
+    },
 }
 
 /// A token can be split among the pieces in so many ways that matching was given up.
@@ -127,9 +131,10 @@ impl Piece {
     pub fn lengths(&self) -> (usize, usize) {
         match self {
             Self::Class(_) => (1, 1),
-            Self::Sequence(pieces) => pieces.iter().map(Self::lengths).fold((0, 0), |sum, next| {
-                (sum.0.saturating_add(next.0), sum.1.saturating_add(next.1))
-            }),
+            Self::Sequence(pieces) => pieces
+                .iter()
+                .map(Self::lengths)
+                .fold((0, 0), |sum, next| (sum.0.saturating_add(next.0), sum.1.saturating_add(next.1))),
             Self::Either(options) => options
                 .iter()
                 .map(Self::lengths)

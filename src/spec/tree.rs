@@ -85,7 +85,10 @@ pub enum CountKind {
     /// `1..10`: the input does not state it.
     Unstated(Bounds),
     /// `i in 2..n`
-    Indexed { index: Slot, range: Bounds },
+    Indexed {
+        index: Slot,
+        range: Bounds,
+    },
 }
 
 /// Both ends are included. `string(n, …)` has `n` at both.
@@ -98,12 +101,18 @@ pub struct Bounds {
 #[derive(Debug, Clone)]
 pub enum Domain {
     /// With `decimals d`, the ends and the values are integers, counted in units of 10^-d.
-    Range { bounds: Bounds, filter: Filter },
+    Range {
+        bounds: Bounds,
+        filter: Filter,
+    },
     /// `1 | 2 | 5`, in increasing order.
     Numbers(Vec<i128>),
     /// `"L" | "R"`, in increasing order.
     Texts(Vec<Vec<char>>),
-    String { length: Bounds, alphabet: Alphabet },
+    String {
+        length: Bounds,
+        alphabet: Alphabet,
+    },
     Pattern(Pattern),
 }
 
@@ -153,7 +162,10 @@ pub struct Repeat {
 #[derive(Debug, Clone)]
 pub enum Shape {
     /// Rounds compare by the `chosen` names in that order, or else by all their tokens.
-    Order { order: Order, chosen: Option<Vec<Slot>> },
+    Order {
+        order: Order,
+        chosen: Option<Vec<Slot>>,
+    },
     Graph(Box<Graph>),
 }
 

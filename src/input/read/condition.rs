@@ -11,7 +11,10 @@ impl<'s> Reader<'s, '_> {
         }
         let broken = condition.conjuncts().into_iter().find(|part| self.env.holds(part) == Ok(false));
         let broken = broken.unwrap_or(condition);
-        Err(Fault::new(self.line_start, Problem::Unmet { condition: broken, facts: facts(&self.env, broken) }))
+        Err(Fault::new(
+            self.line_start,
+            Problem::Unmet { condition: broken, facts: facts(&self.env, broken) },
+        ))
     }
 }
 
@@ -21,7 +24,8 @@ fn facts(env: &Env, condition: &Expr) -> Vec<String> {
         Node::Reduce(Reduce::All, truths) => truths,
         _ => condition,
     };
-    let element = env.values(truths).ok().and_then(|truths| truths.numbers().iter().position(|&truth| truth == 0));
+    let element =
+        env.values(truths).ok().and_then(|truths| truths.numbers().iter().position(|&truth| truth == 0));
     let mut facts = Vec::new();
     collect_facts(env, truths, element.unwrap_or(0), &mut facts);
     facts.dedup();

@@ -98,12 +98,17 @@ impl<'s> Fault<'s> {
     }
 
     fn layout(&self, text: &[u8], strictness: Strictness) -> Option<layout::Finding> {
-        use Problem::{ExtraLine, ExtraToken, Missing, MissingLiteral, NoAlternative, NotLiteral, TooManyRounds, Value};
+        use Problem::{
+            ExtraLine, ExtraToken, Missing, MissingLiteral, NoAlternative, NotLiteral, TooManyRounds, Value,
+        };
         match (&self.problem, strictness) {
-            (Missing(_) | MissingLiteral(_) | ExtraToken | ExtraLine | TooManyRounds { .. }, Strictness::Strict) => {
-                layout::at_gap(text, self.at)
+            (
+                Missing(_) | MissingLiteral(_) | ExtraToken | ExtraLine | TooManyRounds { .. },
+                Strictness::Strict,
+            ) => layout::at_gap(text, self.at),
+            (Value { .. } | NotLiteral(_) | NoAlternative(_), Strictness::Strict) => {
+                layout::in_token(text, self.at)
             }
-            (Value { .. } | NotLiteral(_) | NoAlternative(_), Strictness::Strict) => layout::in_token(text, self.at),
             (_, Strictness::Lenient) if text.starts_with(&[0xff, 0xfe]) => layout::stray_character(text, 0),
             _ => None,
         }
@@ -122,31 +127,43 @@ impl Wording<'_> {
         let rule = |span| shortened(self.spec.excerpt(span), 80);
         let found = self.found();
         let (message, span) = match *problem {
-            Problem::ExtraToken if self.at == self.text.len() => return ("missing newline at the end".into(), None),
+            Problem::ExtraToken if self.at == self.text.len() => {
+                return ("missing newline at the end".into(), None);
+            }
             Problem::ExtraToken => return (format!("expected the end of the line, found {found}"), None),
             Problem::ExtraLine => return (format!("expected the end of the input, found {found}"), None),
             Problem::MissingLiteral(literal) | Problem::NotLiteral(literal) => {
                 return (format!("expected {}, found {found}", quoted(literal)), None);
             }
-            Problem::TooManyEmptyItems => return (format!("more than {MAX_EMPTY_ITEMS} rounds or strings are empty"), None),
-            Problem::Missing(place) => (format!("expected `{}`, found {found}", self.name(place)), place.values.span),
+            Problem::TooManyEmptyItems => {
+                return (format!("more than {MAX_EMPTY_ITEMS} rounds or strings are empty"), None);
+            }
+            Problem::Missing(place) => {
+                (format!("expected `{}`, found {found}", self.name(place)), place.values.span)
+            }
             Problem::Value { place, wrong } => (self.wrong(place, wrong), place.values.span),
             Problem::NoAlternative(one_of) => {
-                let lines: Vec<String> = one_of.lines.iter().map(|line| format!("`{}`", rule(line.span))).collect();
+                let lines: Vec<String> =
+                    one_of.lines.iter().map(|line| format!("`{}`", rule(line.span))).collect();
                 (format!("expected a line like {}, found {found}", lines.join(" or ")), one_of.span)
             }
             Problem::TooManyElements { target, most } => {
                 (format!("`{}` has more than {most} values", self.spec.slot(target.slot).name), target.span)
             }
-            Problem::TooFewRounds { repeat, found, least } => {
-                (format!("`{}` ends after {found} of at least {least} rounds", rule(repeat.span)), repeat.span)
-            }
-            Problem::TooManyRounds { repeat, most } => {
-                (format!("`{}` allows only {most} rounds, but {found} follows", rule(repeat.span)), repeat.span)
-            }
+            Problem::TooFewRounds { repeat, found, least } => (
+                format!("`{}` ends after {found} of at least {least} rounds", rule(repeat.span)),
+                repeat.span,
+            ),
+            Problem::TooManyRounds { repeat, most } => (
+                format!("`{}` allows only {most} rounds, but {found} follows", rule(repeat.span)),
+                repeat.span,
+            ),
             Problem::FieldOrder { values, order: Order::Distinct, earlier } => {
                 let column = layout::position(self.text, earlier).1;
-                (format!("{found} is at column {column} too, which breaks `{}`", rule(values.span)), values.span)
+                (
+                    format!("{found} is at column {column} too, which breaks `{}`", rule(values.span)),
+                    values.span,
+                )
             }
             Problem::FieldOrder { values, earlier, .. } => {
                 let earlier = Wording { at: earlier, ..*self }.found();
@@ -157,9 +174,10 @@ impl Wording<'_> {
                 let line = self.line_of(earlier);
                 (format!("this {relation} line {line}, which breaks `{}`", rule(repeat.span)), repeat.span)
             }
-            Problem::Graph { repeat, flaw, vertices, earlier } => {
-                (format!("{}, which breaks `{}`", self.flaw(flaw, vertices, earlier), rule(repeat.span)), repeat.span)
-            }
+            Problem::Graph { repeat, flaw, vertices, earlier } => (
+                format!("{}, which breaks `{}`", self.flaw(flaw, vertices, earlier), rule(repeat.span)),
+                repeat.span,
+            ),
             Problem::Unmet { condition, ref facts } => {
                 let facts = if facts.is_empty() { String::new() } else { format!(": {}", facts.join(", ")) };
                 (format!("`{}` does not hold{facts}", rule(condition.span)), condition.span)
@@ -183,11 +201,14 @@ impl Wording<'_> {
                 _ => "which is not an integer".into(),
             },
             (Wrong::Outside { low, high, below }, Domain::Range { bounds, .. }) => {
-                let (side, limit, expr) = if below { ("below", low, &bounds.low) } else { ("above", high, &bounds.high) };
+                let (side, limit, expr) =
+                    if below { ("below", low, &bounds.low) } else { ("above", high, &bounds.high) };
                 format!("{side} its limit {}", self.limit(expr, number(limit)))
             }
             (Wrong::NotPrime, _) => "which is not prime".into(),
-            (Wrong::OffStep { low, step }, _) => format!("not {} plus a multiple of {}", number(low), number(step)),
+            (Wrong::OffStep { low, step }, _) => {
+                format!("not {} plus a multiple of {}", number(low), number(step))
+            }
             (Wrong::Encoding { .. }, _) => return format!("`{name}` is not valid UTF-8"),
             (Wrong::Character { character, .. }, Domain::String { alphabet, .. }) => {
                 let (character, alphabet) = (quoted(&character.to_string()), quoted(&alphabet.to_string()));
@@ -195,10 +216,16 @@ impl Wording<'_> {
             }
             (Wrong::Length { found, low, high }, Domain::String { length, .. }) => {
                 let is_short = (found as i128) < low;
-                let (side, limit, expr) = if is_short { ("below", low, &length.low) } else { ("above", high, &length.high) };
-                return format!("`{name}` has length {found}, {side} its limit {}", self.limit(expr, limit.to_string()));
+                let (side, limit, expr) =
+                    if is_short { ("below", low, &length.low) } else { ("above", high, &length.high) };
+                return format!(
+                    "`{name}` has length {found}, {side} its limit {}",
+                    self.limit(expr, limit.to_string())
+                );
             }
-            (Wrong::TooAmbiguous, _) => "which its pattern can split in too many ways; simplify the pattern".into(),
+            (Wrong::TooAmbiguous, _) => {
+                "which its pattern can split in too many ways; simplify the pattern".into()
+            }
             _ => format!("which does not fit `{}`", shortened(self.spec.excerpt(place.values.span), 80)),
         };
         format!("`{name}` is {found}, {complaint}")
@@ -215,7 +242,11 @@ impl Wording<'_> {
     }
 
     fn limit(&self, expr: &Expr, value: String) -> String {
-        if expr.constant().is_some() { value } else { format!("`{}` = {value}", self.spec.excerpt(expr.span)) }
+        if expr.constant().is_some() {
+            value
+        } else {
+            format!("`{}` = {value}", self.spec.excerpt(expr.span))
+        }
     }
 
     fn name(&self, place: Place) -> String {
@@ -237,7 +268,9 @@ impl Wording<'_> {
     fn found(&self) -> String {
         let mut scanner = self.scanner(self.at);
         match scanner.token().map(|token| String::from_utf8_lossy(token.bytes)) {
-            Some(token) if token.parse::<f64>().is_ok() && !token.contains(char::is_alphabetic) => shortened(&token, 40),
+            Some(token) if token.parse::<f64>().is_ok() && !token.contains(char::is_alphabetic) => {
+                shortened(&token, 40)
+            }
             Some(token) => quoted(&token),
             None if scanner.after_blanks() == self.text.len() => "the end of the input".into(),
             None if !scanner.end_line() => "a control character".into(),

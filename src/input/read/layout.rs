@@ -31,7 +31,9 @@ pub fn stray_character(text: &[u8], at: usize) -> Option<Finding> {
     let message = match (rest, wide_blank(rest)) {
         ([0xff, 0xfe, ..] | [0xfe, 0xff, ..], _) if at == 0 => "the text is UTF-16; it must be UTF-8".into(),
         (_, Some('\u{feff}')) => "byte-order mark".into(),
-        (_, Some(blank @ ('\u{a0}' | '\u{2007}' | '\u{202f}'))) => format!("non-breaking space (U+{:04X})", blank as u32),
+        (_, Some(blank @ ('\u{a0}' | '\u{2007}' | '\u{202f}'))) => {
+            format!("non-breaking space (U+{:04X})", blank as u32)
+        }
         (_, Some(blank)) => format!("Unicode space (U+{:04X})", blank as u32),
         ([byte @ (..=8 | 11 | 12 | 14..=31), ..], _) => format!("control character (U+{byte:04X})"),
         _ => return None,
@@ -45,5 +47,8 @@ pub fn position(text: &[u8], at: usize) -> (usize, usize) {
     let line = before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
     let is_continuation = |byte: &u8| byte & 0xc0 == 0x80;
-    (1 + before.iter().filter(|&&byte| byte == b'\n').count(), 1 + line.iter().filter(|byte| !is_continuation(byte)).count())
+    (
+        1 + before.iter().filter(|&&byte| byte == b'\n').count(),
+        1 + line.iter().filter(|byte| !is_continuation(byte)).count(),
+    )
 }

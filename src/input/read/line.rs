@@ -36,9 +36,13 @@ impl<'s> Reader<'s, '_> {
     pub(super) fn can_be_empty(&self, line: &Line) -> bool {
         let is_optional = |values: &Values| {
             let no_elements = |target: &Target| {
-                target.array.as_ref().is_some_and(|count| self.env.extent(count).is_ok_and(|extent| extent.least == 0))
+                target
+                    .array
+                    .as_ref()
+                    .is_some_and(|count| self.env.extent(count).is_ok_and(|extent| extent.least == 0))
             };
-            values.targets.iter().all(no_elements) || self.ends(values).is_ok_and(|ends| allows_empty(values, ends))
+            values.targets.iter().all(no_elements)
+                || self.ends(values).is_ok_and(|ends| allows_empty(values, ends))
         };
         line.fields.iter().all(|field| matches!(field, Field::Values(values) if is_optional(values)))
     }
@@ -182,7 +186,8 @@ impl<'s> Reader<'s, '_> {
 
     fn push_text(&mut self, place: Place<'s>, ends: Ends, token: Token) -> Result<(), Wrong> {
         let (slot, domain) = (place.target.slot, &place.values.domain);
-        let text = std::str::from_utf8(token.bytes).map_err(|error| Wrong::Encoding { offset: error.valid_up_to() })?;
+        let text = std::str::from_utf8(token.bytes)
+            .map_err(|error| Wrong::Encoding { offset: error.valid_up_to() })?;
         if self.scanner.is_lenient() && domain.has_spaces() {
             self.env.push_text(slot, without_padding(text, ends.1).chars());
         } else {
@@ -209,16 +214,28 @@ fn without_padding(text: &str, longest: i128) -> String {
 }
 
 #[inline]
-fn check_number(domain: &Domain, (low, high): Ends, decimals: u32, token: &[u8]) -> Result<(i128, u8), Wrong> {
-    let (number, digits) = numeral::parse(token, decimals).map_err(|misspelling| match (misspelling, domain) {
-        (Misspelling::Huge, Domain::Range { .. }) => Wrong::Outside { low, high, below: token[0] == b'-' },
-        (Misspelling::Huge, _) => Wrong::NotAChoice,
-        _ => Wrong::Spelling(misspelling),
-    })?;
+fn check_number(
+    domain: &Domain,
+    (low, high): Ends,
+    decimals: u32,
+    token: &[u8],
+) -> Result<(i128, u8), Wrong> {
+    let (number, digits) =
+        numeral::parse(token, decimals).map_err(|misspelling| match (misspelling, domain) {
+            (Misspelling::Huge, Domain::Range { .. }) => {
+                Wrong::Outside { low, high, below: token[0] == b'-' }
+            }
+            (Misspelling::Huge, _) => Wrong::NotAChoice,
+            _ => Wrong::Spelling(misspelling),
+        })?;
     match domain {
-        Domain::Range { .. } if number < low || number > high => Err(Wrong::Outside { low, high, below: number < low }),
+        Domain::Range { .. } if number < low || number > high => {
+            Err(Wrong::Outside { low, high, below: number < low })
+        }
         Domain::Range { filter: Filter::Prime, .. } if !is_prime(number) => Err(Wrong::NotPrime),
-        &Domain::Range { filter: Filter::Step(step), .. } if number.abs_diff(low) % step.unsigned_abs() != 0 => {
+        &Domain::Range { filter: Filter::Step(step), .. }
+            if number.abs_diff(low) % step.unsigned_abs() != 0 =>
+        {
             Err(Wrong::OffStep { low, step })
         }
         Domain::Numbers(options) if options.binary_search(&number).is_err() => Err(Wrong::NotAChoice),
@@ -228,14 +245,16 @@ fn check_number(domain: &Domain, (low, high): Ends, decimals: u32, token: &[u8])
 
 fn check_text(domain: &Domain, (low, high): Ends, text: &[char]) -> Result<(), Wrong> {
     match domain {
-        Domain::String { alphabet, .. } => match text.iter().position(|&character| !alphabet.contains(character)) {
-            Some(nth) => {
-                let offset = text[..nth].iter().map(|character| character.len_utf8()).sum();
-                Err(Wrong::Character { character: text[nth], offset })
+        Domain::String { alphabet, .. } => {
+            match text.iter().position(|&character| !alphabet.contains(character)) {
+                Some(nth) => {
+                    let offset = text[..nth].iter().map(|character| character.len_utf8()).sum();
+                    Err(Wrong::Character { character: text[nth], offset })
+                }
+                None if (low..=high).contains(&(text.len() as i128)) => Ok(()),
+                None => Err(Wrong::Length { found: text.len(), low, high }),
             }
-            None if (low..=high).contains(&(text.len() as i128)) => Ok(()),
-            None => Err(Wrong::Length { found: text.len(), low, high }),
-        },
+        }
         Domain::Pattern(pattern) => match pattern.matches(text) {
             Ok(true) => Ok(()),
             Ok(false) => Err(Wrong::NoMatch),

@@ -16,7 +16,9 @@ use super::graph::{self, Flaw};
 use super::order::{RoundKeys, first_clash};
 use super::{Input, text_of};
 use crate::spec::limits::MAX_EMPTY_ITEMS;
-use crate::spec::{CountKind, Env, EvalError, Extent, Graph, OneOf, Repeat, Shape, Slot, Span, Spec, Statement};
+use crate::spec::{
+    CountKind, Env, EvalError, Extent, Graph, OneOf, Repeat, Shape, Slot, Span, Spec, Statement,
+};
 
 /// The first fault of an input. Lines and columns count from 1.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -54,8 +56,15 @@ pub fn satisfies(spec: &Spec, input: &Input) -> bool {
 
 fn read_as<'s>(spec: &'s Spec, text: &[u8], strictness: Strictness) -> Outcome<'s, Input> {
     let scanner = Scanner::new(text, strictness);
-    let mut reader =
-        Reader { env: Env::new(spec), scanner, line_start: 0, spellings: Vec::new(), empty_items: 0, scratch: Vec::new(), lengths: Vec::new() };
+    let mut reader = Reader {
+        env: Env::new(spec),
+        scanner,
+        line_start: 0,
+        spellings: Vec::new(),
+        empty_items: 0,
+        scratch: Vec::new(),
+        lengths: Vec::new(),
+    };
     reader.block(spec.body())?;
     reader.scanner.skip_blank_lines();
     if !reader.scanner.at_end() {
@@ -130,7 +139,12 @@ impl<'s> Reader<'s, '_> {
     }
 
     /// Calls `completed` after each round, with the offset of its text.
-    fn rounds(&mut self, repeat: &'s Repeat, extent: &Extent, mut completed: impl FnMut(&Env, usize)) -> Outcome<'s> {
+    fn rounds(
+        &mut self,
+        repeat: &'s Repeat,
+        extent: &Extent,
+        mut completed: impl FnMut(&Env, usize),
+    ) -> Outcome<'s> {
         let is_unstated = matches!(repeat.count.kind, CountKind::Unstated(_));
         let mut round = 0;
         while if is_unstated { self.has_another_round(repeat, extent, round)? } else { round < extent.most } {
@@ -148,7 +162,8 @@ impl<'s> Reader<'s, '_> {
     }
 
     fn has_another_round(&mut self, repeat: &'s Repeat, extent: &Extent, done: usize) -> Outcome<'s, bool> {
-        let may_be_blank = |reader: &Self| matches!(&repeat.body[0], Statement::Line(line) if reader.can_be_empty(line));
+        let may_be_blank =
+            |reader: &Self| matches!(&repeat.body[0], Statement::Line(line) if reader.can_be_empty(line));
         if self.scanner.at_blank_line() && done < extent.most && may_be_blank(self) {
             return Ok(true);
         }
@@ -160,7 +175,9 @@ impl<'s> Reader<'s, '_> {
             && (ahead.end_line() || ahead.token().is_none())
             || self.scanner.at_end();
         match is_over {
-            true if done < extent.least => self.fail(Problem::TooFewRounds { repeat, found: done, least: extent.least }),
+            true if done < extent.least => {
+                self.fail(Problem::TooFewRounds { repeat, found: done, least: extent.least })
+            }
             false if done == extent.most => self.fail(Problem::TooManyRounds { repeat, most: extent.most }),
             _ => Ok(!is_over),
         }
@@ -174,7 +191,8 @@ impl<'s> Reader<'s, '_> {
         let mut furthest: Option<Box<Fault>> = None;
         for (choice, line) in one_of.lines.iter().enumerate() {
             let targets = line.values().flat_map(|values| &values.targets);
-            let slots = targets.flat_map(|target| target.array.iter().map(|count| count.slot).chain([target.slot]));
+            let slots =
+                targets.flat_map(|target| target.array.iter().map(|count| count.slot).chain([target.slot]));
             self.lengths.clear();
             self.lengths.extend(slots.map(|slot| (slot, self.env.column(slot).len())));
             let Err(fault) = self.fields(line).and_then(|()| self.end_line()) else {
@@ -190,7 +208,11 @@ impl<'s> Reader<'s, '_> {
             }
         }
         match furthest {
-            Some(fault) if !matches!(fault.problem, Problem::NotLiteral(_)) || fault.at > start.after_blanks() => Err(fault),
+            Some(fault)
+                if !matches!(fault.problem, Problem::NotLiteral(_)) || fault.at > start.after_blanks() =>
+            {
+                Err(fault)
+            }
             _ => Err(Fault::new(start.after_blanks(), Problem::NoAlternative(one_of))),
         }
     }

@@ -31,13 +31,16 @@ fn parse_in_full(sign: i128, digits: &[u8], decimals: u32) -> Result<(i128, u8),
     let (whole, fraction) = point.map_or((digits, &[][..]), |point| (&digits[..point], &digits[point + 1..]));
     match whole {
         [b'+', rest @ ..] if sign > 0 && is_digits(rest) => return Err(Misspelling::Plus),
-        _ if !is_digits(whole) || (point.is_some() && !is_digits(fraction)) => return Err(Misspelling::NotANumber),
+        _ if !is_digits(whole) || (point.is_some() && !is_digits(fraction)) => {
+            return Err(Misspelling::NotANumber);
+        }
         [b'0', _, ..] => return Err(Misspelling::LeadingZero),
         _ => {}
     }
     let padding = (decimals as usize).checked_sub(fraction.len()).ok_or(Misspelling::TooManyDecimals)?;
     let mut all_digits = whole.iter().chain(fraction).chain(std::iter::repeat_n(&b'0', padding));
-    let value = all_digits.try_fold(0i128, |value, digit| value.checked_mul(10)?.checked_add(sign * i128::from(digit - b'0')));
+    let value = all_digits
+        .try_fold(0i128, |value, digit| value.checked_mul(10)?.checked_add(sign * i128::from(digit - b'0')));
     match value {
         Some(0) if sign < 0 => Err(Misspelling::NegativeZero),
         Some(value) => Ok((value, fraction.len() as u8)),

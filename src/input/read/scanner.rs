@@ -7,7 +7,8 @@ pub enum Strictness {
 }
 
 /// The blanks beyond ASCII that web pages and editors leave, the byte-order mark among them.
-pub const WIDE_BLANKS: [char; 7] = ['\u{a0}', '\u{2007}', '\u{2009}', '\u{200b}', '\u{202f}', '\u{3000}', '\u{feff}'];
+pub const WIDE_BLANKS: [char; 7] =
+    ['\u{a0}', '\u{2007}', '\u{2009}', '\u{200b}', '\u{202f}', '\u{3000}', '\u{feff}'];
 
 #[derive(Debug, Clone, Copy)]
 pub struct Scanner<'t> {
@@ -78,7 +79,9 @@ impl<'t> Scanner<'t> {
     #[inline]
     fn after_separator(&self) -> Option<usize> {
         match self.strictness {
-            Strictness::Strict if self.in_line => (self.text.get(self.at) == Some(&b' ')).then_some(self.at + 1),
+            Strictness::Strict if self.in_line => {
+                (self.text.get(self.at) == Some(&b' ')).then_some(self.at + 1)
+            }
             Strictness::Strict => Some(self.at),
             Strictness::Lenient => Some(self.after_blanks()),
         }

@@ -29,13 +29,19 @@ impl<'a> Checker<'a> {
             ("any", [list]) => (Reduce::Any, self.truth(list)?),
             ("all", [list]) => (Reduce::All, self.truth(list)?),
             ("count", [list]) => (Reduce::Count, self.truth(list)?),
-            ("count", [texts, character]) => (Reduce::Occurrences(self.character(character)?), self.texts(texts)?),
+            ("count", [texts, character]) => {
+                (Reduce::Occurrences(self.character(character)?), self.texts(texts)?)
+            }
             ("distinct", [list]) => (Reduce::Distinct, self.term(list)?),
             ("len", [list]) => (Reduce::Len, self.term(list)?),
-            ("abs", [number]) => return self.number(number).and_then(|number| self.unary(Unary::Abs, number, span)),
+            ("abs", [number]) => {
+                return self.number(number).and_then(|number| self.unary(Unary::Abs, number, span));
+            }
             ("min", [first, rest @ ..]) => return self.pairwise(Binary::Min, first, rest, span),
             ("max", [first, rest @ ..]) => return self.pairwise(Binary::Max, first, rest, span),
-            ("gcd", [first, rest @ ..]) if !rest.is_empty() => return self.pairwise(Binary::Gcd, first, rest, span),
+            ("gcd", [first, rest @ ..]) if !rest.is_empty() => {
+                return self.pairwise(Binary::Gcd, first, rest, span);
+            }
             _ => return misused(function, span),
         };
         Ok(self.reduced(reduce, list, span))
@@ -65,7 +71,11 @@ impl<'a> Checker<'a> {
 
     fn texts(&mut self, term: &Term<'a>) -> Checked {
         let expr = self.term(term)?;
-        if expr.kind == Kind::Text { Ok(expr) } else { mistyped(&expr, "a text", "for numbers, write `count(a == 1)`") }
+        if expr.kind == Kind::Text {
+            Ok(expr)
+        } else {
+            mistyped(&expr, "a text", "for numbers, write `count(a == 1)`")
+        }
     }
 
     fn character(&mut self, term: &Term<'a>) -> Result<char, Fault> {

@@ -4,8 +4,8 @@ use super::{Checker, describe};
 use crate::spec::error::{Fault, fault};
 use crate::spec::parse::syntax::{self, Literal, Name};
 use crate::spec::{
-    Alphabet, Arity, Binary, Bounds, Count, CountKind, Domain, Expr, Field, Filter, Kind, Line, Pattern, Role, Slot,
-    Span, Target, Unary, Values, is_prime,
+    Alphabet, Arity, Binary, Bounds, Count, CountKind, Domain, Expr, Field, Filter, Kind, Line, Pattern,
+    Role, Slot, Span, Target, Unary, Values, is_prime,
 };
 
 /// The widest gap between primes below 2^64 is 1,550.
@@ -20,7 +20,11 @@ impl<'a> Checker<'a> {
             let length = format!("len({})", name.text);
             let array = array.as_ref().map(|count| self.count(count, &length, &mut indices)).transpose()?;
             let arity = if array.is_some() { Arity::List } else { Arity::One };
-            targets.push(Target { slot: self.scope.declare(*name, Role::Value, kind, arity)?, array, span: *span });
+            targets.push(Target {
+                slot: self.scope.declare(*name, Role::Value, kind, arity)?,
+                array,
+                span: *span,
+            });
         }
 
         let inside = self.scope.enter_domain(field);
@@ -51,7 +55,8 @@ impl<'a> Checker<'a> {
                 if !indices.iter().any(|(other, _)| other.text == index.text) {
                     indices.push((*index, self.scope.hidden_slot(index.text, Role::Derived, index.span)?));
                 }
-                let shared = indices.iter().position(|(other, _)| other.text == index.text).unwrap_or_default();
+                let shared =
+                    indices.iter().position(|(other, _)| other.text == index.text).unwrap_or_default();
                 (CountKind::Indexed { index: indices[shared].1, range }, span)
             }
         };
@@ -94,7 +99,11 @@ impl<'a> Checker<'a> {
                     Some(step @ 1..) if fits => Filter::Step(step),
                     _ => {
                         let advice = "for a step that varies, write `require (x - low) % k == 0`";
-                        return fault(term.span, "a step is a positive constant, as precise as its range", advice);
+                        return fault(
+                            term.span,
+                            "a step is a positive constant, as precise as its range",
+                            advice,
+                        );
                     }
                 }
             }
@@ -156,7 +165,11 @@ impl<'a> Checker<'a> {
             (Kind::Text, _) => "use `len(…)`, or `string(1, \"a-z\")` for a letter",
             (Kind::Truth, _) => "put conditions in a `require`",
         };
-        fault(term.span, format!("a limit or a count is one number, but this is {}", describe(expr.kind, expr.arity)), advice)
+        fault(
+            term.span,
+            format!("a limit or a count is one number, but this is {}", describe(expr.kind, expr.arity)),
+            advice,
+        )
     }
 }
 
@@ -185,7 +198,9 @@ fn choice(literals: &[Literal]) -> Domain {
     }
     match integers(literals) {
         Some(numbers) => Domain::Numbers(ordered(numbers)),
-        None => Domain::Texts(ordered(literals.iter().map(|literal| literal.token().chars().collect()).collect())),
+        None => {
+            Domain::Texts(ordered(literals.iter().map(|literal| literal.token().chars().collect()).collect()))
+        }
     }
 }
 
@@ -195,7 +210,11 @@ fn alphabet(characters: &str, span: Span) -> Result<Alphabet, Fault> {
     while let [first, tail @ ..] = rest {
         let (last, tail) = if let ['-', last, tail @ ..] = tail { (last, tail) } else { (first, tail) };
         if last < first {
-            return fault(span, format!("`{first}-{last}` runs backwards"), "for a `-` itself, put it first or last");
+            return fault(
+                span,
+                format!("`{first}-{last}` runs backwards"),
+                "for a `-` itself, put it first or last",
+            );
         }
         ranges.push(*first..=*last);
         rest = tail;
@@ -210,7 +229,9 @@ fn alphabet(characters: &str, span: Span) -> Result<Alphabet, Fault> {
 
 fn refuse_empty(bounds: &Bounds, span: Span) -> Result<(), Fault> {
     match (bounds.low.constant(), bounds.high.constant()) {
-        (Some(low), Some(high)) if low > high => fault(span, "this range is empty", "put the lower end first"),
+        (Some(low), Some(high)) if low > high => {
+            fault(span, "this range is empty", "put the lower end first")
+        }
         _ => Ok(()),
     }
 }
@@ -218,7 +239,9 @@ fn refuse_empty(bounds: &Bounds, span: Span) -> Result<(), Fault> {
 fn prime(bounds: &Bounds, decimals: u32, span: Span) -> Result<Filter, Fault> {
     match (bounds.low.constant().map(|low| low.max(2)), bounds.high.constant()) {
         _ if decimals > 0 => fault(span, "a decimal is not prime", "remove `decimals` or `prime`"),
-        (_, Some(high)) if high > u64::MAX.into() => fault(span, "primes must be below 2^64", "lower the upper end"),
+        (_, Some(high)) if high > u64::MAX.into() => {
+            fault(span, "primes must be below 2^64", "lower the upper end")
+        }
         (Some(low), Some(high)) if high - low < PRIME_GAP && !(low..=high).any(is_prime) => {
             fault(span, "this range has no prime", "widen it")
         }

@@ -11,15 +11,17 @@ use scope::Scope;
 use super::error::{Fault, fault};
 use super::parse::{self, syntax};
 use super::{
-    Arity, Checked, CountKind, Field, If, Kind, Let, Line, OneOf, Repeat, Require, Role, Source, Span, SpecError,
-    Statement, for_each_statement,
+    Arity, Checked, CountKind, Field, If, Kind, Let, Line, OneOf, Repeat, Require, Role, Source, Span,
+    SpecError, Statement, for_each_statement,
 };
 
 /// `sources` are the description, then each `where`.
 pub fn check(sources: Vec<Source>) -> Result<Checked, SpecError> {
     match check_sources(&sources) {
         Ok(checked) => Ok(Checked { sources, ..checked }),
-        Err(Fault { span, message, advice }) => Err(SpecError::new(&sources[span.source], span, &message, &advice)),
+        Err(Fault { span, message, advice }) => {
+            Err(SpecError::new(&sources[span.source], span, &message, &advice))
+        }
     }
 }
 
@@ -27,12 +29,17 @@ fn check_sources(sources: &[Source]) -> Result<Checked, Fault> {
     let mut statements = parse::description(&sources[0].text)?;
     if statements.is_empty() {
         let start = Span { source: 0, start: 0, end: 0 };
-        return fault(start, "the description is empty", "write a line for each line of the input, as in `n: 1..100`");
+        return fault(
+            start,
+            "the description is empty",
+            "write a line for each line of the input, as in `n: 1..100`",
+        );
     }
     for (index, source) in sources.iter().enumerate().skip(1) {
         statements.push(syntax::Statement::Require(parse::condition(&source.text, index)?));
     }
-    let mut checker = Checker { scope: Scope::new(&statements), sources, deepest: 0, memos: 0, open_end: None };
+    let mut checker =
+        Checker { scope: Scope::new(&statements), sources, deepest: 0, memos: 0, open_end: None };
     let body = checker.block(&statements)?;
     let Checker { scope, deepest, memos, .. } = checker;
     Ok(Checked { sources: Vec::new(), body, slots: scope.into_slots(), depth: deepest, memos })
@@ -51,7 +58,8 @@ impl<'a> Checker<'a> {
     fn block(&mut self, statements: &[syntax::Statement<'a>]) -> Result<Vec<Statement>, Fault> {
         let mut body = Vec::new();
         for statement in statements {
-            if let (Some(Statement::Repeat(repeat)), syntax::Statement::Line(line)) = (body.last_mut(), statement)
+            if let (Some(Statement::Repeat(repeat)), syntax::Statement::Line(line)) =
+                (body.last_mut(), statement)
                 && matches!(repeat.count.kind, CountKind::Unstated(_))
                 && let Some(tokens) = literal_tokens(line)
             {
@@ -75,7 +83,9 @@ impl<'a> Checker<'a> {
             syntax::Statement::Require(term) => Statement::Require(Require { condition: self.truth(term)? }),
             syntax::Statement::Repeat(repeat) => Statement::Repeat(self.repeat(repeat)?),
             syntax::Statement::OneOf(lines, span) => Statement::OneOf(self.one_of(lines, *span)?),
-            syntax::Statement::If(condition, then, otherwise) => Statement::If(self.branch(condition, then, otherwise)?),
+            syntax::Statement::If(condition, then, otherwise) => {
+                Statement::If(self.branch(condition, then, otherwise)?)
+            }
         })
     }
 
@@ -93,7 +103,9 @@ impl<'a> Checker<'a> {
     fn repeat(&mut self, repeat: &syntax::Repeat<'a>) -> Result<Repeat, Fault> {
         let before = self.scope.mark();
         let count = self.count(&repeat.count, "rounds", &mut Vec::new())?;
-        if let (syntax::Count::Indexed(name, _), CountKind::Indexed { index, .. }) = (&repeat.count, &count.kind) {
+        if let (syntax::Count::Indexed(name, _), CountKind::Indexed { index, .. }) =
+            (&repeat.count, &count.kind)
+        {
             self.scope.open_index(*name, *index)?;
         }
         let inside = self.scope.enter_repeat();
@@ -105,13 +117,18 @@ impl<'a> Checker<'a> {
             self.refuse_open_end()?;
         }
         let slots = shape::declared_slots(&body);
-        let mut checked = Repeat { count, shape: None, body, terminator: None, depth, slots, span: repeat.span };
+        let mut checked =
+            Repeat { count, shape: None, body, terminator: None, depth, slots, span: repeat.span };
         checked.shape = repeat.shape.as_ref().map(|shape| self.shape(shape, &checked, inside)).transpose()?;
         self.scope.leave_repeat(before, inside);
 
         if matches!(checked.count.kind, CountKind::Unstated(_)) {
             if !has_line(&checked.body) {
-                return fault(repeat.span, "these rounds cannot be counted", "give them a line, or state their count");
+                return fault(
+                    repeat.span,
+                    "these rounds cannot be counted",
+                    "give them a line, or state their count",
+                );
             }
             self.open_end = Some(repeat.span);
         }
@@ -170,7 +187,9 @@ fn literal_tokens(line: &syntax::Line) -> Option<Vec<String>> {
 
 fn has_line(body: &[Statement]) -> bool {
     let mut found = false;
-    for_each_statement(body, &mut |statement| found |= matches!(statement, Statement::Line(_) | Statement::OneOf(_)));
+    for_each_statement(body, &mut |statement| {
+        found |= matches!(statement, Statement::Line(_) | Statement::OneOf(_))
+    });
     found
 }
 

@@ -47,7 +47,14 @@ impl<'a> Scope<'a> {
     pub fn new(description: &[syntax::Statement<'a>]) -> Self {
         let mut read_somewhere = Vec::new();
         collect_names(description, &mut read_somewhere);
-        Self { bindings: Vec::new(), slots: Vec::new(), named: Vec::new(), read_somewhere, depth: 0, indices: 0 }
+        Self {
+            bindings: Vec::new(),
+            slots: Vec::new(),
+            named: Vec::new(),
+            read_somewhere,
+            depth: 0,
+            indices: 0,
+        }
     }
 
     pub fn into_slots(self) -> Vec<SlotInfo> {
@@ -100,7 +107,15 @@ impl<'a> Scope<'a> {
             return fault(name.span, format!("`{}` is declared twice", name.text), "choose another name");
         }
         let (kind, depth) = (self.slots[slot.0].kind, self.depth);
-        self.bindings.push(Binding { name: name.text, slot, kind, arity, depth, constant: None, state: State::Usable });
+        self.bindings.push(Binding {
+            name: name.text,
+            slot,
+            kind,
+            arity,
+            depth,
+            constant: None,
+            state: State::Usable,
+        });
         Ok(())
     }
 
@@ -154,7 +169,8 @@ impl<'a> Scope<'a> {
     pub fn merge(&mut self, branches: Vec<Vec<Binding<'a>>>) {
         let start = self.bindings.len();
         for binding in branches.iter().flatten() {
-            if let Some(merged) = self.bindings[start..].iter_mut().find(|merged| merged.name == binding.name) {
+            if let Some(merged) = self.bindings[start..].iter_mut().find(|merged| merged.name == binding.name)
+            {
                 merged.arity = merged.arity.max(binding.arity);
                 if merged.slot != binding.slot || binding.state == State::Mixed {
                     merged.state = State::Mixed;

@@ -11,7 +11,12 @@ use crate::spec::{
 
 impl Checker<'_> {
     /// The names of the body were declared since `inside`.
-    pub(super) fn shape(&mut self, shape: &syntax::Shape, repeat: &Repeat, inside: Mark) -> Result<Shape, Fault> {
+    pub(super) fn shape(
+        &mut self,
+        shape: &syntax::Shape,
+        repeat: &Repeat,
+        inside: Mark,
+    ) -> Result<Shape, Fault> {
         match *shape {
             syntax::Shape::Order(order, ref names) => {
                 let slot = |name: &Name| self.scope.resolve_since(*name, inside).map(|binding| binding.slot);
@@ -32,14 +37,22 @@ impl Checker<'_> {
     fn vertices(&mut self, repeat: &Repeat, ends: [End; 2]) -> Result<Bounds, Fault> {
         let mut fields: Vec<&Values> = Vec::new();
         for_each_field(&repeat.body, &mut |values| fields.push(values));
-        fields.retain(|values| values.targets.iter().any(|target| ends.iter().any(|end| end.slot == target.slot)));
+        fields.retain(|values| {
+            values.targets.iter().any(|target| ends.iter().any(|end| end.slot == target.slot))
+        });
         let mut ranges = Vec::new();
         for values in fields {
             match &values.domain {
                 Domain::Range { bounds, .. } if self.scope.kind(values.targets[0].slot) == Kind::INTEGER => {
                     ranges.push(bounds);
                 }
-                _ => return fault(values.span, "the ends of an edge are integers in a range", "write `u v: 1..n`"),
+                _ => {
+                    return fault(
+                        values.span,
+                        "the ends of an edge are integers in a range",
+                        "write `u v: 1..n`",
+                    );
+                }
             }
         }
         let low = self.outermost(Binary::Min, ranges.iter().map(|range| &range.low), repeat)?;
@@ -55,7 +68,8 @@ impl Checker<'_> {
         repeat: &Repeat,
     ) -> Result<Expr, Fault> {
         let varies = |slot: Slot| {
-            repeat.slots.contains(&slot) || matches!(repeat.count.kind, CountKind::Indexed { index, .. } if index == slot)
+            repeat.slots.contains(&slot)
+                || matches!(repeat.count.kind, CountKind::Indexed { index, .. } if index == slot)
         };
         let mut fixed: Vec<&Expr> = bounds.filter(|bound| !bound.uses(&varies)).collect();
         fixed.sort_by_key(|bound| self.excerpt(bound.span));

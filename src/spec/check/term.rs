@@ -13,15 +13,25 @@ impl<'a> Checker<'a> {
     pub(super) fn term(&mut self, term: &Term<'a>) -> Checked {
         let span = term.span;
         match &term.form {
-            Form::Number { value, decimals } => Ok(constant(*value, Kind::Number { decimals: *decimals }, span)),
-            Form::Text(text) => Ok(self.expr(Node::Text(text.chars().collect()), Kind::Text, Arity::One, span)),
+            Form::Number { value, decimals } => {
+                Ok(constant(*value, Kind::Number { decimals: *decimals }, span))
+            }
+            Form::Text(text) => {
+                Ok(self.expr(Node::Text(text.chars().collect()), Kind::Text, Arity::One, span))
+            }
             Form::Name(name) => {
                 let binding = self.scope.resolve(*name)?.clone();
                 let name = Node::Name { slot: binding.slot, depth: binding.depth };
-                Ok(self.expr(binding.constant.map_or(name, Node::Constant), binding.kind, binding.arity, span))
+                Ok(self.expr(
+                    binding.constant.map_or(name, Node::Constant),
+                    binding.kind,
+                    binding.arity,
+                    span,
+                ))
             }
             Form::Unary(operator, operand) => {
-                let operand = if *operator == Unary::Not { self.truth(operand)? } else { self.number(operand)? };
+                let operand =
+                    if *operator == Unary::Not { self.truth(operand)? } else { self.number(operand)? };
                 self.unary(*operator, operand, span)
             }
             Form::Binary(operator @ (Binary::And | Binary::Or), left, right) => {
@@ -40,7 +50,11 @@ impl<'a> Checker<'a> {
 
     pub(super) fn truth(&mut self, term: &Term<'a>) -> Checked {
         let expr = self.term(term)?;
-        if expr.kind == Kind::Truth { Ok(expr) } else { mistyped(&expr, "a condition", "compare it, as in `n > 0`") }
+        if expr.kind == Kind::Truth {
+            Ok(expr)
+        } else {
+            mistyped(&expr, "a condition", "compare it, as in `n > 0`")
+        }
     }
 
     pub(super) fn number(&mut self, term: &Term<'a>) -> Checked {
@@ -54,7 +68,11 @@ impl<'a> Checker<'a> {
 
     pub(super) fn integers(&mut self, term: &Term<'a>) -> Checked {
         let expr = self.number(term)?;
-        if expr.kind == Kind::INTEGER { Ok(expr) } else { mistyped(&expr, "an integer", "`x / 1` rounds down") }
+        if expr.kind == Kind::INTEGER {
+            Ok(expr)
+        } else {
+            mistyped(&expr, "an integer", "`x / 1` rounds down")
+        }
     }
 
     pub(super) fn expr(&mut self, node: Node, kind: Kind, arity: Arity, span: Span) -> Expr {
@@ -77,10 +95,14 @@ impl<'a> Checker<'a> {
         let decimals = match (operator, right.constant()) {
             (Binary::Multiply, _) => first + second,
             (Binary::Divide, _) => 0,
-            (Binary::Power, _) if second > 0 => return mistyped(&right, "an integer", "square the other side"),
+            (Binary::Power, _) if second > 0 => {
+                return mistyped(&right, "an integer", "square the other side");
+            }
             (Binary::Power, _) if first == 0 => 0,
             (Binary::Power, Some(exponent)) => first * exponent.clamp(0, 128) as u32,
-            (Binary::Power, None) => return mistyped(&left, "an integer", "a decimal takes only a constant power"),
+            (Binary::Power, None) => {
+                return mistyped(&left, "an integer", "a decimal takes only a constant power");
+            }
             _ => first.max(second),
         };
         if decimals > 2 * MAX_DECIMALS {
@@ -98,9 +120,13 @@ impl<'a> Checker<'a> {
         let span = number.span;
         match decimals.saturating_sub(number.kind.decimals()) {
             0 => Ok(number),
-            missing => {
-                self.folded(Binary::Multiply, number, Self::power_of_ten(missing, span), Kind::Number { decimals }, span)
-            }
+            missing => self.folded(
+                Binary::Multiply,
+                number,
+                Self::power_of_ten(missing, span),
+                Kind::Number { decimals },
+                span,
+            ),
         }
     }
 
@@ -108,7 +134,14 @@ impl<'a> Checker<'a> {
         constant(10i128.pow(exponent), Kind::INTEGER, span)
     }
 
-    pub(super) fn folded(&mut self, operator: Binary, left: Expr, right: Expr, kind: Kind, span: Span) -> Checked {
+    pub(super) fn folded(
+        &mut self,
+        operator: Binary,
+        left: Expr,
+        right: Expr,
+        kind: Kind,
+        span: Span,
+    ) -> Checked {
         match (operator, left.constant(), right.constant()) {
             (_, Some(left), Some(right)) => exact(operator.apply(left, right), kind, span),
             (Binary::Divide | Binary::Remainder, _, Some(0)) => exact(Err(Cause::DivisionByZero), kind, span),
@@ -144,7 +177,9 @@ impl<'a> Checker<'a> {
                 (self.widened(left, second)?, self.widened(right, first)?)
             }
             (Kind::Text, Kind::Text) => (left, right),
-            (Kind::Truth, Kind::Truth) if matches!(comparison, Comparison::Equal | Comparison::NotEqual) => (left, right),
+            (Kind::Truth, Kind::Truth) if matches!(comparison, Comparison::Equal | Comparison::NotEqual) => {
+                (left, right)
+            }
             (first, second) => {
                 let (first, second) = (describe(first, left.arity), describe(second, right.arity));
                 let advice = "compare numbers with numbers, and texts with texts in double quotes";
@@ -164,7 +199,9 @@ impl<'a> Checker<'a> {
             (Kind::Text, whole @ (Arity::One | Arity::Optional)) => {
                 Ok(self.expr(Node::Character(Box::new(list), Box::new(index)), kind, arity.max(whole), span))
             }
-            (_, Arity::One) => mistyped(&list, "a list", "inside its `repeat`, a name is the value of this round"),
+            (_, Arity::One) => {
+                mistyped(&list, "a list", "inside its `repeat`, a name is the value of this round")
+            }
             _ => Ok(self.expr(Node::Element(Box::new(list), Box::new(index)), kind, arity, span)),
         }
     }

@@ -22,8 +22,12 @@ impl Binary {
             Self::Subtract => left.checked_sub(right),
             Self::Multiply => left.checked_mul(right),
             Self::Divide | Self::Remainder if right == 0 => return Err(Cause::DivisionByZero),
-            Self::Divide => left.checked_div(right).map(|quotient| quotient - i128::from(rounded_up(left, right))),
-            Self::Remainder => Some(left.wrapping_rem(right) + if rounded_up(left, right) { right } else { 0 }),
+            Self::Divide => {
+                left.checked_div(right).map(|quotient| quotient - i128::from(rounded_up(left, right)))
+            }
+            Self::Remainder => {
+                Some(left.wrapping_rem(right) + if rounded_up(left, right) { right } else { 0 })
+            }
             Self::Power if right < 0 => return Err(Cause::NegativeExponent),
             // Beyond 127 only 0, 1 and -1 have a power that fits, and it depends on the parity alone.
             Self::Power => left.checked_pow(right.min(128 + right % 2) as u32),

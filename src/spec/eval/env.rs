@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use super::memo::Memo;
 use super::value::Value;
 use super::{Cause, EvalError};
-use crate::spec::{Bounds, Column, Count, CountKind, Expr, Let, Node, Repeat, Role, Slot, Spec, Arity};
+use crate::spec::{Arity, Bounds, Column, Count, CountKind, Expr, Let, Node, Repeat, Role, Slot, Spec};
 
 /// An input under construction. Whoever reads or generates one walks the statements in order and:
 ///
@@ -125,7 +125,9 @@ impl<'s> Env<'s> {
     pub fn number(&self, expr: &Expr) -> Result<i128, EvalError> {
         let number = match expr.node {
             Node::Constant(value) => return Ok(value),
-            Node::Name { slot, .. } if expr.arity == Arity::One => self.column(slot).numbers().last().copied(),
+            Node::Name { slot, .. } if expr.arity == Arity::One => {
+                self.column(slot).numbers().last().copied()
+            }
             _ => self.value(expr)?.single_number(),
         };
         number.ok_or(EvalError { span: expr.span, cause: Cause::Unread })

@@ -69,7 +69,9 @@ impl Env<'_> {
                     _ => held as i128,
                 }))
             }
-            Node::Reduce(function, list) => reduce(*function, list.kind, &self.value(list)?).map(Value::Number),
+            Node::Reduce(function, list) => {
+                reduce(*function, list.kind, &self.value(list)?).map(Value::Number)
+            }
             Node::Element(list, index) => element(expr.kind, &self.value(list)?, &self.value(index)?),
             Node::Character(text, index) => character(&self.value(text)?, &self.value(index)?),
         };

@@ -8,8 +8,12 @@ use crate::spec::GraphKind;
 use crate::spec::error::{Fault, fault};
 use crate::spec::limits::MAX_BLOCK_DEPTH;
 
-const GRAPH_KINDS: [(&str, GraphKind); 4] =
-    [("tree", GraphKind::Tree), ("graph", GraphKind::Graph), ("digraph", GraphKind::Digraph), ("dag", GraphKind::Dag)];
+const GRAPH_KINDS: [(&str, GraphKind); 4] = [
+    ("tree", GraphKind::Tree),
+    ("graph", GraphKind::Graph),
+    ("digraph", GraphKind::Digraph),
+    ("dag", GraphKind::Dag),
+];
 
 impl<'a> Parser<'a> {
     /// Up to a `}` or the end.
@@ -42,7 +46,8 @@ impl<'a> Parser<'a> {
             _ => Statement::Line(self.line()?),
         };
         if !self.at_statement_end() {
-            return self.unexpected("the end of the statement", "start a new line, or join conditions with `and`");
+            return self
+                .unexpected("the end of the statement", "start a new line, or join conditions with `and`");
         }
         Ok(statement)
     }
@@ -79,7 +84,10 @@ impl<'a> Parser<'a> {
             } else if simple || connected {
                 return self.unexpected("a kind of graph", "write `graph`, `digraph` or `dag`");
             } else {
-                return self.unexpected("a shape", "write tree, graph, digraph, dag, distinct, sorted or increasing");
+                return self.unexpected(
+                    "a shape",
+                    "write tree, graph, digraph, dag, distinct, sorted or increasing",
+                );
             }
         }
     }
@@ -126,7 +134,11 @@ impl<'a> Parser<'a> {
         let opening = self.peek();
         self.expect("{", "open the block on this line")?;
         let body = self.deeper(Self::statements)?;
-        if self.eat("}") { Ok(body) } else { fault(opening.span, "this block is never closed", "end it with `}`") }
+        if self.eat("}") {
+            Ok(body)
+        } else {
+            fault(opening.span, "this block is never closed", "end it with `}`")
+        }
     }
 
     fn deeper<T>(&mut self, parse: fn(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {

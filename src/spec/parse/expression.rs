@@ -57,7 +57,10 @@ impl<'a> Parser<'a> {
     }
 
     fn product(&mut self) -> Parsed<'a> {
-        self.left_to_right(&[("*", Binary::Multiply), ("/", Binary::Divide), ("%", Binary::Remainder)], Self::signed)
+        self.left_to_right(
+            &[("*", Binary::Multiply), ("/", Binary::Divide), ("%", Binary::Remainder)],
+            Self::signed,
+        )
     }
 
     fn signed(&mut self) -> Parsed<'a> {
@@ -80,7 +83,8 @@ impl<'a> Parser<'a> {
 
     fn superscript(&mut self) -> Term<'a> {
         let token = self.advance();
-        let digits = token.text.chars().filter_map(|raised| SUPERSCRIPTS.chars().position(|digit| digit == raised));
+        let digits =
+            token.text.chars().filter_map(|raised| SUPERSCRIPTS.chars().position(|digit| digit == raised));
         let value = digits.fold(0i128, |value, digit| value.saturating_mul(10).saturating_add(digit as i128));
         Term { form: Form::Number { value, decimals: 0 }, span: token.span }
     }
@@ -106,9 +110,13 @@ impl<'a> Parser<'a> {
             Class::Number => return self.numeral(self.commas),
             Class::Mark("(") => return self.enclosed(")"),
             Class::Text => Form::Text(self.advance().unquoted()),
-            Class::Word if self.ahead(1).class == Class::Mark("(") => Form::Call(self.name()?, self.arguments()?),
+            Class::Word if self.ahead(1).class == Class::Mark("(") => {
+                Form::Call(self.name()?, self.arguments()?)
+            }
             Class::Word => Form::Name(self.name()?),
-            Class::Mark("|") => return self.unexpected("a value", "write `len(s)` for a length, or `abs(x)`"),
+            Class::Mark("|") => {
+                return self.unexpected("a value", "write `len(s)` for a length, or `abs(x)`");
+            }
             _ => return self.unexpected("a value", "write a number, a name or an expression"),
         };
         Ok(Term { form, span: self.since(token.span) })

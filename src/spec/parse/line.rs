@@ -36,7 +36,9 @@ impl<'a> Parser<'a> {
         if !self.eat(":") {
             let advice = match nearest(first.text, ["repeat", "require"]) {
                 Some(keyword) => format!("did you mean `{keyword}`?"),
-                None if self.at(",") => "names that share limits have only spaces between them: `n m: 1..100`".into(),
+                None if self.at(",") => {
+                    "names that share limits have only spaces between them: `n m: 1..100`".into()
+                }
                 None => format!("write the limits after a colon: `{}: 1..100`", first.text),
             };
             return self.unexpected("`:`", &advice);
@@ -52,7 +54,11 @@ impl<'a> Parser<'a> {
             self.expect("]", "for a table, write `repeat h { a[w]: … }`")?;
         }
         if self.at("[") {
-            return fault(self.peek().span, "an array has one length", "write `repeat h { a[w]: … }` for a table");
+            return fault(
+                self.peek().span,
+                "an array has one length",
+                "write `repeat h { a[w]: … }` for a table",
+            );
         }
         Ok(Target { name, array, span: self.since(name.span) })
     }
@@ -110,7 +116,8 @@ impl<'a> Parser<'a> {
         let start = self.next;
         let is_text = self.peek().class == Class::Text;
         let is_literal = self.literal(Commas::Thousands).is_ok();
-        let ends = self.at_statement_end() || matches!(self.peek().class, Class::Word | Class::Mark("|" | ","));
+        let ends =
+            self.at_statement_end() || matches!(self.peek().class, Class::Word | Class::Mark("|" | ","));
         self.next = start;
         is_text || (is_literal && ends)
     }
@@ -152,7 +159,9 @@ impl<'a> Parser<'a> {
         if self.peek().class == Class::Text {
             let token = self.advance();
             let text = token.unquoted();
-            if text.is_empty() || text.contains(|character: char| character.is_whitespace() || character.is_control()) {
+            if text.is_empty()
+                || text.contains(|character: char| character.is_whitespace() || character.is_control())
+            {
                 let advice = "write a field for each token, as in `\"Case\", \"1\"`";
                 return fault(token.span, "a literal is one token, without spaces", advice);
             }
@@ -171,11 +180,14 @@ impl<'a> Parser<'a> {
 
     fn stray_after_field<T>(&self) -> Result<T, Fault> {
         let token = self.peek();
-        let starts_field = !matches!(self.ahead(1).class, Class::Newline | Class::End | Class::Mark(";" | "}" | ","));
+        let starts_field =
+            !matches!(self.ahead(1).class, Class::Newline | Class::End | Class::Mark(";" | "}" | ","));
         let words = ["distinct", "sorted", "increasing", "decimals", "prime", "step"];
         let advice = match token.class {
             Class::Word => match nearest(token.text, words) {
-                Some(word) if word == token.text => "the order is: range, `decimals`, `prime` or `step`, order".into(),
+                Some(word) if word == token.text => {
+                    "the order is: range, `decimals`, `prime` or `step`, order".into()
+                }
                 Some(word) => format!("did you mean `{word}`?"),
                 None if starts_field => "separate fields with a comma".into(),
                 None => "the orders are `distinct`, `sorted` and `increasing`".into(),
@@ -188,20 +200,22 @@ impl<'a> Parser<'a> {
 
     /// `1 ≤ n, m ≤ 100` gives limits, but not the lines that the values are on, so it shows what to write.
     fn refuse_inequality(&self) -> Result<(), Fault> {
-        let is_inside = |token: &&Token| !matches!(token.class, Class::Newline | Class::End | Class::Mark(";"));
+        let is_inside =
+            |token: &&Token| !matches!(token.class, Class::Newline | Class::End | Class::Mark(";" | "}"));
         let is_comparison = |token: &Token| matches!(token.class, Class::Compare(_));
         let line: Vec<Token> = self.tokens[self.next..].iter().take_while(is_inside).copied().collect();
         let colon = line.iter().position(|token| token.class == Class::Mark(":"));
         let line = &line[colon.map_or(0, |colon| colon + 1)..];
-        let in_call_or_block = line.iter().any(|token| matches!(token.class, Class::Mark("(" | ":" | "if" | "require")));
-        if !line.iter().any(is_comparison) || (colon.is_some() && in_call_or_block) {
+        let has_call = line.iter().any(|token| token.class == Class::Mark("("));
+        if !line.iter().any(is_comparison) || (colon.is_some() && has_call) {
             return Ok(());
         }
         let written = |part: &[Token]| match part {
             [] => "",
             [first, ..] => &self.text[first.span.start..part[part.len() - 1].span.end],
         };
-        let signs: Vec<Class> = line.iter().filter(|token| is_comparison(token)).map(|token| token.class).collect();
+        let signs: Vec<Class> =
+            line.iter().filter(|token| is_comparison(token)).map(|token| token.class).collect();
         let parts: Vec<&str> = line.split(is_comparison).map(written).collect();
         let strictness = |sign: Class, offset| match sign {
             Class::Compare(Comparison::AtMost) => Some(""),
@@ -209,9 +223,11 @@ impl<'a> Parser<'a> {
             _ => None,
         };
         let advice = match (&parts[..], &signs[..]) {
-            ([low, names, high], &[first, second]) => strictness(first, "+1").zip(strictness(second, "-1")).map(|(up, down)| {
-                format!("write `{}: {low}{up}..{high}{down}`", names.replace(", ", " ").replace(',', " "))
-            }),
+            ([low, names, high], &[first, second]) => {
+                strictness(first, "+1").zip(strictness(second, "-1")).map(|(up, down)| {
+                    format!("write `{}: {low}{up}..{high}{down}`", names.replace(", ", " ").replace(',', " "))
+                })
+            }
             _ => None,
         };
         let advice = advice.unwrap_or("write `n: 1..100`".into()) + " to read it, or start with `require`";

@@ -50,7 +50,11 @@ impl<'a> Parser<'a> {
     fn new(text: &'a str, source: usize) -> Result<Self, Fault> {
         if text.len() > MAX_DESCRIPTION_BYTES {
             let message = format!("a description may have at most {MAX_DESCRIPTION_BYTES} bytes");
-            return fault(Span { source, start: 0, end: 0 }, message, "is this an input, and not its description?");
+            return fault(
+                Span { source, start: 0, end: 0 },
+                message,
+                "is this an input, and not its description?",
+            );
         }
         let tokens = token::tokenize(text, source)?;
         let commas = Commas::Thousands;
@@ -119,7 +123,8 @@ impl<'a> Parser<'a> {
             Class::Newline | Class::End => "the end of the line".into(),
             _ => format!("`{}`", token.text),
         };
-        let advice = if token.class == Class::Mark("=") && expected != "`:`" { "compare with `==`" } else { advice };
+        let advice =
+            if token.class == Class::Mark("=") && expected != "`:`" { "compare with `==`" } else { advice };
         fault(token.span, format!("expected {expected}, found {found}"), advice)
     }
 }

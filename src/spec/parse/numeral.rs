@@ -24,12 +24,17 @@ impl<'a> Parser<'a> {
         let mut digits = first.text.replace(['_', '\''], "");
         let groups = if digits.len() <= 3 && is_digits(&digits) { self.thousands() } else { Vec::new() };
         if let Some(&(last, _)) = groups.last() {
-            let parts: Vec<&str> = [first.text].into_iter().chain(groups.iter().map(|group| group.1)).collect();
+            let parts: Vec<&str> =
+                [first.text].into_iter().chain(groups.iter().map(|group| group.1)).collect();
             if commas == Commas::Thousands || parts[1..].iter().any(|part| part.starts_with('0')) {
                 digits = parts.concat();
                 self.next = last + 1;
             } else if commas == Commas::Ambiguous {
-                let advice = format!("write `{}` for one number, or `{}` for several", parts.join("_"), parts.join(", "));
+                let advice = format!(
+                    "write `{}` for one number, or `{}` for several",
+                    parts.join("_"),
+                    parts.join(", ")
+                );
                 return fault(first.span.to(self.tokens[last].span), "this can be read in two ways", advice);
             }
         }
@@ -42,7 +47,8 @@ impl<'a> Parser<'a> {
         match exact_value(&digits) {
             Some((value, decimals)) => Ok(Term { form: Form::Number { value, decimals }, span }),
             None => {
-                let advice = format!("numbers are below 2^127, with at most {MAX_DECIMALS} digits after the point");
+                let advice =
+                    format!("numbers are below 2^127, with at most {MAX_DECIMALS} digits after the point");
                 fault(span, "this number does not fit", advice)
             }
         }

@@ -90,7 +90,10 @@ pub struct Term<'a> {
 #[derive(Clone)]
 pub enum Form<'a> {
     /// In units of 10^-decimals.
-    Number { value: i128, decimals: u32 },
+    Number {
+        value: i128,
+        decimals: u32,
+    },
     Text(String),
     Name(Name<'a>),
     Unary(Unary, Box<Term<'a>>),

@@ -58,7 +58,8 @@ const SPELLINGS: &[(&[&str], Class)] = &[
     (&["\r\n", "\n", "\r"], Class::Newline),
 ];
 
-const RESERVED: [&str; 11] = ["let", "require", "repeat", "one", "if", "else", "as", "in", "and", "or", "not"];
+const RESERVED: [&str; 11] =
+    ["let", "require", "repeat", "one", "if", "else", "as", "in", "and", "or", "not"];
 
 /// The tokens of source number `source`. The last is [`Class::End`].
 pub fn tokenize(text: &str, source: usize) -> Result<Vec<Token<'_>>, Fault> {
@@ -77,7 +78,8 @@ pub fn tokenize(text: &str, source: usize) -> Result<Vec<Token<'_>>, Fault> {
 
 fn skip_blanks(text: &str) -> &str {
     let is_break = |character| matches!(character, '\n' | '\r');
-    let is_blank = |character: char| character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}');
+    let is_blank =
+        |character: char| character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}');
     let rest = text.trim_start_matches(|character| is_blank(character) && !is_break(character));
     if rest.starts_with('#') { rest.trim_start_matches(|character| !is_break(character)) } else { rest }
 }
@@ -94,20 +96,28 @@ fn classify(rest: &str, start: Span) -> Result<(Class, usize), Fault> {
         return Ok((Class::Superscript, run(|character| SUPERSCRIPTS.contains(character))));
     }
     if first.is_alphabetic() || first == '_' {
-        let len = run(|character| character.is_alphabetic() || character.is_ascii_digit() || character == '_');
+        let len =
+            run(|character| character.is_alphabetic() || character.is_ascii_digit() || character == '_');
         let reserved = RESERVED.iter().find(|&&word| word == &rest[..len]);
         return Ok((reserved.map_or(Class::Word, |word| Class::Mark(word)), len));
     }
     if matches!(first, '"' | '“' | '”') {
         return match text_len(rest, first) {
             Some(len) => Ok((Class::Text, len)),
-            None => fault(first_span, "this text has no closing quote", "close it with `\"` on the same line"),
+            None => {
+                fault(first_span, "this text has no closing quote", "close it with `\"` on the same line")
+            }
         };
     }
-    let mut spellings = SPELLINGS.iter().flat_map(|(forms, class)| forms.iter().map(move |form| (form, *class)));
+    let mut spellings =
+        SPELLINGS.iter().flat_map(|(forms, class)| forms.iter().map(move |form| (form, *class)));
     match spellings.find(|(form, _)| rest.starts_with(**form)) {
         Some((form, class)) => Ok((class, form.len())),
-        None => fault(first_span, format!("`{first}` (U+{:04X}) has no meaning here", first as u32), advice_for(first)),
+        None => fault(
+            first_span,
+            format!("`{first}` (U+{:04X}) has no meaning here", first as u32),
+            advice_for(first),
+        ),
     }
 }
 
