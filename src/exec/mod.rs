@@ -1,13 +1,39 @@
-//! Runs one program under limits, cold or warm, in a sandbox.
+//! Runs one program under limits, cold or warm, in a sandbox. `docs/running.md` gives the overview.
+//!
+//! A [`Runner`] chooses among three ways to run: `cold`, `host` and `snapshot`. Each has a `station`,
+//! whose `keeper` process starts and ends the program while a `watchdog` holds it to its limits.
 
+mod cold;
+mod engine;
+mod host;
 mod hosts;
+mod interact;
+mod interrupt;
+mod keeper;
 mod limits;
-mod pending;
+mod processes;
 mod program;
 mod run;
+mod runner;
+mod sandbox;
+mod scratch;
+mod shared_memory;
+mod snapshot;
+mod station;
+mod streams;
+#[cfg(test)]
+mod tests;
+mod tool;
+mod watchdog;
+mod worker;
 
 pub use hosts::*;
+pub use interact::{Interaction, Side, Stall, interact, interact_cold};
+pub use interrupt::{catch_interrupts, despite_interrupt, interrupted};
 pub use limits::{ByteSize, Limits};
-pub use pending::*;
 pub use program::{Mode, Program, Request, Sandbox, Warm};
 pub use run::{End, ExecError, Run};
+pub use runner::Runner;
+pub use sandbox::{Feature, hide_from_programs, sandbox_features};
+pub use tool::{Tool, run_tool};
+pub use worker::Worker;

@@ -5,7 +5,9 @@ use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::{ByteSize, Mode};
+use serde::{Deserialize, Serialize};
+
+use super::{ByteSize, Limits, Mode, Program};
 
 #[derive(Debug, Clone)]
 pub struct Run {
@@ -21,8 +23,26 @@ pub struct Run {
     pub mode: Mode,
 }
 
+impl Run {
+    /// Replaces its end by the highest-ranking limit that it broke, if it broke any.
+    pub(super) fn hold_to(&mut self, limits: &Limits, program: &Program) {
+        let has_said = |words: &String| String::from_utf8_lossy(&self.stderr).contains(words);
+        let gave_up = !self.end.is_success() && program.out_of_memory.iter().any(has_said);
+        let mut outputs = self.collected.iter().flatten().chain([&self.stdout]);
+        let wrote_too_much = outputs.any(|output| output.len() as u64 > limits.output.0);
+        self.end = match self.end {
+            _ if self.memory > limits.memory || gave_up => End::MemoryLimit,
+            End::MemoryLimit => End::MemoryLimit,
+            _ if wrote_too_much => End::OutputLimit,
+            End::OutputLimit | End::Signaled(libc::SIGXFSZ) => End::OutputLimit,
+            _ if self.cpu > limits.cpu => End::CpuLimit,
+            end => end,
+        };
+    }
+}
+
 /// How a run ended. A limit outranks an exit or a signal; memory outranks output, and output time.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum End {
     Exited(i32),
     Signaled(i32),

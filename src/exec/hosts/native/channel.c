@@ -1,0 +1,119 @@
+// The native host's line to refute, as hosts/protocol.md describes it.
+//
+// The host shares a link with a stranger's program, which may well have its own `read`, `wait` or
+// `link`. So it defines no global name, and calls no libc function that a program might replace.
+
+#define _GNU_SOURCE
+#include <elf.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__ILP32__)
+#define SNAPSHOTS 1
+#else
+#define SNAPSHOTS 0
+#endif
+
+enum { REQUESTS = 3, REPLIES = 4, HANDOVER = 5 };
+
+// `kernel(number, ...)` makes a system call, and returns its result or a negated error number.
+#define kernel(...) kernel_padded(__VA_ARGS__, 0, 0, 0, 0, 0, 0)
+#define kernel_padded(number, a, b, c, d, e, f, ...) \
+    refute_kernel(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
+
+#if SNAPSHOTS
+// The one instruction from which a snapshot's filter lets calls through ends at `refute_gate_end`.
+__attribute__((visibility("hidden"))) long refute_kernel(long, long, long, long, long, long, long);
+__asm__(".pushsection .text\n"
+        "refute_kernel:\n"
+        "    mov %rdi, %rax; mov %rsi, %rdi; mov %rdx, %rsi; mov %rcx, %rdx\n"
+        "    mov %r8, %r10; mov %r9, %r8; mov 8(%rsp), %r9\n"
+        "refute_gate:\n"
+        "    syscall\n"
+        "refute_gate_end:\n"
+        "    ret\n"
+        ".popsection\n");
+#else
+static long refute_kernel(long number, long a, long b, long c, long d, long e, long f) {
+    int program_errno = errno;
+    long result = syscall(number, a, b, c, d, e, f);
+    if (result == -1) result = -errno;
+    errno = program_errno;
+    return result;
+}
+#endif
+
+static int is_error(long result) { return (unsigned long)result > -4096UL; }
+
+static _Noreturn void quit(int status) {
+    for (;;) kernel(SYS_exit_group, status);
+}
+
+// What follows `prefix` in `text`, or NULL if it does not start so.
+static char *after(const char *text, const char *prefix) {
+    while (*prefix)
+        if (*text++ != *prefix++) return NULL;
+    return (char *)text;
+}
+
+static char *put_text(char *end, const char *text) {
+    while (*text) *end++ = *text++;
+    return end;
+}
+
+static char *put_number(char *end, uint64_t number) {
+    if (number >= 10) end = put_number(end, number / 10);
+    *end++ = (char)('0' + number % 10);
+    return end;
+}
+
+static void send_line(char *line, char *end) {
+    *end++ = '\n';
+    if (kernel(SYS_write, REPLIES, line, end - line) < 0) quit(1);
+}
+
+static void say(const char *text) {
+    char line[32];
+    send_line(line, put_text(line, text));
+}
+
+static _Noreturn void give_up(const char *reason) {
+    char line[160];
+    send_line(line, put_text(put_text(line, "unfit "), reason));
+    quit(0);
+}
+
+// Reads some of a request. When refute is gone, so are we.
+static size_t listen_for(char *buffer, size_t room) {
+    long length = kernel(SYS_read, REQUESTS, buffer, room);
+    if (length <= 0) quit(0);
+    return (size_t)length;
+}
+
+static uint64_t cpu_micros(const struct rusage *usage) {
+    return (uint64_t)(usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) * 1000000 +
+           (uint64_t)(usage->ru_utime.tv_usec + usage->ru_stime.tv_usec);
+}
+
+static char *allocate(void *place, size_t size) {
+    long start = kernel(SYS_mmap, place, size, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (is_error(start) || (place && start != (long)place)) give_up("its host found no memory");
+    return (char *)start;
+}

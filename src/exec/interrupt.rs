@@ -1,0 +1,49 @@
+//! Turns Ctrl-C and SIGTERM into a flag, so that what is known can still be printed.
+
+use std::sync::atomic::{AtomicI64, AtomicUsize, Ordering};
+
+use rustix::time::{ClockId, clock_gettime};
+
+use super::ExecError;
+
+const NEVER: i64 = -1;
+const INTERRUPTED_STATUS: i32 = 130;
+/// One Ctrl-C can arrive twice, from the terminal and from a wrapper such as `timeout`.
+const INSISTING_AFTER_MILLIS: i64 = 300;
+
+static FIRST_SIGNAL_MILLIS: AtomicI64 = AtomicI64::new(NEVER);
+static REPRIEVES: AtomicUsize = AtomicUsize::new(0);
+
+/// From now on SIGINT and SIGTERM end all runs with [`ExecError::Interrupted`]. A later one exits at once.
+pub fn catch_interrupts() {
+    for signal in [libc::SIGINT, libc::SIGTERM] {
+        // SAFETY: the handler only reads the clock, touches an atomic and calls `_exit`.
+        unsafe { libc::signal(signal, on_signal as extern "C" fn(i32) as libc::sighandler_t) };
+    }
+}
+
+pub fn interrupted() -> bool {
+    FIRST_SIGNAL_MILLIS.load(Ordering::Relaxed) != NEVER
+}
+
+/// While `work` lasts, runs go on although an interrupt has come, on every thread.
+pub fn despite_interrupt<R>(work: impl FnOnce() -> R) -> R {
+    REPRIEVES.fetch_add(1, Ordering::SeqCst);
+    let result = work();
+    REPRIEVES.fetch_sub(1, Ordering::SeqCst);
+    result
+}
+
+pub(super) fn check() -> Result<(), ExecError> {
+    if interrupted() && REPRIEVES.load(Ordering::SeqCst) == 0 { Err(ExecError::Interrupted) } else { Ok(()) }
+}
+
+extern "C" fn on_signal(_signal: i32) {
+    let time = clock_gettime(ClockId::Monotonic);
+    let now = time.tv_sec * 1000 + time.tv_nsec / 1_000_000;
+    let earlier = FIRST_SIGNAL_MILLIS.compare_exchange(NEVER, now, Ordering::Relaxed, Ordering::Relaxed);
+    if earlier.is_err_and(|first| now - first >= INSISTING_AFTER_MILLIS) {
+        // SAFETY: `_exit` may be called in a signal handler. The keepers clean up after us.
+        unsafe { libc::_exit(INTERRUPTED_STATUS) };
+    }
+}

@@ -1,0 +1,169 @@
+//! From a fork of the keeper to the program: descriptors, resource limits, the sandbox, `exec`.
+
+use std::ffi::OsString;
+use std::io;
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::time::Duration;
+
+use rustix::io::fcntl_dupfd_cloexec;
+use rustix::process::{self, Pid, Resource, Rlimit, Signal};
+use serde::{Deserialize, Serialize};
+
+use super::referee::Referee;
+use super::{Report, wire};
+use crate::exec::sandbox::{Confinement, Policy};
+use crate::exec::{ByteSize, Limits, worker};
+
+/// Small limits on output and memory must not keep a runtime from starting.
+const LEAST_FILE_SIZE: ByteSize = ByteSize::mib(1);
+const LEAST_STACK: ByteSize = ByteSize::mib(8);
+/// The stack limit is also the size that glibc reserves for each thread, which must stay grantable.
+const GREATEST_STACK: ByteSize = ByteSize::mib(2048);
+const OPEN_FILES: u64 = 1024;
+
+#[derive(Serialize, Deserialize)]
+pub struct Launch {
+    pub argv: Vec<OsString>,
+    pub env: Vec<(OsString, OsString)>,
+    pub cwd: OsString,
+    pub limits: Limits,
+    pub lifetime: Lifetime,
+    pub cores: Vec<usize>,
+    pub policy: Option<Policy>,
+}
+
+#[derive(Serialize, Deserialize, Clone, Copy, PartialEq, Eq)]
+pub enum Lifetime {
+    OneRun,
+    Host,
+}
+
+/// What the forked child tells the keeper. A successful `exec` closes the socket.
+#[derive(Serialize, Deserialize)]
+enum Progress {
+    /// Comes with the descriptor on which the sandbox asks for decisions.
+    Confined,
+    Failed(Report),
+}
+
+pub fn spawn(launch: &Launch, descriptors: Vec<OwnedFd>) -> Result<(Pid, Option<Referee>), Report> {
+    worker::keep_on(&launch.cores);
+    let confinement = launch.policy.as_ref().map(Confinement::prepare).transpose().map_err(unprepared)?;
+    let (from_child, to_keeper) = UnixStream::pair().map_err(unprepared)?;
+    let to_keeper = UnixStream::from(out_of_the_way(to_keeper.into()).map_err(unprepared)?);
+    // SAFETY: the keeper has one thread, so the child may do all that the parent could.
+    let id = unsafe { libc::fork() };
+    if id == 0 {
+        let report = match prepare(launch, descriptors, confinement, &to_keeper) {
+            Ok(()) => Report::Unstarted(execute(launch).raw_os_error().unwrap_or(libc::EINVAL)),
+            Err(error) => unprepared(error),
+        };
+        let _ = wire::send(&to_keeper, &Progress::Failed(report), &[]);
+        // SAFETY: ends the child without running the keeper's exit handlers.
+        unsafe { libc::_exit(127) };
+    }
+    let child = Pid::from_raw(id.max(0)).ok_or_else(|| unprepared(io::Error::last_os_error()))?;
+    drop((descriptors, to_keeper));
+    let mut referee = None;
+    while let Ok((progress, mut attached)) = wire::receive(&from_child) {
+        match progress {
+            Progress::Confined => referee = attached.pop().map(Referee::new),
+            Progress::Failed(report) => return Err(report),
+        }
+    }
+    Ok((child, referee))
+}
+
+fn unprepared(error: io::Error) -> Report {
+    Report::Unprepared(error.to_string())
+}
+
+fn prepare(
+    launch: &Launch,
+    descriptors: Vec<OwnedFd>,
+    confinement: Option<Confinement>,
+    to_keeper: &UnixStream,
+) -> io::Result<()> {
+    process::setsid()?;
+    process::set_parent_process_death_signal(Some(Signal::KILL))?;
+    if launch.lifetime == Lifetime::Host {
+        process::set_child_subreaper(Some(process::getpid()))?;
+    }
+    process::chdir(&launch.cwd)?;
+    // If the machine does run out of memory, the kernel should end the program and nothing else.
+    let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
+    if let Some(listener) = confinement.map(Confinement::enter).transpose()?.flatten() {
+        wire::send(to_keeper, &Progress::Confined, &[listener.as_fd()])?;
+    }
+    place(descriptors)?;
+    unblock_signals();
+    set_limits(launch)
+}
+
+fn out_of_the_way(descriptor: OwnedFd) -> io::Result<OwnedFd> {
+    Ok(fcntl_dupfd_cloexec(descriptor, wire::MOST_DESCRIPTORS as i32)?)
+}
+
+/// Makes them descriptors 0, 1, 2 and so on.
+fn place(descriptors: Vec<OwnedFd>) -> io::Result<()> {
+    let moved: Vec<OwnedFd> = descriptors.into_iter().map(out_of_the_way).collect::<Result<_, _>>()?;
+    for (number, descriptor) in (0..).zip(&moved) {
+        // SAFETY: what held the number belongs to the keeper's code, to which this child never returns.
+        if unsafe { libc::dup2(descriptor.as_raw_fd(), number) } < 0 {
+            return Err(io::Error::last_os_error());
+        }
+    }
+    Ok(())
+}
+
+fn unblock_signals() {
+    let mut set = MaybeUninit::<libc::sigset_t>::zeroed();
+    // SAFETY: the set is valid for writes and is filled before it is read.
+    unsafe {
+        libc::sigemptyset(set.as_mut_ptr());
+        libc::sigprocmask(libc::SIG_SETMASK, set.as_ptr(), std::ptr::null_mut());
+    }
+}
+
+fn set_limits(Launch { limits, lifetime, .. }: &Launch) -> io::Result<()> {
+    cap(Resource::Core, 0)?;
+    cap(Resource::Nofile, OPEN_FILES)?;
+    // One byte over, so that breaking the limit shows in the size.
+    cap(Resource::Fsize, limits.output.max(LEAST_FILE_SIZE).0.saturating_add(1))?;
+    if *lifetime == Lifetime::OneRun {
+        // The watchdog is quicker; this holds even while refute is suspended.
+        cap(Resource::Cpu, limits.cpu.as_secs().saturating_add(2))?;
+    }
+    // Solutions raise their own stack limit out of habit, so the hard one stays.
+    let maximum = process::getrlimit(Resource::Stack).maximum;
+    let stack = limits.memory.clamp(LEAST_STACK, GREATEST_STACK).0.min(maximum.unwrap_or(u64::MAX));
+    Ok(process::setrlimit(Resource::Stack, Rlimit { current: Some(stack), maximum })?)
+}
+
+fn cap(resource: Resource, wanted: u64) -> io::Result<()> {
+    let granted = Some(wanted.min(process::getrlimit(resource).maximum.unwrap_or(i64::MAX as u64)));
+    Ok(process::setrlimit(resource, Rlimit { current: granted, maximum: granted })?)
+}
+
+/// Returns only if it fails.
+fn execute(launch: &Launch) -> io::Error {
+    const ATTEMPTS: u32 = 500;
+    let Some((program, args)) = launch.argv.split_first() else {
+        return io::Error::from_raw_os_error(libc::ENOENT);
+    };
+    let mut command = Command::new(program);
+    command.args(args).env_clear().envs(launch.env.iter().cloned());
+    // A file that was just written stays busy until every process that was forked meanwhile has
+    // closed its copy of the descriptor.
+    for _ in 1..ATTEMPTS {
+        match command.exec() {
+            error if error.raw_os_error() != Some(libc::ETXTBSY) => return error,
+            _ => std::thread::sleep(Duration::from_millis(2)),
+        }
+    }
+    command.exec()
+}

@@ -1,0 +1,133 @@
+//! The keeper: a small process that stands between refute and each program.
+//!
+//! It is refute's own executable, started again. Being small, it passes none of refute's size on
+//! to the peak memory of what it forks. Being their subreaper, it inherits every process that a
+//! program leaves behind. And it outlives a killed refute just long enough to end them all.
+
+mod launch;
+mod referee;
+mod serve;
+mod wire;
+
+use std::ffi::OsString;
+use std::io;
+use std::net::Shutdown;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::run::During;
+use super::{ByteSize, End, ExecError};
+pub use launch::{Launch, Lifetime};
+pub use wire::send_with;
+
+/// Makes this executable a keeper, of the scratch folder that it names.
+const KEEPER_VARIABLE: &str = "REFUTE_KEEPER_OF";
+
+#[derive(Serialize, Deserialize)]
+enum Order {
+    /// Comes with the descriptors of the process, from 0 up, and is answered by one [`Report`].
+    Start(Box<Launch>),
+    Stop,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Report {
+    /// The process, and all that it started, are gone.
+    Ended(Ending),
+    /// Preparing the process failed, for this reason.
+    Unprepared(String),
+    /// `exec` failed with this error number.
+    Unstarted(i32),
+}
+
+/// How a process ended, before its limits are considered.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Ending {
+    pub end: End,
+    pub cpu: Duration,
+    pub memory: ByteSize,
+}
+
+pub struct Keeper {
+    process: Child,
+    socket: UnixStream,
+    /// What it was last told to start.
+    program: OsString,
+}
+
+impl Keeper {
+    pub fn new(scratch: &Path) -> Result<Self, ExecError> {
+        let (socket, far_end) = UnixStream::pair().during("make a socket")?;
+        let process = Command::new("/proc/self/exe")
+            .arg0("refute-keeper")
+            .env(KEEPER_VARIABLE, scratch)
+            .stdin(OwnedFd::from(far_end))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            // A signal to refute's process group must leave the keeper to clean up.
+            .process_group(0)
+            .spawn()
+            .during("start a keeper process")?;
+        Ok(Self { process, socket, program: OsString::new() })
+    }
+
+    pub fn id(&self) -> i32 {
+        self.process.id() as i32
+    }
+
+    pub fn start(&mut self, launch: Launch, descriptors: &[BorrowedFd]) -> Result<(), ExecError> {
+        self.program = launch.argv.first().cloned().unwrap_or_default();
+        wire::send(&self.socket, &Order::Start(Box::new(launch)), descriptors)
+            .during("reach a keeper process")
+    }
+
+    /// Ends what was started, if it still runs.
+    pub fn stop(&mut self) -> Result<Ending, ExecError> {
+        wire::send(&self.socket, &Order::Stop, &[]).during("reach a keeper process")?;
+        self.wait()
+    }
+
+    /// Returns at once when the keeper is readable.
+    pub fn wait(&mut self) -> Result<Ending, ExecError> {
+        let (report, _) = wire::receive(&self.socket).during("hear from a keeper process")?;
+        match report {
+            Report::Ended(ending) => Ok(ending),
+            Report::Unprepared(reason) => Err(io::Error::other(reason)).during("prepare a process"),
+            Report::Unstarted(errno) => Err(ExecError::Start {
+                program: self.program.clone().into(),
+                source: io::Error::from_raw_os_error(errno),
+            }),
+        }
+    }
+}
+
+impl AsFd for Keeper {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.socket.as_fd()
+    }
+}
+
+impl Drop for Keeper {
+    fn drop(&mut self) {
+        let _ = self.socket.shutdown(Shutdown::Both);
+        let _ = self.process.wait();
+    }
+}
+
+/// Runs before `main`, so that any executable that holds this library can be a keeper, a test too.
+#[used]
+#[unsafe(link_section = ".init_array")]
+static BEFORE_MAIN: extern "C" fn() = become_keeper_if_asked;
+
+extern "C" fn become_keeper_if_asked() {
+    if let Some(scratch) = std::env::var_os(KEEPER_VARIABLE) {
+        let status = i32::from(serve::serve(Path::new(&scratch)).is_err());
+        std::process::exit(status);
+    }
+}

@@ -1,0 +1,76 @@
+//! Decides the system calls that a seccomp filter cannot decide alone.
+//!
+//! `RLIMIT_NPROC` does not bind root and counts all of a user's processes, so the number of a
+//! program's own is bounded here. Before Linux 6.12, so are the targets of its signals.
+
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+
+use crate::exec::processes::{Process, descendants_of};
+use crate::exec::sandbox::{SIGNALLING_CALLS, task_limit};
+
+/// `SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP`: the asker and we hand one CPU back and forth.
+const WAKE_ON_SAME_CPU: libc::c_ulong = 1;
+
+pub struct Referee {
+    listener: OwnedFd,
+    /// How many more tasks may start before they have to be counted again.
+    allowance: usize,
+}
+
+impl Referee {
+    pub fn new(listener: OwnedFd) -> Self {
+        // SAFETY: the request takes a plain number. Older kernels refuse it, which costs only speed.
+        unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SET_FLAGS, WAKE_ON_SAME_CPU) };
+        Self { listener, allowance: task_limit() - 1 }
+    }
+
+    /// Answers the call that waits. Errors mean that its caller has died, and needs no answer.
+    pub fn decide(&mut self) {
+        let mut question = MaybeUninit::<libc::seccomp_notif>::zeroed();
+        // SAFETY: the pointer is valid for a write of this type, for which zeroes are valid too.
+        let question = unsafe {
+            if libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, question.as_mut_ptr())
+                < 0
+            {
+                return;
+            }
+            question.assume_init()
+        };
+        let refusal = if SIGNALLING_CALLS.contains(&question.data.nr.into()) {
+            (!is_family(question.data.args[0] as i32)).then_some(libc::EPERM)
+        } else {
+            (!self.admit_task()).then_some(libc::EAGAIN)
+        };
+        let flags = if refusal.is_none() { libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32 } else { 0 };
+        let answer =
+            libc::seccomp_notif_resp { id: question.id, val: 0, error: -refusal.unwrap_or(0), flags };
+        // SAFETY: the pointer is valid for a read of the type that the request takes.
+        unsafe { libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &answer) };
+    }
+
+    fn admit_task(&mut self) -> bool {
+        if self.allowance == 0 {
+            self.allowance =
+                task_limit().saturating_sub(family().iter().map(|process| process.threads).sum());
+        }
+        let is_admitted = self.allowance > 0;
+        self.allowance = self.allowance.saturating_sub(1);
+        is_admitted
+    }
+}
+
+impl AsFd for Referee {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.listener.as_fd()
+    }
+}
+
+fn family() -> Vec<Process> {
+    descendants_of(std::process::id() as i32)
+}
+
+/// `target` is as `kill` takes it: 0 is the caller's own group, and a negative number a group's leader.
+fn is_family(target: i32) -> bool {
+    target == 0 || family().iter().any(|process| process.thread_ids().contains(&target.saturating_abs()))
+}

@@ -1,0 +1,155 @@
+//! The place where one process at a time runs: a keeper, a scratch folder and standard streams.
+
+use std::ffi::OsString;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec};
+use rustix::io::Errno;
+
+use super::keeper::{Ending, Keeper, Launch, Lifetime};
+use super::run::During;
+use super::sandbox::{Policy, Role};
+use super::scratch::Scratch;
+use super::streams::{Keep, Streams};
+use super::watchdog::{Look, Watchdog};
+use super::{ByteSize, End, ExecError, Limits, Mode, Program, Request, Run, Sandbox, interrupt, worker};
+
+/// All the files in the scratch folder together may take this much more than the output limit.
+const SCRATCH_ALLOWANCE: ByteSize = ByteSize::mib(1024);
+
+pub struct Station {
+    // First, so that the processes are gone before their folder is.
+    pub keeper: Keeper,
+    pub scratch: Scratch,
+    pub streams: Streams,
+    pub program: Arc<Program>,
+    sandbox: Sandbox,
+}
+
+impl Station {
+    pub fn new(program: Arc<Program>, sandbox: Sandbox) -> Result<Self, ExecError> {
+        let scratch = Scratch::new()?;
+        let streams = Streams::new(Keep::End).during("make standard streams")?;
+        Ok(Self { keeper: Keeper::new(scratch.path())?, scratch, streams, program, sandbox })
+    }
+
+    /// A process can change the flags of its streams, so the next one gets new ones.
+    pub fn renew_streams(&mut self, keep: Keep) -> Result<(), ExecError> {
+        self.streams = Streams::new(keep).during("make standard streams")?;
+        Ok(())
+    }
+
+    pub fn set_input(&mut self, request: &Request) -> Result<(), ExecError> {
+        self.scratch.reset(request.files)?;
+        self.streams.set_input(request.stdin).during("store the input in memory")
+    }
+
+    /// How to start this command in the scratch folder, for one run.
+    pub fn launch(&self, argv: Vec<OsString>, limits: &Limits) -> Launch {
+        let folder = self.scratch.path();
+        let clean = [
+            ("PATH", "/usr/local/bin:/usr/bin:/bin".as_ref()),
+            ("LANG", "C.UTF-8".as_ref()),
+            ("HOME", folder),
+            ("TMPDIR", folder),
+        ];
+        let clean = clean.into_iter().map(|(name, value): (_, &Path)| (name.into(), value.into()));
+        Launch {
+            policy: self.policy(Role::Program, &argv, &[]),
+            argv,
+            env: clean.chain(self.program.env.iter().cloned()).collect(),
+            cwd: folder.into(),
+            limits: *limits,
+            lifetime: Lifetime::OneRun,
+            cores: worker::allowed_cores().to_vec(),
+        }
+    }
+
+    pub fn policy(&self, role: Role, argv: &[OsString], writable: &[PathBuf]) -> Option<Policy> {
+        (self.sandbox == Sandbox::On).then(|| {
+            let executable = argv.first().map_or(Path::new(""), Path::new);
+            let writable = [writable, &[self.scratch.path().to_owned()]].concat();
+            Policy::new(role, executable, &self.program.readable, &writable)
+        })
+    }
+
+    pub fn watchdog(&self, limits: &Limits) -> Watchdog {
+        let memory = ByteSize(limits.memory.0.saturating_add(self.program.runtime_memory.0));
+        Watchdog::new(self.keeper.id(), Limits { memory, ..*limits })
+    }
+
+    /// Waits until `signal` is readable, or the run breaks a limit, which is then returned.
+    /// `None` stands for the keeper.
+    pub fn supervise(
+        &mut self,
+        signal: Option<BorrowedFd>,
+        watchdog: &mut Watchdog,
+    ) -> Result<Option<End>, ExecError> {
+        while !self.wait(signal, watchdog.until_next_look())? {
+            if watchdog.until_next_look().is_zero() {
+                let look = watchdog.look();
+                if let Some(breach) = self.breach(watchdog, &look) {
+                    return Ok(Some(breach));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Waits once, draining standard error, and says whether `signal` is readable.
+    pub fn wait(&mut self, signal: Option<BorrowedFd>, timeout: Duration) -> Result<bool, ExecError> {
+        let sources = [signal.unwrap_or(self.keeper.as_fd()), self.streams.errors.as_fd()];
+        let mut polled = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
+        poll(&mut polled, timeout)?;
+        let [is_signalled, has_errors] = polled.map(|source| !source.revents().is_empty());
+        if has_errors {
+            self.streams.errors.drain();
+        }
+        Ok(is_signalled)
+    }
+
+    pub fn breach(&self, watchdog: &mut Watchdog, look: &Look) -> Option<End> {
+        let output = watchdog.limits.output;
+        watchdog.breach(look).or_else(|| {
+            let folder_is_over = self.scratch.size().0 > output.0.saturating_add(SCRATCH_ALLOWANCE.0);
+            (self.streams.output_size() > output || folder_is_over).then_some(End::OutputLimit)
+        })
+    }
+
+    /// Gathers what a finished run left, and holds it to its limits.
+    pub fn conclude(
+        &mut self,
+        ending: Ending,
+        mode: Mode,
+        watchdog: &Watchdog,
+        collect: &[&str],
+    ) -> Result<Run, ExecError> {
+        let limits = &watchdog.limits;
+        let mut run = Run {
+            end: ending.end,
+            wall: watchdog.elapsed(),
+            stdout: self.streams.take_output(limits.output).during("read the output")?,
+            stderr: self.streams.errors.take(),
+            collected: collect.iter().map(|name| self.scratch.collect(name, limits.output)).collect(),
+            cpu: ending.cpu.max(watchdog.cpu),
+            memory: ending.memory.max(watchdog.memory),
+            mode,
+        };
+        run.hold_to(limits, &self.program);
+        if !collect.is_empty() || (matches!(run.end, End::Exited(1..)) && self.scratch.size().0 > 0) {
+            self.scratch.check_room()?;
+        }
+        Ok(run)
+    }
+}
+
+/// Waits for at most `timeout`. An interrupt ends the wait with an error.
+pub fn poll(sources: &mut [PollFd], timeout: Duration) -> Result<(), ExecError> {
+    match rustix::event::poll(sources, Timespec::try_from(timeout).ok().as_ref()) {
+        Ok(_) | Err(Errno::INTR) => interrupt::check(),
+        Err(error) => Err(error).during("wait for a program"),
+    }
+}

@@ -1,0 +1,116 @@
+//! Holds a run to its limits by looking at it from outside, a hundred times a second.
+
+use std::time::{Duration, Instant};
+
+use super::processes::{Process, descendants_of};
+use super::{ByteSize, End, Limits, sandbox};
+
+const TICK: Duration = Duration::from_millis(10);
+/// A longer gap between two looks means that refute itself was stopped or starved.
+const LONGEST_TICK: Duration = Duration::from_millis(100);
+/// `/proc` rounds user and system time down, each to a hundredth of a second.
+const ROUNDING: Duration = Duration::from_millis(20);
+/// A run that is always about to go on, and never does, ends after this many wall limits.
+const PATIENCE: u32 = 30;
+
+pub struct Watchdog {
+    keeper: i32,
+    pub limits: Limits,
+    started: Instant,
+    last_look: Instant,
+    /// A warm host has used CPU before this run. Reading how much only at the first look makes
+    /// the watchdog free for the short runs that are nearly all.
+    cpu_before: Option<Duration>,
+    watched: Duration,
+    asleep: Duration,
+    pub cpu: Duration,
+    pub memory: ByteSize,
+}
+
+/// What one look at a run found.
+pub struct Look {
+    pub is_busy: bool,
+    since_last: Duration,
+    tasks: usize,
+}
+
+impl Watchdog {
+    /// Watches all the descendants of the process `keeper`.
+    pub fn new(keeper: i32, limits: Limits) -> Self {
+        let now = Instant::now();
+        Self {
+            keeper,
+            limits,
+            started: now,
+            last_look: now,
+            cpu_before: None,
+            watched: Duration::ZERO,
+            asleep: Duration::ZERO,
+            cpu: Duration::ZERO,
+            memory: ByteSize(0),
+        }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    pub fn until_next_look(&self) -> Duration {
+        TICK.saturating_sub(self.last_look.elapsed())
+    }
+
+    pub fn look(&mut self) -> Look {
+        let since_last = self.last_look.elapsed().min(LONGEST_TICK);
+        let keeper = Process::read(self.keeper);
+        let processes = keeper.as_ref().map(Process::descendants).unwrap_or_default();
+        let living: Duration = processes.iter().map(|process| process.own_cpu + process.reaped_cpu).sum();
+        let cpu = living + keeper.as_ref().map_or(Duration::ZERO, |keeper| keeper.reaped_cpu);
+        self.cpu = self.cpu.max(cpu.saturating_sub(*self.cpu_before.get_or_insert(cpu)));
+        self.memory = self.memory.max(self.memory_of(&processes));
+        let is_busy = processes.iter().chain(&keeper).any(Process::is_busy);
+        self.last_look = Instant::now();
+        Look { is_busy, since_last, tasks: processes.iter().map(|process| process.threads).sum() }
+    }
+
+    /// Forked processes share pages, and the exact sum is slow, so it is taken only where it decides.
+    fn memory_of(&self, processes: &[Process]) -> ByteSize {
+        let sizes = processes.iter().map(|process| process.resident.0);
+        let largest = sizes.clone().max().unwrap_or(0);
+        if largest > self.limits.memory.0 || sizes.sum::<u64>() <= self.limits.memory.0 {
+            return ByteSize(largest);
+        }
+        let shares = processes.iter().filter_map(Process::proportional_size).map(|size| size.0);
+        ByteSize(largest.max(shares.sum()))
+    }
+
+    /// The limit that the run has broken, if any. Wall time is CPU time plus time asleep, so that
+    /// waiting for a CPU on a loaded machine is never held against a program.
+    pub fn breach(&mut self, look: &Look) -> Option<End> {
+        self.watched += look.since_last;
+        if !look.is_busy {
+            self.asleep += look.since_last;
+        }
+        let wall = self.limits.wall();
+        let is_stuck = self.watched > wall.max(Duration::from_secs(1)).saturating_mul(PATIENCE);
+        if self.memory > self.limits.memory {
+            Some(End::MemoryLimit)
+        } else if self.cpu > self.limits.cpu.saturating_add(ROUNDING) {
+            Some(End::CpuLimit)
+        } else if (!look.is_busy && self.cpu + self.asleep > wall) || is_stuck {
+            Some(End::WallLimit)
+        } else if look.tasks > 4 * sandbox::task_limit() {
+            Some(End::Signaled(libc::SIGKILL))
+        } else {
+            None
+        }
+    }
+
+    /// For a run that slept only because the other side of its conversation did.
+    pub fn forgive_sleep(&mut self) {
+        self.asleep = Duration::ZERO;
+    }
+
+    pub fn waits_for_input(&self) -> bool {
+        descendants_of(self.keeper).iter().any(Process::waits_for_input)
+    }
+}
