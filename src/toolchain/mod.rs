@@ -1,1 +1,116 @@
 //! Languages as data, and the build cache.
+
+mod bonus;
+mod built;
+mod cache;
+mod class_file;
+mod compiler;
+mod encoding;
+mod error;
+mod eviction;
+mod header;
+mod identify;
+mod installation;
+mod inventory;
+mod isolation;
+mod java_source;
+mod job;
+mod jvm;
+mod language;
+mod mentions;
+mod native;
+mod probe;
+mod python;
+mod ready;
+mod sanitizer;
+mod settings;
+mod sources;
+mod template;
+mod workshop;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+pub use bonus::BonusPreset;
+pub use built::Built;
+pub use cache::cache_dir;
+pub use error::{BuildError, ToolchainError};
+pub use inventory::{CacheStatus, LanguageStatus};
+pub use sanitizer::sanitizer_finding;
+pub use settings::LanguageSettings;
+
+use crate::exec::Sandbox;
+use identify::{Kind, identify};
+use job::Job;
+use language::Languages;
+use workshop::Workshop;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Flavour {
+    #[default]
+    Normal,
+    /// With the address and undefined-behaviour sanitizers and the library's assertions.
+    /// A language that has none builds as usual.
+    Sanitized,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct BuildRequest {
+    /// A source file, an executable, a script or a folder.
+    pub source: PathBuf,
+    /// Built in place of the text of the main file.
+    pub text: Option<Vec<u8>>,
+    pub flavour: Flavour,
+    pub include_dirs: Vec<PathBuf>,
+    /// A language's name, which comes before what the extension says.
+    pub language: Option<String>,
+}
+
+impl BuildRequest {
+    pub fn new(source: impl Into<PathBuf>) -> Self {
+        Self { source: source.into(), ..Self::default() }
+    }
+}
+
+/// Builds programs, from any number of threads and processes at once.
+///
+/// Dropping it waits for a header that is being precompiled, unless the user interrupts.
+pub struct Toolchains {
+    workshop: Workshop,
+}
+
+impl Toolchains {
+    pub fn new(
+        settings: &BTreeMap<String, LanguageSettings>,
+        cache_dir: PathBuf,
+        sandbox: Sandbox,
+    ) -> Result<Self, ToolchainError> {
+        Ok(Self { workshop: Workshop::new(Languages::new(settings)?, cache_dir, sandbox) })
+    }
+
+    /// Whether `path` is a program. A source that cannot be read is one, so that building it says why.
+    pub fn recognises(&self, path: &Path) -> bool {
+        let languages = &self.workshop.languages;
+        identify(path, None, languages).is_ok() || (!path.is_dir() && identify::by_extension(path, languages).is_some())
+    }
+
+    pub fn build(&self, request: &BuildRequest) -> Result<Built, BuildError> {
+        let workshop = &self.workshop;
+        let chosen = request.language.as_deref().map(|name| workshop.language_named(name)).transpose()?;
+        let built = match identify(&request.source, chosen, &workshop.languages)? {
+            Kind::Source { language, units, extras } => Job::new(workshop, language, request, &units, &extras)?.build(),
+            Kind::Executable => ready::executable(workshop, &request.source),
+            Kind::Script(shebang) => ready::script(workshop, request, &shebang),
+            Kind::Scripted { files } => ready::scripted_folder(workshop, &request.source, &files),
+        };
+        built.map_err(|error| match error {
+            BuildError::Compile { message } => BuildError::Compile { message: compiler::bounded(&message) },
+            other => other,
+        })
+    }
+
+    /// Whether dropping this would wait, for a few seconds, for `bits/stdc++.h` to be precompiled.
+    pub fn is_precompiling(&self) -> bool {
+        self.workshop.headers.is_busy()
+    }
+}

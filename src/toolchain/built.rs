@@ -1,0 +1,120 @@
+//! A finished build, and the program that it is under given limits.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use super::bonus::{BonusPreset, Bonuses};
+use super::template::Values;
+use super::{Flavour, sanitizer};
+use crate::exec::{Limits, Program, Warm};
+
+/// The greatest stack that a JVM accepts.
+const GREATEST_STACK_KB: u64 = 1 << 20;
+/// The least heap and stack with which runtimes start at all.
+const LEAST_MEMORY_MB: u64 = 8;
+
+#[derive(Debug, Clone, Default)]
+pub struct Built {
+    pub(super) language: String,
+    pub(super) fingerprint: String,
+    pub(super) was_cached: bool,
+    pub(super) can_sanitize: bool,
+    pub(super) flavour: Flavour,
+    pub(super) bonuses: Bonuses,
+    pub(super) notes: Vec<String>,
+    pub(super) sources_dir: Option<PathBuf>,
+    pub(super) launch: Launch,
+}
+
+/// A program whose command and environment still wait for the memory limit.
+#[derive(Debug, Clone, Default)]
+pub struct Launch {
+    pub command: Vec<String>,
+    pub env: Vec<(String, String)>,
+    pub values: Values,
+    pub host: Host,
+    /// The fields that do not depend on the limits.
+    pub program: Program,
+}
+
+/// A host is started by the program's own command, with some of its values replaced.
+#[derive(Debug, Clone, Default)]
+pub enum Host {
+    #[default]
+    None,
+    Native,
+    Forking(Values),
+    InProcess(Values),
+}
+
+impl Launch {
+    pub fn of(argv: Vec<OsString>, readable: Vec<PathBuf>) -> Self {
+        Self {
+            command: vec!["{argv}".to_owned()],
+            values: Values::default().with_list("argv", argv),
+            program: Program { readable, ..Program::default() },
+            ..Self::default()
+        }
+    }
+}
+
+impl Built {
+    /// The language's name in `[languages.*]`, or `executable` or `script`.
+    pub fn language(&self) -> &str {
+        &self.language
+    }
+
+    /// A hash of all that decides the program's behaviour.
+    pub fn fingerprint(&self) -> &str {
+        &self.fingerprint
+    }
+
+    pub fn was_cached(&self) -> bool {
+        self.was_cached
+    }
+
+    pub fn can_sanitize(&self) -> bool {
+        self.can_sanitize
+    }
+
+    /// What the user may want to know: that it needed another standard, or why it runs cold.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// Takes the cache's path out of a traceback, leaving the file names that the user knows.
+    pub fn without_cache_paths(&self, text: &str) -> String {
+        match &self.sources_dir {
+            Some(dir) => text.replace(&format!("{}/", dir.display()), ""),
+            None => text.to_owned(),
+        }
+    }
+
+    /// The limits with this language's bonus, and with room for the sanitizers if it has them.
+    pub fn limits(&self, limits: Limits, preset: BonusPreset) -> Limits {
+        let limits = self.bonuses.apply(limits, preset);
+        match self.flavour {
+            Flavour::Normal => limits,
+            Flavour::Sanitized => sanitizer::allowance().apply(limits, BonusPreset::None),
+        }
+    }
+
+    pub fn program(&self, limits: &Limits) -> Program {
+        let Launch { command, env, values, host, program } = &self.launch;
+        let memory_mb = (limits.memory.0 >> 20).max(LEAST_MEMORY_MB);
+        let stack_kb = memory_mb.saturating_mul(1 << 10).min(GREATEST_STACK_KB);
+        let values = values.clone().with("memory_mb", memory_mb.to_string()).with("stack_kb", stack_kb.to_string());
+        let host_command = |changes: &Values| values.clone().with_all(changes).expand(command);
+        Program {
+            argv: values.expand(command),
+            env: env.iter().map(|(name, value)| (name.into(), values.fill(value))).collect(),
+            warm: match host {
+                Host::None => Warm::Never,
+                Host::Native => Warm::Native,
+                Host::Forking(changes) => Warm::Forking(host_command(changes)),
+                Host::InProcess(changes) => Warm::InProcess(host_command(changes)),
+            },
+            ..program.clone()
+        }
+    }
+}

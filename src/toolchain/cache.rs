@@ -1,0 +1,239 @@
+//! The build cache: folders named by the hash of all that went into them.
+//!
+//! An entry is made under `tmp/` and renamed into `entries/`, so no reader sees half of one. Locks only
+//! save double work; nothing is lost on a file system that has none.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use walkdir::WalkDir;
+use xxhash_rust::xxh3::Xxh3;
+
+use super::error::{BuildError, ToolchainError};
+use super::eviction;
+use crate::exec::interrupted;
+
+pub(super) const MANIFEST: &str = "manifest.json";
+
+/// `REFUTE_CACHE_DIR`, else `refute` in the XDG cache.
+pub fn cache_dir() -> Result<PathBuf, ToolchainError> {
+    let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    variable("REFUTE_CACHE_DIR")
+        .or_else(|| variable("XDG_CACHE_HOME").filter(|path| path.is_absolute()).map(|path| path.join("refute")))
+        .or_else(|| std::env::home_dir().map(|home| home.join(".cache/refute")))
+        .and_then(|path| std::path::absolute(path).ok())
+        .ok_or(ToolchainError::NoCacheDir)
+}
+
+/// The hash of a list of parts.
+#[derive(Clone)]
+pub struct Key(Sha256);
+
+impl Key {
+    pub fn new(kind: &str) -> Self {
+        Self(Sha256::new()).with(env!("CARGO_PKG_VERSION")).with(kind)
+    }
+
+    pub fn with(mut self, part: impl AsRef<[u8]>) -> Self {
+        self.0.update((part.as_ref().len() as u64).to_le_bytes());
+        self.0.update(part);
+        self
+    }
+
+    pub fn with_debug(self, part: impl std::fmt::Debug) -> Self {
+        self.with(format!("{part:?}"))
+    }
+
+    pub fn hex(&self) -> String {
+        self.0.clone().finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+}
+
+/// A whole entry, and what its maker recorded about it.
+#[derive(Debug, Clone)]
+pub struct Entry<Facts> {
+    pub dir: PathBuf,
+    pub facts: Facts,
+    pub was_cached: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Manifest<Facts> {
+    files: Vec<FileRecord>,
+    facts: Facts,
+}
+
+#[derive(Serialize, Deserialize)]
+struct FileRecord {
+    /// Relative to the entry; an `OsString`, as JSON cannot hold a path that is not UTF-8.
+    path: std::ffi::OsString,
+    size: u64,
+    modified: (i64, i64),
+    mode: u32,
+    hash: u64,
+}
+
+impl FileRecord {
+    fn of(dir: &Path, path: &Path) -> io::Result<Self> {
+        let metadata = fs::metadata(path)?;
+        Ok(Self {
+            path: path.strip_prefix(dir).unwrap_or(path).into(),
+            size: metadata.len(),
+            modified: (metadata.mtime(), metadata.mtime_nsec()),
+            mode: metadata.mode(),
+            hash: hash_of(path)?,
+        })
+    }
+
+    /// Reads the file only if its time has changed, as it does when CI restores a cache.
+    fn is_intact(&self, dir: &Path) -> bool {
+        let path = dir.join(&self.path);
+        fs::metadata(&path).is_ok_and(|metadata| {
+            let untouched = (metadata.mtime(), metadata.mtime_nsec()) == self.modified;
+            let owner_keeps_rights = self.mode & !metadata.mode() & 0o500 == 0;
+            metadata.len() == self.size
+                && owner_keeps_rights
+                && (untouched || hash_of(&path).is_ok_and(|hash| hash == self.hash))
+        })
+    }
+}
+
+fn hash_of(path: &Path) -> io::Result<u64> {
+    let (mut file, mut hash, mut block) = (File::open(path)?, Xxh3::new(), vec![0; 64 << 10]);
+    loop {
+        match file.read(&mut block)? {
+            0 => return Ok(hash.digest()),
+            length => hash.update(&block[..length]),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Cache {
+    root: PathBuf,
+    /// A shared lock, which tells other refutes not to evict what this one may be running.
+    _in_use: Option<File>,
+}
+
+impl Cache {
+    /// Never fails: a cache that cannot be written still serves what it holds, and says so at the first miss.
+    pub fn open(root: PathBuf) -> Self {
+        let root = std::path::absolute(&root).unwrap_or(root);
+        let in_use = create_folders(&root).and_then(|()| eviction::tidy_and_hold(&root, eviction::size_bound())).ok();
+        Self { root, _in_use: in_use }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn error(&self, cause: &io::Error) -> BuildError {
+        BuildError::cache(&self.root, cause)
+    }
+
+    fn entry_dir(&self, key: &Key) -> PathBuf {
+        self.root.join("entries").join(key.hex())
+    }
+
+    /// `None` if the entry is absent or damaged.
+    pub fn get<Facts: DeserializeOwned>(&self, key: &Key) -> Option<Entry<Facts>> {
+        let dir = self.entry_dir(key);
+        let file = File::open(dir.join(MANIFEST)).ok()?;
+        let manifest: Manifest<Facts> = serde_json::from_str(&io::read_to_string(&file).ok()?).ok()?;
+        if !manifest.files.iter().all(|record| record.is_intact(&dir)) {
+            return None;
+        }
+        // The manifest's time is that of the last use. It is no loss if another user's cannot be set.
+        let _ = file.set_modified(SystemTime::now());
+        Some(Entry { dir, facts: manifest.facts, was_cached: true })
+    }
+
+    /// Calls `make` on an empty folder unless the entry is there. Nothing is kept of a failure.
+    pub fn get_or_make<Facts: Serialize + DeserializeOwned>(
+        &self,
+        key: &Key,
+        make: impl FnOnce(&Path) -> Result<Facts, BuildError>,
+    ) -> Result<Entry<Facts>, BuildError> {
+        if let Some(entry) = self.get(key) {
+            return Ok(entry);
+        }
+        let _turn = self.wait_for_turn(key)?;
+        if let Some(entry) = self.get(key) {
+            return Ok(entry);
+        }
+        let draft = self.scratch()?;
+        let facts = make(draft.path())?;
+        self.publish(draft.path(), key, facts).map_err(|cause| self.error(&cause))
+    }
+
+    pub fn remove(&self, key: &Key) {
+        eviction::discard(&self.root, &self.entry_dir(key));
+    }
+
+    /// A folder that is removed when dropped, or by a later refute if this one is killed.
+    pub fn scratch(&self) -> Result<tempfile::TempDir, BuildError> {
+        create_folders(&self.root)
+            .and_then(|()| tempfile::Builder::new().prefix("draft-").tempdir_in(self.root.join("tmp")))
+            .map_err(|cause| self.error(&cause))
+    }
+
+    /// Whether another thread or process is making the entry now.
+    pub fn is_being_made(&self, key: &Key) -> bool {
+        File::open(self.lock_path(key)).is_ok_and(|file| matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)))
+    }
+
+    fn lock_path(&self, key: &Key) -> PathBuf {
+        self.root.join("tmp").join(format!("{}.lock", key.hex()))
+    }
+
+    /// Polls, so that Ctrl-C is noticed and a stopped refute cannot hold this one up for ever.
+    fn wait_for_turn(&self, key: &Key) -> Result<Option<File>, BuildError> {
+        const POLL: Duration = Duration::from_millis(5);
+        const PATIENCE: Duration = Duration::from_secs(60);
+        let Ok(file) = File::create(self.lock_path(key)) else { return Ok(None) };
+        let mut waited = Duration::ZERO;
+        while matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) && waited < PATIENCE {
+            if interrupted() {
+                return Err(BuildError::Interrupted);
+            }
+            std::thread::sleep(POLL);
+            waited += POLL;
+        }
+        Ok(Some(file))
+    }
+
+    fn publish<Facts: Serialize + DeserializeOwned>(&self, draft: &Path, key: &Key, facts: Facts) -> io::Result<Entry<Facts>> {
+        let mut files = Vec::new();
+        for item in WalkDir::new(draft) {
+            let item = item?;
+            if item.file_type().is_file() {
+                files.push(FileRecord::of(draft, item.path())?);
+            }
+        }
+        let size = files.iter().map(|record| record.size).sum();
+        let manifest = Manifest { files, facts };
+        File::create(draft.join(MANIFEST))?.write_all(&serde_json::to_vec(&manifest)?)?;
+        let dir = self.entry_dir(key);
+        if fs::rename(draft, &dir).is_err() {
+            if let Some(rival) = self.get(key) {
+                return Ok(rival);
+            }
+            self.remove(key);
+            fs::rename(draft, &dir)?;
+        }
+        eviction::record_growth(&self.root, size);
+        Ok(Entry { dir, facts: manifest.facts, was_cached: false })
+    }
+}
+
+fn create_folders(root: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    builder.recursive(true).mode(0o755);
+    ["entries", "tmp"].into_iter().try_for_each(|name| builder.create(root.join(name)))
+}

@@ -1,0 +1,131 @@
+//! Builds Java and Kotlin: finds the class to start, and prepares the classes for the warm host.
+
+use std::ffi::OsString;
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::built::{Host, Launch};
+use super::cache::{Entry, Key};
+use super::class_file::ClassFile;
+use super::error::BuildError;
+use super::job::{Facts, Job, SOURCES};
+use super::settings::Family;
+use super::sources::Sources;
+use super::template::Values;
+use super::{Flavour, isolation, java_source};
+use crate::exec::JAVA_HOST_SOURCES;
+
+const CLASSES: &str = "classes";
+const WARM_CLASSES: &str = "warm";
+
+/// javac wants a public class in a file of that name; any other class may be anywhere.
+pub fn file_name(text: &[u8], is_alone: bool) -> Option<String> {
+    let public = java_source::public_type(str::from_utf8(text).ok()?);
+    public.or(is_alone.then_some("Main")).map(|name| format!("{name}.java"))
+}
+
+pub fn compile(job: &Job, dir: &Path) -> Result<Facts, BuildError> {
+    let cache_error = |cause| job.workshop.cache.error(&cause);
+    fs::create_dir(dir.join(CLASSES)).map_err(cache_error)?;
+    let facts = job.run_compiler(dir, &[])?;
+    let classes = read_classes(&dir.join(CLASSES)).map_err(cache_error)?;
+    let Some(main) = main_class(&classes, job.sources.main()) else {
+        if !job.language.run.iter().any(|word| word.contains("{main_class}")) {
+            return Ok(facts);
+        }
+        let message = format!("{}: error: no class has a `main` method", job.sources.main().display());
+        return Err(BuildError::Compile { message });
+    };
+    let cold = isolation::obstacle(&classes, main);
+    if cold.is_none() {
+        write_warm_classes(&classes, &dir.join(WARM_CLASSES)).map_err(cache_error)?;
+    }
+    Ok(Facts { main_class: Some(main.name.replace('/', ".")), cold, ..facts })
+}
+
+fn read_classes(folder: &Path) -> io::Result<Vec<ClassFile>> {
+    let mut classes = Vec::new();
+    for item in WalkDir::new(folder).sort_by_file_name() {
+        let path = item?.into_path();
+        if path.extension().is_some_and(|extension| extension == "class") && path.is_file() {
+            classes.extend(ClassFile::parse(&fs::read(&path)?));
+        }
+    }
+    Ok(classes)
+}
+
+/// Templates often leave a `main` in a helper class, so the one named like the file, or `Main`, comes first.
+fn main_class<'a>(classes: &'a [ClassFile], source: &Path) -> Option<&'a ClassFile> {
+    let stem = source.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let preferred = [stem.as_str(), &format!("{stem}kt"), "main", "mainkt", "solution"];
+    classes.iter().filter(|class| class.has_static_main || class.has_other_main).min_by_key(|class| {
+        let name = class.name.rsplit('/').next().unwrap_or_default().to_lowercase();
+        let rank = preferred.iter().position(|wanted| *wanted == name).unwrap_or(preferred.len());
+        (rank, !class.has_static_main, name.contains('$'), !name.ends_with("kt"))
+    })
+}
+
+fn write_warm_classes(classes: &[ClassFile], folder: &Path) -> io::Result<()> {
+    fs::create_dir(folder)?;
+    classes.iter().try_for_each(|class| fs::write(folder.join(class.name.replace('/', ".")), isolation::redirected(class)))
+}
+
+pub fn complete(job: &Job, entry: &Entry<Facts>, launch: &mut Launch) -> Result<(), BuildError> {
+    let libraries = libraries(job)?;
+    let class_path = |first: PathBuf| {
+        let folders: Vec<OsString> = [first].into_iter().chain(libraries.clone()).map(OsString::from).collect();
+        folders.join(":".as_ref())
+    };
+    let main_class = entry.facts.main_class.clone().unwrap_or_default();
+    let values = std::mem::take(&mut launch.values);
+    launch.values = values.with("class_path", class_path(entry.dir.join(CLASSES))).with("main_class", &main_class);
+    launch.program.readable.extend(libraries.clone());
+    if !job.may_run_warm(&entry.facts, &["{class_path}", "{main_class}"]) {
+        return Ok(());
+    }
+    let host = match host(job) {
+        // Kotlin needs no javac, but its host does.
+        Err(BuildError::MissingToolchain { .. } | BuildError::Compile { .. }) => return Ok(()),
+        other => other?,
+    };
+    // Every run loads its classes anew, and javac's output needs no verifying.
+    let options = ["-XX:+IgnoreUnrecognizedVMOptions", "-XX:-BytecodeVerificationRemote", "refute.Host"].map(OsString::from);
+    let start = options.into_iter().chain([entry.dir.join(WARM_CLASSES).into(), main_class.into()]);
+    launch.host = Host::InProcess(Values::default().with("class_path", class_path(host.dir.join(CLASSES))).with_list("main_class", start));
+    launch.program.readable.push(host.dir);
+    Ok(())
+}
+
+/// Kotlin's standard library, wherever its distribution keeps it.
+fn libraries(job: &Job) -> Result<Vec<PathBuf>, BuildError> {
+    let Some(kotlinc) = job.tools.compiler.as_ref().filter(|_| job.language.family == Family::Kotlin) else {
+        return Ok(Vec::new());
+    };
+    let real = kotlinc.path.canonicalize().unwrap_or_default();
+    let homes = real.ancestors().nth(2).into_iter().chain([Path::new("/snap/kotlin/current")]);
+    let folders = homes.flat_map(|home| ["lib", "libexec/lib", "libexec/kotlin/lib", "share/kotlin/lib", "share/java"].map(|lib| home.join(lib)));
+    let found = folders.map(|folder| folder.join("kotlin-stdlib.jar")).find(|jar| jar.is_file());
+    found.map(|jar| vec![jar]).ok_or_else(|| BuildError::Tool {
+        tool: kotlinc.path.display().to_string(),
+        cause: "its kotlin-stdlib.jar was not found; set `compiler` in [languages.kotlin] to the real kotlinc".into(),
+    })
+}
+
+fn host(job: &Job) -> Result<Entry<()>, BuildError> {
+    let workshop = job.workshop;
+    let language = if job.language.family == Family::Java { &job.language } else { workshop.language_named("java")? };
+    workshop.jvm_hosts.get(&language.name, || {
+        let sources = Sources::of(JAVA_HOST_SOURCES);
+        let host = Job { workshop, language: language.clone(), tools: workshop.tools(language)?, sources, flavour: Flavour::Normal };
+        let key = host.tools.iter().fold(host.sources.add_to(Key::new("jvm host")), |key, tool| tool.add_to(key));
+        workshop.cache.get_or_make(&key, |dir| {
+            let prepared = host.sources.copy_into(&dir.join(SOURCES)).and_then(|()| fs::create_dir(dir.join(CLASSES)));
+            prepared.map_err(|cause| workshop.cache.error(&cause))?;
+            let command = "{compiler} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -XDstringConcat=inline -d {classes} {sources}";
+            host.compiler(dir)?.run(&host.values(dir).expand(&command.split(' ').map(String::from).collect::<Vec<_>>()))
+        })
+    })
+}

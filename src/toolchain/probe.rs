@@ -1,0 +1,209 @@
+//! Asks a compiler or interpreter where it really is and which version it is, once, and remembers.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::cache::{Cache, Key};
+use super::compiler::{compiler_environment, tool_error};
+use super::error::BuildError;
+use super::installation::{holds_users_files, installed_with, on_path, stamp};
+use crate::exec::{self, ByteSize, End, ExecError, Limits, Run, Sandbox};
+
+const LIMITS: Limits = Limits { cpu: Duration::from_secs(30), memory: ByteSize::mib(2048), output: ByteSize::mib(1) };
+
+/// Runs under Python 2 too. It imports nothing new, since the working directory comes first on its path.
+const PYTHON_QUESTIONS: &str = r#"
+import os, site, sys
+print('path=' + sys.executable)
+print('version=' + ' '.join(('PyPy, ' * hasattr(sys, 'pypy_version_info'), 'Python', sys.version.split()[0])).strip())
+for folder in sys.path + [getattr(site, 'USER_SITE', None)]:
+    print('packages=' + (folder or ''))
+print('user_base=' + (getattr(site, 'USER_BASE', None) or ''))
+listed = [name.split('.')[0] for name in os.listdir(os.path.dirname(os.__file__))]
+print('modules=' + ' '.join(sorted(getattr(sys, 'stdlib_module_names', listed + list(sys.builtin_module_names) + ['math']))))
+"#;
+
+/// How to question a program.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    /// Answers `--version`.
+    Gcc,
+    Rustc,
+    Python,
+    Java,
+    Node,
+    /// Takes seconds to start, and so is not asked.
+    Kotlinc,
+    /// May or may not answer `--version` or `version`.
+    Unknown,
+}
+
+/// An installed compiler or interpreter.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Tool {
+    /// The real program, past any shim.
+    pub path: PathBuf,
+    pub version: String,
+    stamp: String,
+    /// Its installation and packages. Some may not exist yet.
+    pub readable: Vec<PathBuf>,
+    pub env: Vec<(String, String)>,
+    /// Python's standard modules, between spaces.
+    modules: String,
+    /// A wrapper script or shim may need more than its installation; then it is not confined.
+    pub needs_no_more: bool,
+}
+
+impl Tool {
+    pub fn has_module(&self, name: &str) -> bool {
+        self.modules.split(' ').any(|module| module == name)
+    }
+
+    pub fn add_to(&self, key: Key) -> Key {
+        key.with_debug((&self.path, &self.version, &self.stamp))
+    }
+}
+
+pub struct Prober<'a> {
+    pub cache: &'a Cache,
+    /// See [`super::installation::version_choices`].
+    pub version_choices: &'a str,
+}
+
+impl Prober<'_> {
+    /// The first program with one of `names` that works. A shim that leads nowhere is passed over.
+    pub fn find(&self, names: &[String], dialect: Dialect) -> Result<Option<Tool>, BuildError> {
+        for program in names.iter().flat_map(|name| on_path(name)) {
+            if let Some(tool) = self.remembered(&program, dialect)? {
+                return Ok(Some(tool));
+            }
+        }
+        Ok(None)
+    }
+
+    fn remembered(&self, program: &Path, dialect: Dialect) -> Result<Option<Tool>, BuildError> {
+        let identity = (program, program.canonicalize().ok(), stamp(program), dialect);
+        let key = Key::new("probe").with(PYTHON_QUESTIONS).with_debug(identity).with(self.version_choices);
+        match self.cache.get::<Tool>(&key) {
+            Some(entry) if stamp(&entry.facts.path) == entry.facts.stamp => return Ok(Some(entry.facts)),
+            Some(_) => self.cache.remove(&key),
+            None => {}
+        }
+        // A failure is not remembered: the shim may lead somewhere tomorrow.
+        let broken = BuildError::MissingToolchain { language: String::new(), install: String::new() };
+        match self.cache.get_or_make(&key, |scratch| question(program, dialect, scratch)?.ok_or(broken)) {
+            Ok(entry) => Ok(Some(entry.facts)),
+            Err(BuildError::MissingToolchain { .. }) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+}
+
+fn question(program: &Path, dialect: Dialect, scratch: &Path) -> Result<Option<Tool>, BuildError> {
+    let found = match dialect {
+        Dialect::Gcc => answer(program, &["--version"])?.map(|text| tool_at(program, first_line(&text))),
+        Dialect::Rustc => question_rustc(program)?,
+        Dialect::Python => answer(program, &["-c", PYTHON_QUESTIONS])?.and_then(|text| python(&text)),
+        Dialect::Java => question_java(program)?,
+        Dialect::Node => answer(program, &["-p", "process.execPath + '\\n' + process.version"])?
+            .and_then(|text| text.split_once('\n').map(|(path, version)| tool_at(Path::new(path), first_line(version)))),
+        Dialect::Kotlinc => Some(tool_at(program, "")),
+        Dialect::Unknown => question_unknown(program)?,
+    };
+    let Some(mut tool) = found else { return Ok(None) };
+    tool.needs_no_more = match dialect {
+        Dialect::Gcc | Dialect::Unknown => answers_alike_when_confined(&tool, scratch)?,
+        _ => true,
+    };
+    Ok(Some(tool))
+}
+
+fn tool_at(path: &Path, version: &str) -> Tool {
+    let (version, readable) = (version.to_owned(), installed_with(path));
+    Tool { path: path.to_owned(), version, stamp: stamp(path), readable, ..Tool::default() }
+}
+
+fn first_line(text: &str) -> &str {
+    text.trim().lines().next().unwrap_or_default()
+}
+
+fn values<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = &'a str> {
+    let assignments = text.lines().filter_map(|line| line.split_once('='));
+    assignments.filter(move |(key, _)| key.trim() == name).map(|(_, value)| value.trim()).filter(|value| !value.is_empty())
+}
+
+fn question_rustc(program: &Path) -> Result<Option<Tool>, BuildError> {
+    let Some(sysroot) = answer(program, &["--print", "sysroot"])? else { return Ok(None) };
+    let real = Path::new(first_line(&sysroot)).join("bin/rustc");
+    let path = if real.is_file() { &real } else { program };
+    Ok(answer(path, &["--version"])?.map(|text| tool_at(path, first_line(&text))))
+}
+
+fn python(text: &str) -> Option<Tool> {
+    let mut tool = tool_at(Path::new(values(text, "path").next()?), values(text, "version").next()?);
+    let packages = values(text, "packages").map(PathBuf::from);
+    tool.readable.extend(packages.filter(|folder| folder.is_absolute() && !holds_users_files(folder)));
+    // A run has another HOME, from which Python would look for the user's packages.
+    tool.env.extend(values(text, "user_base").map(|base| ("PYTHONUSERBASE".to_owned(), base.to_owned())));
+    tool.modules = values(text, "modules").collect();
+    Some(tool)
+}
+
+/// Questions `java`, or `javac` by way of the virtual machine that runs it.
+fn question_java(program: &Path) -> Result<Option<Tool>, BuildError> {
+    let is_compiler = program.file_name().is_some_and(|name| name.to_string_lossy().contains("javac"));
+    let settings = if is_compiler { "-J-XshowSettings:properties" } else { "-XshowSettings:properties" };
+    let Some(text) = answer(program, &[settings, "-version"])? else { return Ok(None) };
+    let name = if is_compiler { "bin/javac" } else { "bin/java" };
+    // Java 8's home is the `jre` folder inside the JDK.
+    let homes = values(&text, "java.home").flat_map(|home| Path::new(home).ancestors().take(2));
+    let real = homes.map(|home| home.join(name)).find(|path| path.is_file());
+    let mut tool = tool_at(real.as_deref().unwrap_or(program), &format!("Java {}", values(&text, "java.version").collect::<String>()));
+    // conda keeps a JDK in `lib/jvm`, and the libraries that it loads in `lib`.
+    tool.readable.extend(tool.path.ancestors().find(|folder| folder.ends_with("lib")).map(Path::to_owned));
+    Ok(Some(tool))
+}
+
+fn question_unknown(program: &Path) -> Result<Option<Tool>, BuildError> {
+    const NOT_FOUND: End = End::Exited(127);
+    let question = if program.ends_with("go") { "version" } else { "--version" };
+    let run = ask(program, &[question])?.filter(|run| run.end != NOT_FOUND);
+    Ok(run.map(|run| tool_at(program, if run.end.is_success() { first_line(str::from_utf8(&run.stdout).unwrap_or_default()) } else { "" })))
+}
+
+fn answers_alike_when_confined(tool: &Tool, scratch: &Path) -> Result<bool, BuildError> {
+    let run = |sandbox| {
+        let argv = [tool.path.clone().into(), "--version".into()];
+        let (env, readable, writable) = (&compiler_environment(), &tool.readable, &[]);
+        match exec::run_tool(&exec::Tool { argv: &argv, env, cwd: scratch, limits: LIMITS, sandbox, readable, writable }) {
+            Ok(run) => Ok(Some((run.end, run.stdout, run.stderr))),
+            Err(ExecError::Start { .. }) => Ok(None),
+            Err(error) => Err(tool_error(&tool.path, error)),
+        }
+    };
+    Ok(run(Sandbox::On)? == run(Sandbox::Off)?)
+}
+
+/// All that the program printed, if it succeeded.
+fn answer(program: &Path, arguments: &[&str]) -> Result<Option<String>, BuildError> {
+    let run = ask(program, arguments)?.filter(|run| run.end.is_success());
+    Ok(run.map(|run| String::from_utf8_lossy(&[run.stdout, run.stderr].concat()).into_owned()))
+}
+
+/// Runs it as the user's shell would, since a shim goes by the environment and the working directory.
+fn ask(program: &Path, arguments: &[&str]) -> Result<Option<Run>, BuildError> {
+    const NOT_GIVEN_TO_RUNS: &[&str] = &["PYTHONPATH", "PYTHONHOME", "PYTHONINSPECT", "NODE_OPTIONS"];
+    let argv: Vec<OsString> = [program.into()].into_iter().chain(arguments.iter().map(OsString::from)).collect();
+    let inherited = std::env::vars_os().filter(|(name, _)| !NOT_GIVEN_TO_RUNS.iter().any(|hidden| name == hidden));
+    let env: Vec<_> = inherited.chain([("RUSTUP_AUTO_INSTALL".into(), "0".into())]).collect();
+    let cwd = &std::env::current_dir().unwrap_or_else(|_| "/".into());
+    let (limits, sandbox) = (LIMITS, Sandbox::Off);
+    match exec::run_tool(&exec::Tool { argv: &argv, env: &env, cwd, limits, sandbox, readable: &[], writable: &[] }) {
+        Ok(run) => Ok(Some(run)),
+        Err(ExecError::Start { .. }) => Ok(None),
+        Err(error) => Err(tool_error(program, error)),
+    }
+}

@@ -1,0 +1,61 @@
+//! Builds Python: checks the syntax, as judges do, and puts the host beside the program.
+
+use std::fs;
+use std::path::Path;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::built::{Host, Launch};
+use super::cache::Entry;
+use super::error::BuildError;
+use super::job::{Facts, Job, SOURCES};
+use super::template::Values;
+use super::workshop::Tools;
+use crate::exec::PYTHON_HOST_SOURCE;
+
+const HOST_FILE: &str = "host.py";
+
+/// Runs under Python 2 too, and shows the error without a traceback of its own.
+const CHECK_SYNTAX: &str = "
+import sys
+try:
+    compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')
+except Exception as error:
+    error.__traceback__ = None
+    sys.excepthook(type(error), error, None)
+    sys.exit(1)
+";
+
+/// The packages that judges install.
+const JUDGES_PACKAGES: &[&str] = &["numpy", "scipy", "numba", "sympy", "networkx", "sortedcontainers"];
+
+/// A solution called `bisect.py` must not take the place of that module, for itself or its neighbours.
+pub fn is_library(tools: &Tools, module: &str) -> bool {
+    JUDGES_PACKAGES.contains(&module) || tools.runtime.as_ref().is_some_and(|python| python.has_module(module))
+}
+
+pub fn file_name(tools: &Tools, path: &Path) -> Option<String> {
+    let stem = path.file_stem()?.to_str()?;
+    is_library(tools, stem).then(|| format!("solution-{stem}.py"))
+}
+
+pub fn fingerprint() -> String {
+    xxh3_64(PYTHON_HOST_SOURCE.as_bytes()).to_string()
+}
+
+pub fn compile(job: &Job, dir: &Path) -> Result<Facts, BuildError> {
+    let facts = job.run_compiler(dir, &[])?;
+    let Some(python) = &job.tools.runtime else { return Ok(facts) };
+    let command = job.values(dir).with("check", CHECK_SYNTAX).expand(&["{runtime}", "-S", "-c", "{check}", "{source}"].map(String::from));
+    job.compiler(dir)?.run(&command)?;
+    fs::write(dir.join(HOST_FILE), PYTHON_HOST_SOURCE).map_err(|cause| job.workshop.cache.error(&cause))?;
+    let cold = python.version.contains("Python 2").then(|| "there is no warm host for Python 2".to_owned());
+    Ok(Facts { cold, ..facts })
+}
+
+pub fn complete(job: &Job, entry: &Entry<Facts>, launch: &mut Launch) {
+    if job.may_run_warm(&entry.facts, &["{source}"]) {
+        let scripts = [entry.dir.join(HOST_FILE), entry.dir.join(SOURCES).join(job.sources.main())];
+        launch.host = Host::Forking(Values::default().with_list("source", scripts));
+    }
+}

@@ -1,0 +1,131 @@
+//! Programs that need no language: executables, `#!` scripts, and folders with `build` and `run` scripts.
+
+use std::ffi::OsString;
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use super::BuildRequest;
+use super::built::{Built, Launch};
+use super::cache::{Entry, Key};
+use super::compiler::{Compiler, compiler_environment};
+use super::encoding::without_wide_encoding;
+use super::error::BuildError;
+use super::identify::{Shebang, is_elf};
+use super::installation::{installed_with, on_path, stamp};
+use super::job::SOURCES;
+use super::probe::Dialect;
+use super::sources::{Sources, read_source};
+use super::workshop::Workshop;
+
+fn built(kind: &str, key: &Key, launch: Launch) -> Built {
+    Built { language: kind.to_owned(), fingerprint: key.hex(), was_cached: true, launch, ..Built::default() }
+}
+
+/// Runs where it is, unless it has lost the right to execute.
+pub fn executable(workshop: &Workshop, path: &Path) -> Result<Built, BuildError> {
+    let unreadable = |cause| BuildError::unreadable(path, &cause);
+    let mut program = std::path::absolute(path).map_err(unreadable)?;
+    let key = Key::new("executable").with_debug((&program, stamp(&program)));
+    if program.metadata().map_err(unreadable)?.permissions().mode() & 0o111 == 0 {
+        program = copied(workshop, &program, read_source(path)?)?;
+    }
+    Ok(built("executable", &key, Launch::of(vec![program.clone().into()], vec![program])))
+}
+
+pub fn script(workshop: &Workshop, request: &BuildRequest, shebang: &Shebang) -> Result<Built, BuildError> {
+    let path = &request.source;
+    let saved = read_source(path)?;
+    let text = as_script(request.text.as_ref().unwrap_or(&saved));
+    let key = Key::new("script").with(&text);
+    let mut script = std::path::absolute(path).map_err(|cause| BuildError::unreadable(path, &cause))?;
+    if text != saved {
+        script = copied(workshop, &script, text)?;
+    }
+    let launch = interpreted(workshop, shebang, &script)?;
+    Ok(built("script", &key.with_debug(&launch.values), launch))
+}
+
+/// A shell takes the carriage return of a Windows line for a part of the command.
+fn as_script(bytes: &[u8]) -> Vec<u8> {
+    let text = without_wide_encoding(bytes);
+    let first_line = text.split(|byte| *byte == b'\n').next().unwrap_or_default();
+    if !first_line.ends_with(b"\r") {
+        return text.into_owned();
+    }
+    let lines: Vec<&[u8]> = text.split(|byte| *byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line)).collect();
+    lines.join(&b'\n')
+}
+
+fn copied(workshop: &Workshop, path: &Path, bytes: Vec<u8>) -> Result<PathBuf, BuildError> {
+    let name = PathBuf::from(path.file_name().unwrap_or_default());
+    let sources = Sources { files: [(name.clone(), bytes)].into(), ..Sources::default() };
+    let cache = &workshop.cache;
+    let copy = |dir: &Path| sources.copy_into(&dir.join(SOURCES)).map_err(|cause| cache.error(&cause));
+    Ok(cache.get_or_make(&sources.add_to(Key::new("copy")), copy)?.dir.join(SOURCES).join(name))
+}
+
+/// Names the interpreter itself, so that the script needs no right to execute and the sandbox knows what to grant.
+fn interpreted(workshop: &Workshop, shebang: &Shebang, script: &Path) -> Result<Launch, BuildError> {
+    // A path from another machine, such as /usr/local/bin/ruby, still says which interpreter is meant.
+    let names = [shebang.interpreter.clone(), shebang.name().to_owned()];
+    let found = if shebang.name().starts_with("python") || shebang.name().starts_with("pypy") {
+        workshop.prober().find(&names, Dialect::Python)?.map(|python| (python.path, python.readable))
+    } else {
+        names.iter().flat_map(|name| on_path(name)).next().map(|path| (path.clone(), installed_with(&path)))
+    };
+    let (interpreter, mut readable) = found.ok_or_else(|| BuildError::MissingToolchain {
+        language: shebang.name().to_owned(),
+        install: format!("`{}`, which the #! line names", shebang.interpreter),
+    })?;
+    readable.retain(|path| path.exists());
+    readable.push(script.to_owned());
+    let arguments = shebang.arguments.iter().map(OsString::from);
+    Ok(Launch::of([interpreter.into()].into_iter().chain(arguments).chain([script.into()]).collect(), readable))
+}
+
+/// How to start `build` or `run`. A script without a `#!` line is for the shell.
+fn start(workshop: &Workshop, program: &Path) -> Result<Launch, BuildError> {
+    let bytes = read_source(program)?;
+    if is_elf(&bytes) {
+        return Ok(Launch::of(vec![program.into()], Vec::new()));
+    }
+    let shell = || Shebang { interpreter: "/bin/sh".into(), arguments: Vec::new() };
+    interpreted(workshop, &Shebang::of(&bytes).unwrap_or_else(shell), program)
+}
+
+pub fn scripted_folder(workshop: &Workshop, folder: &Path, files: &[PathBuf]) -> Result<Built, BuildError> {
+    let mut sources = Sources::default();
+    for file in files {
+        let (name, bytes) = (file.strip_prefix(folder).unwrap_or(file), read_source(file)?);
+        sources.files.insert(name.to_owned(), if bytes.starts_with(b"#!") { as_script(&bytes) } else { bytes });
+    }
+    let key = sources.add_to(Key::new("scripted folder"));
+    let Entry { dir, was_cached, .. } = workshop.cache.get_or_make(&key, |dir| {
+        sources.copy_into(&dir.join(SOURCES)).map_err(|cause| workshop.cache.error(&cause))?;
+        run_build_script(workshop, &dir.join(SOURCES))
+    })?;
+    let mut launch = start(workshop, &dir.join(SOURCES).join("run"))?;
+    launch.program.readable.push(dir);
+    Ok(Built { was_cached, ..built("script", &key, launch) })
+}
+
+fn run_build_script(workshop: &Workshop, folder: &Path) -> Result<(), BuildError> {
+    if folder.join("build").is_file() {
+        let launch = start(workshop, &folder.join("build"))?;
+        // Nothing says which compiler the script calls, so it may read all that are installed.
+        let tools = workshop.languages.iter().filter_map(|language| workshop.tools(language).ok());
+        let of_tools = tools.flat_map(|tools| tools.iter().flat_map(|tool| tool.readable.clone()).collect::<Vec<_>>());
+        let compiler = Compiler {
+            cache: workshop.cache.clone(),
+            cwd: folder.to_owned(),
+            env: compiler_environment(),
+            sandbox: workshop.sandbox,
+            readable: of_tools.chain(launch.program.readable).collect(),
+            writable: vec![folder.to_owned()],
+        };
+        compiler.run(&launch.values.expand(&launch.command))?;
+    }
+    fs::set_permissions(folder.join("run"), fs::Permissions::from_mode(0o755))
+        .map_err(|_| BuildError::Compile { message: "the `build` script made no file called `run`".into() })
+}
