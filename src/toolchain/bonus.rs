@@ -77,7 +77,8 @@ impl TryFrom<String> for Bonus {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        Self::parse(&text).ok_or_else(|| format!("`{text}` is not a bonus: write it like \"2x+1\", \"3x\" or \"+16\""))
+        Self::parse(&text)
+            .ok_or_else(|| format!("`{text}` is not a bonus: write it like \"2x+1\", \"3x\" or \"+16\""))
     }
 }
 

@@ -103,7 +103,8 @@ impl Built {
         let Launch { command, env, values, host, program } = &self.launch;
         let memory_mb = (limits.memory.0 >> 20).max(LEAST_MEMORY_MB);
         let stack_kb = memory_mb.saturating_mul(1 << 10).min(GREATEST_STACK_KB);
-        let values = values.clone().with("memory_mb", memory_mb.to_string()).with("stack_kb", stack_kb.to_string());
+        let values =
+            values.clone().with("memory_mb", memory_mb.to_string()).with("stack_kb", stack_kb.to_string());
         let host_command = |changes: &Values| values.clone().with_all(changes).expand(command);
         Program {
             argv: values.expand(command),

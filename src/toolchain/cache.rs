@@ -25,7 +25,9 @@ pub(super) const MANIFEST: &str = "manifest.json";
 pub fn cache_dir() -> Result<PathBuf, ToolchainError> {
     let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     variable("REFUTE_CACHE_DIR")
-        .or_else(|| variable("XDG_CACHE_HOME").filter(|path| path.is_absolute()).map(|path| path.join("refute")))
+        .or_else(|| {
+            variable("XDG_CACHE_HOME").filter(|path| path.is_absolute()).map(|path| path.join("refute"))
+        })
         .or_else(|| std::env::home_dir().map(|home| home.join(".cache/refute")))
         .and_then(|path| std::path::absolute(path).ok())
         .ok_or(ToolchainError::NoCacheDir)
@@ -125,7 +127,8 @@ impl Cache {
     /// Never fails: a cache that cannot be written still serves what it holds, and says so at the first miss.
     pub fn open(root: PathBuf) -> Self {
         let root = std::path::absolute(&root).unwrap_or(root);
-        let in_use = create_folders(&root).and_then(|()| eviction::tidy_and_hold(&root, eviction::size_bound())).ok();
+        let in_use =
+            create_folders(&root).and_then(|()| eviction::tidy_and_hold(&root, eviction::size_bound())).ok();
         Self { root, _in_use: in_use }
     }
 
@@ -185,7 +188,8 @@ impl Cache {
 
     /// Whether another thread or process is making the entry now.
     pub fn is_being_made(&self, key: &Key) -> bool {
-        File::open(self.lock_path(key)).is_ok_and(|file| matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)))
+        File::open(self.lock_path(key))
+            .is_ok_and(|file| matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)))
     }
 
     fn lock_path(&self, key: &Key) -> PathBuf {
@@ -208,7 +212,12 @@ impl Cache {
         Ok(Some(file))
     }
 
-    fn publish<Facts: Serialize + DeserializeOwned>(&self, draft: &Path, key: &Key, facts: Facts) -> io::Result<Entry<Facts>> {
+    fn publish<Facts: Serialize + DeserializeOwned>(
+        &self,
+        draft: &Path,
+        key: &Key,
+        facts: Facts,
+    ) -> io::Result<Entry<Facts>> {
         let mut files = Vec::new();
         for item in WalkDir::new(draft) {
             let item = item?;

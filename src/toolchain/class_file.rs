@@ -24,7 +24,11 @@ pub struct ClassFile {
 enum Constant {
     Text(Vec<u8>),
     /// A field or method of a class.
-    Member { tag: u8, class: u16, name_and_type: u16 },
+    Member {
+        tag: u8,
+        class: u16,
+        name_and_type: u16,
+    },
     /// Its bytes, tag first; none for the places that the format leaves unused.
     Other(Vec<u8>),
 }
@@ -32,7 +36,9 @@ enum Constant {
 impl Constant {
     fn write(&self, bytes: &mut Vec<u8>) {
         match self {
-            Self::Text(text) => bytes.extend([&[TEXT][..], &(text.len() as u16).to_be_bytes(), text].concat()),
+            Self::Text(text) => {
+                bytes.extend([&[TEXT][..], &(text.len() as u16).to_be_bytes(), text].concat())
+            }
             Self::Member { tag, class, name_and_type } => {
                 bytes.extend([&[*tag][..], &class.to_be_bytes(), &name_and_type.to_be_bytes()].concat());
             }
@@ -68,7 +74,12 @@ impl<'a> Reader<'a> {
 
     fn constant(&mut self, tag: u8) -> Option<Constant> {
         let length = match tag {
-            TEXT => return self.u16().and_then(|length| self.bytes(length.into())).map(|text| Constant::Text(text.to_vec())),
+            TEXT => {
+                return self
+                    .u16()
+                    .and_then(|length| self.bytes(length.into()))
+                    .map(|text| Constant::Text(text.to_vec()));
+            }
             9..=11 => return Some(Constant::Member { tag, class: self.u16()?, name_and_type: self.u16()? }),
             CLASS | 8 | 16 | 19 | 20 => 2,
             15 => 3,
@@ -98,7 +109,8 @@ impl ClassFile {
         let mut reader = Reader(bytes);
         let head = reader.bytes(HEAD_BYTES).filter(|head| head.starts_with(b"\xca\xfe\xba\xbe"))?.to_vec();
         let mut class = Self { head, pool: reader.pool()?, tail: reader.0.to_vec(), ..Self::default() };
-        let (_flags, this, _parent, interfaces) = (reader.u16()?, reader.u16()?, reader.u16()?, reader.u16()?);
+        let (_flags, this, _parent, interfaces) =
+            (reader.u16()?, reader.u16()?, reader.u16()?, reader.u16()?);
         reader.bytes(usize::from(interfaces) * 2)?;
         let _fields = reader.declarations()?;
         class.name = class.name_in(this)?;
@@ -138,21 +150,32 @@ impl ClassFile {
     }
 
     /// The file with each of `members` taken from `new_owner`, and `old_class` everywhere replaced by `new_class`.
-    pub fn rewritten(&self, (members, new_owner): (&[&str], &str), (old_class, new_class): (&str, &str)) -> Vec<u8> {
+    pub fn rewritten(
+        &self,
+        (members, new_owner): (&[&str], &str),
+        (old_class, new_class): (&str, &str),
+    ) -> Vec<u8> {
         let owner_name = self.pool.len() as u16;
         let owner = owner_name.wrapping_add(1);
         let changed = |constant: &Constant| match *constant {
-            Constant::Member { tag, name_and_type, .. } if self.member(constant).is_some_and(|member| members.contains(&&*member)) => {
+            Constant::Member { tag, name_and_type, .. }
+                if self.member(constant).is_some_and(|member| members.contains(&&*member)) =>
+            {
                 Constant::Member { tag, class: owner, name_and_type }
             }
             Constant::Text(ref text) => Constant::Text(match str::from_utf8(text) {
                 Ok(name) if name == old_class => new_class.into(),
-                Ok(descriptor) => descriptor.replace(&format!("L{old_class};"), &format!("L{new_class};")).into(),
+                Ok(descriptor) => {
+                    descriptor.replace(&format!("L{old_class};"), &format!("L{new_class};")).into()
+                }
                 Err(_) => text.clone(),
             }),
             _ => constant.clone(),
         };
-        let added = [Constant::Text(new_owner.into()), Constant::Other([&[CLASS][..], &owner_name.to_be_bytes()].concat())];
+        let added = [
+            Constant::Text(new_owner.into()),
+            Constant::Other([&[CLASS][..], &owner_name.to_be_bytes()].concat()),
+        ];
         let mut bytes = [&self.head[..], &owner.wrapping_add(1).to_be_bytes()].concat();
         self.pool.iter().map(changed).chain(added).for_each(|constant| constant.write(&mut bytes));
         bytes.extend(&self.tail);

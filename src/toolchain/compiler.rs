@@ -12,13 +12,21 @@ use super::error::BuildError;
 use crate::exec::{self, ByteSize, End, ExecError, Limits, Run, Sandbox};
 
 /// The output limit holds for each file, and a precompiled header is the largest.
-const LIMITS: Limits = Limits { cpu: Duration::from_secs(90), memory: ByteSize::mib(3072), output: ByteSize::mib(512) };
+const LIMITS: Limits =
+    Limits { cpu: Duration::from_secs(90), memory: ByteSize::mib(3072), output: ByteSize::mib(512) };
 const MOST_LINES: usize = 40;
 const LONGEST_LINE: usize = 400;
 
 /// What compilers need of the user's environment. The rest stays out: a source can read it with `env!`.
-const INHERITED: &[&str] =
-    &["PATH", "LD_LIBRARY_PATH", "LIBRARY_PATH", "CONDA_PREFIX", "CONDA_BUILD_SYSROOT", "GOROOT", "DOTNET_ROOT"];
+const INHERITED: &[&str] = &[
+    "PATH",
+    "LD_LIBRARY_PATH",
+    "LIBRARY_PATH",
+    "CONDA_PREFIX",
+    "CONDA_BUILD_SYSROOT",
+    "GOROOT",
+    "DOTNET_ROOT",
+];
 
 pub fn compiler_environment() -> Vec<(OsString, OsString)> {
     let inherited = INHERITED.iter().filter_map(|name| Some((name.into(), std::env::var_os(name)?)));
@@ -44,7 +52,8 @@ impl Compiler {
         let writable = [&self.writable[..], &[temporary.path().to_owned()]].concat();
         let readable: Vec<PathBuf> = self.readable.iter().filter(|path| path.exists()).cloned().collect();
         let (cwd, limits, sandbox) = (&self.cwd, LIMITS, self.sandbox);
-        let tool = exec::Tool { argv, env: &env, cwd, limits, sandbox, readable: &readable, writable: &writable };
+        let tool =
+            exec::Tool { argv, env: &env, cwd, limits, sandbox, readable: &readable, writable: &writable };
         let run = exec::run_tool(&tool).map_err(|error| tool_error(program, error))?;
         if run.end.is_success() {
             return Ok(());
@@ -56,9 +65,10 @@ impl Compiler {
         let message = words_of(&run);
         check_for_room(temporary.path(), &message).map_err(|cause| self.cache.error(&cause))?;
         Err(match run.end {
-            End::Exited(126 | 127) | End::Signaled(_) => {
-                BuildError::Tool { tool: program.display().to_string(), cause: format!("{}\n{}", run.end, bounded(&message)) }
-            }
+            End::Exited(126 | 127) | End::Signaled(_) => BuildError::Tool {
+                tool: program.display().to_string(),
+                cause: format!("{}\n{}", run.end, bounded(&message)),
+            },
             End::Exited(_) if !message.is_empty() => BuildError::Compile { message },
             end => BuildError::Compile { message: format!("{}\n{message}", describe(end)) },
         })
@@ -92,7 +102,8 @@ fn check_for_room(folder: &Path, message: &str) -> io::Result<()> {
     const TRIAL_BYTES: usize = 256 << 10;
     let message = message.to_lowercase();
     let is_quoted_source = |line: &&str| line.contains(" | ") || line.contains("#error");
-    let says = |phrase| message.lines().filter(|line| !is_quoted_source(line)).any(|line| line.contains(phrase));
+    let says =
+        |phrase| message.lines().filter(|line| !is_quoted_source(line)).any(|line| line.contains(phrase));
     if says("no space left on device") {
         return Err(io::Error::new(io::ErrorKind::StorageFull, "No space left on device"));
     }
@@ -110,7 +121,8 @@ pub fn bounded(message: &str) -> String {
     };
     let all: Vec<&str> = message.trim_end().lines().collect();
     // Warnings, or a long chain of template instantiations, must not push the error out.
-    let first_error = all.iter().position(|line| line.contains("error")).filter(|line| *line >= MOST_LINES / 2);
+    let first_error =
+        all.iter().position(|line| line.contains("error")).filter(|line| *line >= MOST_LINES / 2);
     let skipped = first_error.map_or(0, |line| line - MOST_LINES / 4);
     let mut lines: Vec<String> = all[skipped..].iter().take(MOST_LINES).map(|line| cut(line)).collect();
     if all.len() > lines.len() {
@@ -125,7 +137,12 @@ mod tests {
 
     #[test]
     fn a_long_message_is_cut_around_its_first_error() {
-        let message = format!("{}a.c:9: error: {}\n{}", "warning\n".repeat(500), "é".repeat(9000), "note\n".repeat(500));
+        let message = format!(
+            "{}a.c:9: error: {}\n{}",
+            "warning\n".repeat(500),
+            "é".repeat(9000),
+            "note\n".repeat(500)
+        );
         let shown = bounded(&message);
         assert!(shown.contains("a.c:9: error: é") && shown.ends_with("961 more lines") && shown.len() < 2000);
     }

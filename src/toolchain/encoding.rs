@@ -28,10 +28,13 @@ pub fn as_utf8(bytes: &[u8]) -> Vec<u8> {
     if str::from_utf8(&bytes).is_ok() {
         return bytes.into_owned();
     }
-    let decode = |encoding: &'static Encoding| encoding.decode_without_bom_handling_and_without_replacement(&bytes);
+    let decode =
+        |encoding: &'static Encoding| encoding.decode_without_bom_handling_and_without_replacement(&bytes);
     // Chinese text is often valid CP949 too, but Korean source holds Hangul and no Hanja.
-    let korean = decode(EUC_KR).filter(|text| !text.chars().any(|letter| ('\u{4e00}'..='\u{9fff}').contains(&letter)));
-    let text = korean.or_else(|| decode(GBK)).unwrap_or_else(|| WINDOWS_1251.decode_without_bom_handling(&bytes).0);
+    let korean =
+        decode(EUC_KR).filter(|text| !text.chars().any(|letter| ('\u{4e00}'..='\u{9fff}').contains(&letter)));
+    let text =
+        korean.or_else(|| decode(GBK)).unwrap_or_else(|| WINDOWS_1251.decode_without_bom_handling(&bytes).0);
     text.into_owned().into_bytes()
 }
 
@@ -39,7 +42,9 @@ pub fn as_utf8(bytes: &[u8]) -> Vec<u8> {
 pub fn as_python_source(bytes: &[u8]) -> Vec<u8> {
     let head = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]).to_lowercase();
     let names_another = head.lines().take(2).any(|line| {
-        line.starts_with('#') && (line.contains("coding:") || line.contains("coding=")) && !line.contains("utf")
+        line.starts_with('#')
+            && (line.contains("coding:") || line.contains("coding="))
+            && !line.contains("utf")
     });
     if names_another { bytes.to_vec() } else { as_utf8(bytes) }
 }
@@ -50,9 +55,11 @@ mod tests {
 
     #[test]
     fn comments_in_windows_code_pages_become_utf8() {
-        for (encoding, text) in
-            [(EUC_KR, "// 두 수의 합\nx"), (GBK, "// 计算两个数的和\nx"), (WINDOWS_1251, "// сумма двух чисел\nx")]
-        {
+        for (encoding, text) in [
+            (EUC_KR, "// 두 수의 합\nx"),
+            (GBK, "// 计算两个数的和\nx"),
+            (WINDOWS_1251, "// сумма двух чисел\nx"),
+        ] {
             assert_eq!(as_utf8(&encoding.encode(text).0), text.as_bytes());
         }
     }

@@ -33,13 +33,18 @@ pub fn recorded_size(root: &Path) -> ByteSize {
 pub fn record_growth(root: &Path, size: u64) {
     let line = format!("{}\n", size + ENTRY_OVERHEAD);
     // A lost line only puts off the next trim.
-    let _ = File::options().create(true).append(true).open(root.join(LEDGER)).and_then(|mut file| file.write_all(line.as_bytes()));
+    let _ = File::options()
+        .create(true)
+        .append(true)
+        .open(root.join(LEDGER))
+        .and_then(|mut file| file.write_all(line.as_bytes()));
 }
 
 /// Tidies the cache, then returns the shared lock that keeps others from evicting what we use.
 pub fn tidy_and_hold(root: &Path, bound: ByteSize) -> io::Result<File> {
     let path = root.join("in-use.lock");
-    let lock = File::options().create(true).read(true).append(true).open(&path).or_else(|_| File::open(&path))?;
+    let lock =
+        File::options().create(true).read(true).append(true).open(&path).or_else(|_| File::open(&path))?;
     let idle = if lock.try_lock().is_ok() { Duration::ZERO } else { SURELY_IDLE };
     clear_leftovers(root, idle);
     if recorded_size(root) > bound {
@@ -82,7 +87,8 @@ fn clear_leftovers(root: &Path, idle: Duration) {
 fn trim(root: &Path, bound: ByteSize, idle: Duration) {
     let size_of = |entry: &Path| {
         let files = WalkDir::new(entry).into_iter().flatten().filter(|item| item.file_type().is_file());
-        files.filter_map(|file| file.metadata().ok()).map(|metadata| metadata.len()).sum::<u64>() + ENTRY_OVERHEAD
+        files.filter_map(|file| file.metadata().ok()).map(|metadata| metadata.len()).sum::<u64>()
+            + ENTRY_OVERHEAD
     };
     let measured = |entry: PathBuf| (age(&entry.join(MANIFEST)), size_of(&entry), entry);
     let mut entries: Vec<_> = children(&root.join("entries"), is_key).into_iter().map(measured).collect();

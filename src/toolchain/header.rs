@@ -73,7 +73,10 @@ fn start(job: &Job, key: Key) -> Result<Option<JoinHandle<()>>, BuildError> {
     // The thread learns its folder only later, and then replaces this one.
     let (mut compiler, values) = (job.compiler(Path::new(""))?, job.values(Path::new("")));
     let inputs = ["-x", "c++-header", HEADER];
-    let values = values.with_list("source", inputs).with_list("sources", inputs).with("binary", format!("{HEADER}.gch"));
+    let values = values
+        .with_list("source", inputs)
+        .with_list("sources", inputs)
+        .with("binary", format!("{HEADER}.gch"));
     let mut command = values.expand(&job.language.compile);
     command.extend(flavour_flags(job.flavour).chain(["-c".into(), "-w".into()]));
     let precompile = move || {
@@ -102,10 +105,14 @@ fn includes_header_first(mut text: &str) -> bool {
         }
         let (line, rest) = text.split_once('\n').unwrap_or((text, ""));
         let line: String = line.split_whitespace().collect();
-        if [format!("#include<{HEADER}>"), format!("#include\"{HEADER}\"")].iter().any(|form| line.starts_with(form)) {
+        if [format!("#include<{HEADER}>"), format!("#include\"{HEADER}\"")]
+            .iter()
+            .any(|form| line.starts_with(form))
+        {
             return true;
         }
-        let is_idle_directive = IDLE_DIRECTIVES.iter().any(|start| line.starts_with(start)) && !line.contains("/*");
+        let is_idle_directive =
+            IDLE_DIRECTIVES.iter().any(|start| line.starts_with(start)) && !line.contains("/*");
         if !(line.starts_with("//") || is_idle_directive) || line.ends_with('\\') {
             return false;
         }
@@ -126,7 +133,9 @@ mod tests {
 
     #[test]
     fn macros_pragmas_and_code_may_not() {
-        for start in ["#define NDEBUG\n", "#pragma GCC optimize(\"Ofast\")\n", "#if 0\n", "int y;\n", "// \\\n", "/* "] {
+        for start in
+            ["#define NDEBUG\n", "#pragma GCC optimize(\"Ofast\")\n", "#if 0\n", "int y;\n", "// \\\n", "/* "]
+        {
             assert!(!includes_header_first(&format!("{start}#include <bits/stdc++.h>\n")), "{start}");
         }
     }

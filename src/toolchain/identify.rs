@@ -18,11 +18,17 @@ const HEAD_BYTES: u64 = 4096;
 
 pub enum Kind {
     /// `units` are the files in the language, the main one first; `extras` are the rest of a folder.
-    Source { language: Arc<Language>, units: Vec<PathBuf>, extras: Vec<PathBuf> },
+    Source {
+        language: Arc<Language>,
+        units: Vec<PathBuf>,
+        extras: Vec<PathBuf>,
+    },
     Executable,
     Script(Shebang),
     /// A folder with a `build` or a `run` script, as in ICPC packages.
-    Scripted { files: Vec<PathBuf> },
+    Scripted {
+        files: Vec<PathBuf>,
+    },
 }
 
 /// The command of a `#!` line, without `env`.
@@ -54,7 +60,11 @@ pub fn is_elf(head: &[u8]) -> bool {
 }
 
 /// `chosen` is the language that the caller asks for, which comes before the extension.
-pub fn identify(path: &Path, chosen: Option<&Arc<Language>>, languages: &Languages) -> Result<Kind, BuildError> {
+pub fn identify(
+    path: &Path,
+    chosen: Option<&Arc<Language>>,
+    languages: &Languages,
+) -> Result<Kind, BuildError> {
     let unreadable = |cause| BuildError::unreadable(path, &cause);
     let metadata = path.metadata().map_err(unreadable)?;
     if metadata.is_dir() {
@@ -68,7 +78,9 @@ pub fn identify(path: &Path, chosen: Option<&Arc<Language>>, languages: &Languag
         return Ok(Kind::Executable);
     }
     match chosen.or_else(|| language_of(path, &head, languages)) {
-        Some(language) => Ok(Kind::Source { language: language.clone(), units: vec![path.to_owned()], extras: Vec::new() }),
+        Some(language) => {
+            Ok(Kind::Source { language: language.clone(), units: vec![path.to_owned()], extras: Vec::new() })
+        }
         None => Shebang::of(&head).map(Kind::Script).ok_or_else(|| unknown(path, languages)),
     }
 }
@@ -91,7 +103,9 @@ pub fn by_extension<'a>(path: &Path, languages: &'a Languages) -> Option<&'a Arc
 
 fn language_of<'a>(path: &Path, head: &[u8], languages: &'a Languages) -> Option<&'a Arc<Language>> {
     // `.C` is C++ to gcc, and C to whoever names files in capitals.
-    if path.extension().is_some_and(|extension| extension == "C") && looks_like_cpp(&String::from_utf8_lossy(head)) {
+    if path.extension().is_some_and(|extension| extension == "C")
+        && looks_like_cpp(&String::from_utf8_lossy(head))
+    {
         return languages.with_extension("cpp");
     }
     let shebang = Shebang::of(head);
@@ -104,35 +118,60 @@ fn language_of<'a>(path: &Path, head: &[u8], languages: &'a Languages) -> Option
 }
 
 fn looks_like_cpp(text: &str) -> bool {
-    let includes_cpp_header = |line: &str| line.starts_with("#include") && line.contains('>') && !line.contains(".h>");
-    text.contains("std::") || text.contains("namespace") || text.contains("stdc++") || text.lines().any(includes_cpp_header)
+    let includes_cpp_header =
+        |line: &str| line.starts_with("#include") && line.contains('>') && !line.contains(".h>");
+    text.contains("std::")
+        || text.contains("namespace")
+        || text.contains("stdc++")
+        || text.lines().any(includes_cpp_header)
 }
 
-fn identify_folder(folder: &Path, chosen: Option<&Arc<Language>>, languages: &Languages) -> Result<Kind, BuildError> {
+fn identify_folder(
+    folder: &Path,
+    chosen: Option<&Arc<Language>>,
+    languages: &Languages,
+) -> Result<Kind, BuildError> {
     let files = files_below(folder)?;
     if ["build", "run"].iter().any(|script| folder.join(script).is_file()) {
         return Ok(Kind::Scripted { files });
     }
-    let count = |language: &Language| files.iter().filter(|file| is_written_in(file, language, languages)).count();
+    let count =
+        |language: &Language| files.iter().filter(|file| is_written_in(file, language, languages)).count();
     // A compiled program may keep scripts beside it, and C++ may use C.
-    let rank = |language: &&Arc<Language>| (language.runtime.is_empty(), count(language), language.name.len());
+    let rank =
+        |language: &&Arc<Language>| (language.runtime.is_empty(), count(language), language.name.len());
     let present = languages.iter().filter(|language| !language.extensions.is_empty() && count(language) > 0);
-    let usual = present.filter(|language| files.iter().any(|file| by_extension(file, languages).is_some_and(|found| found.name == language.name))).max_by_key(rank);
-    let no_sources = || BuildError::unbuildable(folder, "the folder has no source in a known language, and no `build` or `run` script");
+    let usual = present
+        .filter(|language| {
+            files
+                .iter()
+                .any(|file| by_extension(file, languages).is_some_and(|found| found.name == language.name))
+        })
+        .max_by_key(rank);
+    let no_sources = || {
+        BuildError::unbuildable(
+            folder,
+            "the folder has no source in a known language, and no `build` or `run` script",
+        )
+    };
     let language = chosen.or(usual).ok_or_else(no_sources)?;
-    let (units, extras): (Vec<_>, Vec<_>) = files.iter().cloned().partition(|file| is_written_in(file, language, languages));
+    let (units, extras): (Vec<_>, Vec<_>) =
+        files.iter().cloned().partition(|file| is_written_in(file, language, languages));
     if units.is_empty() {
         return Err(no_sources());
     }
     let (units, extras) = main_first(folder, language.family, units, extras)?;
     let head = head_of(&units[0]).unwrap_or_default();
-    let language = chosen.or_else(|| language_of(&units[0], &head, languages).filter(|_| language.family == Family::Python)).unwrap_or(language);
+    let language = chosen
+        .or_else(|| language_of(&units[0], &head, languages).filter(|_| language.family == Family::Python))
+        .unwrap_or(language);
     Ok(Kind::Source { language: language.clone(), units, extras })
 }
 
 fn is_written_in(file: &Path, language: &Language, languages: &Languages) -> bool {
     by_extension(file, languages).is_some_and(|found| {
-        found.name == language.name || (found.family == language.family && found.family != Family::Other && language.name != "c")
+        found.name == language.name
+            || (found.family == language.family && found.family != Family::Other && language.name != "c")
     })
 }
 
@@ -142,10 +181,18 @@ fn files_below(folder: &Path) -> Result<Vec<PathBuf>, BuildError> {
         item.depth() == 0 || !(name.starts_with(['.', '#']) || name.ends_with('~') || name == "__pycache__")
     };
     // Links that loop or lead nowhere are passed over.
-    let items = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted).flatten();
+    let items = WalkDir::new(folder)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_wanted)
+        .flatten();
     let files: Vec<PathBuf> = items.take(MOST_FILES + 1).map(walkdir::DirEntry::into_path).collect();
     if files.len() > MOST_FILES {
-        return Err(BuildError::unbuildable(folder, format!("the folder holds more than {MOST_FILES} files")));
+        return Err(BuildError::unbuildable(
+            folder,
+            format!("the folder holds more than {MOST_FILES} files"),
+        ));
     }
     Ok(files.into_iter().filter(|path| path.is_file()).collect())
 }
@@ -157,23 +204,32 @@ fn main_first(
     units: Vec<PathBuf>,
     mut extras: Vec<PathBuf>,
 ) -> Result<(Vec<PathBuf>, Vec<PathBuf>), BuildError> {
-    let read = |unit: &PathBuf| Ok(String::from_utf8_lossy(&encoding::as_utf8(&read_source(unit)?)).into_owned());
+    let read =
+        |unit: &PathBuf| Ok(String::from_utf8_lossy(&encoding::as_utf8(&read_source(unit)?)).into_owned());
     let texts = units.iter().map(read).collect::<Result<Vec<String>, BuildError>>()?;
     let mut ranked = Vec::new();
     for (unit, text) in units.into_iter().zip(&texts) {
-        let (name, stem) = (unit.file_name().unwrap_or_default().display(), unit.file_stem().unwrap_or_default());
+        let (name, stem) =
+            (unit.file_name().unwrap_or_default().display(), unit.file_stem().unwrap_or_default());
         let is_used = |spellings: &[String]| {
-            texts.iter().filter(|other| *other != text).any(|other| spellings.iter().any(|name| other.contains(name)))
+            texts
+                .iter()
+                .filter(|other| *other != text)
+                .any(|other| spellings.iter().any(|name| other.contains(name)))
         };
         if family == Family::C && is_used(&[format!("\"{name}\""), format!("/{name}\"")]) {
             extras.push(unit);
             continue;
         }
-        let is_imported = is_used(&["import ", "from ", "mod ", "./"].map(|word| format!("{word}{}", stem.display())));
+        let is_imported =
+            is_used(&["import ", "from ", "mod ", "./"].map(|word| format!("{word}{}", stem.display())));
         let named_main = ["__main__", "main"].iter().position(|main| stem.eq_ignore_ascii_case(main));
         let has_main = text.contains("main(") || text.contains("__main__");
         let depth = unit.components().count();
-        ranked.push(((depth, named_main.unwrap_or(2), is_imported, Some(stem) != folder.file_name(), !has_main), unit));
+        ranked.push((
+            (depth, named_main.unwrap_or(2), is_imported, Some(stem) != folder.file_name(), !has_main),
+            unit,
+        ));
     }
     if ranked.is_empty() {
         return Err(BuildError::unbuildable(folder, "each of its sources is included by another"));

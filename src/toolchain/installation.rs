@@ -9,9 +9,14 @@ pub fn on_path(name: &str) -> impl Iterator<Item = PathBuf> {
         Some(path) if !name.contains('/') => std::env::split_paths(&path).collect(),
         _ => vec![PathBuf::new()],
     };
-    let is_executable =
-        |path: &PathBuf| path.metadata().is_ok_and(|found| found.is_file() && found.permissions().mode() & 0o111 != 0);
-    folders.into_iter().map(move |folder| folder.join(name)).filter(is_executable).filter_map(|path| std::path::absolute(path).ok())
+    let is_executable = |path: &PathBuf| {
+        path.metadata().is_ok_and(|found| found.is_file() && found.permissions().mode() & 0o111 != 0)
+    };
+    folders
+        .into_iter()
+        .map(move |folder| folder.join(name))
+        .filter(is_executable)
+        .filter_map(|path| std::path::absolute(path).ok())
 }
 
 /// Changes whenever the file at `path` is replaced or edited.
@@ -29,8 +34,13 @@ pub fn installed_with(program: &Path) -> Vec<PathBuf> {
     if real.starts_with("/nix/store") {
         paths.push("/nix/store".into());
     }
-    for bin in [program, &real].into_iter().filter_map(Path::parent).filter(|folder| folder.ends_with("bin")) {
-        let Some(prefix) = bin.parent().filter(|prefix| *prefix != Path::new("/") && *prefix != Path::new("/usr")) else { continue };
+    for bin in [program, &real].into_iter().filter_map(Path::parent).filter(|folder| folder.ends_with("bin"))
+    {
+        let Some(prefix) =
+            bin.parent().filter(|prefix| *prefix != Path::new("/") && *prefix != Path::new("/usr"))
+        else {
+            continue;
+        };
         if prefix.join("lib").is_dir() && !holds_users_files(prefix) {
             paths.push(prefix.to_owned());
         } else {
@@ -50,9 +60,17 @@ pub fn holds_users_files(folder: &Path) -> bool {
 
 /// All that pyenv, rustup and their like consult to choose a version, so that a change is noticed.
 pub fn version_choices() -> String {
-    const VARIABLE_PREFIXES: &[&str] = &["PYENV_", "RUSTUP_", "ASDF_", "MISE_", "JENV_", "NODENV_", "JAVA_HOME", "PYTHONUSERBASE"];
-    const LOCAL_FILES: &[&str] =
-        &[".python-version", "rust-toolchain", "rust-toolchain.toml", ".tool-versions", "mise.toml", ".java-version", ".node-version"];
+    const VARIABLE_PREFIXES: &[&str] =
+        &["PYENV_", "RUSTUP_", "ASDF_", "MISE_", "JENV_", "NODENV_", "JAVA_HOME", "PYTHONUSERBASE"];
+    const LOCAL_FILES: &[&str] = &[
+        ".python-version",
+        "rust-toolchain",
+        "rust-toolchain.toml",
+        ".tool-versions",
+        "mise.toml",
+        ".java-version",
+        ".node-version",
+    ];
     let home = std::env::home_dir().unwrap_or_default();
     let root = |variable, usual| std::env::var_os(variable).map_or_else(|| home.join(usual), PathBuf::from);
     let here = std::env::current_dir().unwrap_or_default();
@@ -62,9 +80,12 @@ pub fn version_choices() -> String {
         home.join(".tool-versions"),
         home.join(".config/mise/config.toml"),
     ]);
-    let files: Vec<_> = files.map(|file| (stamp(&file), file)).filter(|(stamp, _)| !stamp.is_empty()).collect();
+    let files: Vec<_> =
+        files.map(|file| (stamp(&file), file)).filter(|(stamp, _)| !stamp.is_empty()).collect();
     let mut variables: Vec<_> = std::env::vars_os()
-        .filter(|(name, _)| VARIABLE_PREFIXES.iter().any(|prefix| name.as_encoded_bytes().starts_with(prefix.as_bytes())))
+        .filter(|(name, _)| {
+            VARIABLE_PREFIXES.iter().any(|prefix| name.as_encoded_bytes().starts_with(prefix.as_bytes()))
+        })
         .collect();
     variables.sort();
     format!("{home:?} {files:?} {variables:?}")

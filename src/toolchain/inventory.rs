@@ -34,7 +34,12 @@ impl Toolchains {
     /// Looks for every language's tools, all at once.
     pub fn language_statuses(&self) -> Vec<LanguageStatus> {
         let mut statuses: Vec<LanguageStatus> = std::thread::scope(|scope| {
-            let threads: Vec<_> = self.workshop.languages.iter().map(|language| scope.spawn(|| self.status_of(language))).collect();
+            let threads: Vec<_> = self
+                .workshop
+                .languages
+                .iter()
+                .map(|language| scope.spawn(|| self.status_of(language)))
+                .collect();
             threads.into_iter().filter_map(|thread| thread.join().ok()).collect()
         });
         statuses.sort_by(|left, right| left.name.cmp(&right.name));

@@ -3,13 +3,25 @@
 use super::class_file::ClassFile;
 
 /// Each of these is replaced by the member of the same name in the host's `refute.Guest`.
-const REDIRECTED_MEMBERS: &[&str] =
-    &["java/lang/System.exit", "java/io/FileDescriptor.in", "java/io/FileDescriptor.out", "java/io/FileDescriptor.err"];
+const REDIRECTED_MEMBERS: &[&str] = &[
+    "java/lang/System.exit",
+    "java/io/FileDescriptor.in",
+    "java/io/FileDescriptor.out",
+    "java/io/FileDescriptor.err",
+];
 
 /// What the host's `refute.GuestRuntime`, which stands in for `Runtime`, can do.
 const RUNTIME_METHODS: &[&str] = &[
-    "getRuntime", "exit", "halt", "addShutdownHook", "removeShutdownHook", "availableProcessors", "freeMemory",
-    "totalMemory", "maxMemory", "gc",
+    "getRuntime",
+    "exit",
+    "halt",
+    "addShutdownHook",
+    "removeShutdownHook",
+    "availableProcessors",
+    "freeMemory",
+    "totalMemory",
+    "maxMemory",
+    "gc",
 ];
 
 /// Starts of the names of members that reach past the redirections, or change what the host cannot put back.

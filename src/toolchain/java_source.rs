@@ -31,7 +31,9 @@ impl<'a> Tokens<'a> {
     /// Skips a comment or literal, if one comes next.
     fn skip_text(&mut self) -> bool {
         let forms = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
-        let Some((open, close)) = forms.into_iter().find(|(open, _)| self.0.starts_with(open)) else { return false };
+        let Some((open, close)) = forms.into_iter().find(|(open, _)| self.0.starts_with(open)) else {
+            return false;
+        };
         let mut rest = self.0[open.len()..].chars();
         while !rest.as_str().is_empty() && !rest.as_str().starts_with(close) {
             if rest.next() == Some('\\') && !open.starts_with('/') {
@@ -66,7 +68,10 @@ mod tests {
     fn only_a_top_level_public_type_names_the_file() {
         for (text, expected) in [
             ("// public class Old\n/* public class X { */ public final class 풀이<T> {}", Some("풀이")),
-            ("class A { char c = '{'; String s = \"\\\"{\"; public class B {} }\npublic\nenum Main {}", Some("Main")),
+            (
+                "class A { char c = '{'; String s = \"\\\"{\"; public class B {} }\npublic\nenum Main {}",
+                Some("Main"),
+            ),
             ("@Tag(A.class) public @Other({1}) record P(int x) {}", Some("P")),
             ("class Main { public static class Inner {} }", None),
             ("public void main() {} class Helper {}", None),

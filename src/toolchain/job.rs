@@ -70,12 +70,13 @@ impl<'a> Job<'a> {
         for unit in 0..self.sources.units.len() {
             let path = &self.sources.units[unit];
             let is_alone = self.sources.units.len() == 1;
-            let name = self.language.file_name.clone().filter(|_| is_alone).or_else(|| match self.language.family {
-                Family::Java => jvm::file_name(&self.sources.files[path], is_alone),
-                Family::Python if unit == 0 => python::file_name(&self.tools, path),
-                Family::C | Family::Python => None,
-                _ => with_usual_extension(path, &self.language),
-            });
+            let name =
+                self.language.file_name.clone().filter(|_| is_alone).or_else(|| match self.language.family {
+                    Family::Java => jvm::file_name(&self.sources.files[path], is_alone),
+                    Family::Python if unit == 0 => python::file_name(&self.tools, path),
+                    Family::C | Family::Python => None,
+                    _ => with_usual_extension(path, &self.language),
+                });
             if let Some(name) = name {
                 self.sources.rename(unit, &name);
             }
@@ -91,7 +92,9 @@ impl<'a> Job<'a> {
         })?;
         let language = &self.language;
         let Facts { fallback, cold, .. } = &entry.facts;
-        let fallback = fallback.iter().map(|other| format!("built as {other}, since it does not compile as {}", language.standard));
+        let fallback = fallback
+            .iter()
+            .map(|other| format!("built as {other}, since it does not compile as {}", language.standard));
         Ok(Built {
             language: language.name.clone(),
             fingerprint: key.with_debug((&language.run, &language.run_flags)).hex(),
@@ -145,7 +148,10 @@ impl<'a> Job<'a> {
     }
 
     /// Tries the language's standard, then each other one that the errors point to.
-    pub fn with_fallbacks(&self, compile: impl Fn(&str) -> Result<(), BuildError>) -> Result<Facts, BuildError> {
+    pub fn with_fallbacks(
+        &self,
+        compile: impl Fn(&str) -> Result<(), BuildError>,
+    ) -> Result<Facts, BuildError> {
         let message = match compile(&self.language.standard) {
             Err(BuildError::Compile { message }) => message,
             other => return other.map(|()| Facts::default()),
@@ -155,7 +161,12 @@ impl<'a> Job<'a> {
             if fallback.when.iter().any(|phrase| errors.contains(phrase)) {
                 match compile(&fallback.standard) {
                     Err(BuildError::Compile { .. }) => {}
-                    other => return other.map(|()| Facts { fallback: Some(fallback.standard.clone()), ..Facts::default() }),
+                    other => {
+                        return other.map(|()| Facts {
+                            fallback: Some(fallback.standard.clone()),
+                            ..Facts::default()
+                        });
+                    }
                 }
             }
         }
@@ -206,7 +217,9 @@ impl<'a> Job<'a> {
         env.extend(settings.map(|(name, value)| (name.into(), values.fill(value))));
         // kotlinc looks for `java` there.
         let java = self.tools.runtime.as_ref().filter(|_| language.family == Family::Kotlin);
-        env.extend(java.and_then(|java| java.path.ancestors().nth(2)).map(|home| ("JAVA_HOME".into(), home.into())));
+        env.extend(
+            java.and_then(|java| java.path.ancestors().nth(2)).map(|home| ("JAVA_HOME".into(), home.into())),
+        );
         let mut writable = vec![dir.to_owned()];
         if language.env.values().chain(&language.compile).any(|word| word.contains("{cache}")) {
             writable.push(cache.root().join("tools"));
@@ -232,7 +245,11 @@ impl<'a> Job<'a> {
         let of_tools = self.tools.iter().flat_map(|tool| tool.env.iter().cloned());
         let mut launch = Launch {
             command: language.run.clone(),
-            env: [("ONLINE_JUDGE".into(), "1".into())].into_iter().chain(of_tools).chain(language.env.clone()).collect(),
+            env: [("ONLINE_JUDGE".into(), "1".into())]
+                .into_iter()
+                .chain(of_tools)
+                .chain(language.env.clone())
+                .collect(),
             values: self
                 .values(&entry.dir)
                 .with("source", entry.dir.join(SOURCES).join(self.sources.main()))
@@ -264,6 +281,7 @@ impl<'a> Job<'a> {
 /// Most compilers know their sources by an extension in lower case.
 fn with_usual_extension(path: &Path, language: &Language) -> Option<String> {
     let written = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let extension = language.extensions.iter().find(|known| **known == written).or(language.extensions.first())?;
+    let extension =
+        language.extensions.iter().find(|known| **known == written).or(language.extensions.first())?;
     Some(format!("{}.{extension}", path.file_stem()?.display()))
 }

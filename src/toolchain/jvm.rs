@@ -70,18 +70,22 @@ fn main_class<'a>(classes: &'a [ClassFile], source: &Path) -> Option<&'a ClassFi
 
 fn write_warm_classes(classes: &[ClassFile], folder: &Path) -> io::Result<()> {
     fs::create_dir(folder)?;
-    classes.iter().try_for_each(|class| fs::write(folder.join(class.name.replace('/', ".")), isolation::redirected(class)))
+    classes.iter().try_for_each(|class| {
+        fs::write(folder.join(class.name.replace('/', ".")), isolation::redirected(class))
+    })
 }
 
 pub fn complete(job: &Job, entry: &Entry<Facts>, launch: &mut Launch) -> Result<(), BuildError> {
     let libraries = libraries(job)?;
     let class_path = |first: PathBuf| {
-        let folders: Vec<OsString> = [first].into_iter().chain(libraries.clone()).map(OsString::from).collect();
+        let folders: Vec<OsString> =
+            [first].into_iter().chain(libraries.clone()).map(OsString::from).collect();
         folders.join(":".as_ref())
     };
     let main_class = entry.facts.main_class.clone().unwrap_or_default();
     let values = std::mem::take(&mut launch.values);
-    launch.values = values.with("class_path", class_path(entry.dir.join(CLASSES))).with("main_class", &main_class);
+    launch.values =
+        values.with("class_path", class_path(entry.dir.join(CLASSES))).with("main_class", &main_class);
     launch.program.readable.extend(libraries.clone());
     if !job.may_run_warm(&entry.facts, &["{class_path}", "{main_class}"]) {
         return Ok(());
@@ -92,9 +96,14 @@ pub fn complete(job: &Job, entry: &Entry<Facts>, launch: &mut Launch) -> Result<
         other => other?,
     };
     // Every run loads its classes anew, and javac's output needs no verifying.
-    let options = ["-XX:+IgnoreUnrecognizedVMOptions", "-XX:-BytecodeVerificationRemote", "refute.Host"].map(OsString::from);
+    let options = ["-XX:+IgnoreUnrecognizedVMOptions", "-XX:-BytecodeVerificationRemote", "refute.Host"]
+        .map(OsString::from);
     let start = options.into_iter().chain([entry.dir.join(WARM_CLASSES).into(), main_class.into()]);
-    launch.host = Host::InProcess(Values::default().with("class_path", class_path(host.dir.join(CLASSES))).with_list("main_class", start));
+    launch.host = Host::InProcess(
+        Values::default()
+            .with("class_path", class_path(host.dir.join(CLASSES)))
+            .with_list("main_class", start),
+    );
     launch.program.readable.push(host.dir);
     Ok(())
 }
@@ -106,17 +115,23 @@ fn libraries(job: &Job) -> Result<Vec<PathBuf>, BuildError> {
     };
     let real = kotlinc.path.canonicalize().unwrap_or_default();
     let homes = real.ancestors().nth(2).into_iter().chain([Path::new("/snap/kotlin/current")]);
-    let folders = homes.flat_map(|home| ["lib", "libexec/lib", "libexec/kotlin/lib", "share/kotlin/lib", "share/java"].map(|lib| home.join(lib)));
+    let folders = homes.flat_map(|home| {
+        ["lib", "libexec/lib", "libexec/kotlin/lib", "share/kotlin/lib", "share/java"]
+            .map(|lib| home.join(lib))
+    });
     let found = folders.map(|folder| folder.join("kotlin-stdlib.jar")).find(|jar| jar.is_file());
     found.map(|jar| vec![jar]).ok_or_else(|| BuildError::Tool {
         tool: kotlinc.path.display().to_string(),
-        cause: "its kotlin-stdlib.jar was not found; set `compiler` in [languages.kotlin] to the real kotlinc".into(),
+        cause:
+            "its kotlin-stdlib.jar was not found; set `compiler` in [languages.kotlin] to the real kotlinc"
+                .into(),
     })
 }
 
 fn host(job: &Job) -> Result<Entry<()>, BuildError> {
     let workshop = job.workshop;
-    let language = if job.language.family == Family::Java { &job.language } else { workshop.language_named("java")? };
+    let language =
+        if job.language.family == Family::Java { &job.language } else { workshop.language_named("java")? };
     workshop.jvm_hosts.get(&language.name, || {
         let sources = Sources::of(JAVA_HOST_SOURCES);
         let host = Job { workshop, language: language.clone(), tools: workshop.tools(language)?, sources, flavour: Flavour::Normal };

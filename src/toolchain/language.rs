@@ -68,7 +68,10 @@ impl Language {
 
         set(&mut self.title, settings.title);
         set(&mut self.family, settings.family);
-        set(&mut self.extensions, settings.extensions.map(|list| list.0.iter().map(plain_extension).collect()));
+        set(
+            &mut self.extensions,
+            settings.extensions.map(|list| list.0.iter().map(plain_extension).collect()),
+        );
         set(&mut self.shebangs, settings.shebangs.map(|words| words.0));
         set(&mut self.install, settings.install.or(named_tools));
         set(&mut self.compiler, compiler);
@@ -132,7 +135,8 @@ impl Language {
         ];
         for (command, program, placeholder) in commands {
             let uses_placeholder = command.iter().any(|word| word == placeholder);
-            if let Some(first) = command.first_mut().filter(|first| !first.contains('{') && !uses_placeholder) {
+            if let Some(first) = command.first_mut().filter(|first| !first.contains('{') && !uses_placeholder)
+            {
                 let name = anchored_program(&std::mem::replace(first, placeholder.into()), folder);
                 if !program.contains(&name) {
                     self.install = format!("`{name}`");
@@ -149,13 +153,16 @@ impl Language {
         check_placeholders("compile", &self.compile, &[SHARED_PLACEHOLDERS, COMPILE_PLACEHOLDERS])?;
         check_placeholders("run", &self.run, &[SHARED_PLACEHOLDERS, RUN_PLACEHOLDERS])?;
         check_placeholders("env", self.env.values(), &[SHARED_PLACEHOLDERS, RUN_PLACEHOLDERS])?;
-        let uses = |command: &[String], name: &str| command.iter().flat_map(|w| placeholders(w)).any(|p| p == name);
+        let uses =
+            |command: &[String], name: &str| command.iter().flat_map(|w| placeholders(w)).any(|p| p == name);
         for (key, programs) in [("compiler", &self.compiler), ("runtime", &self.runtime)] {
             if programs.is_empty() && (uses(&self.compile, key) || uses(&self.run, key)) {
                 return Err(format!("a command uses {{{key}}}, but `{key}` names no program"));
             }
         }
-        for (key, flags, command) in [("flags", &self.flags, &self.compile), ("run_flags", &self.run_flags, &self.run)] {
+        for (key, flags, command) in
+            [("flags", &self.flags, &self.compile), ("run_flags", &self.run_flags, &self.run)]
+        {
             if !flags.is_empty() && !uses(command, key) {
                 return Err(format!(
                     "`{key}` would have no effect, as no command of this language uses {{{key}}}; \
@@ -215,18 +222,27 @@ type Tables = BTreeMap<String, LanguageSettings>;
 impl Languages {
     pub fn new(user: &Tables) -> Result<Self, ToolchainError> {
         let built_in: Tables = toml::from_str(BUILT_IN).expect("a test reads the built-in table");
-        let claims = |name: &&String| user.get(*name).is_some_and(|t| t.extensions.is_some() || t.shebangs.is_some());
-        let mut names: Vec<&String> = built_in.keys().chain(user.keys().filter(|name| !built_in.contains_key(*name))).collect();
+        let claims =
+            |name: &&String| user.get(*name).is_some_and(|t| t.extensions.is_some() || t.shebangs.is_some());
+        let mut names: Vec<&String> =
+            built_in.keys().chain(user.keys().filter(|name| !built_in.contains_key(*name))).collect();
         names.sort_by_key(|name| !claims(name));
         let resolve_and_check = |name: &String| {
-            let checked = resolve(name, &built_in, user, 0).and_then(|language| language.check().map(|()| language));
+            let checked =
+                resolve(name, &built_in, user, 0).and_then(|language| language.check().map(|()| language));
             checked.map(Arc::new).map_err(|problem| {
                 let meant = built_in.iter().find(|(known, table)| {
                     let is_extension = table.extensions.iter().any(|list| list.0.contains(name));
-                    *known != name && (is_extension || strsim::jaro_winkler(known, &name.to_lowercase()) > 0.9)
+                    *known != name
+                        && (is_extension || strsim::jaro_winkler(known, &name.to_lowercase()) > 0.9)
                 });
-                let hint = meant.filter(|_| !built_in.contains_key(name)).map(|(known, _)| format!("; did you mean [languages.{known}]?"));
-                ToolchainError::Settings { language: name.clone(), problem: problem + &hint.unwrap_or_default() }
+                let hint = meant
+                    .filter(|_| !built_in.contains_key(name))
+                    .map(|(known, _)| format!("; did you mean [languages.{known}]?"));
+                ToolchainError::Settings {
+                    language: name.clone(),
+                    problem: problem + &hint.unwrap_or_default(),
+                }
             })
         };
         names.into_iter().map(resolve_and_check).collect::<Result<_, _>>().map(Self)
@@ -253,7 +269,8 @@ impl Languages {
     /// `python3.11` is taken for `python3`.
     pub fn with_shebang(&self, interpreter: &str) -> Option<&Arc<Language>> {
         let unversioned = interpreter.split('.').next()?;
-        self.iter().find(|language| language.shebangs.iter().any(|name| name == interpreter || name == unversioned))
+        self.iter()
+            .find(|language| language.shebangs.iter().any(|name| name == interpreter || name == unversioned))
     }
 }
 

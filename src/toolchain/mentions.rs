@@ -30,7 +30,8 @@ pub fn mentions(family: Family, file: &Path, text: &str) -> Vec<Mention> {
 
 /// Also looks at `#define` and `#if`, for `#include MACRO` and `__has_include`.
 fn c_include(line: &str) -> Option<Mention> {
-    let directive = line.split_once('#').filter(|(before, _)| before.trim().is_empty() || before.contains("*/"))?.1;
+    let directive =
+        line.split_once('#').filter(|(before, _)| before.trim().is_empty() || before.contains("*/"))?.1;
     let is_wanted = directive.contains("include") || directive.trim_start().starts_with("define");
     let rest = &directive[directive.find(['"', '<']).filter(|_| is_wanted)?..];
     match rest.split_at(1) {
@@ -71,7 +72,9 @@ fn rust_files(file: &Path, text: &str) -> Vec<String> {
         }
     }
     let modules = declared.iter().flat_map(|name| {
-        folders.iter().flat_map(move |folder| [format!("{folder}{name}.rs"), format!("{folder}{name}/mod.rs")])
+        folders
+            .iter()
+            .flat_map(move |folder| [format!("{folder}{name}.rs"), format!("{folder}{name}/mod.rs")])
     });
     let keywords = ["path", "include", "include_str", "include_bytes"];
     let named = keywords.into_iter().flat_map(|word| after_word(text, word)).filter_map(leading_string);
@@ -98,7 +101,8 @@ fn python_modules(text: &str) -> Vec<Mention> {
         if let Some(names) = rest[package.len()..].trim_start().strip_prefix("import") {
             let separator = if package.ends_with('.') { "" } else { "." };
             modules.push(package.to_owned());
-            modules.extend(python_names(names.trim_start()).map(|name| format!("{package}{separator}{name}")));
+            modules
+                .extend(python_names(names.trim_start()).map(|name| format!("{package}{separator}{name}")));
         }
     }
     modules.iter().flat_map(|module| python_files(module)).collect()
@@ -144,19 +148,28 @@ mod tests {
     fn c_headers_are_found_however_they_are_spelled() {
         let text = "  #  include\"a.h\" // <no>\n#include <lib/b>\n#define HEADER \"c.h\"\n#if __has_include(\"d.h\")";
         let beside = |name: &str| Beside(name.into());
-        assert_finds(Family::C, text, &[beside("a.h"), Included("lib/b".into()), beside("c.h"), beside("d.h")]);
+        assert_finds(
+            Family::C,
+            text,
+            &[beside("a.h"), Included("lib/b".into()), beside("c.h"), beside("d.h")],
+        );
     }
 
     #[test]
     fn rust_modules_and_included_files_are_found() {
         let text = "pub mod io; mod a { mod b ; } #[path = \"../x.rs\"] mod y; include_str!(\"t.txt\")";
-        assert_finds(Family::Rust, text, &["io.rs", "io/mod.rs", "a/b.rs", "../x.rs", "t.txt"].map(|name| Beside(name.into())));
+        assert_finds(
+            Family::Rust,
+            text,
+            &["io.rs", "io/mod.rs", "a/b.rs", "../x.rs", "t.txt"].map(|name| Beside(name.into())),
+        );
     }
 
     #[test]
     fn python_modules_are_found_with_their_packages() {
         let text = "import sys, lib.dsu as d; from geo import (\n  point,\n  line)\nfrom ..up import x";
-        let imported = ["lib/__init__.py", "lib/dsu.py", "geo.py", "geo/line.py"].map(|name| Imported(name.into()));
+        let imported =
+            ["lib/__init__.py", "lib/dsu.py", "geo.py", "geo/line.py"].map(|name| Imported(name.into()));
         assert_finds(Family::Python, text, &imported);
         assert_finds(Family::Python, text, &[Beside("../up.py".into())]);
     }

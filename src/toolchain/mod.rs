@@ -45,7 +45,7 @@ use job::Job;
 use language::Languages;
 use workshop::Workshop;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Flavour {
     #[default]
     Normal,
@@ -91,14 +91,17 @@ impl Toolchains {
     /// Whether `path` is a program. A source that cannot be read is one, so that building it says why.
     pub fn recognises(&self, path: &Path) -> bool {
         let languages = &self.workshop.languages;
-        identify(path, None, languages).is_ok() || (!path.is_dir() && identify::by_extension(path, languages).is_some())
+        identify(path, None, languages).is_ok()
+            || (!path.is_dir() && identify::by_extension(path, languages).is_some())
     }
 
     pub fn build(&self, request: &BuildRequest) -> Result<Built, BuildError> {
         let workshop = &self.workshop;
         let chosen = request.language.as_deref().map(|name| workshop.language_named(name)).transpose()?;
         let built = match identify(&request.source, chosen, &workshop.languages)? {
-            Kind::Source { language, units, extras } => Job::new(workshop, language, request, &units, &extras)?.build(),
+            Kind::Source { language, units, extras } => {
+                Job::new(workshop, language, request, &units, &extras)?.build()
+            }
             Kind::Executable => ready::executable(workshop, &request.source),
             Kind::Script(shebang) => ready::script(workshop, request, &shebang),
             Kind::Scripted { files } => ready::scripted_folder(workshop, &request.source, &files),

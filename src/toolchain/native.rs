@@ -68,7 +68,11 @@ fn fast_linkers() -> impl Iterator<Item = (&'static str, PathBuf)> {
 
 fn linking_key(trial: &Job) -> Key {
     let linkers: Vec<_> = fast_linkers().map(|(name, path)| (name, stamp(&path))).collect();
-    trial.recipe_key("linking").with_debug((xxh3_64(NATIVE_HOST_SOURCE.as_bytes()), NATIVE_HOST_FLAGS, linkers))
+    trial.recipe_key("linking").with_debug((
+        xxh3_64(NATIVE_HOST_SOURCE.as_bytes()),
+        NATIVE_HOST_FLAGS,
+        linkers,
+    ))
 }
 
 fn try_linkings(trial: &Job, dir: &Path) -> Result<Linking, BuildError> {
@@ -77,8 +81,10 @@ fn try_linkings(trial: &Job, dir: &Path) -> Result<Linking, BuildError> {
     let words = || trial.language.compile.iter().chain(&trial.language.flags);
     let has_host = !words().any(|word| word.starts_with("-fsanitize")) && compile_host(trial, dir)?;
     let chooses_linker = words().any(|word| word.starts_with("-fuse-ld"));
-    let linkers = fast_linkers().filter(|_| !chooses_linker).map(|(name, _)| Some(name.to_owned())).chain([None]);
-    let mut candidates: Vec<_> = linkers.map(|linker| Linking { is_static: true, linker, has_host }).collect();
+    let linkers =
+        fast_linkers().filter(|_| !chooses_linker).map(|(name, _)| Some(name.to_owned())).chain([None]);
+    let mut candidates: Vec<_> =
+        linkers.map(|linker| Linking { is_static: true, linker, has_host }).collect();
     candidates.extend([Linking { has_host, ..Linking::default() }, Linking::default()]);
     let mut complaint = String::new();
     for candidate in candidates {
@@ -92,7 +98,10 @@ fn try_linkings(trial: &Job, dir: &Path) -> Result<Linking, BuildError> {
         }
     }
     let tool = format!("the {} compiler", trial.language.title);
-    Err(BuildError::Tool { tool, cause: format!("with its flags it cannot build even an empty program\n{complaint}") })
+    Err(BuildError::Tool {
+        tool,
+        cause: format!("with its flags it cannot build even an empty program\n{complaint}"),
+    })
 }
 
 fn compile_host(trial: &Job, dir: &Path) -> Result<bool, BuildError> {
@@ -128,8 +137,13 @@ pub fn compile_c(job: &Job, dir: &Path) -> Result<Facts, BuildError> {
         Ok(Facts { cold: cold_reason(job, linking), ..facts })
     };
     match attempt(&best, header.as_ref()) {
-        Err(BuildError::Compile { message }) if job.flavour == Flavour::Sanitized && lacks_sanitizers(&message) => {
-            Err(BuildError::MissingToolchain { language: "sanitizer".into(), install: "libasan and libubsan".into() })
+        Err(BuildError::Compile { message })
+            if job.flavour == Flavour::Sanitized && lacks_sanitizers(&message) =>
+        {
+            Err(BuildError::MissingToolchain {
+                language: "sanitizer".into(),
+                install: "libasan and libubsan".into(),
+            })
         }
         Err(BuildError::Compile { message }) if may_be_our_doing(&message) => {
             attempt(&Linking { has_host: best.has_host, ..Linking::default() }, None)
@@ -176,17 +190,20 @@ pub fn compile_rust(job: &Job, dir: &Path) -> Result<Facts, BuildError> {
         let mut extra: Vec<OsString> = Vec::new();
         if linking.has_host {
             // The compiler may read only its own folder.
-            fs::copy(host_dir.join(HOST_OBJECT), dir.join(HOST_OBJECT)).map_err(|cause| job.workshop.cache.error(&cause))?;
+            fs::copy(host_dir.join(HOST_OBJECT), dir.join(HOST_OBJECT))
+                .map_err(|cause| job.workshop.cache.error(&cause))?;
             extra.push(format!("-Clink-arg={}", dir.join(HOST_OBJECT).display()).into());
         }
         extra.extend(linking.is_static.then(|| "-Ctarget-feature=+crt-static".into()));
         Ok(Facts { cold: cold_reason(job, linking), ..job.run_compiler(dir, &extra)? })
     };
     match attempt(&best) {
-        Err(BuildError::Compile { message }) if message.starts_with("error: linker `") => Err(BuildError::MissingToolchain {
-            language: job.language.title.clone(),
-            install: "gcc, which rustc links with (apt install gcc)".into(),
-        }),
+        Err(BuildError::Compile { message }) if message.starts_with("error: linker `") => {
+            Err(BuildError::MissingToolchain {
+                language: job.language.title.clone(),
+                install: "gcc, which rustc links with (apt install gcc)".into(),
+            })
+        }
         Err(BuildError::Compile { message }) if message.contains("error: linking with") && best.has_host => {
             attempt(&Linking::default())
         }
@@ -196,7 +213,9 @@ pub fn compile_rust(job: &Job, dir: &Path) -> Result<Facts, BuildError> {
 
 pub fn complete(job: &Job, entry: &Entry<Facts>, launch: &mut Launch) {
     if job.flavour == Flavour::Sanitized {
-        launch.env.extend(sanitizer::ENVIRONMENT.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())));
+        launch
+            .env
+            .extend(sanitizer::ENVIRONMENT.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())));
     }
     // Under a wrapper such as valgrind, the host would not be the process that refute started.
     if job.may_run_warm(&entry.facts, &[]) && job.language.run[0] == "{binary}" {

@@ -12,7 +12,8 @@ use super::error::BuildError;
 use super::installation::{holds_users_files, installed_with, on_path, stamp};
 use crate::exec::{self, ByteSize, End, ExecError, Limits, Run, Sandbox};
 
-const LIMITS: Limits = Limits { cpu: Duration::from_secs(30), memory: ByteSize::mib(2048), output: ByteSize::mib(1) };
+const LIMITS: Limits =
+    Limits { cpu: Duration::from_secs(30), memory: ByteSize::mib(2048), output: ByteSize::mib(1) };
 
 /// Runs under Python 2 too. It imports nothing new, since the working directory comes first on its path.
 const PYTHON_QUESTIONS: &str = r#"
@@ -108,8 +109,11 @@ fn question(program: &Path, dialect: Dialect, scratch: &Path) -> Result<Option<T
         Dialect::Rustc => question_rustc(program)?,
         Dialect::Python => answer(program, &["-c", PYTHON_QUESTIONS])?.and_then(|text| python(&text)),
         Dialect::Java => question_java(program)?,
-        Dialect::Node => answer(program, &["-p", "process.execPath + '\\n' + process.version"])?
-            .and_then(|text| text.split_once('\n').map(|(path, version)| tool_at(Path::new(path), first_line(version)))),
+        Dialect::Node => {
+            answer(program, &["-p", "process.execPath + '\\n' + process.version"])?.and_then(|text| {
+                text.split_once('\n').map(|(path, version)| tool_at(Path::new(path), first_line(version)))
+            })
+        }
         Dialect::Kotlinc => Some(tool_at(program, "")),
         Dialect::Unknown => question_unknown(program)?,
     };
@@ -132,7 +136,10 @@ fn first_line(text: &str) -> &str {
 
 fn values<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = &'a str> {
     let assignments = text.lines().filter_map(|line| line.split_once('='));
-    assignments.filter(move |(key, _)| key.trim() == name).map(|(_, value)| value.trim()).filter(|value| !value.is_empty())
+    assignments
+        .filter(move |(key, _)| key.trim() == name)
+        .map(|(_, value)| value.trim())
+        .filter(|value| !value.is_empty())
 }
 
 fn question_rustc(program: &Path) -> Result<Option<Tool>, BuildError> {
@@ -161,7 +168,10 @@ fn question_java(program: &Path) -> Result<Option<Tool>, BuildError> {
     // Java 8's home is the `jre` folder inside the JDK.
     let homes = values(&text, "java.home").flat_map(|home| Path::new(home).ancestors().take(2));
     let real = homes.map(|home| home.join(name)).find(|path| path.is_file());
-    let mut tool = tool_at(real.as_deref().unwrap_or(program), &format!("Java {}", values(&text, "java.version").collect::<String>()));
+    let mut tool = tool_at(
+        real.as_deref().unwrap_or(program),
+        &format!("Java {}", values(&text, "java.version").collect::<String>()),
+    );
     // conda keeps a JDK in `lib/jvm`, and the libraries that it loads in `lib`.
     tool.readable.extend(tool.path.ancestors().find(|folder| folder.ends_with("lib")).map(Path::to_owned));
     Ok(Some(tool))
@@ -171,14 +181,31 @@ fn question_unknown(program: &Path) -> Result<Option<Tool>, BuildError> {
     const NOT_FOUND: End = End::Exited(127);
     let question = if program.ends_with("go") { "version" } else { "--version" };
     let run = ask(program, &[question])?.filter(|run| run.end != NOT_FOUND);
-    Ok(run.map(|run| tool_at(program, if run.end.is_success() { first_line(str::from_utf8(&run.stdout).unwrap_or_default()) } else { "" })))
+    Ok(run.map(|run| {
+        tool_at(
+            program,
+            if run.end.is_success() {
+                first_line(str::from_utf8(&run.stdout).unwrap_or_default())
+            } else {
+                ""
+            },
+        )
+    }))
 }
 
 fn answers_alike_when_confined(tool: &Tool, scratch: &Path) -> Result<bool, BuildError> {
     let run = |sandbox| {
         let argv = [tool.path.clone().into(), "--version".into()];
         let (env, readable, writable) = (&compiler_environment(), &tool.readable, &[]);
-        match exec::run_tool(&exec::Tool { argv: &argv, env, cwd: scratch, limits: LIMITS, sandbox, readable, writable }) {
+        match exec::run_tool(&exec::Tool {
+            argv: &argv,
+            env,
+            cwd: scratch,
+            limits: LIMITS,
+            sandbox,
+            readable,
+            writable,
+        }) {
             Ok(run) => Ok(Some((run.end, run.stdout, run.stderr))),
             Err(ExecError::Start { .. }) => Ok(None),
             Err(error) => Err(tool_error(&tool.path, error)),
@@ -196,12 +223,22 @@ fn answer(program: &Path, arguments: &[&str]) -> Result<Option<String>, BuildErr
 /// Runs it as the user's shell would, since a shim goes by the environment and the working directory.
 fn ask(program: &Path, arguments: &[&str]) -> Result<Option<Run>, BuildError> {
     const NOT_GIVEN_TO_RUNS: &[&str] = &["PYTHONPATH", "PYTHONHOME", "PYTHONINSPECT", "NODE_OPTIONS"];
-    let argv: Vec<OsString> = [program.into()].into_iter().chain(arguments.iter().map(OsString::from)).collect();
-    let inherited = std::env::vars_os().filter(|(name, _)| !NOT_GIVEN_TO_RUNS.iter().any(|hidden| name == hidden));
+    let argv: Vec<OsString> =
+        [program.into()].into_iter().chain(arguments.iter().map(OsString::from)).collect();
+    let inherited =
+        std::env::vars_os().filter(|(name, _)| !NOT_GIVEN_TO_RUNS.iter().any(|hidden| name == hidden));
     let env: Vec<_> = inherited.chain([("RUSTUP_AUTO_INSTALL".into(), "0".into())]).collect();
     let cwd = &std::env::current_dir().unwrap_or_else(|_| "/".into());
     let (limits, sandbox) = (LIMITS, Sandbox::Off);
-    match exec::run_tool(&exec::Tool { argv: &argv, env: &env, cwd, limits, sandbox, readable: &[], writable: &[] }) {
+    match exec::run_tool(&exec::Tool {
+        argv: &argv,
+        env: &env,
+        cwd,
+        limits,
+        sandbox,
+        readable: &[],
+        writable: &[],
+    }) {
         Ok(run) => Ok(Some(run)),
         Err(ExecError::Start { .. }) => Ok(None),
         Err(error) => Err(tool_error(program, error)),

@@ -31,7 +31,8 @@ const JUDGES_PACKAGES: &[&str] = &["numpy", "scipy", "numba", "sympy", "networkx
 
 /// A solution called `bisect.py` must not take the place of that module, for itself or its neighbours.
 pub fn is_library(tools: &Tools, module: &str) -> bool {
-    JUDGES_PACKAGES.contains(&module) || tools.runtime.as_ref().is_some_and(|python| python.has_module(module))
+    JUDGES_PACKAGES.contains(&module)
+        || tools.runtime.as_ref().is_some_and(|python| python.has_module(module))
 }
 
 pub fn file_name(tools: &Tools, path: &Path) -> Option<String> {
@@ -46,7 +47,10 @@ pub fn fingerprint() -> String {
 pub fn compile(job: &Job, dir: &Path) -> Result<Facts, BuildError> {
     let facts = job.run_compiler(dir, &[])?;
     let Some(python) = &job.tools.runtime else { return Ok(facts) };
-    let command = job.values(dir).with("check", CHECK_SYNTAX).expand(&["{runtime}", "-S", "-c", "{check}", "{source}"].map(String::from));
+    let command = job
+        .values(dir)
+        .with("check", CHECK_SYNTAX)
+        .expand(&["{runtime}", "-S", "-c", "{check}", "{source}"].map(String::from));
     job.compiler(dir)?.run(&command)?;
     fs::write(dir.join(HOST_FILE), PYTHON_HOST_SOURCE).map_err(|cause| job.workshop.cache.error(&cause))?;
     let cold = python.version.contains("Python 2").then(|| "there is no warm host for Python 2".to_owned());

@@ -53,7 +53,8 @@ fn as_script(bytes: &[u8]) -> Vec<u8> {
     if !first_line.ends_with(b"\r") {
         return text.into_owned();
     }
-    let lines: Vec<&[u8]> = text.split(|byte| *byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line)).collect();
+    let lines: Vec<&[u8]> =
+        text.split(|byte| *byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line)).collect();
     lines.join(&b'\n')
 }
 
@@ -81,7 +82,10 @@ fn interpreted(workshop: &Workshop, shebang: &Shebang, script: &Path) -> Result<
     readable.retain(|path| path.exists());
     readable.push(script.to_owned());
     let arguments = shebang.arguments.iter().map(OsString::from);
-    Ok(Launch::of([interpreter.into()].into_iter().chain(arguments).chain([script.into()]).collect(), readable))
+    Ok(Launch::of(
+        [interpreter.into()].into_iter().chain(arguments).chain([script.into()]).collect(),
+        readable,
+    ))
 }
 
 /// How to start `build` or `run`. A script without a `#!` line is for the shell.
@@ -98,7 +102,9 @@ pub fn scripted_folder(workshop: &Workshop, folder: &Path, files: &[PathBuf]) ->
     let mut sources = Sources::default();
     for file in files {
         let (name, bytes) = (file.strip_prefix(folder).unwrap_or(file), read_source(file)?);
-        sources.files.insert(name.to_owned(), if bytes.starts_with(b"#!") { as_script(&bytes) } else { bytes });
+        sources
+            .files
+            .insert(name.to_owned(), if bytes.starts_with(b"#!") { as_script(&bytes) } else { bytes });
     }
     let key = sources.add_to(Key::new("scripted folder"));
     let Entry { dir, was_cached, .. } = workshop.cache.get_or_make(&key, |dir| {
@@ -115,7 +121,8 @@ fn run_build_script(workshop: &Workshop, folder: &Path) -> Result<(), BuildError
         let launch = start(workshop, &folder.join("build"))?;
         // Nothing says which compiler the script calls, so it may read all that are installed.
         let tools = workshop.languages.iter().filter_map(|language| workshop.tools(language).ok());
-        let of_tools = tools.flat_map(|tools| tools.iter().flat_map(|tool| tool.readable.clone()).collect::<Vec<_>>());
+        let of_tools =
+            tools.flat_map(|tools| tools.iter().flat_map(|tool| tool.readable.clone()).collect::<Vec<_>>());
         let compiler = Compiler {
             cache: workshop.cache.clone(),
             cwd: folder.to_owned(),

@@ -15,7 +15,10 @@ pub const FLAGS: &[&str] = &[
 
 /// Contest programs free nothing, and a failed assertion has no line of the user's without a stack trace.
 pub const ENVIRONMENT: &[(&str, &str)] = &[
-    ("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:handle_sigill=1:alloc_dealloc_mismatch=0:quarantine_size_mb=32:print_legend=0"),
+    (
+        "ASAN_OPTIONS",
+        "detect_leaks=0:handle_abort=1:handle_sigill=1:alloc_dealloc_mismatch=0:quarantine_size_mb=32:print_legend=0",
+    ),
     ("UBSAN_OPTIONS", "print_stacktrace=1"),
 ];
 
@@ -44,7 +47,10 @@ fn finding(lines: &[&str]) -> Option<String> {
         return Some(assertion(function, condition.trim_end_matches(" failed.").trim_matches(['\'', '`'])));
     }
     if let Some((_, thrown)) = line.split_once("terminate called after throwing an instance of ") {
-        let what = lines.get(1).and_then(|next| next.split_once("what():")).map(|(_, what)| format!(": {}", what.trim()));
+        let what = lines
+            .get(1)
+            .and_then(|next| next.split_once("what():"))
+            .map(|(_, what)| format!(": {}", what.trim()));
         return Some(format!("uncaught {}{}", thrown.trim_matches('\''), what.unwrap_or_default()));
     }
     let kind = line.split_once("ERROR: AddressSanitizer: ")?.1.split([' ', ':']).next()?;
@@ -60,12 +66,14 @@ fn undefined_behaviour(what: &str) -> String {
 
 fn assertion(function: &str, condition: &str) -> String {
     let signature = function.split(" [with ").next().unwrap_or(function);
-    let containers = ["vector", "array", "deque", "basic_string", "priority_queue", "queue", "stack", "span", "list"];
+    let containers =
+        ["vector", "array", "deque", "basic_string", "priority_queue", "queue", "stack", "span", "list"];
     let container = containers.into_iter().find(|name| signature.contains(&format!("::{name}<")));
     match container.map(|name| name.trim_start_matches("basic_")) {
         Some(name) if signature.contains("operator[]") => format!("{name} index out of range"),
         Some(name) if condition.contains("empty()") => {
-            let method = signature.rsplit("::").next().and_then(|last| last.split('(').next()).unwrap_or_default();
+            let method =
+                signature.rsplit("::").next().and_then(|last| last.split('(').next()).unwrap_or_default();
             format!("{method}() on an empty {name}")
         }
         _ => format!("assertion failed: {condition}"),
@@ -76,7 +84,9 @@ fn bad_access(kind: &str, report: &[&str]) -> String {
     let what = match kind {
         "heap-buffer-overflow" => "outside an allocated block",
         "global-buffer-overflow" => "outside a global array",
-        "stack-buffer-overflow" | "stack-buffer-underflow" | "dynamic-stack-buffer-overflow" => "outside a local array",
+        "stack-buffer-overflow" | "stack-buffer-underflow" | "dynamic-stack-buffer-overflow" => {
+            "outside a local array"
+        }
         "heap-use-after-free" => "of freed memory",
         "stack-use-after-scope" | "stack-use-after-return" => "of a local variable that has ended",
         "SEGV" => "at an invalid address",
@@ -88,7 +98,8 @@ fn bad_access(kind: &str, report: &[&str]) -> String {
         other => return other.replace('-', " "),
     };
     let writes = report.iter().take(4).any(|line| line.contains("WRITE"));
-    let variable = report.iter().find_map(|line| Some(line.split_once("of global variable '")?.1.split_once('\'')?.0));
+    let variable =
+        report.iter().find_map(|line| Some(line.split_once("of global variable '")?.1.split_once('\'')?.0));
     let variable = variable.map(|name| format!(" (`{name}`)")).unwrap_or_default();
     format!("{} {what}{variable}", if writes { "write" } else { "read" })
 }
@@ -98,10 +109,16 @@ fn own_place(line: &str, name: &str) -> Option<String> {
     let line_number = |after: &str| after.split([':', ' ']).next()?.parse::<u32>().ok();
     let in_main = line.match_indices(name).find_map(|(at, _)| {
         let starts_name = at == 0 || line[..at].ends_with(['/', ' ']);
-        Some(format!("{name}:{}", line_number(line[at + name.len()..].strip_prefix(':').filter(|_| starts_name)?)?))
+        Some(format!(
+            "{name}:{}",
+            line_number(line[at + name.len()..].strip_prefix(':').filter(|_| starts_name)?)?
+        ))
     });
     in_main.or_else(|| {
-        let reported = line.split_once(": runtime error: ").map(|(place, _)| place).filter(|place| !place.starts_with('/'));
+        let reported = line
+            .split_once(": runtime error: ")
+            .map(|(place, _)| place)
+            .filter(|place| !place.starts_with('/'));
         let (path, after) = reported.or_else(|| Some(line.split_once("/sources/")?.1))?.split_once(':')?;
         Some(format!("{}:{}", path.rsplit('/').next()?, line_number(after)?))
     })

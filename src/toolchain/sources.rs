@@ -147,7 +147,8 @@ impl Gatherer<'_> {
     pub fn gather(&self, units: Vec<Found>, extras: Vec<Found>) -> Result<Sources, BuildError> {
         let main = units[0].real.clone();
         let import_root = Found::at(main.clone());
-        let mut sources = Sources { units: units.iter().map(|unit| unit.place.clone()).collect(), ..Sources::default() };
+        let mut sources =
+            Sources { units: units.iter().map(|unit| unit.place.clone()).collect(), ..Sources::default() };
         let mut pending: Vec<Found> = extras.into_iter().chain(units).collect();
         let mut total = 0;
         while let Some(mut file) = pending.pop() {
@@ -168,12 +169,17 @@ impl Gatherer<'_> {
             }
             known.insert(file.place, bytes);
         }
-        sources.include_dirs.sort_by_key(|used| self.include_dirs.iter().position(|dir| without_dots(dir) == *used));
+        sources
+            .include_dirs
+            .sort_by_key(|used| self.include_dirs.iter().position(|dir| without_dots(dir) == *used));
         Ok(relative_to_common_folder(sources))
     }
 
     fn is_code(&self, path: &Path) -> bool {
-        has_extension_among(path, CODE_EXTENSIONS.split(' ').chain(self.extensions.iter().map(String::as_str)))
+        has_extension_among(
+            path,
+            CODE_EXTENSIONS.split(' ').chain(self.extensions.iter().map(String::as_str)),
+        )
     }
 
     fn decode(&self, bytes: &[u8]) -> Vec<u8> {
@@ -185,16 +191,25 @@ impl Gatherer<'_> {
         }
     }
 
-    fn resolve(&self, mention: &Mention, from: &Found, main: &Found, used: &mut Vec<PathBuf>) -> Option<Found> {
+    fn resolve(
+        &self,
+        mention: &Mention,
+        from: &Found,
+        main: &Found,
+        used: &mut Vec<PathBuf>,
+    ) -> Option<Found> {
         let mut in_include_dirs = |name: &str| {
-            let dir = self.include_dirs.iter().find(|dir| self.may_follow(name) && dir.join(name).is_file())?;
+            let dir =
+                self.include_dirs.iter().find(|dir| self.may_follow(name) && dir.join(name).is_file())?;
             if !used.contains(&without_dots(dir)) {
                 used.push(without_dots(dir));
             }
             Some(Found::at(dir.join(name)))
         };
         match mention {
-            Mention::Beside(name) | Mention::Included(name) if name.starts_with('/') => self.beside(from, name),
+            Mention::Beside(name) | Mention::Included(name) if name.starts_with('/') => {
+                self.beside(from, name)
+            }
             Mention::Beside(name) => self.beside(from, name).or_else(|| in_include_dirs(name)),
             Mention::Included(name) => in_include_dirs(name),
             Mention::Imported(name) if (self.is_library)(name.split(['/', '.']).next()?) => None,
@@ -219,7 +234,8 @@ impl Gatherer<'_> {
             Component::Normal(name) => !name.as_encoded_bytes().starts_with(b"."),
             other => other == Component::CurDir,
         };
-        self.is_code(path) || path.components().all(is_plain) && !has_extension_among(path, CASE_EXTENSIONS.split(' '))
+        self.is_code(path)
+            || path.components().all(is_plain) && !has_extension_among(path, CASE_EXTENSIONS.split(' '))
     }
 }
 
@@ -240,8 +256,15 @@ fn without_dots(path: &Path) -> PathBuf {
 
 /// Cuts the paths down, so that a program has one key wherever it is kept.
 fn relative_to_common_folder(sources: Sources) -> Sources {
-    let folders = || sources.files.keys().filter_map(|file| file.parent()).chain(sources.include_dirs.iter().map(PathBuf::as_path));
-    let common = sources.main().ancestors().skip(1).find(|folder| folders().all(|other| other.starts_with(folder)));
+    let folders = || {
+        sources
+            .files
+            .keys()
+            .filter_map(|file| file.parent())
+            .chain(sources.include_dirs.iter().map(PathBuf::as_path))
+    };
+    let common =
+        sources.main().ancestors().skip(1).find(|folder| folders().all(|other| other.starts_with(folder)));
     let common = common.unwrap_or(Path::new("/")).to_owned();
     let relative = |path: PathBuf| path.strip_prefix(&common).unwrap_or(&path).to_owned();
     Sources {

@@ -27,7 +27,8 @@ impl<T> Default for Memo<T> {
 
 impl<T: Clone> Memo<T> {
     pub fn get(&self, name: &str, work: impl FnOnce() -> Result<T, BuildError>) -> Result<T, BuildError> {
-        let answer = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(name.to_owned()).or_default().clone();
+        let answer =
+            self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(name.to_owned()).or_default().clone();
         answer.get_or_init(work).clone()
     }
 }
@@ -101,7 +102,9 @@ impl Workshop {
         };
         let compiler = find(&language.compiler, compiler_dialect)?;
         let mut runtimes = language.runtime.clone();
-        if let Some(javac) = compiler.as_ref().filter(|_| language.family == Family::Java && runtimes == ["java"]) {
+        if let Some(javac) =
+            compiler.as_ref().filter(|_| language.family == Family::Java && runtimes == ["java"])
+        {
             // The `java` on PATH may be too old for this compiler's classes.
             runtimes.insert(0, javac.path.with_file_name("java").to_string_lossy().into_owned());
         }

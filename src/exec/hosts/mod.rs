@@ -3,3 +3,10 @@
 mod native;
 
 pub use native::{NATIVE_HOST_FLAGS, NATIVE_HOST_SOURCE};
+
+/// The host of Python 3 programs. It is started as `python host.py PROGRAM`.
+pub const PYTHON_HOST_SOURCE: &str = include_str!("python/host.py");
+
+/// The host of Java and Kotlin programs, as file names and texts.
+/// It is started as `java refute.Host FOLDER MAIN_CLASS`, on classes that were redirected to it.
+pub const JAVA_HOST_SOURCES: &[(&str, &str)] = &[("Host.java", include_str!("java/Host.java"))];

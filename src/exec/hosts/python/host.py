@@ -1,0 +1,3 @@
+import os
+
+os.write(4, b"unfit the Python host is not written yet\n")
