@@ -56,13 +56,14 @@ impl Process {
             || (self.threads > 1 && self.thread_ids().into_iter().any(|id| is_runnable(id) == Some(true)))
     }
 
-    /// Whether any thread is inside a call to read standard input.
-    pub fn waits_for_input(&self) -> bool {
-        let calls = [libc::SYS_read, libc::SYS_readv].map(|call| format!("{call} 0x0 "));
-        self.thread_ids().into_iter().any(|thread| {
-            fs::read_to_string(format!("/proc/{}/task/{thread}/syscall", self.id))
-                .is_ok_and(|current| calls.iter().any(|call| current.starts_with(call)))
-        })
+    /// The most that any of its threads shows of waiting for standard input.
+    pub fn listening(&self) -> Listening {
+        let of_thread = |thread| match fs::read_to_string(format!("/proc/{}/task/{thread}/syscall", self.id))
+        {
+            Ok(call) => Listening::during(&call),
+            Err(_) => Listening::Perhaps,
+        };
+        self.thread_ids().into_iter().map(of_thread).max().unwrap_or(Listening::No)
     }
 
     /// Its resident size, with each page that it shares divided among the sharers.
@@ -97,6 +98,37 @@ impl Process {
             next += 1;
         }
         found
+    }
+}
+
+/// Whether a process waits for its standard input.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Listening {
+    No,
+    /// It is in an event loop, or the kernel does not let us see.
+    Perhaps,
+    Yes,
+}
+
+impl Listening {
+    /// `call` is the number and the arguments of the system call that a thread is in.
+    fn during(call: &str) -> Self {
+        const EVENT_LOOPS: &[libc::c_long] = &[
+            libc::SYS_epoll_pwait,
+            libc::SYS_ppoll,
+            #[cfg(target_arch = "x86_64")]
+            libc::SYS_epoll_wait,
+            #[cfg(target_arch = "x86_64")]
+            libc::SYS_poll,
+        ];
+        let mut words = call.split(' ');
+        match (words.next().and_then(|number| number.parse().ok()), words.next()) {
+            (Some(libc::SYS_read | libc::SYS_readv), Some("0x0")) => Self::Yes,
+            // It may have opened its input again.
+            (Some(libc::SYS_read | libc::SYS_readv), _) => Self::Perhaps,
+            (Some(number), _) if EVENT_LOOPS.contains(&number) => Self::Perhaps,
+            _ => Self::No,
+        }
     }
 }
 

@@ -137,8 +137,11 @@ fn empty(folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// What cannot be removed now is left to the next sweep.
+/// Refuses any folder that is not named as ours. What cannot be removed now is left to the next sweep.
 pub fn remove(folder: &Path) {
+    if !folder.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(PREFIX.as_bytes())) {
+        return;
+    }
     let _ = fs::remove_dir(folder).or_else(|_| empty(folder).and_then(|()| fs::remove_dir(folder)));
 }
 

@@ -2,7 +2,6 @@
 //!
 //! The layout here is that of `hosts/native/snapshot_state.c`.
 
-use std::os::fd::OwnedFd;
 use std::time::Duration;
 
 use super::engine::{Engine, Trouble};
@@ -59,7 +58,7 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub fn new(station: Station, worker: Worker) -> Result<Self, ExecError> {
-        let (memory, file): (_, OwnedFd) = SharedMemory::new(SIZE).during("make shared memory")?;
+        let (memory, file) = SharedMemory::new(SIZE).during("make shared memory")?;
         Ok(Self { host: Host::new(station, Mode::Snapshot, worker, Some(file)), memory })
     }
 

@@ -3,11 +3,12 @@
 use std::ffi::OsString;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::io::Errno;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::keeper::{Ending, Keeper, Launch, Lifetime};
 use super::run::During;
@@ -31,6 +32,8 @@ pub struct Station {
 
 impl Station {
     pub fn new(program: Arc<Program>, sandbox: Sandbox) -> Result<Self, ExecError> {
+        static MORE_DESCRIPTORS: Once = Once::new();
+        MORE_DESCRIPTORS.call_once(raise_descriptor_limit);
         let scratch = Scratch::new()?;
         let streams = Streams::new(Keep::End).during("make standard streams")?;
         Ok(Self { keeper: Keeper::new(scratch.path())?, scratch, streams, program, sandbox })
@@ -144,6 +147,12 @@ impl Station {
         }
         Ok(run)
     }
+}
+
+/// A station holds about ten, and many workers with many programs would outgrow the usual 1024.
+fn raise_descriptor_limit() {
+    let maximum = getrlimit(Resource::Nofile).maximum;
+    let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
 }
 
 /// Waits for at most `timeout`. An interrupt ends the wait with an error.

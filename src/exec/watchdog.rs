@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::processes::{Process, descendants_of};
+use super::processes::{Listening, Process, descendants_of};
 use super::{ByteSize, End, Limits, sandbox};
 
 const TICK: Duration = Duration::from_millis(10);
@@ -110,7 +110,7 @@ impl Watchdog {
         self.asleep = Duration::ZERO;
     }
 
-    pub fn waits_for_input(&self) -> bool {
-        descendants_of(self.keeper).iter().any(Process::waits_for_input)
+    pub fn listening(&self) -> Listening {
+        descendants_of(self.keeper).iter().map(Process::listening).max().unwrap_or(Listening::No)
     }
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags};
 
 use super::engine::{Engine, Pipes, Trouble};
+use super::processes::Listening;
 use super::run::During;
 use super::station::poll;
 use super::watchdog::{Look, Watchdog};
@@ -241,7 +242,9 @@ impl<'a> Conversation<'a> {
     fn end(&mut self, index: usize, breach: Option<End>) -> Result<(), Blame> {
         self.first_to_end.get_or_insert(self.parties[index].side);
         self.parties[index].conclude(breach)?;
-        self.parties[1 - index].relay.lose_listener();
+        let other = &mut self.parties[1 - index];
+        other.relay.lose_listener();
+        other.watchdog.forgive_sleep();
         Ok(())
     }
 
@@ -253,39 +256,37 @@ impl<'a> Conversation<'a> {
         self.quiet_looks = if is_busy { 0 } else { self.quiet_looks + 1 };
         looks.iter_mut().flatten().for_each(|look| look.is_busy = is_busy);
         let breaches = [0, 1].map(|index| self.breach(index, looks[index].as_ref()?));
-        let both_run = looks.iter().all(Option::is_some);
+        let is_out_of_time = breaches.contains(&Some(End::WallLimit));
+        if looks.iter().all(Option::is_some)
+            && !is_busy
+            && (is_out_of_time || self.quiet_looks == DEADLOCK_LOOKS)
+        {
+            return self.settle_silence(breaches);
+        }
+        let breach = breaches.into_iter().enumerate().find(|(_, breach)| breach.is_some());
+        breach.map_or(Ok(()), |(index, breach)| self.end(index, breach))
+    }
 
-        if both_run && (breaches.contains(&Some(End::WallLimit)) || self.quiet_looks == DEADLOCK_LOOKS) {
-            self.stall = self.diagnose();
-            // The sides are blocked on each other, or the solution sleeps: the interactor is not at fault.
-            if self.stall.is_some()
-                || (breaches[1] == Some(End::WallLimit) && self.parties[1].watchdog.waits_for_input())
-            {
-                self.parties[1].watchdog.forgive_sleep();
-                return if self.stall.is_some() { self.end(0, Some(End::WallLimit)) } else { Ok(()) };
-            }
+    /// Neither side has done anything for a while. One that only waits for the other is not at fault.
+    fn settle_silence(&mut self, breaches: [Option<End>; 2]) -> Result<(), Blame> {
+        let is_out_of_time = breaches.contains(&Some(End::WallLimit));
+        let listening = self.parties.each_ref().map(|party| party.watchdog.listening());
+        let proof = if is_out_of_time { Listening::Perhaps } else { Listening::Yes };
+        if is_out_of_time && self.parties.iter().all(|party| party.relay.is_blocked()) {
+            self.stall = Some(Stall::BothWriting);
+        } else if listening.iter().all(|&side| side >= proof) {
+            self.stall = Some(Stall::BothReading);
         }
-        match breaches {
-            [Some(breach), _] => {
-                self.parties[1].watchdog.forgive_sleep();
-                self.end(0, Some(breach))
-            }
-            [None, Some(breach)] => self.end(1, Some(breach)),
-            [None, None] => Ok(()),
+        if self.stall.is_some() {
+            return self.end(0, Some(End::WallLimit));
         }
+        let at_fault = (0..2).find(|&index| breaches[index].is_some() && listening[index] == Listening::No);
+        at_fault.map_or(Ok(()), |index| self.end(index, breaches[index]))
     }
 
     fn breach(&mut self, index: usize, look: &Look) -> Option<End> {
         let party = &mut self.parties[index];
         party.engine.parts().0.breach(&mut party.watchdog, look)
-    }
-
-    fn diagnose(&self) -> Option<Stall> {
-        if self.parties.iter().all(|party| party.relay.is_blocked()) {
-            Some(Stall::BothWriting)
-        } else {
-            self.parties.iter().all(|party| party.watchdog.waits_for_input()).then_some(Stall::BothReading)
-        }
     }
 }
 

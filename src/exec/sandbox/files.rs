@@ -61,17 +61,13 @@ const EXACT_SETTINGS: &[&str] =
 const DEVICES: &[&str] = &["/dev/null", "/dev/zero", "/dev/full"];
 
 static HIDDEN: LazyLock<RwLock<Vec<PathBuf>>> = LazyLock::new(|| {
-    RwLock::new(std::env::home_dir().and_then(|home| hideable(&home)).into_iter().collect())
+    RwLock::new(std::env::home_dir().and_then(|home| home.canonicalize().ok()).into_iter().collect())
 });
 
 /// Keeps a folder from the programs started after this, even where it lies inside a readable one.
 /// What a program names as its own inside that folder stays open to it.
 pub fn hide_from_programs(folder: &Path) {
-    HIDDEN.write().unwrap_or_else(PoisonError::into_inner).extend(hideable(folder));
-}
-
-fn hideable(folder: &Path) -> Option<PathBuf> {
-    folder.canonicalize().ok()
+    HIDDEN.write().unwrap_or_else(PoisonError::into_inner).extend(folder.canonicalize());
 }
 
 pub fn readable_with_system(own: &[PathBuf]) -> Vec<OsString> {

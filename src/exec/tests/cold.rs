@@ -1,5 +1,7 @@
 //! Limits, measurements and clean-up, which have to be the same in every mode.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use super::*;
 
 fn in_each_mode(check: impl Fn(&mut Runner)) {
@@ -60,6 +62,25 @@ fn cpu_time_is_that_of_the_run_alone() {
             assert!((60..100).contains(&cpu.as_millis()), "{cpu:?} in {} mode", runner.mode());
         }
     });
+}
+
+#[test]
+fn waiting_for_a_busy_core_is_not_held_against_a_program() {
+    let worker = Worker { index: 0, of: worker::allowed_cores().len() };
+    let mut runner = Runner::new(Built::new("limits.c").program, Sandbox::On, worker, Mode::Fork);
+    let is_done = AtomicBool::new(false);
+    let run = std::thread::scope(|scope| {
+        for _ in 0..8 {
+            scope.spawn(|| {
+                worker.pin();
+                while !is_done.load(Ordering::Relaxed) {}
+            });
+        }
+        let run = runner.run(&Request::with_stdin(b"burn 80"), &BRIEF);
+        is_done.store(true, Ordering::Relaxed);
+        run.unwrap()
+    });
+    assert_eq!(run.end, End::Exited(0), "after {:?}", run.wall);
 }
 
 #[test]

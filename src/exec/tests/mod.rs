@@ -6,12 +6,11 @@ mod interaction;
 mod warm;
 
 use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
-
-use tempfile::TempDir;
 
 use super::*;
 
@@ -23,7 +22,6 @@ const NATIVE_MODES: [Mode; 3] = [Mode::Snapshot, Mode::Fork, Mode::Cold];
 /// A program from `tests/fixtures/exec`, linked with the native host. Most hold many small
 /// programs, and the first word of the input picks one, which saves compiling each.
 struct Built {
-    _folder: TempDir,
     program: Arc<Program>,
 }
 
@@ -32,26 +30,37 @@ impl Built {
         Self::linked(name, &["-static"])
     }
 
+    /// Builds are kept beside the test executable, where `cargo clean` finds them.
     fn linked(name: &str, flags: &[&str]) -> Self {
-        let folder = tempfile::tempdir().unwrap();
         let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/exec").join(name);
-        let (host, executable) = (folder.path().join("host.o"), folder.path().join("program"));
-        fs::write(&host, &*HOST_OBJECT).unwrap();
-        let mut compiler = match source.extension().unwrap().to_str().unwrap() {
-            "rs" => {
-                command("rustc", &["-Ctarget-feature=+crt-static", &format!("-Clink-arg={}", host.display())])
-            }
-            "cpp" => command("g++", &[&["-O1", host.to_str().unwrap()], flags].concat()),
-            _ => command("gcc", &[&["-O1", host.to_str().unwrap()], flags].concat()),
-        };
-        succeed(compiler.arg(source).arg("-o").arg(&executable).arg("-lm"));
+        let mut hasher = DefaultHasher::new();
+        (fs::read(&source).unwrap(), NATIVE_HOST_SOURCE, flags).hash(&mut hasher);
+        let executable =
+            std::env::current_exe().unwrap().with_file_name(format!("{name}-{:x}", hasher.finish()));
+        if !executable.exists() {
+            compile(&source, flags, &executable);
+        }
         let program = Program { argv: vec![executable.into()], warm: Warm::Native, ..Program::default() };
-        Self { _folder: folder, program: Arc::new(program) }
+        Self { program: Arc::new(program) }
     }
 
     fn runner(&self, best: Mode) -> Runner {
         Runner::new(Arc::clone(&self.program), Sandbox::On, Worker::ALONE, best)
     }
+}
+
+fn compile(source: &Path, flags: &[&str], executable: &Path) {
+    let folder = tempfile::tempdir_in(executable.parent().unwrap()).unwrap();
+    let (host, output) = (folder.path().join("host.o"), folder.path().join("program"));
+    fs::write(&host, &*HOST_OBJECT).unwrap();
+    let host = host.to_str().unwrap();
+    let mut compiler = match source.extension().unwrap().to_str().unwrap() {
+        "rs" => command("rustc", &["-Ctarget-feature=+crt-static", &format!("-Clink-arg={host}")]),
+        "cpp" => command("g++", &[&["-O1", host], flags].concat()),
+        _ => command("gcc", &[&["-O1", host], flags].concat()),
+    };
+    succeed(compiler.arg(source).arg("-o").arg(&output).arg("-lm"));
+    fs::rename(output, executable).unwrap();
 }
 
 static HOST_OBJECT: LazyLock<Vec<u8>> = LazyLock::new(|| {

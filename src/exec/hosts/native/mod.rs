@@ -13,6 +13,7 @@ pub const NATIVE_HOST_SOURCE: &str = concat!(
     include_str!("snapshot_memory.c"),
     include_str!("snapshot_streams.c"),
     include_str!("snapshot_calls.c"),
+    include_str!("snapshot_shortcuts.c"),
     include_str!("snapshot.c"),
     "#endif\n",
     include_str!("entry.c"),

@@ -32,6 +32,8 @@ static void await_batch(void) {
 
 static _Noreturn void start_run(void) {
     clear(&host.process, sizeof host.process);
+    // Seeing that there is one saves Rust from mapping a signal stack for each run.
+    host.process.signal_stack = (stack_t){.ss_sp = host.signal_stack, .ss_size = sizeof host.signal_stack};
     host.run->output_size = host.run->error_size = 0;
     kernel(SYS_getrusage, RUSAGE_SELF, &host.usage_before);
     // The rounding mode, and whatever a crash left on the x87 stack.
@@ -84,9 +86,8 @@ static void on_call(int signal, siginfo_t *details, void *context) {
     const long args[] = {registers[REG_RDI], registers[REG_RSI], registers[REG_RDX],
                          registers[REG_R10], registers[REG_R8],  registers[REG_R9]};
     if (signal != SIGSYS || details->si_arch != AUDIT_ARCH_X86_64) end_run(UNSUPPORTED_CALL, details->si_syscall);
-    host.process.is_in_call = 1;
-    registers[REG_RAX] = answer(details->si_syscall, args);
-    host.process.is_in_call = 0;
+    registers[REG_RIP] = (greg_t)make_shortcut(details->si_syscall, (unsigned char *)registers[REG_RIP]);
+    registers[REG_RAX] = refute_answer(details->si_syscall, args);
 }
 
 // A bad pointer in a call is an error for the kernel to return, and a handler has to really run.

@@ -57,6 +57,8 @@ static char *add_segments(void) {
     char *read_only_end = NULL, *end = NULL;
     for (const Elf64_Phdr *segment = first; segment < last; segment++) {
         if (segment->p_type == PT_INTERP) give_up("it is linked dynamically");
+        if (segment->p_type == PT_LOAD && (segment->p_flags & (PF_X | PF_W)) == PF_X)
+            host.text = (struct span){(char *)(bias + segment->p_vaddr), (char *)(bias + segment->p_vaddr + segment->p_memsz)};
         if (segment->p_type == PT_GNU_RELRO) read_only_end = page_down((char *)(bias + segment->p_vaddr + segment->p_memsz));
     }
     for (const Elf64_Phdr *segment = first; segment < last; segment++) {

@@ -52,7 +52,8 @@ struct process {
     int is_in_call;
 };
 
-struct host {
+struct host_state {
+    char stack[HOST_STACK], signal_stack[HOST_STACK];
     struct batch *batch;
     struct run *run;
     struct process process;
@@ -75,12 +76,14 @@ struct host {
     uint64_t nanos_wasted;
     char *heap_start, *first_break, *kept_break, *program_break;
 
+    struct span text;
+    size_t stubs_used;
+
     char errors[2 * ERRORS_KEPT];
-    _Alignas(16) char stack[HOST_STACK], signal_stack[HOST_STACK];
 };
 
 // At a fixed place far from the program's own memory, where an overrun array cannot reach it.
-#define host (*(struct host *)0x200000000000)
+#define host (*(struct host_state *)0x200000000000)
 
 static _Noreturn void end_run(enum outcome outcome, long detail);
 
