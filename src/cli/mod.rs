@@ -1,5 +1,84 @@
 //! Arguments to a workflow call, results to an exit status.
 
-pub fn main() -> std::process::ExitCode {
-    std::process::ExitCode::from(2)
+mod command;
+mod context;
+mod flags;
+mod help;
+mod inputs;
+mod judging;
+mod reporting;
+mod status;
+mod target;
+mod watch;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::FromArgMatches;
+
+use crate::exec;
+use crate::report;
+use crate::workflow::SetupError;
+use command::{Cli, Command};
+use context::Context;
+use flags::Format;
+use status::Status;
+
+pub fn main() -> ExitCode {
+    let arguments: Vec<OsString> = std::env::args_os().collect();
+    let parsed =
+        help::command().try_get_matches_from(&arguments).and_then(|matches| Cli::from_arg_matches(&matches));
+    let status = match parsed {
+        Ok(cli) => {
+            let format = cli.flags.format;
+            execute(cli).unwrap_or_else(|error| fail(&error, format))
+        }
+        Err(error) => refuse(&error, &arguments),
+    };
+    ExitCode::from(status as u8)
+}
+
+fn execute(Cli { flags, command }: Cli) -> Result<Status, SetupError> {
+    if let Some(folder) = &flags.directory {
+        std::env::set_current_dir(folder)
+            .map_err(|error| SetupError::Usage(format!("cannot change to {}: {error}", folder.display())))?;
+    }
+    // While `run` waits for typed input, Ctrl-C has to end it in the ordinary way.
+    if !matches!(command, Some(Command::Run(_))) {
+        exec::catch_interrupts();
+    }
+    match command.unwrap_or_default() {
+        Command::Check(arguments) => judging::check(&flags, &arguments),
+        Command::Test(arguments) => judging::test(&flags, &arguments),
+        Command::Stress(arguments) => judging::stress(&flags, &arguments),
+        Command::Shrink(arguments) => judging::shrink(&flags, &arguments),
+        Command::Run(arguments) => judging::run(&flags, &arguments),
+        Command::Sample(arguments) => inputs::sample(&Context::new(&flags)?, &arguments),
+        Command::Validate(arguments) => inputs::validate(&Context::new(&flags)?, &arguments),
+        Command::Completions { shell } => help::completions(shell),
+    }
+}
+
+fn fail(error: &SetupError, format: Format) -> Status {
+    if format == Format::Json {
+        let _ = report::print_json_error(&error.report());
+    } else {
+        report::print_error(&error.to_string());
+    }
+    if matches!(error, SetupError::Interrupted) { Status::Interrupted } else { Status::Unanswered }
+}
+
+/// Shows help, the version, or what is wrong with the arguments.
+fn refuse(error: &clap::Error, arguments: &[OsString]) -> Status {
+    let wants_json = arguments.iter().any(|word| word == "--format=json")
+        || arguments.windows(2).any(|pair| pair == ["--format", "json"]);
+    if error.use_stderr() && wants_json {
+        let message = error.to_string();
+        return fail(
+            &SetupError::Usage(message.trim_start_matches("error: ").trim_end().to_owned()),
+            Format::Json,
+        );
+    }
+    let _ = error.print();
+    if error.use_stderr() { Status::Unanswered } else { Status::AsExpected }
 }

@@ -1,0 +1,49 @@
+//! The list of commands.
+
+use clap::{Parser, Subcommand};
+
+use super::flags::Flags;
+use super::{inputs, judging};
+
+/// Write the limits in a few lines, and get the smallest input that breaks your program.
+#[derive(Parser)]
+#[command(
+    name = "refute",
+    version,
+    max_term_width = 110,
+    after_help = "Examples:
+  refute                       check every problem of the harness
+  refute stress mine.cpp --ref brute.py --input 'n: 1..100; a[n]: 1..1e9'
+
+Exit status: 0 all as expected, 1 refuted, 2 the question could not be answered, 130 interrupted."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub flags: Flags,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    Check(judging::CheckArguments),
+    Test(judging::TestArguments),
+    Run(judging::RunArguments),
+    Stress(judging::StressArguments),
+    Shrink(judging::ShrinkArguments),
+    Sample(inputs::SampleArguments),
+    Validate(inputs::ValidateArguments),
+    /// Print the completion script for a shell
+    #[command(
+        after_help = "Example:\n  refute completions bash > ~/.local/share/bash-completion/completions/refute"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Default for Command {
+    fn default() -> Self {
+        Self::Check(judging::CheckArguments::default())
+    }
+}

@@ -1,0 +1,154 @@
+//! The commands that run solutions: `check`, `test`, `stress`, `shrink` and `run`.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::context::Context;
+use super::flags::Flags;
+use super::status::Status;
+use super::target::Need;
+use super::watch::watching;
+use crate::problem::{Verdict, read_case, read_standard_input};
+use crate::workflow::{self, CHECK_SEED, Options, SetupError, Subject};
+use crate::{exec, report};
+
+/// Build everything, run the stored cases, stress-test, and hold each solution to its expected verdict
+#[derive(Args, Default)]
+#[command(after_help = "Examples:
+  refute check
+  refute check 11871 --time 1min --seed 7")]
+pub struct CheckArguments {
+    /// The problems to check [default: all]
+    #[arg(value_name = "ID")]
+    ids: Vec<String>,
+    /// Store the counterexamples of unexpected failures under cases/<id>/regressions/
+    #[arg(long)]
+    save: bool,
+}
+
+/// Run solutions on stored cases
+#[derive(Args)]
+#[command(after_help = "Examples:
+  refute test solutions/11871/mine.cpp
+  refute test mine.py --dir test --watch")]
+pub struct TestArguments {
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// A folder of cases, in place of the problem's
+    #[arg(long)]
+    dir: Option<PathBuf>,
+    /// Run again whenever a file is saved
+    #[arg(long)]
+    watch: bool,
+}
+
+/// Search for an input that breaks a solution, and shrink it
+#[derive(Args)]
+#[command(after_help = "Examples:
+  refute stress mine.cpp --ref brute.py --input 'n: 1..100; a[n]: 1..1e9'
+  refute stress solutions/11871/mine.cpp --time 1min
+  refute stress mine.cpp --problem 16886 --exhaustive --where 'n <= 3000'
+
+It searches for 10 s unless --time or --cases is given.")]
+pub struct StressArguments {
+    /// The solutions, and the problem's id if they are not under solutions/<id>/
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Do not store the counterexample under cases/<id>/regressions/
+    #[arg(long)]
+    no_save: bool,
+    /// Run again whenever a file is saved
+    #[arg(long)]
+    watch: bool,
+}
+
+/// Shrink a failing input that you already have
+#[derive(Args)]
+#[command(after_help = "Example:
+  refute shrink mine.cpp --ref brute.py --input 'n: 1..1e5; a[n]: 1..1e9' --from big.in")]
+pub struct ShrinkArguments {
+    /// The solution, and the problem's id if it is not under solutions/<id>/
+    #[arg(value_name = "FILE", required = true, num_args = 1..=2)]
+    files: Vec<PathBuf>,
+    /// The input on which it fails
+    #[arg(long, value_name = "INPUT")]
+    from: PathBuf,
+    /// Store the result under cases/<id>/regressions/
+    #[arg(long)]
+    save: bool,
+}
+
+/// Build a program and run it once, under the limits
+#[derive(Args)]
+#[command(after_help = "Examples:
+  refute run mine.cpp cases/11871/samples/1.in
+  echo 3 4 | refute run sum.py")]
+pub struct RunArguments {
+    file: PathBuf,
+    /// The file to give it as input [default: standard input]
+    #[arg(id = "input_path", value_name = "INPUT")]
+    input: Option<PathBuf>,
+}
+
+pub fn check(flags: &Flags, arguments: &CheckArguments) -> Result<Status, SetupError> {
+    let context = Context::new(flags)?;
+    let problems = context.problems(&arguments.ids)?;
+    let options = Options { save: arguments.save, ..context.options(Some(CHECK_SEED)) };
+    context.judge("check", options, |session| Ok(workflow::check(session, &problems)))
+}
+
+pub fn test(flags: &Flags, arguments: &TestArguments) -> Result<Status, SetupError> {
+    let folder = arguments.dir.as_deref();
+    folder.into_iter().for_each(exec::hide_from_programs);
+    watching(flags, arguments.watch, arguments.files.iter().chain(&arguments.dir), |context, watched| {
+        let subjects = context
+            .subjects(&arguments.files, if folder.is_some() { Need::Nothing } else { Need::Problem })?;
+        watched.add(&subjects);
+        context.judge("test", context.options(Some(CHECK_SEED)), |session| {
+            Ok(workflow::test(session, subjects, folder))
+        })
+    })
+}
+
+pub fn stress(flags: &Flags, arguments: &StressArguments) -> Result<Status, SetupError> {
+    watching(flags, arguments.watch, &arguments.files, |context, watched| {
+        let subjects = context.subjects(&arguments.files, Need::Problem)?;
+        watched.add(&subjects);
+        // Shards are parts of one search only if they share its seed.
+        let options =
+            Options { save: !arguments.no_save, ..context.options(flags.shard.map(|_| CHECK_SEED)) };
+        context.judge("stress", options, |session| Ok(workflow::stress(session, &subjects)))
+    })
+}
+
+pub fn shrink(flags: &Flags, arguments: &ShrinkArguments) -> Result<Status, SetupError> {
+    let context = Context::new(flags)?;
+    let subjects = context.subjects(&arguments.files, Need::Problem)?;
+    let options = Options { save: arguments.save, ..context.options(Some(CHECK_SEED)) };
+    context.judge("shrink", options, |session| Ok(workflow::shrink(session, &subjects, &arguments.from)))
+}
+
+pub fn run(flags: &Flags, arguments: &RunArguments) -> Result<Status, SetupError> {
+    let context = Context::new(flags)?;
+    let Subject { problem, solutions } =
+        context.subjects(std::slice::from_ref(&arguments.file), Need::Nothing)?.swap_remove(0);
+    let input = match arguments.input.as_deref().filter(|path| *path != Path::new("-")) {
+        Some(path) => read_case(path)?,
+        None => {
+            if std::io::stdin().is_terminal() {
+                report::print_hint("type the input, then Ctrl-D");
+            }
+            read_standard_input()?
+        }
+    };
+    let terminal = context.terminal(None);
+    exec::catch_interrupts();
+    let run =
+        workflow::run(&context.session(context.options(None), &terminal), problem, &solutions[0], input)?;
+    terminal.clear();
+    let ok = run.verdict == Verdict::Accepted;
+    context.print(ok, &run, || report::print_single_run(&run))?;
+    Ok(Status::passed_if(ok))
+}

@@ -1,0 +1,109 @@
+//! `--watch`: runs a command again whenever one of its files is saved.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, SystemTime};
+
+use super::context::Context;
+use super::flags::Flags;
+use super::status::Status;
+use crate::problem::{Checker, HARNESS_FILE, files_under};
+use crate::workflow::{SetupError, Subject};
+use crate::{exec, report};
+
+/// Polling sees every kind of save, also on the network and Windows drives that inotify is blind to.
+const POLL_INTERVAL: Duration = Duration::from_millis(150);
+const HEADER_EXTENSIONS: [&str; 3] = ["h", "hpp", "hh"];
+
+type Stamp = Vec<(PathBuf, Option<(SystemTime, u64)>)>;
+
+/// Files and folders, each with its state when it was first named.
+#[derive(Default)]
+pub struct Watched {
+    stamps: Mutex<BTreeMap<PathBuf, Stamp>>,
+    is_active: bool,
+}
+
+/// Runs `command` once, or with `watch` until Ctrl-C. `named` are watched even if it cannot start.
+pub fn watching<'a>(
+    flags: &Flags,
+    watch: bool,
+    named: impl IntoIterator<Item = &'a PathBuf> + Clone,
+    command: impl Fn(&Context, &Watched) -> Result<Status, SetupError>,
+) -> Result<Status, SetupError> {
+    if !watch {
+        return command(&Context::new(flags)?, &Watched::default());
+    }
+    while !exec::interrupted() {
+        let watched = Watched { is_active: true, ..Watched::default() };
+        let here = std::env::current_dir().unwrap_or_default();
+        watched.add_paths(
+            named.clone().into_iter().cloned().chain(flags.input_file.clone()).chain(flags.reference.clone()),
+        );
+        watched.add_paths(here.ancestors().map(|folder| folder.join(HARNESS_FILE)));
+        if let Err(error) = Context::new(flags).and_then(|context| command(&context, &watched)) {
+            super::fail(&error, flags.format);
+        }
+        if !exec::interrupted() {
+            report::print_hint("watching for changes; Ctrl-C ends it");
+        }
+        while !exec::interrupted() && !watched.has_changed() {
+            std::thread::sleep(POLL_INTERVAL);
+        }
+        // An editor may save in several steps.
+        std::thread::sleep(POLL_INTERVAL / 3);
+    }
+    Ok(Status::Interrupted)
+}
+
+impl Watched {
+    pub fn add(&self, subjects: &[Subject]) {
+        for Subject { problem, solutions } in subjects.iter().filter(|_| self.is_active) {
+            let checker = if let Checker::Program(tool) = &problem.checker { Some(tool) } else { None };
+            let tools = checker
+                .into_iter()
+                .chain(&problem.interactor)
+                .chain(&problem.generators)
+                .chain(&problem.validators);
+            let solutions = solutions.iter().chain(&problem.reference).map(|solution| &solution.path);
+            let sources: Vec<&PathBuf> = solutions.chain(tools.map(|tool| &tool.program)).collect();
+            let folders: BTreeSet<&Path> = sources.iter().filter_map(|source| source.parent()).collect();
+            self.add_paths(folders.into_iter().flat_map(headers_in));
+            self.add_paths(sources.into_iter().chain(&problem.cases_dir).chain(&problem.input_file).cloned());
+        }
+    }
+
+    fn add_paths(&self, paths: impl IntoIterator<Item = PathBuf>) {
+        for path in paths {
+            self.lock().entry(path).or_insert_with_key(|path| stamp(path));
+        }
+    }
+
+    fn has_changed(&self) -> bool {
+        self.lock().iter().any(|(path, known)| stamp(path) != *known)
+    }
+
+    fn lock(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Stamp>> {
+        self.stamps.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn headers_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let files = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    files.filter(|file| {
+        file.extension().is_some_and(|ending| HEADER_EXTENSIONS.iter().any(|header| ending == *header))
+    })
+}
+
+/// Regressions are left out, since a run that saves one would set off the next.
+fn stamp(path: &Path) -> Stamp {
+    let files = if path.is_dir() { files_under(path).unwrap_or_default() } else { vec![path.to_owned()] };
+    let state = |file: &Path| file.metadata().ok().and_then(|file| Some((file.modified().ok()?, file.len())));
+    let regressions = path.join("regressions");
+    files
+        .into_iter()
+        .filter(|file| !file.starts_with(&regressions))
+        .map(|file| (file.clone(), state(&file)))
+        .collect()
+}

@@ -1,0 +1,155 @@
+//! A built program with a runner for each worker, and the audit that keeps warm runs honest.
+
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::Crew;
+use crate::exec::{ExecError, Limits, Mode, Request, Run, Runner, Worker};
+use crate::toolchain::Built;
+
+/// This many of the first hand-overs are each compared with a cold run.
+const FIRST_AUDITS: u32 = 4;
+/// Later audits take one part in this many of a program's time.
+const AUDIT_SHARE: u32 = 40;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Heat {
+    /// In the fastest way that the program allows.
+    Warm,
+    /// In a new process.
+    Cold,
+}
+
+pub struct Executable {
+    pub name: String,
+    pub built: Arc<Built>,
+    /// With the language's bonus.
+    pub limits: Limits,
+    runners: Vec<Mutex<Runner>>,
+    audit: Mutex<Audit>,
+    distrusted: OnceLock<&'static str>,
+}
+
+#[derive(Default)]
+struct Audit {
+    done: u32,
+    warm_time_since: Duration,
+    /// What a cold run costs beyond a warm one.
+    start_up: Duration,
+}
+
+impl Executable {
+    pub fn new(name: String, built: Arc<Built>, limits: Limits, crew: &Crew) -> Self {
+        let program = Arc::new(built.program(&limits));
+        let runner =
+            |worker| Mutex::new(Runner::new(Arc::clone(&program), crew.sandbox, worker, crew.best_mode));
+        let runners = crew.workers().map(runner).collect();
+        Self { name, built, limits, runners, audit: Mutex::default(), distrusted: OnceLock::new() }
+    }
+
+    pub fn run(&self, worker: Worker, request: &Request, heat: Heat) -> Result<Run, ExecError> {
+        let mut runner = self.runner(worker);
+        if self.allowed(heat) == Heat::Cold {
+            return runner.run_cold(request, &self.limits);
+        }
+        let started = Instant::now();
+        let mut run = runner.run(request, &self.limits)?;
+        let is_due = self.audit_is_due(started.elapsed(), &run);
+        self.verify(&mut runner, request, &mut run, is_due)?;
+        Ok(run)
+    }
+
+    /// Runs the first of `inputs`, and as many more as can be had quickly.
+    pub fn run_some(&self, worker: Worker, inputs: &[&[u8]]) -> Result<Vec<Run>, ExecError> {
+        let mut runner = self.runner(worker);
+        if self.allowed(Heat::Warm) == Heat::Cold {
+            return Ok(vec![runner.run_cold(&Request::with_stdin(inputs[0]), &self.limits)?]);
+        }
+        let started = Instant::now();
+        let mut runs = Vec::with_capacity(inputs.len());
+        runner.run_batch(inputs, &self.limits, &mut runs)?;
+        // The last run of a batch has had the most chances to inherit something.
+        let audited =
+            runs.last().filter(|last| self.audit_is_due(started.elapsed(), last)).map(|_| runs.len() - 1);
+        for (index, (run, input)) in runs.iter_mut().zip(inputs).enumerate() {
+            self.verify(&mut runner, &Request::with_stdin(input), run, audited == Some(index))?;
+        }
+        Ok(runs)
+    }
+
+    /// From now on every run is cold.
+    pub fn distrust(&self, why: &'static str) {
+        let _ = self.distrusted.set(why);
+    }
+
+    /// Why the warm runs so far cannot be relied on, if they cannot.
+    pub fn distrusted(&self) -> Option<&'static str> {
+        self.distrusted.get().copied()
+    }
+
+    /// The slowest way in which it is being run, and why, if that is a step down.
+    pub fn mode(&self) -> (Mode, Option<String>) {
+        if let Some(why) = self.distrusted() {
+            return (Mode::Cold, Some(why.to_owned()));
+        }
+        let modes = self.runners.iter().map(|runner| {
+            let runner = runner.lock().unwrap_or_else(PoisonError::into_inner);
+            (runner.mode(), runner.stepped_down().map(str::to_owned))
+        });
+        modes.max().unwrap_or((Mode::Cold, None))
+    }
+
+    pub(super) fn runner(&self, worker: Worker) -> MutexGuard<'_, Runner> {
+        self.runners[worker.index].lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn allowed(&self, heat: Heat) -> Heat {
+        if self.distrusted().is_some() { Heat::Cold } else { heat }
+    }
+
+    fn audit_is_due(&self, warm_time: Duration, run: &Run) -> bool {
+        if run.mode == Mode::Cold || !run.end.is_success() {
+            return false;
+        }
+        let mut audit = self.audit.lock().unwrap_or_else(PoisonError::into_inner);
+        audit.warm_time_since += warm_time;
+        let is_due =
+            audit.done < FIRST_AUDITS || audit.warm_time_since > (audit.start_up + run.wall) * AUDIT_SHARE;
+        if is_due {
+            audit.done += 1;
+            audit.warm_time_since = Duration::ZERO;
+        }
+        is_due
+    }
+
+    /// Puts a cold run in the place of a warm one that is to be audited or that came near a limit.
+    fn verify(
+        &self,
+        runner: &mut Runner,
+        request: &Request,
+        run: &mut Run,
+        audit: bool,
+    ) -> Result<(), ExecError> {
+        let is_near_limit = run.cpu > self.limits.cpu / 2 || run.memory.0 > self.limits.memory.0 / 2;
+        if run.mode == Mode::Cold || !run.end.is_success() || !(audit || is_near_limit) {
+            return Ok(());
+        }
+        let started = Instant::now();
+        let cold = runner.run_cold(request, &self.limits)?;
+        self.audit.lock().unwrap_or_else(PoisonError::into_inner).start_up =
+            started.elapsed().saturating_sub(cold.wall) + cold.wall.saturating_sub(run.wall);
+        let same_output = |other: &Run| other.stdout == cold.stdout && other.collected == cold.collected;
+        if cold.end.is_success() && !same_output(run) {
+            let repeats = same_output(&runner.run_cold(request, &self.limits)?);
+            self.distrust(if repeats { Self::DIFFERS_WARM } else { Self::NON_DETERMINISTIC });
+        } else if !cold.end.is_success() && !is_near_limit {
+            self.distrust(Self::DIFFERS_WARM);
+        }
+        *run = cold;
+        Ok(())
+    }
+
+    pub const DIFFERS_WARM: &'static str = "it behaves differently when it is run warm";
+    pub const NON_DETERMINISTIC: &'static str =
+        "it is non-deterministic: its output changes between runs on one input";
+}

@@ -1,0 +1,161 @@
+//! A problem, ready to be judged.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::paths::relative_to;
+use super::{Comparison, Expectation};
+use crate::exec::{ByteSize, Limits};
+use crate::spec::{Source, Spec, SpecError};
+use crate::toolchain::BonusPreset;
+
+#[derive(Clone)]
+pub struct Problem {
+    pub id: String,
+    pub title: Option<String>,
+    /// The folder of `harness.toml`, or the working directory where there is none.
+    pub root: PathBuf,
+    /// `cases/<id>`, which need not exist. A problem given by flags alone has none.
+    pub cases_dir: Option<PathBuf>,
+    pub limits: Limits,
+    /// The largest input that may be generated.
+    pub input_limit: ByteSize,
+    pub bonus: BonusPreset,
+    pub spec: Option<Spec>,
+    /// Where the description is, if it is in a file of its own.
+    pub input_file: Option<PathBuf>,
+    pub checker: Checker,
+    pub generators: Vec<Tool>,
+    pub validators: Vec<Tool>,
+    pub interactor: Option<Tool>,
+    pub reads: Option<String>,
+    pub writes: Option<String>,
+    /// How many inputs `check` generates for each solution.
+    pub check_cases: Option<u64>,
+    /// Generator command lines for `gen`.
+    pub commands: Vec<String>,
+    pub include_dirs: Vec<PathBuf>,
+    pub groups: Vec<Group>,
+    pub reference: Option<Solution>,
+    /// All but the reference.
+    pub solutions: Vec<Solution>,
+}
+
+impl Problem {
+    /// A problem with the built-in defaults and nothing else.
+    pub fn new(id: String, root: PathBuf) -> Self {
+        Self {
+            id,
+            title: None,
+            root,
+            cases_dir: None,
+            limits: Limits {
+                cpu: Duration::from_secs(2),
+                memory: ByteSize::mib(256),
+                output: ByteSize::mib(64),
+            },
+            input_limit: ByteSize::mib(256),
+            bonus: BonusPreset::None,
+            spec: None,
+            input_file: None,
+            checker: Checker::BuiltIn(Comparison::Tokens),
+            generators: Vec::new(),
+            validators: Vec::new(),
+            interactor: None,
+            reads: None,
+            writes: None,
+            check_cases: None,
+            commands: Vec::new(),
+            include_dirs: Vec::new(),
+            groups: Vec::new(),
+            reference: None,
+            solutions: Vec::new(),
+        }
+    }
+
+    /// A file's name in results: relative to the root, where it lies under it.
+    pub fn name_of(&self, path: &Path) -> String {
+        relative_to(path, &self.root)
+    }
+
+    /// The description under further conditions, if the problem has one.
+    pub fn spec_where<'a>(
+        &self,
+        conditions: impl IntoIterator<Item = &'a Source>,
+    ) -> Result<Option<Spec>, SpecError> {
+        let narrow =
+            |spec: Spec| conditions.into_iter().try_fold(spec, |spec, next| spec.narrowed(next.clone()));
+        self.spec.clone().map(narrow).transpose()
+    }
+
+    /// The group of a stored case: the innermost of its folders that is named after one.
+    pub fn group_of(&self, case_name: &str) -> Option<&Group> {
+        case_name.rsplit('/').skip(1).find_map(|folder| self.groups.iter().find(|group| group.name == folder))
+    }
+}
+
+#[derive(Clone)]
+pub struct Solution {
+    /// Absolute.
+    pub path: PathBuf,
+    pub expectation: Expectation,
+    /// Expectations that hold on one group's cases in place of the general one.
+    pub group_expectations: BTreeMap<String, Expectation>,
+    /// It is run only on inputs for which this holds.
+    pub condition: Option<Source>,
+    pub language: Option<String>,
+    pub check_cases: Option<u64>,
+}
+
+impl Solution {
+    /// One that is expected to be accepted on every input.
+    pub fn new(path: PathBuf) -> Self {
+        Self {
+            path,
+            expectation: Expectation::default(),
+            group_expectations: BTreeMap::new(),
+            condition: None,
+            language: None,
+            check_cases: None,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Group {
+    pub name: String,
+    pub condition: Option<Source>,
+    pub cases: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Checker {
+    BuiltIn(Comparison),
+    Program(Tool),
+}
+
+/// A checker, generator, validator or interactor.
+#[derive(Clone, Debug)]
+pub struct Tool {
+    pub program: PathBuf,
+    pub convention: Convention,
+    pub args: Vec<String>,
+    pub language: Option<String>,
+}
+
+impl Tool {
+    pub fn new(program: PathBuf) -> Self {
+        Self { program, convention: Convention::Testlib, args: Vec::new(), language: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Convention {
+    #[default]
+    Testlib,
+    Icpc,
+}

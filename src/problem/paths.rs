@@ -1,0 +1,99 @@
+//! How file names are shown, ordered and passed over.
+
+use std::cmp::Ordering;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::ProblemError;
+
+/// A path as the user would type it: relative when it lies under the working directory.
+pub fn shown(path: &Path) -> String {
+    relative_to(path, &std::env::current_dir().unwrap_or_default())
+}
+
+pub fn relative_to(path: &Path, base: &Path) -> String {
+    match path.strip_prefix(base) {
+        Ok(rest) if rest.as_os_str().is_empty() => ".".to_owned(),
+        Ok(rest) => rest.to_string_lossy().into_owned(),
+        Err(_) => path.to_string_lossy().into_owned(),
+    }
+}
+
+/// Resolves the folder but not the file, so that a linked solution keeps its own name and place.
+pub fn located(path: &Path) -> Result<PathBuf, ProblemError> {
+    let absolute = std::path::absolute(path).map_err(ProblemError::io("read", path))?;
+    absolute.metadata().map_err(ProblemError::io("read", path))?;
+    match (absolute.parent(), absolute.file_name()) {
+        (Some(folder), Some(name)) => folder.canonicalize().map(|folder| folder.join(name)),
+        _ => absolute.canonicalize(),
+    }
+    .map_err(ProblemError::io("read", path))
+}
+
+/// Hidden files, editors' backups and other tools' leavings.
+pub fn is_clutter(name: &str) -> bool {
+    const ENDINGS: [&str; 11] =
+        ["~", ".bak", ".orig", ".rej", ".swp", ".swo", ".tmp", ".pyc", ".class", ".o", ":zone.identifier"];
+    const NAMES: [&str; 5] = ["__pycache__", "__macosx", "node_modules", "thumbs.db", "desktop.ini"];
+    let name = name.to_lowercase();
+    name.starts_with('.')
+        || (name.starts_with('#') && name.ends_with('#'))
+        || ENDINGS.iter().any(|ending| name.ends_with(ending))
+        || NAMES.contains(&name.as_str())
+}
+
+/// Every file under `folder`, through links, in natural order. A link back to a folder above is not followed.
+pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>, ProblemError> {
+    let mut files = Vec::new();
+    let walk = WalkDir::new(folder).follow_links(true).into_iter();
+    for entry in
+        walk.filter_entry(|entry| entry.depth() == 0 || !is_clutter(&entry.file_name().to_string_lossy()))
+    {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
+            Ok(_) => {}
+            Err(error) if error.loop_ancestor().is_some() => {}
+            Err(error) => {
+                let path = error.path().unwrap_or(folder).to_owned();
+                if is_clutter(&path.file_name().unwrap_or_default().to_string_lossy()) {
+                    continue;
+                }
+                // A broken link is kept, so that reading it fails by name if it turns out to matter.
+                if path.is_symlink() && !path.exists() {
+                    files.push(path);
+                } else if let Some(source) = error.into_io_error() {
+                    return Err(ProblemError::Io { action: "read", path, source });
+                }
+            }
+        }
+    }
+    files.sort_by(|left, right| natural_order(&left.to_string_lossy(), &right.to_string_lossy()));
+    Ok(files)
+}
+
+/// Orders runs of digits by their value, so that `2` comes before `10`.
+pub fn natural_order(left: &str, right: &str) -> Ordering {
+    fn pieces(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
+        name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(|piece| {
+            if !piece[0].is_ascii_digit() {
+                return (piece[0], 0, piece);
+            }
+            let digits = &piece[piece.iter().take_while(|&&digit| digit == b'0').count()..];
+            (b'0', digits.len(), digits)
+        })
+    }
+    pieces(left).cmp(pieces(right)).then_with(|| left.cmp(right))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_in_names_are_ordered_by_value() {
+        let mut names = ["10.in", "b", "2.in", "a10", "01.in", "a9", "1.in"];
+        names.sort_by(|left, right| natural_order(left, right));
+        assert_eq!(names, ["01.in", "1.in", "2.in", "10.in", "a9", "a10", "b"]);
+    }
+}

@@ -1,0 +1,68 @@
+//! What a search that found nothing did cover, in a few lines.
+
+use super::figures::{counted, grouped, percent, time};
+use super::harmless::harmless;
+use crate::input::LimitReach;
+use crate::workflow::{Ending, SearchSummary};
+
+const ANSWERS_SHOWN: usize = 4;
+
+/// The claim that the search supports.
+pub fn claim(search: &SearchSummary) -> String {
+    let cases = counted(search.cases, "generated case");
+    let took = time(search.seconds * 1000.0);
+    match search.ending {
+        Ending::Exhausted if search.unanswered == 0 => {
+            format!("finished: all {} agreed, in {took}", counted(search.cases, "valid input"))
+        }
+        Ending::Exhausted => {
+            let unanswered = grouped(search.unanswered);
+            format!(
+                "finished: no failure on all {}, {unanswered} of them with no answer to compare",
+                counted(search.cases, "valid input")
+            )
+        }
+        Ending::Interrupted => format!("interrupted, with no failure in {cases}"),
+        _ => format!("no failure in {cases}, in {took}"),
+    }
+}
+
+/// Labels and their texts.
+pub fn rows(search: &SearchSummary) -> Vec<(&'static str, String)> {
+    if search.cases == 0 {
+        return Vec::new();
+    }
+    let (least, greatest) =
+        (grouped(search.least_tokens as u64), counted(search.greatest_tokens as u64, "token"));
+    let mut rows = vec![("sizes", format!("{least} to {greatest}"))];
+    let (reached, missed): (Vec<&LimitReach>, _) =
+        search.limits.iter().partition(|limit| limit.reached_least && limit.reached_greatest);
+    if !reached.is_empty() {
+        let names: Vec<&str> = reached.iter().map(|limit| limit.name.as_str()).collect();
+        rows.push(("limits", format!("reached both ends of {}", harmless(&names.join(", ")))));
+    }
+    rows.extend(missed.into_iter().map(|limit| ("missed", harmless(&shortfall(limit)))));
+    if !search.answers.is_empty() {
+        rows.push(("answers", spread(search)));
+    }
+    rows
+}
+
+fn shortfall(limit: &LimitReach) -> String {
+    let LimitReach { name, least, greatest, .. } = limit;
+    match limit.seen_least.as_ref().zip(limit.seen_greatest.as_ref()) {
+        Some((low, high)) => format!("{name} went over {low}..{high} of {least}..{greatest}"),
+        None => format!("{name} never occurred"),
+    }
+}
+
+fn spread(search: &SearchSummary) -> String {
+    let answered = (search.cases - search.unanswered) as f64;
+    let shares = search.answers.iter().take(ANSWERS_SHOWN).map(|answer| {
+        let text = if answer.answer.is_empty() { "(nothing)".to_owned() } else { harmless(&answer.answer) };
+        format!("{} {text}", percent(answer.count as f64, answered))
+    });
+    let others = search.distinct_answers.saturating_sub(ANSWERS_SHOWN) as u64;
+    let others = (others > 0).then(|| format!("at least {}", counted(others, "other")));
+    shares.chain(others).collect::<Vec<_>>().join(" · ")
+}

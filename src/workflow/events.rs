@@ -1,0 +1,32 @@
+//! The one stream from which every report is made.
+
+use std::time::Duration;
+
+use super::{ProblemResult, Report, SolutionResult};
+
+#[derive(Clone, Copy)]
+pub enum Event<'a> {
+    /// What is going on now. The next event replaces it.
+    Progress {
+        task: &'a str,
+        fraction: f64,
+        detail: &'a str,
+    },
+    Built {
+        programs: usize,
+        cached: usize,
+        took: Duration,
+    },
+    Warning(&'a str),
+    /// For `--verbose`.
+    Detail(&'a str),
+    /// It has no solutions yet.
+    ProblemStarted(&'a ProblemResult),
+    Judged(&'a ProblemResult, &'a SolutionResult),
+    ProblemFinished(&'a ProblemResult),
+    Finished(&'a Report),
+}
+
+pub trait Events: Sync {
+    fn emit(&self, event: Event);
+}

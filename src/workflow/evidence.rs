@@ -1,0 +1,122 @@
+//! Turns a confirmed failure into a counterexample, with all that helps to explain it.
+
+use std::sync::Arc;
+
+use super::remembered::prune;
+use super::session::BuildOrder;
+use super::trial::Trial;
+use super::{Counterexample, Utterance};
+use crate::exec::Side;
+use crate::input;
+use crate::judge::{Case, Executable, Heat, Judgement, digest};
+use crate::problem::{Verdict, shown, write_atomically};
+use crate::toolchain::{Flavour, sanitizer_finding};
+
+/// Of an output that a limit cut off, only the start means anything.
+const CUT_OFF_OUTPUT_BYTES: usize = 4096;
+const STDERR_BYTES: usize = 4096;
+/// Reports show a text whole only within these bounds.
+pub const SHOWN_LINES: usize = 12;
+pub const SHOWN_COLUMNS: usize = 80;
+
+pub struct Failure {
+    pub input: Vec<u8>,
+    pub answer: Option<Arc<[u8]>>,
+    pub judgement: Judgement,
+}
+
+impl Failure {
+    pub fn case(&self) -> Case<'_> {
+        Case { input: &self.input, answer: self.answer.as_deref() }
+    }
+}
+
+/// It runs the solution again, so call it while nothing else runs. What cannot be learnt is left out.
+pub fn counterexample(trial: &Trial, failure: &Failure) -> Counterexample {
+    let Failure { input, answer, judgement } = failure;
+    let run = &judgement.run;
+    let ran_to_an_end = matches!(judgement.verdict, Verdict::WrongAnswer | Verdict::RunTimeError);
+    let actual =
+        if ran_to_an_end { &run.stdout } else { &run.stdout[..run.stdout.len().min(CUT_OFF_OUTPUT_BYTES)] };
+    let stderr_end = &run.stderr[run.stderr.len().saturating_sub(STDERR_BYTES)..];
+    let offset_in_text = |bytes: &[u8], offset: usize| text(&bytes[..offset.min(bytes.len())]).len();
+    let values = trial.spec.as_ref().and_then(|spec| Some((spec, input::read(spec, input).ok()?)));
+    Counterexample {
+        input: text(input),
+        expected: answer.as_deref().map(text),
+        actual: text(actual),
+        verdict: judgement.verdict,
+        message: judgement.message.clone(),
+        difference: judgement.difference.zip(answer.as_deref()).map(|((in_answer, in_output), answer)| {
+            (offset_in_text(answer, in_answer), offset_in_text(actual, in_output))
+        }),
+        stderr: trial.executable().built.without_cache_paths(&text(stderr_end)),
+        non_deterministic: ran_to_an_end && is_non_deterministic(trial, failure),
+        finding: if ran_to_an_end { finding(trial, failure) } else { None },
+        tokens: input::token_count(input),
+        dialogue: judgement.dialogue.iter().map(|(side, bytes)| utterance(*side, bytes)).collect(),
+        figure: values.and_then(|(spec, values)| input::figure(spec, &values)),
+        files: keep_whole(
+            trial,
+            [("input", Some(input)), ("expected", answer.as_deref()), ("actual", Some(actual))],
+        ),
+        ..Counterexample::default()
+    }
+}
+
+pub fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}
+
+fn utterance(side: Side, bytes: &[u8]) -> Utterance {
+    let from = if side == Side::Solution { "solution" } else { "interactor" };
+    Utterance { from: from.to_owned(), text: text(bytes) }
+}
+
+fn is_non_deterministic(trial: &Trial, failure: &Failure) -> bool {
+    let (jury, first) = (&trial.arena.jury, &failure.judgement.run);
+    let again =
+        || jury.judge(trial.arena.session.crew.first(), trial.executable(), failure.case(), Heat::Cold);
+    // In a dialogue, how far a solution gets before it is cut off is a matter of timing.
+    trial.executable().distrusted() == Some(Executable::NON_DETERMINISTIC)
+        || (jury.interactor.is_none()
+            && again()
+                .is_ok_and(|again| again.verdict != Verdict::TimeLimit && again.run.stdout != first.stdout))
+}
+
+fn finding(trial: &Trial, failure: &Failure) -> Option<String> {
+    let (session, problem, source) = (trial.arena.session, trial.arena.problem, &trial.solution.path);
+    if session.options.sanitize {
+        return sanitizer_finding(&failure.judgement.run.stderr, source);
+    }
+    if !trial.executable().built.can_sanitize() {
+        return None;
+    }
+    session.progress(&trial.short_name(), 1.0, "running the sanitizers");
+    let built =
+        session.build(&BuildOrder::for_solution(problem, trial.solution, Flavour::Sanitized)).ok()?.ok()?;
+    let sanitized = session.executable(problem, source, built);
+    let case = Case { input: &failure.input, answer: None };
+    sanitizer_finding(
+        &trial.arena.jury.judge(session.crew.first(), &sanitized, case, Heat::Cold).ok()?.run.stderr,
+        source,
+    )
+}
+
+/// Writes the texts to the cache if any is too long to show, and gives their folder.
+fn keep_whole(trial: &Trial, texts: [(&str, Option<&[u8]>); 3]) -> Option<String> {
+    let is_long = |text: &[u8]| {
+        let mut lines = text.split_inclusive(|&byte| byte == b'\n').enumerate();
+        lines.any(|(index, line)| index >= SHOWN_LINES || line.len() > SHOWN_COLUMNS)
+    };
+    let texts = texts.iter().filter_map(|&(name, text)| Some((name, text?)));
+    if !texts.clone().any(|(_, text)| is_long(text)) {
+        return None;
+    }
+    let name = texts.clone().fold(0, |name: u128, (_, text)| name.rotate_left(1) ^ digest(text)) as u32;
+    let all = trial.arena.session.cache_dir.join("failures");
+    let folder = all.join(format!("{name:08x}"));
+    prune(&all);
+    texts.into_iter().try_for_each(|(name, text)| write_atomically(&folder.join(name), text)).ok()?;
+    Some(shown(&folder))
+}

@@ -1,0 +1,26 @@
+//! Stores a counterexample as a case, so that it runs first from then on.
+
+use super::SolutionResult;
+use super::trial::Trial;
+use crate::judge::digest;
+use crate::problem::{shown, write_new};
+
+/// Does nothing outside a harness, or for a failure on a case that is stored already.
+pub fn save_regression(trial: &Trial, result: &mut SolutionResult) {
+    let found = result.counterexample.as_mut().filter(|found| found.case.is_none());
+    let (Some(cases_dir), Some(found)) = (&trial.arena.problem.cases_dir, found) else { return };
+    // A stored case that is invalid would give false verdicts for good.
+    let (input, answer) = match &found.unshrunk {
+        Some(original) => (&original.input, &original.expected),
+        None => (&found.input, &found.expected),
+    };
+    let path = cases_dir.join("regressions").join(format!("{:010x}.in", digest(input.as_bytes()) >> 88));
+    // The input goes first: an answer without one is an error for every later run.
+    let saved = write_new(&path, input.as_bytes()).and_then(|()| {
+        answer.as_ref().map_or(Ok(()), |answer| write_new(&path.with_extension("out"), answer.as_bytes()))
+    });
+    match saved {
+        Ok(()) => found.saved = Some(shown(&path)),
+        Err(error) => found.notes.push(format!("it could not be saved: {error}")),
+    }
+}

@@ -1,0 +1,76 @@
+//! Runs one solution once.
+
+use serde::Serialize;
+
+use super::arena::Arena;
+use super::evidence::text;
+use super::stored::tidy_input;
+use super::trial::Trial;
+use super::{Session, SetupError, milliseconds};
+use crate::judge::{Case, Heat};
+use crate::problem::{Checker, Comparison, Problem, Solution, Verdict};
+
+#[derive(Default, Serialize)]
+pub struct SingleRun {
+    pub path: String,
+    /// `AC` means only that it ended well, since nothing checks its output.
+    pub verdict: Verdict,
+    pub message: Option<String>,
+    #[serde(skip)]
+    pub output: Vec<u8>,
+    pub stdout: String,
+    pub stderr: String,
+    pub cpu_ms: f64,
+    pub wall_ms: f64,
+    pub memory_kib: u64,
+}
+
+pub fn run(
+    session: &Session,
+    problem: Problem,
+    solution: &Solution,
+    input: Vec<u8>,
+) -> Result<SingleRun, SetupError> {
+    let checker = Checker::BuiltIn(Comparison::default());
+    let problem =
+        Problem { reference: None, generators: Vec::new(), validators: Vec::new(), checker, ..problem };
+    let arena = Arena::open(session, &problem, &[])?;
+    let path = problem.name_of(&solution.path);
+    let trial = match Trial::begin(&arena, solution)? {
+        Ok(trial) => trial,
+        Err(unbuilt) if unbuilt.verdict == Verdict::Skipped => {
+            return Err(SetupError::Toolchain(format!(
+                "{path} cannot be run: {}",
+                unbuilt.message.unwrap_or_default()
+            )));
+        }
+        Err(unbuilt) => {
+            return Ok(SingleRun {
+                path,
+                verdict: unbuilt.verdict,
+                message: unbuilt.message,
+                ..SingleRun::default()
+            });
+        }
+    };
+    let (input, flaw) = tidy_input(problem.spec.as_ref(), input);
+    if let Some(flaw) = flaw {
+        arena.warn(format!("the input breaks the description, and is run as it is: {flaw}"));
+    }
+    let case = Case { input: &input, answer: None };
+    let judgement = arena.jury.judge(session.crew.first(), trial.executable(), case, Heat::Cold)?;
+    let run = judgement.run;
+    let dialogue = judgement.dialogue.into_iter().flat_map(|(_, bytes)| bytes);
+    let output = if problem.interactor.is_some() { dialogue.collect() } else { run.stdout };
+    Ok(SingleRun {
+        path,
+        verdict: judgement.verdict,
+        message: judgement.message,
+        stdout: text(&output),
+        output,
+        stderr: text(&run.stderr),
+        cpu_ms: milliseconds(run.cpu),
+        wall_ms: milliseconds(run.wall),
+        memory_kib: run.memory.0 >> 10,
+    })
+}

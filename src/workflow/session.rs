@@ -1,0 +1,228 @@
+//! What every workflow needs: the options, the workers, the builds and somewhere to report.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::{Budget, Event, Events, Extent, ProblemResult, Report, SCHEMA, SetupError, Shard};
+use crate::exec;
+use crate::judge::{BuiltTool, Crew, Executable, tool_limits};
+use crate::problem::{Checker, Problem, Solution, Tool};
+use crate::spec::Source;
+use crate::toolchain::{BuildError, BuildRequest, Built, Flavour, Toolchains};
+
+/// A build that takes longer than this was not in the cache.
+const CACHED_BUILD_TIME: Duration = Duration::from_millis(30);
+
+#[derive(Clone, Default)]
+pub struct Options {
+    pub seed: u64,
+    /// As the user gave it; each workflow has its own default.
+    pub budget: Budget,
+    /// `None` is `--no-shrink`.
+    pub shrink_time: Option<Duration>,
+    pub condition: Option<Source>,
+    pub shard: Option<Shard>,
+    pub exhaustive: bool,
+    pub sanitize: bool,
+    pub no_skip: bool,
+    /// Whether to ignore remembered results.
+    pub fresh: bool,
+    /// Whether counterexamples are stored as regression cases.
+    pub save: bool,
+    /// The flags that a repeating command needs, beside the file, the problem's id and the seed.
+    pub repeat_flags: Vec<String>,
+}
+
+impl Options {
+    pub fn extent(&self) -> Extent {
+        if self.shard.is_some() { Extent::Part } else { Extent::Whole }
+    }
+}
+
+/// A source to build, and how.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct BuildOrder {
+    path: PathBuf,
+    language: Option<String>,
+    include_dirs: Vec<PathBuf>,
+    flavour: Flavour,
+}
+
+impl BuildOrder {
+    pub fn for_solution(problem: &Problem, solution: &Solution, flavour: Flavour) -> Self {
+        Self { flavour, ..Self::new(problem, &solution.path, solution.language.as_ref()) }
+    }
+
+    /// The checker, interactor, validators and generators.
+    pub fn for_tools(problem: &Problem) -> impl Iterator<Item = Self> {
+        let checker = match &problem.checker {
+            Checker::Program(tool) => Some(tool),
+            Checker::BuiltIn(_) => None,
+        };
+        let tools = checker
+            .into_iter()
+            .chain(&problem.interactor)
+            .chain(&problem.validators)
+            .chain(&problem.generators);
+        tools.map(|tool| Self::new(problem, &tool.program, tool.language.as_ref()))
+    }
+
+    fn new(problem: &Problem, path: &Path, language: Option<&String>) -> Self {
+        let include_dirs = problem.include_dirs.clone();
+        Self { path: path.to_owned(), language: language.cloned(), include_dirs, flavour: Flavour::Normal }
+    }
+
+    pub fn request(&self) -> BuildRequest {
+        let Self { path, language, include_dirs, flavour } = self.clone();
+        BuildRequest { language, include_dirs, flavour, ..BuildRequest::new(path) }
+    }
+}
+
+/// A build that gave no program through no fault of the set-up.
+#[derive(Clone)]
+pub enum Unbuilt {
+    CompileError(String),
+    /// Says what to install.
+    NoToolchain(String),
+}
+
+type Build = Result<Result<Arc<Built>, Unbuilt>, SetupError>;
+
+pub struct Session<'a> {
+    pub options: Options,
+    pub crew: Crew,
+    pub toolchains: &'a Toolchains,
+    pub cache_dir: PathBuf,
+    pub events: &'a dyn Events,
+    started: Instant,
+    builds: Mutex<HashMap<BuildOrder, Arc<OnceLock<Build>>>>,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(
+        options: Options,
+        crew: Crew,
+        toolchains: &'a Toolchains,
+        cache_dir: PathBuf,
+        events: &'a dyn Events,
+    ) -> Self {
+        Self {
+            options,
+            crew,
+            toolchains,
+            cache_dir,
+            events,
+            started: Instant::now(),
+            builds: Mutex::default(),
+        }
+    }
+
+    pub fn progress(&self, task: &str, fraction: f64, detail: &str) {
+        self.events.emit(Event::Progress { task, fraction, detail });
+    }
+
+    /// Builds once in a session, however often it is asked.
+    pub fn build(&self, order: &BuildOrder) -> Build {
+        let build = Arc::clone(
+            self.builds.lock().unwrap_or_else(PoisonError::into_inner).entry(order.clone()).or_default(),
+        );
+        let fresh = || match self.toolchains.build(&order.request()) {
+            Ok(built) => Ok(Ok(Arc::new(built))),
+            Err(_) if exec::interrupted() => Err(SetupError::Interrupted),
+            Err(BuildError::Compile { message }) => Ok(Err(Unbuilt::CompileError(message))),
+            Err(error @ BuildError::MissingToolchain { .. }) => {
+                Ok(Err(Unbuilt::NoToolchain(error.to_string())))
+            }
+            Err(error) => Err(SetupError::Toolchain(error.to_string())),
+        };
+        build.get_or_init(fresh).clone()
+    }
+
+    /// Builds on all workers, so that later calls to [`Self::build`] find it done.
+    ///
+    /// `spare` builds may be wanted later. Only workers that would otherwise wait make them.
+    pub fn build_ahead(&self, needed: &[BuildOrder], spare: &[BuildOrder]) {
+        let started = Instant::now();
+        let (done, cached) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let orders: Vec<(usize, &BuildOrder)> = needed.iter().chain(spare).enumerate().collect();
+        self.crew.map(&orders, |_, &(index, order)| {
+            if index >= needed.len() {
+                let others_are_busy = || done.load(Ordering::Relaxed) < needed.len();
+                while others_are_busy() && started.elapsed() < CACHED_BUILD_TIME {
+                    std::thread::sleep(Duration::from_millis(1));
+                }
+                if others_are_busy() {
+                    let _ = self.build(order);
+                }
+                return;
+            }
+            let name = order.path.file_name().unwrap_or_default().to_string_lossy();
+            self.progress("building", done.load(Ordering::Relaxed) as f64 / needed.len() as f64, &name);
+            if matches!(self.build(order), Ok(Ok(built)) if built.was_cached()) {
+                cached.fetch_add(1, Ordering::Relaxed);
+            }
+            done.fetch_add(1, Ordering::Relaxed);
+        });
+        self.events.emit(Event::Built {
+            programs: needed.len(),
+            cached: cached.into_inner(),
+            took: started.elapsed(),
+        });
+    }
+
+    /// A built solution, under the problem's limits and its language's bonus.
+    pub fn executable(&self, problem: &Problem, path: &Path, built: Arc<Built>) -> Executable {
+        let limits = built.limits(problem.limits, problem.bonus);
+        Executable::new(problem.name_of(path), built, limits, &self.crew)
+    }
+
+    pub fn tool(&self, problem: &Problem, role: &'static str, tool: &Tool) -> Result<BuiltTool, SetupError> {
+        let name = problem.name_of(&tool.program);
+        let built = self.build(&BuildOrder::new(problem, &tool.program, tool.language.as_ref()))?;
+        let built =
+            built.map_err(|unbuilt| SetupError::Tool { role, message: unbuilt.explain(role, &name) })?;
+        let executable = Executable::new(name, built, tool_limits(problem), &self.crew);
+        Ok(BuiltTool { role, executable, convention: tool.convention, args: tool.args.clone() })
+    }
+
+    pub fn tools(
+        &self,
+        problem: &Problem,
+        role: &'static str,
+        tools: &[Tool],
+    ) -> Result<Vec<BuiltTool>, SetupError> {
+        tools.iter().map(|tool| self.tool(problem, role, tool)).collect()
+    }
+
+    /// The report of a run that is over, whole or interrupted.
+    pub fn report(&self, command: &str, problems: Vec<ProblemResult>) -> Report {
+        let mut report = Report {
+            schema: SCHEMA,
+            ok: false,
+            seed: self.options.seed,
+            command: command.to_owned(),
+            seconds: self.started.elapsed().as_millis() as f64 / 1000.0,
+            interrupted: exec::interrupted(),
+            shard: self.options.shard,
+            error: None,
+            problems,
+        };
+        report.settle();
+        // Only `check` finds its solutions by itself; any other was named by the user.
+        report.refuse_skips(self.options.no_skip || command != "check");
+        report.settle();
+        report
+    }
+}
+
+impl Unbuilt {
+    pub fn explain(&self, role: &str, name: &str) -> String {
+        match self {
+            Self::CompileError(words) => format!("the {role} {name} does not build:\n{words}"),
+            Self::NoToolchain(advice) => format!("the {role} {name} cannot be built: {advice}"),
+        }
+    }
+}

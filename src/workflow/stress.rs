@@ -1,0 +1,204 @@
+//! The commands that try named solutions and take any failure as a refutation: `stress`, `test` and `shrink`.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::arena::Arena;
+use super::evidence::Failure;
+use super::minimize::minimize;
+use super::regression::save_regression;
+use super::search::search;
+use super::session::BuildOrder;
+use super::stored::{describe, tidy_input};
+use super::trial::Trial;
+use super::{Budget, Cost, Counterexample, Extent, Report, Session, SetupError, Shard, SolutionResult};
+use crate::exec;
+use crate::judge::{Answer, Case, Heat};
+use crate::problem::{Expectation, Problem, Solution, StoredCase, find_cases, read_case, shown};
+use crate::toolchain::Flavour;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+const DEFAULT_EXHAUSTIVE_TIME: Duration = Duration::from_secs(120);
+
+/// A problem, and the solutions to try on it.
+pub struct Subject {
+    pub problem: Problem,
+    pub solutions: Vec<Solution>,
+}
+
+pub fn stress(session: &Session, subjects: &[Subject]) -> Report {
+    build(session, subjects);
+    let results = subjects.iter().map(|Subject { problem, solutions }| {
+        Arena::hold(session, problem, Arena::cases_of(problem), |arena, hand_in| {
+            if !arena.can_search() {
+                let advice = "give --input, --input-file or --gen, or set `input` in harness.toml";
+                return Err(SetupError::Usage(format!("there is no way to generate inputs: {advice}")));
+            }
+            arena.refuse_impossible_search()?;
+            match Trial::of_reference(arena)? {
+                Some(reference) => verify_reference(&reference)?,
+                None if arena.jury.interactor.is_none() => {
+                    arena.warn(
+                        "there is no reference (--ref), so only crashes and limits can be found".to_owned(),
+                    );
+                }
+                None => {}
+            }
+            try_each(arena, solutions, hand_in, stress_solution)
+        })
+    });
+    session.report("stress", results.collect())
+}
+
+/// Runs the problem's stored cases, or those in `folder`.
+pub fn test(session: &Session, subjects: Vec<Subject>, folder: Option<&Path>) -> Report {
+    let mut results = Vec::new();
+    for mut subject in subjects {
+        let cases = cases_to_test(&subject.problem, folder);
+        // Nothing is built that the stored cases can do without.
+        if cases.as_ref().is_ok_and(|cases| cases.iter().all(|case| case.answer.is_some())) {
+            subject.problem.reference = None;
+        }
+        subject.problem.generators.clear();
+        subject.problem.validators.clear();
+        build(session, std::slice::from_ref(&subject));
+        results.push(Arena::hold(session, &subject.problem, cases, |arena, hand_in| {
+            arena.refuse_impossible_search()?;
+            try_each(arena, &subject.solutions, hand_in, test_solution)
+        }));
+    }
+    session.report("test", results)
+}
+
+/// Shrinks the failing input in the file `from`.
+pub fn shrink(session: &Session, subjects: &[Subject], from: &Path) -> Report {
+    build(session, subjects);
+    let results = subjects.iter().map(|Subject { problem, solutions }| {
+        Arena::hold(session, problem, Ok(Vec::new()), |arena, hand_in| {
+            try_each(arena, solutions, hand_in, |trial| shrink_given(trial, from))
+        })
+    });
+    session.report("shrink", results.collect())
+}
+
+fn build(session: &Session, subjects: &[Subject]) {
+    let (mut needed, mut spare) = (Vec::new(), Vec::new());
+    for Subject { problem, solutions } in subjects {
+        let order = |flavour| move |solution| BuildOrder::for_solution(problem, solution, flavour);
+        needed.extend(solutions.iter().chain(&problem.reference).map(order(Flavour::Normal)));
+        needed.extend(BuildOrder::for_tools(problem));
+        spare.extend(solutions.iter().map(order(Flavour::Sanitized)));
+    }
+    session.build_ahead(&needed, &spare);
+}
+
+fn try_each(
+    arena: &Arena,
+    solutions: &[Solution],
+    hand_in: &mut dyn FnMut(SolutionResult),
+    judge: impl Fn(&Trial) -> Result<SolutionResult, SetupError>,
+) -> Result<(), SetupError> {
+    for solution in solutions.iter().take_while(|_| !exec::interrupted()) {
+        let solution = Solution {
+            expectation: Expectation::default(),
+            group_expectations: Default::default(),
+            ..solution.clone()
+        };
+        hand_in(match Trial::begin(arena, &solution)? {
+            Ok(trial) => judge(&trial)?,
+            Err(unbuilt) => *unbuilt,
+        });
+    }
+    Ok(())
+}
+
+fn verify_reference(reference: &Trial) -> Result<(), SetupError> {
+    let mut result = reference.blank_result();
+    reference.run_stored(&reference.stored_cases(), |_| None, &mut result)?;
+    reference.vouch_for_reference(&mut result)
+}
+
+fn stress_solution(trial: &Trial) -> Result<SolutionResult, SetupError> {
+    let options = &trial.arena.session.options;
+    let mut result = trial.blank_result();
+    trial.run_stored(&trial.stored_cases(), |_| None, &mut result)?;
+    let budget = options.budget.or(Budget::of_time(if options.exhaustive {
+        DEFAULT_EXHAUSTIVE_TIME
+    } else {
+        DEFAULT_TIME
+    }));
+    let shard = options.shard.unwrap_or(Shard::WHOLE);
+    let searched =
+        (!result.is_decided_by_stored_cases()).then(|| search(trial, &result.expectation, budget, shard));
+    result.absorb(searched.transpose()?, options.extent());
+    if options.save {
+        save_regression(trial, &mut result);
+    }
+    Ok(result)
+}
+
+fn cases_to_test(problem: &Problem, folder: Option<&Path>) -> Result<Vec<StoredCase>, SetupError> {
+    let cases = folder.map_or_else(|| Arena::cases_of(problem), |folder| Ok(find_cases(folder)?))?;
+    if !cases.is_empty() {
+        return Ok(cases);
+    }
+    Err(SetupError::Usage(match folder.or(problem.cases_dir.as_deref()) {
+        Some(folder) => {
+            format!("there are no cases in {}; a case is a pair such as 1.in and 1.out", shown(folder))
+        }
+        None => "there are no cases to run; name their folder with --dir".to_owned(),
+    }))
+}
+
+fn test_solution(trial: &Trial) -> Result<SolutionResult, SetupError> {
+    let mut result = trial.blank_result();
+    if !trial.arena.stored.iter().any(|case| case.fits(trial.spec.as_ref())) {
+        return Err(SetupError::Usage(format!(
+            "no stored case meets the `where` that applies to {}",
+            result.path
+        )));
+    }
+    trial.run_stored(&trial.stored_cases(), |_| None, &mut result)?;
+    result.settle(trial.arena.session.options.extent());
+    Ok(result)
+}
+
+fn shrink_given(trial: &Trial, from: &Path) -> Result<SolutionResult, SetupError> {
+    let (jury, worker, name) = (&trial.arena.jury, trial.arena.session.crew.first(), shown(from));
+    let (input, flaw) = tidy_input(trial.spec.as_ref(), read_case(from)?);
+    if let Some(flaw) = flaw.map_or_else(|| jury.objection(worker, &input), |flaw| Ok(Some(flaw)))? {
+        return Err(SetupError::Usage(format!("{name} is not a valid input: {flaw}")));
+    }
+    let (answer, reference_failure) = match jury.answer(worker, &input, Heat::Cold)? {
+        Answer::Given(text) => (Some(text), None),
+        Answer::Failed(failure) => (None, Some(failure)),
+        Answer::NoReference => (None, None),
+    };
+    let judgement = jury.judge(
+        worker,
+        trial.executable(),
+        Case { input: &input, answer: answer.as_deref() },
+        Heat::Cold,
+    )?;
+    let mut result = trial.blank_result();
+    let cost = Cost::of(&input, &judgement.run);
+    if !judgement.passed() {
+        let found = minimize(trial, &Failure { input, answer, judgement })?;
+        let again = trial.command_line("shrink", &["--from".to_owned(), name]);
+        result.other_failures.push(Counterexample { again, ..found });
+    } else if let Some(failure) = reference_failure {
+        return Err(SetupError::Reference(format!("the reference fails on {name}: {}", describe(&failure))));
+    } else {
+        trial.arena.warn(format!("{} does not fail on {name}, so there is nothing to shrink", result.path));
+    }
+    result.settle(Extent::Whole);
+    if trial.arena.session.options.save {
+        save_regression(trial, &mut result);
+    }
+    Ok(SolutionResult {
+        max_cpu_ms: cost.cpu_ms,
+        median_cpu_ms: cost.cpu_ms,
+        max_memory_kib: cost.memory_kib,
+        ..result
+    })
+}

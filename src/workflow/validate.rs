@@ -1,0 +1,162 @@
+//! Validates input files strictly, and mends their formatting.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::arena::Arena;
+use super::stored::tidy_input;
+use super::{Session, SetupError};
+use crate::exec::Worker;
+use crate::input;
+use crate::judge::{BuiltTool, objection};
+use crate::problem::{
+    Problem, StoredCase, clean_case, find_cases, is_utf16, read_raw, shown, write_atomically,
+};
+use crate::spec::Spec;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mending {
+    Leave,
+    /// Rewrite a file whose only faults are in its formatting.
+    Fix,
+}
+
+#[derive(Serialize)]
+pub struct Validation {
+    pub path: String,
+    /// As the file is now, after any mending.
+    pub valid: bool,
+    pub fixed: bool,
+    /// Whether `--fix` would make it valid.
+    pub fixable: bool,
+    #[serde(flatten)]
+    pub fault: Option<Fault>,
+}
+
+#[derive(Serialize)]
+pub struct Fault {
+    pub line: Option<usize>,
+    pub column: Option<usize>,
+    pub message: String,
+}
+
+/// With no `files`, the problem's stored cases. The answers in a folder are held to plain text too.
+pub fn validate(
+    session: &Session,
+    problem: &Problem,
+    files: &[PathBuf],
+    mending: Mending,
+) -> Result<Vec<Validation>, SetupError> {
+    let inspector = Inspector {
+        spec: problem.spec_where(&session.options.condition)?,
+        validators: session.tools(problem, "validator", &problem.validators)?,
+        mending,
+    };
+    if inspector.spec.is_none() && inspector.validators.is_empty() {
+        let advice = "give --input, --input-file or --validator, or set `input` in harness.toml";
+        return Err(SetupError::Usage(format!("there is nothing to validate against: {advice}")));
+    }
+    let mut cases = if files.is_empty() { Arena::cases_of(problem)? } else { Vec::new() };
+    for path in files {
+        let single = || vec![StoredCase { name: shown(path), input: path.clone(), answer: None }];
+        cases.extend(if path.is_dir() { find_cases(path)? } else { single() });
+    }
+    if cases.is_empty() {
+        return Err(SetupError::Usage("there are no stored cases; name the files to validate".to_owned()));
+    }
+    let results = session.crew.try_map(&cases, |worker, case| {
+        let answer = case.answer.as_deref().map(|path| inspector.answer(path)).transpose()?;
+        Ok::<_, SetupError>([Some(inspector.input(worker, &case.input)?), answer.flatten()])
+    })?;
+    Ok(results.into_iter().flatten().flatten().collect())
+}
+
+struct Inspector {
+    spec: Option<Spec>,
+    validators: Vec<BuiltTool>,
+    mending: Mending,
+}
+
+impl Inspector {
+    fn input(&self, worker: Worker, path: &Path) -> Result<Validation, SetupError> {
+        let bytes = read_raw(path)?;
+        let Some(fault) = self.fault(worker, &bytes)? else {
+            return Ok(Validation {
+                path: shown(path),
+                valid: true,
+                fixed: false,
+                fixable: false,
+                fault: None,
+            });
+        };
+        let cleaned = clean_case(bytes);
+        let (mended, _) =
+            tidy_input(self.spec.as_ref(), if self.spec.is_some() { cleaned } else { trimmed(&cleaned) });
+        match self.fault(worker, &mended)? {
+            None => self.mend(path, &mended, fault),
+            Some(deeper) => {
+                // A value out of range matters more than the line ends before it.
+                let lenient = self.spec.as_ref().and_then(|spec| input::read(spec, &mended).err());
+                let fault = lenient.map_or(deeper, located);
+                Ok(Validation {
+                    path: shown(path),
+                    valid: false,
+                    fixed: false,
+                    fixable: false,
+                    fault: Some(fault),
+                })
+            }
+        }
+    }
+
+    /// Only an answer that has a fault is reported.
+    fn answer(&self, path: &Path) -> Result<Option<Validation>, SetupError> {
+        let bytes = read_raw(path)?;
+        let cleaned = clean_case(bytes.clone());
+        let message = match &bytes[..] {
+            bytes if *bytes == cleaned => return Ok(None),
+            bytes if is_utf16(bytes) => "the answer is UTF-16, not UTF-8",
+            [0xef, 0xbb, 0xbf, ..] => "the answer starts with a byte-order mark (BOM)",
+            bytes if bytes.contains(&b'\r') => "the answer has CR in its line ends (CRLF)",
+            _ => "the answer has a non-breaking space",
+        };
+        self.mend(path, &cleaned, Fault { line: None, column: None, message: message.to_owned() }).map(Some)
+    }
+
+    fn mend(&self, path: &Path, mended: &[u8], fault: Fault) -> Result<Validation, SetupError> {
+        let fixed = self.mending == Mending::Fix;
+        if fixed {
+            write_atomically(path, mended)?;
+        }
+        Ok(Validation { path: shown(path), valid: fixed, fixed, fixable: !fixed, fault: Some(fault) })
+    }
+
+    fn fault(&self, worker: Worker, bytes: &[u8]) -> Result<Option<Fault>, SetupError> {
+        if is_utf16(bytes) {
+            return Ok(Some(Fault {
+                line: Some(1),
+                column: Some(1),
+                message: "the file is UTF-16, not UTF-8".to_owned(),
+            }));
+        }
+        if let Some(error) = self.spec.as_ref().and_then(|spec| input::validate(spec, bytes).err()) {
+            return Ok(Some(located(error)));
+        }
+        Ok(objection(&self.validators, worker, bytes)?.map(|message| Fault {
+            line: None,
+            column: None,
+            message,
+        }))
+    }
+}
+
+fn located(error: input::ReadError) -> Fault {
+    Fault { line: Some(error.line), column: Some(error.column), message: error.message }
+}
+
+/// Without trailing spaces or blank lines at the end: all that can be mended with no description.
+fn trimmed(text: &[u8]) -> Vec<u8> {
+    let lines = text.trim_ascii_end().split(|&byte| byte == b'\n');
+    lines.map(<[u8]>::trim_ascii_end).collect::<Vec<_>>().join(&b'\n')
+}
