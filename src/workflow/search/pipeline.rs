@@ -67,9 +67,9 @@ struct State<'a> {
 }
 
 /// Lets the other workers go when one leaves, even by a panic.
-struct Leaving<'a>(&'a Pipeline<'a>);
+struct Leaving<'a, 'b>(&'a Pipeline<'b>);
 
-impl Drop for Leaving<'_> {
+impl Drop for Leaving<'_, '_> {
     fn drop(&mut self) {
         if std::thread::panicking() {
             self.0.barrier.store(0, Ordering::Relaxed);

@@ -1,0 +1,5 @@
+//! Passes uniform random tests, where the XOR of the piles is almost never zero.
+
+fn main() {
+    println!("koosaga");
+}

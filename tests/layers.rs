@@ -1,0 +1,70 @@
+//! Holds the order of the folders in `src`, and what only some of them may do.
+
+use std::path::Path;
+
+/// From the top down.
+const LAYERS: [&str; 11] =
+    ["cli", "report", "workflow", "package", "judge", "problem", "toolchain", "exec", "shrink", "input", "spec"];
+
+/// The path and the code, without its tests and comments, of each file in a layer.
+fn sources(layer: &str) -> Vec<(String, String)> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(layer);
+    let files = walkdir::WalkDir::new(folder).into_iter().map(|entry| entry.unwrap().into_path());
+    let is_test = |path: &Path| path.ends_with("tests.rs") || path.parent().unwrap().ends_with("tests");
+    let sources: Vec<_> = files
+        .filter(|path| path.extension().is_some_and(|ending| ending == "rs") && !is_test(path))
+        .map(|path| {
+            let text = std::fs::read_to_string(&path).unwrap();
+            let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
+            (path.display().to_string(), code.filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n"))
+        })
+        .collect();
+    assert!(!sources.is_empty(), "src/{layer} has no sources");
+    sources
+}
+
+fn assert_absent(layers: &[&str], words: &[&str]) {
+    for (path, code) in layers.iter().flat_map(|layer| sources(layer)) {
+        for word in words {
+            assert!(!code.contains(word), "{path} must not use `{word}`");
+        }
+    }
+}
+
+#[test]
+fn every_folder_is_a_layer() {
+    let entries = Path::new(env!("CARGO_MANIFEST_DIR")).join("src").read_dir().unwrap().map(Result::unwrap);
+    for folder in entries.filter(|entry| entry.path().is_dir()) {
+        assert!(LAYERS.iter().any(|layer| folder.file_name() == *layer), "{folder:?} has no place in the order");
+    }
+}
+
+#[test]
+fn a_folder_imports_only_from_those_below_it() {
+    for (depth, layer) in LAYERS.iter().enumerate() {
+        for (path, code) in sources(layer) {
+            for after in code.split("crate::").skip(1) {
+                let named = if after.starts_with('{') { after.split(';').next() } else { after.split([':', ';', ' ', '(']).next() };
+                let mut words = named.unwrap().split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+                assert_eq!(words.find(|word| LAYERS[..depth].contains(word)), None, "{path} imports from above");
+            }
+        }
+    }
+}
+
+#[test]
+fn only_cli_and_report_print() {
+    assert_absent(&LAYERS[2..], &["println!(", "print!(", "dbg!(", "anstream"]);
+}
+
+#[test]
+fn the_language_and_the_shrinker_do_no_io() {
+    assert_absent(&["shrink", "input", "spec"], &["std::fs", "std::process", "std::env", "std::net", "Instant"]);
+}
+
+#[test]
+fn each_large_dependency_has_one_owner() {
+    for (name, owner) in [("clap::", "cli"), ("similar::", "report"), ("indicatif::", "report"), ("zip::", "package")] {
+        assert_absent(&LAYERS.into_iter().filter(|layer| *layer != owner).collect::<Vec<_>>(), &[name]);
+    }
+}
