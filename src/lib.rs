@@ -9,6 +9,7 @@ mod exec;
 mod input;
 mod judge;
 mod package;
+mod pending;
 mod problem;
 mod report;
 mod shrink;
