@@ -9,7 +9,6 @@ mod exec;
 mod input;
 mod judge;
 mod package;
-mod pending;
 mod problem;
 mod report;
 mod shrink;

@@ -3,8 +3,19 @@
 use std::path::Path;
 
 /// From the top down.
-const LAYERS: [&str; 11] =
-    ["cli", "report", "workflow", "package", "judge", "problem", "toolchain", "exec", "shrink", "input", "spec"];
+const LAYERS: [&str; 11] = [
+    "cli",
+    "report",
+    "workflow",
+    "package",
+    "judge",
+    "problem",
+    "toolchain",
+    "exec",
+    "shrink",
+    "input",
+    "spec",
+];
 
 /// The path and the code, without its tests and comments, of each file in a layer.
 fn sources(layer: &str) -> Vec<(String, String)> {
@@ -16,7 +27,10 @@ fn sources(layer: &str) -> Vec<(String, String)> {
         .map(|path| {
             let text = std::fs::read_to_string(&path).unwrap();
             let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
-            (path.display().to_string(), code.filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n"))
+            (
+                path.display().to_string(),
+                code.filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n"),
+            )
         })
         .collect();
     assert!(!sources.is_empty(), "src/{layer} has no sources");
@@ -35,7 +49,10 @@ fn assert_absent(layers: &[&str], words: &[&str]) {
 fn every_folder_is_a_layer() {
     let entries = Path::new(env!("CARGO_MANIFEST_DIR")).join("src").read_dir().unwrap().map(Result::unwrap);
     for folder in entries.filter(|entry| entry.path().is_dir()) {
-        assert!(LAYERS.iter().any(|layer| folder.file_name() == *layer), "{folder:?} has no place in the order");
+        assert!(
+            LAYERS.iter().any(|layer| folder.file_name() == *layer),
+            "{folder:?} has no place in the order"
+        );
     }
 }
 
@@ -44,9 +61,18 @@ fn a_folder_imports_only_from_those_below_it() {
     for (depth, layer) in LAYERS.iter().enumerate() {
         for (path, code) in sources(layer) {
             for after in code.split("crate::").skip(1) {
-                let named = if after.starts_with('{') { after.split(';').next() } else { after.split([':', ';', ' ', '(']).next() };
-                let mut words = named.unwrap().split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-                assert_eq!(words.find(|word| LAYERS[..depth].contains(word)), None, "{path} imports from above");
+                let named = if after.starts_with('{') {
+                    after.split(';').next()
+                } else {
+                    after.split([':', ';', ' ', '(']).next()
+                };
+                let mut words =
+                    named.unwrap().split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+                assert_eq!(
+                    words.find(|word| LAYERS[..depth].contains(word)),
+                    None,
+                    "{path} imports from above"
+                );
             }
         }
     }
@@ -59,12 +85,17 @@ fn only_cli_and_report_print() {
 
 #[test]
 fn the_language_and_the_shrinker_do_no_io() {
-    assert_absent(&["shrink", "input", "spec"], &["std::fs", "std::process", "std::env", "std::net", "Instant"]);
+    assert_absent(
+        &["shrink", "input", "spec"],
+        &["std::fs", "std::process", "std::env", "std::net", "Instant"],
+    );
 }
 
 #[test]
 fn each_large_dependency_has_one_owner() {
-    for (name, owner) in [("clap::", "cli"), ("similar::", "report"), ("indicatif::", "report"), ("zip::", "package")] {
+    for (name, owner) in
+        [("clap::", "cli"), ("similar::", "report"), ("indicatif::", "report"), ("zip::", "package")]
+    {
         assert_absent(&LAYERS.into_iter().filter(|layer| *layer != owner).collect::<Vec<_>>(), &[name]);
     }
 }

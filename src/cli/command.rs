@@ -3,7 +3,7 @@
 use clap::{Parser, Subcommand};
 
 use super::flags::Flags;
-use super::{inputs, judging};
+use super::{doctor, inputs, judging, merge, testdata, transfer};
 
 /// Write the limits in a few lines, and get the smallest input that breaks your program.
 #[derive(Parser)]
@@ -33,6 +33,15 @@ pub enum Command {
     Shrink(judging::ShrinkArguments),
     Sample(inputs::SampleArguments),
     Validate(inputs::ValidateArguments),
+    Gen(testdata::GenArguments),
+    Audit(testdata::AuditArguments),
+    Slow(testdata::SlowArguments),
+    Import(transfer::ImportArguments),
+    Export(transfer::ExportArguments),
+    Init(transfer::InitArguments),
+    Listen(transfer::ListenArguments),
+    Merge(merge::MergeArguments),
+    Doctor(doctor::DoctorArguments),
     /// Print the completion script for a shell
     #[command(
         after_help = "Example:\n  refute completions bash > ~/.local/share/bash-completion/completions/refute"

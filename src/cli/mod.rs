@@ -2,13 +2,17 @@
 
 mod command;
 mod context;
+mod doctor;
 mod flags;
 mod help;
 mod inputs;
 mod judging;
+mod merge;
 mod reporting;
 mod status;
 mod target;
+mod testdata;
+mod transfer;
 mod watch;
 
 use std::ffi::OsString;
@@ -55,6 +59,15 @@ fn execute(Cli { flags, command }: Cli) -> Result<Status, SetupError> {
         Command::Run(arguments) => judging::run(&flags, &arguments),
         Command::Sample(arguments) => inputs::sample(&Context::new(&flags)?, &arguments),
         Command::Validate(arguments) => inputs::validate(&Context::new(&flags)?, &arguments),
+        Command::Gen(arguments) => testdata::generate(&flags, &arguments),
+        Command::Audit(arguments) => testdata::audit(&flags, &arguments),
+        Command::Slow(arguments) => testdata::slow(&flags, &arguments),
+        Command::Import(arguments) => transfer::import(&flags, &arguments),
+        Command::Export(arguments) => transfer::export(&flags, &arguments),
+        Command::Init(arguments) => transfer::init(&flags, &arguments),
+        Command::Listen(arguments) => transfer::listen(&flags, &arguments),
+        Command::Merge(arguments) => merge::merge(&flags, &arguments),
+        Command::Doctor(arguments) => doctor::doctor(&flags, &arguments),
         Command::Completions { shell } => help::completions(shell),
     }
 }

@@ -2,7 +2,11 @@
 
 #[cfg(test)]
 pub mod conformance;
+mod coverage;
 mod cursor;
+mod draft;
+mod enumerate;
+mod figure;
 mod graph;
 mod order;
 mod read;
@@ -10,7 +14,11 @@ pub mod search;
 mod value;
 mod write;
 
+pub use coverage::*;
 pub use cursor::{Cursor, Tokens};
+pub use draft::draft;
+pub use enumerate::*;
+pub use figure::*;
 pub use graph::{Components, Edge, edges};
 pub use order::RoundKeys;
 pub use read::{ReadError, read, satisfies, validate, values_of};

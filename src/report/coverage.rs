@@ -2,7 +2,7 @@
 
 use super::figures::{counted, grouped, percent, time};
 use super::harmless::harmless;
-use crate::pending::input::LimitReach;
+use crate::input::LimitReach;
 use crate::workflow::{Ending, SearchSummary};
 
 const ANSWERS_SHOWN: usize = 4;

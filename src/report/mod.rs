@@ -1,6 +1,7 @@
 //! Typed events to terminal text, JSON, JUnit, annotations and HTML.
 
 mod coverage;
+pub mod doctor;
 mod excerpt;
 mod figures;
 mod finding;
@@ -11,6 +12,8 @@ mod single_run;
 mod style;
 mod table;
 mod terminal;
+pub mod testdata;
+pub mod transfer;
 mod validation;
 
 pub use figures::counted;

@@ -7,7 +7,7 @@ use super::session::BuildOrder;
 use super::trial::Trial;
 use super::{Counterexample, Utterance};
 use crate::exec::Side;
-use crate::pending::input;
+use crate::input;
 use crate::judge::{Case, Executable, Heat, Judgement, digest};
 use crate::problem::{Verdict, shown, write_atomically};
 use crate::toolchain::{Flavour, sanitizer_finding};

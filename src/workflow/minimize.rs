@@ -8,10 +8,10 @@ use super::evidence::{Failure, counterexample, text};
 use super::trial::Trial;
 use super::{Counterexample, SetupError, Unshrunk};
 use crate::exec::{self, Limits, Mode, Worker};
-use crate::pending::input;
+use crate::input;
 use crate::judge::{Answer, Case, Executable, Heat, Judgement};
 use crate::problem::Verdict;
-use crate::pending::shrink::{self, Oracle, Stop};
+use crate::shrink::{self, Oracle, Stop};
 
 /// Below this, starting threads costs more than they save.
 const WORTH_SHARING: Duration = Duration::from_micros(500);

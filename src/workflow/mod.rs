@@ -18,6 +18,9 @@ mod settle;
 mod shard;
 mod stored;
 mod stress;
+pub mod team;
+pub mod testdata;
+pub mod transfer;
 mod trial;
 mod validate;
 

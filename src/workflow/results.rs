@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Shard;
 use crate::exec::{Mode, Run};
-use crate::pending::input::{Figure, LimitReach};
+use crate::input::{Figure, LimitReach};
 use crate::problem::{Expectation, Verdict};
 
 pub const SCHEMA: u32 = 1;

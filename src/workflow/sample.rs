@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::{Event, Session, SetupError};
 use crate::exec;
-use crate::pending::input::search::{Generator, Hints};
-use crate::pending::input::{self};
+use crate::input::search::{Generator, Hints};
+use crate::input::{self};
 use crate::judge::{BuiltTool, digest, objection};
 use crate::problem::{Problem, clean_case};
 use crate::spec::Spec;

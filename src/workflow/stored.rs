@@ -12,7 +12,7 @@ use super::evidence::{Failure, counterexample};
 use super::trial::Trial;
 use super::{CaseRun, Cost, Counterexample, Session, SetupError, Shard, SolutionResult};
 use crate::exec::Worker;
-use crate::pending::input;
+use crate::input;
 use crate::judge::{Answer, Case, Heat, Judgement, digest};
 use crate::problem::{Problem, StoredCase, Verdict, read_case, shown};
 use crate::spec::Spec;

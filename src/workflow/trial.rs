@@ -5,7 +5,7 @@ use std::iter;
 use super::arena::Arena;
 use super::session::{BuildOrder, Unbuilt};
 use super::{SetupError, SolutionResult, milliseconds};
-use crate::pending::input::search::{Generator, Hints};
+use crate::input::search::{Generator, Hints};
 use crate::judge::Executable;
 use crate::problem::{Solution, Verdict, read_raw, shown};
 use crate::spec::Spec;

@@ -8,7 +8,7 @@ use super::arena::Arena;
 use super::stored::tidy_input;
 use super::{Session, SetupError};
 use crate::exec::Worker;
-use crate::pending::input;
+use crate::input;
 use crate::judge::{BuiltTool, objection};
 use crate::problem::{
     Problem, StoredCase, clean_case, find_cases, is_utf16, read_raw, shown, write_atomically,

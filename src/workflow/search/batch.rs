@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::feed::Order;
 use crate::exec::Worker;
-use crate::pending::input::search::{Generator, Plan};
-use crate::pending::input::{self, Coverage, Input};
+use crate::input::search::{Generator, Plan};
+use crate::input::{self, Coverage, Input};
 use crate::judge::{Answer, Case, Judgement, digest};
 use crate::problem::{Expectation, Verdict, clean_case};
 use crate::spec::Spec;

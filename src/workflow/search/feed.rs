@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::batch::Setting;
-use crate::pending::input::search::{Explorer, Generator, Observation, Plan};
-use crate::pending::input::{self, Enumeration, Input};
+use crate::input::search::{Explorer, Generator, Observation, Plan};
+use crate::input::{self, Enumeration, Input};
 use crate::judge::digest;
 use crate::spec::Spec;
 use crate::workflow::{Budget, Ending};

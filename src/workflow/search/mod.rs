@@ -17,7 +17,7 @@ use super::stored::describe;
 use super::trial::Trial;
 use super::{Budget, Counterexample, Ending, Event, SearchSummary, SetupError, Shard};
 use crate::exec;
-use crate::pending::input::{self, search::Generator};
+use crate::input::{self, search::Generator};
 use crate::judge::{Answer, Case, Executable, Heat, Judgement};
 use crate::problem::{Expectation, Verdict};
 use batch::{Incident, Setting};

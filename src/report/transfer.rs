@@ -1,0 +1,1 @@
+//! The results of `import`, `export`, `init` and `listen`.

@@ -1,0 +1,1 @@
+//! What teams do with results: merging shards, baselines and clusters.

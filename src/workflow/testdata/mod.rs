@@ -1,0 +1,1 @@
+//! Makes test sets, grades them, and searches for slow inputs.

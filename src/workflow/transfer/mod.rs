@@ -1,0 +1,1 @@
+//! Brings problems into the harness and takes them out.
