@@ -1,1 +1,5 @@
-//! Makes test sets, grades them, and searches for slow inputs.
+//! Makes test sets and grades them: `gen`, `audit` and `slow`.
+
+mod slow;
+
+pub use slow::Slowest;
