@@ -130,6 +130,18 @@ impl Comparison {
         }
     }
 
+    /// The comparison that holds just when this one does not.
+    pub fn negated(self) -> Self {
+        match self {
+            Self::Equal => Self::NotEqual,
+            Self::NotEqual => Self::Equal,
+            Self::Less => Self::AtLeast,
+            Self::AtMost => Self::Greater,
+            Self::Greater => Self::AtMost,
+            Self::AtLeast => Self::Less,
+        }
+    }
+
     /// The same comparison with its sides exchanged.
     pub fn mirrored(self) -> Self {
         match self {

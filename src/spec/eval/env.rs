@@ -41,6 +41,13 @@ pub struct Extent {
     index: Option<(Slot, i128)>,
 }
 
+impl Extent {
+    /// This many items, with no index.
+    pub fn exactly(count: usize) -> Self {
+        Self { least: count, most: count, index: None }
+    }
+}
+
 impl<'s> Env<'s> {
     pub fn new(spec: &'s Spec) -> Self {
         let slots = spec.slots();

@@ -1,0 +1,131 @@
+//! Which limits of a description a set of inputs has reached.
+
+mod attainable;
+mod gauge;
+mod interval;
+mod narrow;
+mod state;
+#[cfg(test)]
+mod tests;
+mod totals;
+
+use std::sync::{Arc, OnceLock};
+
+use gauge::{Gauge, Measure};
+use interval::Interval;
+use totals::Totals;
+
+use super::Input;
+use crate::spec::{Spec, show_number};
+
+/// One value, length, count or total: how far valid inputs can take it, and how far these did.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub struct LimitReach {
+    pub name: String,
+    pub least: String,
+    pub greatest: String,
+    pub seen_least: Option<String>,
+    pub seen_greatest: Option<String>,
+    pub reached_least: bool,
+    pub reached_greatest: bool,
+}
+
+/// Clones share the analysis of the description, so clone an empty one to measure many sets.
+#[derive(Clone)]
+pub struct Coverage {
+    shared: Arc<Shared>,
+    /// By gauge.
+    seen: Vec<Option<Interval>>,
+}
+
+struct Shared {
+    gauges: Vec<Gauge>,
+    totals: Totals,
+    attainable: OnceLock<Vec<Option<Interval>>>,
+}
+
+/// Where no input is known to reach an end, a set has to come within this part of the best one known.
+const NEARLY: i128 = 10;
+
+impl Coverage {
+    pub fn new(spec: &Spec) -> Self {
+        let gauges = gauge::gauges(spec);
+        let totals = Totals::new(spec, &gauges);
+        let seen = vec![None; gauges.len()];
+        Self { shared: Arc::new(Shared { gauges, totals, attainable: OnceLock::new() }), seen }
+    }
+
+    pub fn record(&mut self, spec: &Spec, input: &Input) {
+        for (gauge, seen) in self.shared.gauges.iter().zip(&mut self.seen) {
+            let found = match gauge.measure {
+                Measure::Numbers(slot) => Interval::around(input.numbers(slot).iter().copied()),
+                Measure::Lengths(slot) => {
+                    Interval::around(input.texts(slot).iter().map(|text| text.len() as i128))
+                }
+                Measure::Total { .. } => None,
+            };
+            widen(seen, found);
+        }
+        self.shared.totals.measure(spec, input, &mut |gauge, found| widen(&mut self.seen[gauge], found));
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.seen.iter_mut().zip(&other.seen).for_each(|(seen, other)| widen(seen, *other));
+    }
+
+    /// The same limits in the same order for every set. The ends allow for all that the description says,
+    /// but an intricate `require` can still put one out of reach: see [`Coverage::proven_limits`].
+    pub fn limits(&self, spec: &Spec) -> Vec<LimitReach> {
+        let limits = self.attainable(spec).map(|(at, ends)| {
+            let seen = self.seen[at];
+            let reached = seen.map_or([false; 2], |seen| [seen.low <= ends.low, seen.high >= ends.high]);
+            self.reach(at, ends, reached)
+        });
+        limits.collect()
+    }
+
+    /// As [`Coverage::limits`], but an end is missed only if one of the `witnesses` goes further.
+    pub fn proven_limits(&self, spec: &Spec, witnesses: &Self) -> Vec<LimitReach> {
+        let limits = self.attainable(spec).map(|(at, ends)| {
+            let Some(known) = witnesses.seen[at] else { return self.reach(at, ends, [true; 2]) };
+            let Some(seen) = self.seen[at] else { return self.reach(at, known, [false; 2]) };
+            let slack = |is_end: bool| if is_end { 0 } else { known.size() / NEARLY };
+            let least = seen.low <= known.low.saturating_add(slack(known.low <= ends.low));
+            let greatest = seen.high >= known.high.saturating_sub(slack(known.high >= ends.high));
+            self.reach(at, known, [least, greatest])
+        });
+        limits.collect()
+    }
+
+    /// The gauges that can take more than one value.
+    fn attainable(&self, spec: &Spec) -> impl Iterator<Item = (usize, Interval)> {
+        let all = self.shared.attainable.get_or_init(|| attainable::ends(spec, &self.shared.gauges));
+        let occurring = all.iter().enumerate().filter_map(|(at, ends)| Some((at, (*ends)?)));
+        occurring.filter(|(_, ends)| ends.low < ends.high)
+    }
+
+    fn reach(&self, at: usize, ends: Interval, reached: [bool; 2]) -> LimitReach {
+        let (gauge, seen) = (&self.shared.gauges[at], self.seen[at]);
+        let ends = seen.map_or(ends, |seen| seen.hull(ends));
+        let show = |value| show_number(value, gauge.decimals);
+        let [has_least, has_greatest] = match gauge.measure {
+            Measure::Total { limited, .. } => limited,
+            _ => [true; 2],
+        };
+        LimitReach {
+            name: gauge.name.clone(),
+            least: show(ends.low),
+            greatest: show(ends.high),
+            seen_least: seen.map(|seen| show(seen.low)),
+            seen_greatest: seen.map(|seen| show(seen.high)),
+            reached_least: reached[0] || !has_least,
+            reached_greatest: reached[1] || !has_greatest,
+        }
+    }
+}
+
+fn widen(seen: &mut Option<Interval>, found: Option<Interval>) {
+    if let Some(found) = found {
+        *seen = Some(seen.map_or(found, |seen| seen.hull(found)));
+    }
+}
