@@ -71,8 +71,8 @@ impl<'a> Context<'a> {
             sanitize: flags.sanitize,
             no_skip: flags.no_skip,
             fresh: flags.fresh,
-            save: false,
             repeat_flags: flags.to_repeat(),
+            ..Options::default()
         }
     }
 

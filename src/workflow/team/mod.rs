@@ -1,1 +1,5 @@
 //! What teams do with results: merging shards, baselines and clusters.
+
+mod baseline;
+
+pub use baseline::Baselines;
