@@ -20,6 +20,8 @@ pub struct Process {
     /// Of the children that it has waited for.
     pub reaped_cpu: Duration,
     pub resident: ByteSize,
+    /// The kernel holds its main thread, as during `vfork`.
+    is_held: bool,
 }
 
 impl Process {
@@ -39,6 +41,7 @@ impl Process {
             id,
             parent: number(4)? as i32,
             is_runnable: matches!(*fields.first()?, "R" | "D"),
+            is_held: *fields.first()? == "D",
             threads: number(20)? as usize,
             own_cpu: time(number(14)? + number(15)?),
             reaped_cpu: time(number(16)? + number(17)?),
@@ -54,6 +57,12 @@ impl Process {
         };
         self.is_runnable
             || (self.threads > 1 && self.thread_ids().into_iter().any(|id| is_runnable(id) == Some(true)))
+    }
+
+    /// Between `vfork` and `exec` a child lives in the memory of its parent, which waits for it.
+    pub fn borrows_memory_of(&self, other: &Self) -> bool {
+        const DRIFT: u64 = 1 << 20;
+        self.parent == other.id && other.is_held && self.resident.0.abs_diff(other.resident.0) < DRIFT
     }
 
     /// The most that any of its threads shows of waiting for standard input.

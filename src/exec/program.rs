@@ -23,6 +23,16 @@ pub struct Program {
     pub out_of_memory: Vec<String>,
     /// Resident memory allowed above the limit, for a runtime that itself holds the heap to the limit.
     pub runtime_memory: ByteSize,
+    /// Addresses are otherwise the same in every run, as on judges, so that reading garbage repeats.
+    pub random_addresses: bool,
+}
+
+impl Program {
+    pub fn says_out_of_memory(&self, stderr: &[u8]) -> bool {
+        // A phrase may ask for the start of a line, and the first line has one too.
+        let text = || format!("\n{}", String::from_utf8_lossy(stderr));
+        !stderr.is_empty() && self.out_of_memory.iter().any(|phrase| text().contains(phrase))
+    }
 }
 
 /// How a program can run many times from one start. `hosts/protocol.md` is the hosts' contract.

@@ -26,8 +26,7 @@ pub struct Run {
 impl Run {
     /// Replaces its end by the highest-ranking limit that it broke, if it broke any.
     pub(super) fn hold_to(&mut self, limits: &Limits, program: &Program) {
-        let has_said = |words: &String| String::from_utf8_lossy(&self.stderr).contains(words);
-        let gave_up = !self.end.is_success() && program.out_of_memory.iter().any(has_said);
+        let gave_up = !self.end.is_success() && program.says_out_of_memory(&self.stderr);
         let mut outputs = self.collected.iter().flatten().chain([&self.stdout]);
         let wrote_too_much = outputs.any(|output| output.len() as u64 > limits.output.0);
         self.end = match self.end {

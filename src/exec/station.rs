@@ -67,6 +67,7 @@ impl Station {
             cwd: folder.into(),
             limits: *limits,
             lifetime: Lifetime::OneRun,
+            random_addresses: self.program.random_addresses,
             cores: worker::allowed_cores().to_vec(),
         }
     }

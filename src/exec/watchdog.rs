@@ -79,8 +79,14 @@ impl Watchdog {
         if largest > self.limits.memory.0 || sizes.sum::<u64>() <= self.limits.memory.0 {
             return ByteSize(largest);
         }
-        let shares = processes.iter().filter_map(Process::proportional_size).map(|size| size.0);
-        ByteSize(largest.max(shares.sum()))
+        // Processes that come and go between two readings can be counted twice, so the sum has to hold.
+        let first = proportional_sum(processes);
+        let sum = if first > self.limits.memory.0 {
+            first.min(proportional_sum(&descendants_of(self.keeper)))
+        } else {
+            first
+        };
+        ByteSize(largest.max(sum))
     }
 
     /// The limit that the run has broken, if any. Wall time is CPU time plus time asleep, so that
@@ -113,4 +119,9 @@ impl Watchdog {
     pub fn listening(&self) -> Listening {
         descendants_of(self.keeper).iter().map(Process::listening).max().unwrap_or(Listening::No)
     }
+}
+
+fn proportional_sum(processes: &[Process]) -> u64 {
+    let owners = processes.iter().filter(|one| !processes.iter().any(|other| one.borrows_memory_of(other)));
+    owners.filter_map(Process::proportional_size).map(|size| size.0).sum()
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::Crew;
-use crate::exec::{ExecError, Limits, Mode, Request, Run, Runner, Worker};
+use crate::exec::{ExecError, Limits, Mode, Program, Request, Run, Runner, Worker};
 use crate::toolchain::Built;
 
 /// This many of the first hand-overs are each compared with a cold run.
@@ -26,6 +26,8 @@ pub struct Executable {
     /// With the language's bonus.
     pub limits: Limits,
     runners: Vec<Mutex<Runner>>,
+    program: Arc<Program>,
+    is_audited: bool,
     audit: Mutex<Audit>,
     distrusted: OnceLock<&'static str>,
 }
@@ -44,7 +46,19 @@ impl Executable {
         let runner =
             |worker| Mutex::new(Runner::new(Arc::clone(&program), crew.sandbox, worker, crew.best_mode));
         let runners = crew.workers().map(runner).collect();
-        Self { name, built, limits, runners, audit: Mutex::default(), distrusted: OnceLock::new() }
+        let (audit, distrusted) = (Mutex::default(), OnceLock::new());
+        Self { name, built, limits, runners, program, is_audited: true, audit, distrusted }
+    }
+
+    /// Its warm runs are never repeated cold, since the clock decides which ones are.
+    /// Its verdicts are not for reporting.
+    pub fn unaudited(self) -> Self {
+        Self { is_audited: false, ..self }
+    }
+
+    /// Whether its runtime said, during this run, that memory had run out.
+    pub(super) fn ran_out_of_memory(&self, run: &Run) -> bool {
+        self.program.says_out_of_memory(&run.stderr)
     }
 
     pub fn run(&self, worker: Worker, request: &Request, heat: Heat) -> Result<Run, ExecError> {
@@ -131,7 +145,7 @@ impl Executable {
         audit: bool,
     ) -> Result<(), ExecError> {
         let is_near_limit = run.cpu > self.limits.cpu / 2 || run.memory.0 > self.limits.memory.0 / 2;
-        if run.mode == Mode::Cold || !run.end.is_success() || !(audit || is_near_limit) {
+        if !self.is_audited || run.mode == Mode::Cold || !run.end.is_success() || !(audit || is_near_limit) {
             return Ok(());
         }
         let started = Instant::now();

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Mismatch;
+use super::{Executable, Mismatch};
 use crate::exec::{End, Limits, Run, Side};
 use crate::problem::Verdict;
 
@@ -41,9 +41,7 @@ impl Judgement {
                     Some(format!("stopped after {wall} of wall time, having used {cpu} of CPU time")),
                 )
             }
-            End::MemoryLimit => {
-                (Verdict::MemoryLimit, Some(format!("used more than {} of memory", limits.memory)))
-            }
+            End::MemoryLimit => (Verdict::MemoryLimit, Some(memory_message(&run, limits))),
             End::OutputLimit => (Verdict::OutputLimit, Some(format!("wrote more than {}", limits.output))),
         };
         Self { verdict, run, message, difference: None, dialogue: Vec::new() }
@@ -51,6 +49,15 @@ impl Judgement {
 
     pub fn passed(&self) -> bool {
         self.verdict == Verdict::Accepted
+    }
+
+    /// A JVM or Python whose worker thread runs out of memory still ends with status 0.
+    pub(super) fn blame_memory_if_exhausted(&mut self, solution: &Executable) {
+        if self.verdict == Verdict::WrongAnswer && solution.ran_out_of_memory(&self.run) {
+            self.verdict = Verdict::MemoryLimit;
+            self.message = Some(memory_message(&self.run, &solution.limits));
+            self.difference = None;
+        }
     }
 
     pub(super) fn reject(&mut self, message: String) {
@@ -62,4 +69,10 @@ impl Judgement {
         self.difference = Some((mismatch.expected_at, mismatch.actual_at));
         self.reject(mismatch.message);
     }
+}
+
+/// A refused allocation never shows in the measured size.
+fn memory_message(run: &Run, limits: &Limits) -> String {
+    let deed = if run.memory > limits.memory { "used" } else { "asked for" };
+    format!("{deed} more than {} of memory", limits.memory)
 }

@@ -50,6 +50,7 @@ impl Jury {
             None => self.run(worker, solution, case.input, heat)?,
         };
         self.check(worker, case, &mut judgement, heat)?;
+        judgement.blame_memory_if_exhausted(solution);
         Ok(judgement)
     }
 
@@ -69,6 +70,7 @@ impl Jury {
         for (run, &case) in runs.into_iter().zip(cases) {
             let mut judgement = Judgement::of_run(run, &solution.limits);
             self.check(worker, case, &mut judgement, Heat::Warm)?;
+            judgement.blame_memory_if_exhausted(solution);
             judgements.push(judgement);
         }
         Ok(judgements)

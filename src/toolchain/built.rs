@@ -82,6 +82,20 @@ impl Built {
         &self.notes
     }
 
+    /// The same program, with one more variable in its environment.
+    pub fn with_variable(&self, name: &str, value: &str) -> Self {
+        let mut built = self.clone();
+        built.launch.env.push((name.to_owned(), value.to_owned()));
+        built
+    }
+
+    /// The same program, at other addresses in every run, which shows whether it reads garbage.
+    pub fn at_random_addresses(&self) -> Self {
+        let mut built = self.clone();
+        built.launch.program.random_addresses = true;
+        built
+    }
+
     /// Takes the cache's path out of a traceback, leaving the file names that the user knows.
     pub fn without_cache_paths(&self, text: &str) -> String {
         match &self.sources_dir {

@@ -49,16 +49,7 @@ impl<'a> Job<'a> {
         extras: &[PathBuf],
     ) -> Result<Self, BuildError> {
         let tools = workshop.tools(&language)?;
-        let mut units = Found::all(units)?;
-        units[0].text.clone_from(&request.text);
-        let requested = request.include_dirs.iter().filter_map(|dir| dir.canonicalize().ok());
-        let gatherer = Gatherer {
-            family: language.family,
-            extensions: &language.extensions,
-            include_dirs: &requested.chain(language.include.iter().cloned()).collect::<Vec<_>>(),
-            is_library: &|module| python::is_library(&tools, module),
-        };
-        let sources = gatherer.gather(units, Found::all(extras)?)?;
+        let sources = gather(&language, &tools, request, units, extras)?;
         let flavour = if language.family == Family::C { request.flavour } else { Flavour::Normal };
         let mut job = Self { workshop, language, tools, sources, flavour };
         job.name_sources();
@@ -276,6 +267,26 @@ impl<'a> Job<'a> {
         let uses = |placeholder: &&str| self.language.run.iter().any(|word| word == placeholder);
         !self.language.always_cold && facts.cold.is_none() && placeholders.iter().all(uses)
     }
+}
+
+/// The files of a program that is made of `units` and `extras`, with all that they mention.
+pub fn gather(
+    language: &Language,
+    tools: &Tools,
+    request: &BuildRequest,
+    units: &[PathBuf],
+    extras: &[PathBuf],
+) -> Result<Sources, BuildError> {
+    let mut units = Found::all(units)?;
+    units[0].text.clone_from(&request.text);
+    let requested = request.include_dirs.iter().filter_map(|dir| dir.canonicalize().ok());
+    let gatherer = Gatherer {
+        family: language.family,
+        extensions: &language.extensions,
+        include_dirs: &requested.chain(language.include.iter().cloned()).collect::<Vec<_>>(),
+        is_library: &|module| python::is_library(tools, module),
+    };
+    gatherer.gather(units, Found::all(extras)?)
 }
 
 /// Most compilers know their sources by an extension in lower case.

@@ -97,8 +97,7 @@ impl Toolchains {
 
     pub fn build(&self, request: &BuildRequest) -> Result<Built, BuildError> {
         let workshop = &self.workshop;
-        let chosen = request.language.as_deref().map(|name| workshop.language_named(name)).transpose()?;
-        let built = match identify(&request.source, chosen, &workshop.languages)? {
+        let built = match self.identify(request)? {
             Kind::Source { language, units, extras } => {
                 Job::new(workshop, language, request, &units, &extras)?.build()
             }
@@ -110,6 +109,27 @@ impl Toolchains {
             BuildError::Compile { message } => BuildError::Compile { message: compiler::bounded(&message) },
             other => other,
         })
+    }
+
+    /// The user's own files that the program is made of, as absolute paths, the main one first.
+    /// It needs no toolchain.
+    pub fn files_of(&self, request: &BuildRequest) -> Result<Vec<PathBuf>, BuildError> {
+        let files = match self.identify(request)? {
+            Kind::Source { language, units, extras } => {
+                let tools = self.workshop.tools(&language).unwrap_or_default();
+                job::gather(&language, &tools, request, &units, &extras)?.originals
+            }
+            Kind::Executable | Kind::Script(_) => vec![request.source.clone()],
+            Kind::Scripted { files } => files,
+        };
+        let absolute = |path| std::path::absolute(path).map_err(|cause| BuildError::unreadable(path, &cause));
+        files.iter().map(PathBuf::as_path).map(absolute).collect()
+    }
+
+    fn identify(&self, request: &BuildRequest) -> Result<Kind, BuildError> {
+        let workshop = &self.workshop;
+        let chosen = request.language.as_deref().map(|name| workshop.language_named(name)).transpose()?;
+        identify(&request.source, chosen, &workshop.languages)
     }
 
     /// Whether dropping this would wait, for a few seconds, for `bits/stdc++.h` to be precompiled.

@@ -32,6 +32,8 @@ pub struct Sources {
     pub in_place: BTreeMap<PathBuf, Vec<u8>>,
     /// The name that the user knows, for each copy that has another.
     pub original_names: BTreeMap<PathBuf, String>,
+    /// The user's files that were read, as absolute paths, the main one first.
+    pub originals: Vec<PathBuf>,
 }
 
 impl Sources {
@@ -167,8 +169,10 @@ impl Gatherer<'_> {
             for mention in mentions(self.family, &file.place, &String::from_utf8_lossy(&bytes)) {
                 pending.extend(self.resolve(&mention, &file, &import_root, &mut sources.include_dirs));
             }
+            sources.originals.push(if file.place.exists() { file.place.clone() } else { file.real });
             known.insert(file.place, bytes);
         }
+        sources.originals.sort_by_key(|path| (*path != import_root.place, path.clone()));
         sources
             .include_dirs
             .sort_by_key(|used| self.include_dirs.iter().position(|dir| without_dots(dir) == *used));

@@ -32,6 +32,7 @@ pub struct Launch {
     pub cwd: OsString,
     pub limits: Limits,
     pub lifetime: Lifetime,
+    pub random_addresses: bool,
     pub cores: Vec<usize>,
     pub policy: Option<Policy>,
 }
@@ -96,12 +97,24 @@ fn prepare(
     process::chdir(&launch.cwd)?;
     // If the machine does run out of memory, the kernel should end the program and nothing else.
     let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
+    steady_memory(launch);
     if let Some(listener) = confinement.map(Confinement::enter).transpose()?.flatten() {
         wire::send(to_keeper, &Progress::Confined, &[listener.as_fd()])?;
     }
     place(descriptors)?;
     unblock_signals();
     set_limits(launch)
+}
+
+/// The two settings that isolate asks of a judging machine. Where one is refused, runs go on without it.
+fn steady_memory(launch: &Launch) {
+    const QUERY: libc::c_ulong = 0xffff_ffff;
+    // With huge pages, one touch of a large array makes 2 MB of it resident.
+    let _ = rustix::thread::disable_transparent_huge_pages(true);
+    if !launch.random_addresses {
+        // SAFETY: the calls take and return plain numbers, and the flag acts only at the next `exec`.
+        unsafe { libc::personality((libc::personality(QUERY).max(0) | libc::ADDR_NO_RANDOMIZE) as _) };
+    }
 }
 
 fn out_of_the_way(descriptor: OwnedFd) -> io::Result<OwnedFd> {
