@@ -180,6 +180,7 @@ impl Events for Terminal {
         self.clear();
         match (event, self.command) {
             (Event::Warning(warning), _) => print_aside(&caution(warning)),
+            (Event::Notice(notice), _) => print_aside(&paint(FAINT, harmless(notice))),
             (Event::Detail(detail), _) if self.verbosity == Verbosity::Verbose => {
                 print_aside(&paint(FAINT, harmless(detail)))
             }

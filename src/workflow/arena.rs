@@ -2,11 +2,13 @@
 
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
 
 use sha2::{Digest, Sha256};
 
 use super::session::BuildOrder;
 use super::stored::{LoadedCase, load_cases};
+use super::team::{shard_fingerprint, source_fingerprint};
 use super::{Event, ProblemResult, Session, SetupError, SolutionResult, milliseconds};
 use crate::judge::{AnswerMemo, BuiltTool, Jury, OutputChecker};
 use crate::problem::{Checker, Problem, StoredCase, find_cases};
@@ -80,12 +82,16 @@ impl<'a> Arena<'a> {
         judge: impl FnOnce(&Self, &mut dyn FnMut(SolutionResult)) -> Result<(), SetupError>,
     ) -> ProblemResult {
         let mut result = heading(problem);
+        result.fingerprint = shard_fingerprint(session, problem, cases.as_deref().unwrap_or_default());
         session.events.emit(Event::ProblemStarted(&result));
         let outcome = cases.and_then(|cases| Self::open(session, problem, &cases)).and_then(|arena| {
-            result.fingerprint = arena.fingerprint();
-            let outcome = judge(&arena, &mut |solution| {
+            let mut since = Instant::now();
+            let outcome = judge(&arena, &mut |mut solution| {
+                solution.source_fingerprint = source_fingerprint(&problem.root.join(&solution.path));
+                solution.seconds = since.elapsed().as_millis() as f64 / 1000.0;
                 session.events.emit(Event::Judged(&result, &solution));
                 result.solutions.push(solution);
+                since = Instant::now();
             });
             result.warnings = arena.warnings.into_inner().unwrap_or_else(PoisonError::into_inner);
             outcome
@@ -155,17 +161,6 @@ impl<'a> Arena<'a> {
             self.jury.reference.as_ref().map(|reference| (reference.built.fingerprint(), reference.limits));
         let description = self.problem.spec.as_ref().map(|spec| spec.text());
         format!("{description:?} {tools:?} {reference:?} {:?}", self.problem.input_limit)
-    }
-
-    fn fingerprint(&self) -> String {
-        let options = &self.session.options;
-        let condition = options.condition.as_ref().map(|condition| &condition.text);
-        let cases: Vec<_> = self.stored.iter().map(|case| (&case.name, case.digest)).collect();
-        let (rules, sources) = (self.rules(), self.sources());
-        fingerprint(&format!(
-            "{rules} {sources} {cases:?} {condition:?} {:?} {}",
-            options.budget, options.exhaustive
-        ))
     }
 }
 

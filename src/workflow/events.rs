@@ -18,6 +18,8 @@ pub enum Event<'a> {
         took: Duration,
     },
     Warning(&'a str),
+    /// A step of a long job. Unlike progress, it stays, and shows in a pipe too.
+    Notice(&'a str),
     /// For `--verbose`.
     Detail(&'a str),
     /// It has no solutions yet.

@@ -1,21 +1,23 @@
 //! What earlier runs of `check` found, by the content of all that decided it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Budget;
 use super::arena::fingerprint;
 use super::search::Searched;
 use super::stored::{LoadedCase, Record};
 use super::trial::Trial;
+use super::{Budget, Counterexample, Ending, Shard};
 use crate::problem::write_atomically;
 
 const DAY: Duration = Duration::from_secs(24 * 3600);
 const KEPT_DAYS: u32 = 14;
+/// A counterexample with more text than this is found again, and not kept.
+const LARGEST_COUNTEREXAMPLE: usize = 16 << 20;
 
 /// One solution's results under one set of rules. Failing to read or write them only costs time.
 pub struct Remembered<'a> {
@@ -27,16 +29,25 @@ pub struct Remembered<'a> {
 #[derive(Default, Serialize, Deserialize)]
 struct Contents {
     cases: BTreeMap<String, Record>,
-    search: Option<(String, Searched)>,
+    search: Option<PastSearch>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct PastSearch {
+    key: String,
+    /// How its repeating commands begin, which depends on the working directory.
+    command: String,
+    searched: Searched,
 }
 
 impl<'a> Remembered<'a> {
-    pub fn open(trial: &'a Trial<'a>) -> Self {
+    pub fn open(trial: &'a Trial<'a>, shard: Shard) -> Self {
         let (session, executable) = (trial.arena.session, trial.executable());
         // The binary's size tells apart builds that share a version number.
         let build = std::env::current_exe().and_then(fs::metadata).map_or(0, |binary| binary.len());
         let program = (&executable.name, executable.built.fingerprint(), executable.limits);
-        let running = (session.crew.sandbox, session.crew.best_mode, session.options.shard);
+        // Shards that run at once on one cache must not write over each other.
+        let running = (session.crew.sandbox, session.crew.best_mode, shard);
         let key =
             format!("{} {build} {program:?} {running:?} {}", env!("CARGO_PKG_VERSION"), trial.arena.rules());
         let path = session.cache_dir.join("results").join(fingerprint(&key));
@@ -44,28 +55,46 @@ impl<'a> Remembered<'a> {
         Self { trial, path, contents: saved.flatten().unwrap_or_default() }
     }
 
-    pub fn has(&self, case: &LoadedCase) -> bool {
-        self.contents.cases.contains_key(&self.case_key(case))
-    }
-
     pub fn case(&self, case: &LoadedCase) -> Option<Record> {
         self.contents.cases.get(&self.case_key(case)).cloned()
     }
 
     pub fn search(&self, budget: Budget) -> Option<Searched> {
-        let (key, searched) = self.contents.search.as_ref()?;
-        (*key == self.search_key(budget)).then(|| searched.clone())
+        let past = self.contents.search.as_ref().filter(|past| past.key == self.search_key(budget))?;
+        let mut searched = past.searched.clone();
+        for failure in &mut searched.failures {
+            failure.again = failure.again.replacen(&past.command, &self.command(), 1);
+        }
+        Some(searched)
     }
 
-    pub fn save(&self, cases: &[&LoadedCase], records: Vec<Record>, search: Option<(Budget, Searched)>) {
-        let contents = Contents {
-            cases: cases.iter().map(|case| self.case_key(case)).zip(records).collect(),
-            search: search.map(|(budget, searched)| (self.search_key(budget), searched)),
-        };
-        if let (Ok(bytes), Some(folder)) = (serde_json::to_vec(&contents), self.path.parent()) {
+    pub fn note_cases(&mut self, cases: &[&LoadedCase], records: Vec<Record>) {
+        for (case, record) in cases.iter().zip(records) {
+            let record = Record { failure: record.failure.filter(is_small), ..record };
+            self.contents.cases.insert(self.case_key(case), record);
+        }
+    }
+
+    /// A search that the clock ended would go differently next time, so it is not kept.
+    pub fn note_search(&mut self, budget: Budget, searched: &Searched) {
+        if searched.summary.ending != Ending::Time && searched.failures.iter().all(is_small) {
+            let (key, command) = (self.search_key(budget), self.command());
+            self.contents.search = Some(PastSearch { key, command, searched: searched.clone() });
+        }
+    }
+
+    pub fn save(mut self) {
+        let stored: HashSet<String> =
+            self.trial.arena.stored.iter().map(|case| self.case_key(case)).collect();
+        self.contents.cases.retain(|key, _| stored.contains(key));
+        if let (Ok(bytes), Some(folder)) = (serde_json::to_vec(&self.contents), self.path.parent()) {
             prune(folder);
             let _ = write_atomically(&self.path, &bytes);
         }
+    }
+
+    fn command(&self) -> String {
+        self.trial.command_line("stress", &[])
     }
 
     fn case_key(&self, case: &LoadedCase) -> String {
@@ -74,16 +103,17 @@ impl<'a> Remembered<'a> {
     }
 
     fn search_key(&self, budget: Budget) -> String {
-        let options = &self.trial.arena.session.options;
+        let (options, expectation) = (&self.trial.arena.session.options, &self.trial.solution.expectation);
         let spec = self.trial.search_spec().ok().flatten();
-        let course =
-            (options.seed, budget, options.exhaustive, options.shrink_time, &self.trial.solution.expectation);
-        fingerprint(&format!(
-            "{} {:?} {course:?}",
-            self.trial.arena.sources(),
-            spec.as_ref().map(|spec| spec.conditions())
-        ))
+        let conditions = spec.as_ref().map(|spec| spec.conditions());
+        let course = (options.seed, budget, options.exhaustive, options.shrink_time, expectation);
+        fingerprint(&format!("{} {conditions:?} {course:?}", self.trial.arena.sources()))
     }
+}
+
+fn is_small(found: &Counterexample) -> bool {
+    found.input.len() + found.actual.len() + found.expected.as_ref().map_or(0, String::len)
+        <= LARGEST_COUNTEREXAMPLE
 }
 
 /// Once a day, removes the old entries of one of the cache's folders.

@@ -43,7 +43,8 @@ pub struct ProblemResult {
     pub checker: String,
     pub time_limit_ms: f64,
     pub memory_limit_kib: u64,
-    /// Of the description, the jury's programs and the stored cases. Shards of one run agree on it.
+    /// In a shard: of the settings, the sources and the stored cases. Shards of one run agree on it.
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub fingerprint: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<ErrorReport>,
@@ -72,11 +73,17 @@ pub struct SolutionResult {
     pub language: String,
     /// Of the source, the flags and the compiler.
     pub fingerprint: String,
+    /// Of the source alone, so the same on every machine.
+    pub source_fingerprint: String,
+    /// The wall time that judging it took.
+    pub seconds: f64,
     /// With the language's bonus.
     pub time_limit_ms: f64,
     pub memory_limit_kib: u64,
     /// Nothing was run: all was remembered from an earlier `check`.
     pub reused: bool,
+    /// How many of `stored_cases` were remembered.
+    pub reused_cases: u64,
     /// Interrupted before its end, so the verdict is only that of the cases so far.
     pub unfinished: bool,
     pub expectation: Expectation,
@@ -88,6 +95,42 @@ pub struct SolutionResult {
     /// One for each stored case, in case order.
     pub runs: Vec<CaseRun>,
     pub search: Option<SearchSummary>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<BaselineComparison>,
+    /// Only from `slow`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slowest: Option<super::testdata::Slowest>,
+}
+
+/// What a baseline holds of a solution, and how this run departs from it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct BaselineComparison {
+    pub verdict: Verdict,
+    /// The stored case that gave that verdict.
+    pub case: Option<String>,
+    pub changes: Vec<Change>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Change {
+    pub case: Option<String>,
+    #[serde(flatten)]
+    pub kind: ChangeKind,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum ChangeKind {
+    Verdict {
+        before: Verdict,
+        after: Verdict,
+    },
+    /// `machine_factor` is how many times slower this machine is than the baseline's.
+    Slower {
+        before_ms: f64,
+        after_ms: f64,
+        machine_factor: f64,
+    },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -95,6 +138,7 @@ pub struct CaseRun {
     pub case: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
+    /// `SKIPPED` where it was cut short, after the solution had shown its expected TLE.
     pub verdict: Verdict,
     #[serde(flatten)]
     pub cost: Cost,

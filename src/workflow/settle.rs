@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::search::Searched;
-use super::{Counterexample, Ending, ErrorReport, Report, SolutionResult};
+use super::{CaseRun, Change, ChangeKind, Counterexample, Ending, ErrorReport, Report, SolutionResult};
 use crate::problem::{Expectation, Verdict, case_order};
 
 /// Whether results are those of a whole run. A part cannot tell that an expected failure never came.
@@ -28,8 +28,9 @@ impl Report {
     /// Makes it an error that any solution was skipped, or that all but the references were.
     pub(super) fn refuse_skips(&mut self, any: bool) {
         let is_skipped = |solution: &&SolutionResult| solution.verdict == Verdict::Skipped;
-        let all =
-            self.solutions().filter(|solution| !solution.reference).all(|solution| is_skipped(&solution));
+        let is_judged = |solution: &SolutionResult| !solution.reference && !is_skipped(&solution);
+        // Another shard may have the solutions that can be judged.
+        let all = self.shard.is_none() && !self.solutions().any(is_judged);
         let message = self.solutions().find(is_skipped).filter(|_| any || all).map(|solution| {
             format!(
                 "{} could not be judged: {}",
@@ -64,7 +65,7 @@ impl SolutionResult {
     /// Adds what the search found, if there was one, and settles.
     pub(super) fn absorb(&mut self, searched: Option<Searched>, extent: Extent) {
         if let Some(Searched { summary, failures }) = searched {
-            self.unfinished = summary.ending == Ending::Interrupted;
+            self.unfinished |= summary.ending == Ending::Interrupted;
             self.search = Some(summary);
             self.other_failures.extend(failures);
         }
@@ -86,6 +87,36 @@ impl SolutionResult {
                 self.add_up();
             }
         }
+        if extent == Extent::Whole && !self.unfinished {
+            self.compare_verdict_with_baseline();
+        }
+        self.ok &= self.changes().is_empty();
+    }
+
+    /// How it departs from the baseline, if there is one.
+    pub fn changes(&self) -> &[Change] {
+        self.baseline.as_ref().map_or(&[], |baseline| &baseline.changes)
+    }
+
+    /// The runs that came to a verdict, which one that was cut short did not.
+    pub fn judged_runs(&self) -> impl Iterator<Item = &CaseRun> + Clone {
+        self.runs.iter().filter(|run| run.verdict != Verdict::Skipped)
+    }
+
+    /// Whether it was built and then met no input at all.
+    pub fn is_untried(&self) -> bool {
+        self.verdict == Verdict::Accepted && self.stored_cases + self.cases == 0 && self.max_memory_kib == 0
+    }
+
+    fn compare_verdict_with_baseline(&mut self) {
+        let Some(baseline) = self.baseline.as_mut().filter(|baseline| baseline.verdict != self.verdict)
+        else {
+            return;
+        };
+        let case = self.counterexample.as_ref().map_or(&baseline.case, |found| &found.case).clone();
+        baseline.changes.retain(|change| matches!(change.kind, ChangeKind::Slower { .. }));
+        let kind = ChangeKind::Verdict { before: baseline.verdict, after: self.verdict };
+        baseline.changes.insert(0, Change { case, kind });
     }
 
     pub fn permits(&self, failure: &Counterexample) -> bool {
@@ -139,24 +170,24 @@ impl SolutionResult {
             expectation.must_fail() && !in_scope.any(|failure| expectation.expects(failure.verdict))
         };
         if is_unmet(&self.expectation, None) {
-            return Some(format!("it was expected to get {}, and no input made it", self.expected));
+            return Some(format!("it was expected to get {}", self.expected));
         }
         let mut groups = self.group_expectations.iter();
         let (group, expectation) = groups.find(|(group, expectation)| is_unmet(expectation, Some(group)))?;
-        Some(format!("it was expected to get {} in the group {group}, and did not", expectation.label()))
+        Some(format!("it was expected to get {} in the group {group}", expectation.label()))
     }
 
     fn add_up(&mut self) {
         self.stored_cases = self.runs.len() as u64;
         self.cases = self.search.as_ref().map_or(0, |search| search.cases);
         let generated = self.search.iter().flat_map(|search| &search.costs);
-        let costs = self.runs.iter().map(|run| &run.cost).chain(generated);
-        self.max_cpu_ms = costs.clone().map(|cost| cost.cpu_ms).fold(0.0, f64::max);
-        self.max_memory_kib = costs.map(|cost| cost.memory_kib).max().unwrap_or(0);
+        let costs = self.judged_runs().map(|run| &run.cost).chain(generated);
+        (self.max_cpu_ms, self.max_memory_kib) =
+            costs.fold((0.0, 0), |(cpu, memory), cost| (cost.cpu_ms.max(cpu), cost.memory_kib.max(memory)));
 
         let quantiles = self.search.as_ref().map_or(&[][..], |search| &search.cpu_quantiles_ms);
         let weight = self.cases as f64 / quantiles.len().max(1) as f64;
-        let stored = self.runs.iter().map(|run| (run.cost.cpu_ms, 1.0));
+        let stored = self.judged_runs().map(|run| (run.cost.cpu_ms, 1.0));
         self.median_cpu_ms =
             weighted_median(stored.chain(quantiles.iter().map(|&time| (time, weight))).collect());
     }
