@@ -1,14 +1,22 @@
 //! Stores a counterexample as a case, so that it runs first from then on.
 
+use std::path::Path;
+
 use super::SolutionResult;
 use super::trial::Trial;
 use crate::judge::digest;
 use crate::problem::{shown, write_new};
 
-/// Does nothing outside a harness, or for a failure on a case that is stored already.
+/// Does nothing outside a harness.
 pub fn save_regression(trial: &Trial, result: &mut SolutionResult) {
-    let found = result.counterexample.as_mut().filter(|found| found.case.is_none());
-    let (Some(cases_dir), Some(found)) = (&trial.arena.problem.cases_dir, found) else { return };
+    if let Some(cases_dir) = &trial.arena.problem.cases_dir {
+        save_counterexample(cases_dir, result);
+    }
+}
+
+/// Does nothing for a failure on a case that is stored already.
+pub fn save_counterexample(cases_dir: &Path, result: &mut SolutionResult) {
+    let Some(found) = result.counterexample.as_mut().filter(|found| found.case.is_none()) else { return };
     // A stored case that is invalid would give false verdicts for good.
     let (input, answer) = match &found.unshrunk {
         Some(original) => (&original.input, &original.expected),

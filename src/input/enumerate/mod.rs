@@ -1,20 +1,159 @@
 //! Every valid input, smallest first.
+//!
+//! Each size has a depth-first pass of its own. Before a choice, interval arithmetic over the rest of
+//! the description rules out whole ranges that give the wrong size or break a `require`.
+
+mod count;
+mod field;
+mod forecast;
+mod interval;
+mod outlook;
+mod prefix;
+mod rules;
+#[cfg(test)]
+mod tests;
+mod trail;
+mod walk;
+
+use std::cell::Cell;
+
+pub use count::count_inputs;
+use interval::Interval;
+use rules::Rules;
+use trail::{Size, Trail};
+use walk::{Fuel, walk};
+
 use crate::spec::Spec;
-pub struct Enumeration;
-impl Iterator for Enumeration {
-    type Item = Vec<u8>;
-    fn next(&mut self) -> Option<Vec<u8>> {
+
+/// Steps without a new input before the order by bytes is given up, and before the search is.
+const PATIENCE_FOR_BYTES: u64 = 1_000_000;
+const PATIENCE: u64 = 30_000_000;
+/// A pass may have to walk past the inputs of earlier ones, so each token given adds to the patience.
+const PATIENCE_PER_TOKEN: u64 = 30;
+
+/// What the inputs of one pass have in common.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Grain {
+    Bytes,
+    Tokens,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Progress {
+    Running,
+    Finished,
+    GaveUp,
+}
+
+/// The texts of the inputs. A decimal comes once, in its shortest spelling.
+pub struct Enumeration {
+    spec: Spec,
+    rules: Rules,
+    grain: Grain,
+    trail: Trail,
+    progress: Progress,
+    patience: u64,
+    most_tokens: i128,
+    tokens_given: u64,
+    /// How many inputs this pass has given, and how many of the least size an abandoned one had.
+    given: u64,
+    to_skip: u64,
+}
+
+pub fn enumerate(spec: &Spec) -> Enumeration {
+    Enumeration::new(spec, Grain::Bytes)
+}
+
+impl Enumeration {
+    fn new(spec: &Spec, grain: Grain) -> Self {
+        Self {
+            spec: spec.clone(),
+            rules: Rules::new(spec),
+            grain,
+            trail: pass(grain, (0, 0)),
+            progress: Progress::Running,
+            patience: PATIENCE,
+            most_tokens: i128::MAX,
+            tokens_given: 0,
+            given: 0,
+            to_skip: 0,
+        }
+    }
+
+    /// Only inputs of at most `tokens` whose values, sizes apart, are at most `reach` from the plainest.
+    /// It is a sample, so it does not search for long.
+    pub fn plain(mut self, tokens: usize, reach: Option<u32>) -> Self {
+        self.rules.reach = reach.map(i128::from);
+        Self { most_tokens: tokens as i128, patience: PATIENCE_FOR_BYTES / 4, ..self }
+    }
+
+    /// Whether every valid input has been given.
+    pub fn finished(&self) -> bool {
+        self.progress == Progress::Finished
+    }
+
+    fn search(&mut self, patience: u64) -> Option<Vec<u8>> {
+        let fuel = Fuel(Cell::new(patience.saturating_add(self.tokens_given * PATIENCE_PER_TOKEN)));
+        while self.progress == Progress::Running {
+            let walked = walk(&self.spec, &self.rules, &fuel, &mut self.trail);
+            if fuel.is_spent() {
+                return None;
+            }
+            let walked = walked.filter(|walked| self.trail.wanted.admits(walked.sizes));
+            let mut found = walked.and_then(|walked| Some((walked.text(&self.spec)?, walked.sizes)));
+            if self.to_skip > 0
+                && found.take_if(|(_, sizes)| sizes.bytes.low == self.trail.wanted.bytes.low).is_some()
+            {
+                self.to_skip -= 1;
+            }
+            self.given += u64::from(found.is_some());
+            if !self.trail.turn() {
+                self.next_pass();
+            }
+            if let Some((text, sizes)) = found {
+                self.tokens_given += sizes.tokens.low as u64;
+                return Some(text);
+            }
+        }
         None
     }
-}
-impl Enumeration {
-    pub fn finished(&self) -> bool {
-        false
+
+    fn next_pass(&mut self) {
+        match self.trail.wanted.next {
+            Some(size) if size.0 <= self.most_tokens => {
+                (self.trail, self.given) = (pass(self.grain, size), 0);
+            }
+            None if self.rules.reach.is_none() => self.progress = Progress::Finished,
+            _ => self.progress = Progress::GaveUp,
+        }
+    }
+
+    /// Proving that no input has a certain number of bytes can be far harder than finding longer ones.
+    fn give_up_order_by_bytes(&mut self) {
+        let size = (self.trail.wanted.tokens.low, self.trail.wanted.bytes.low);
+        (self.grain, self.trail, self.to_skip) = (Grain::Tokens, pass(Grain::Tokens, size), self.given);
     }
 }
-pub fn enumerate(_: &Spec) -> Enumeration {
-    Enumeration
+
+fn pass(grain: Grain, (tokens, bytes): Size) -> Trail {
+    let most_bytes = if grain == Grain::Bytes { bytes } else { i128::MAX };
+    Trail::new(Interval::only(tokens), Interval::new(bytes, most_bytes))
 }
-pub fn count_inputs(_: &Spec, _: u64) -> Option<u64> {
-    None
+
+impl Iterator for Enumeration {
+    type Item = Vec<u8>;
+
+    fn next(&mut self) -> Option<Vec<u8>> {
+        if self.grain == Grain::Bytes {
+            match self.search(self.patience.min(PATIENCE_FOR_BYTES)) {
+                None if self.progress == Progress::Running => self.give_up_order_by_bytes(),
+                outcome => return outcome,
+            }
+        }
+        let found = self.search(self.patience);
+        if found.is_none() && self.progress == Progress::Running {
+            self.progress = Progress::GaveUp;
+        }
+        found
+    }
 }
