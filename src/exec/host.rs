@@ -18,6 +18,8 @@ use super::{ByteSize, End, ExecError, Limits, Mode, Request, Warm, Worker};
 const NATIVE_VARIABLE: &str = "REFUTE_HOST";
 /// Starting may take longer than a run: a JVM warms up, and Python loads numpy.
 const TIME_TO_START: Duration = Duration::from_secs(10);
+/// A host that is spent by its first run is slower than none.
+const MOST_SHORT_LIVES: u32 = 3;
 
 pub struct Host {
     pub station: Station,
@@ -26,6 +28,8 @@ pub struct Host {
     /// For a snapshot host, the memory that it shares with us.
     shared: Option<OwnedFd>,
     live: Option<Connection>,
+    /// How many hosts in a row were spent by their first run.
+    short_lives: u32,
 }
 
 struct Connection {
@@ -33,6 +37,7 @@ struct Connection {
     replies: PipeReader,
     handover: UnixStream,
     terms: Terms,
+    has_run: bool,
 }
 
 /// What is fixed when a host starts, so that a run on other terms needs a new one.
@@ -46,7 +51,7 @@ struct Terms {
 
 impl Host {
     pub fn new(station: Station, mode: Mode, worker: Worker, shared: Option<OwnedFd>) -> Self {
-        Self { station, mode, worker, shared, live: None }
+        Self { station, mode, worker, shared, live: None, short_lives: 0 }
     }
 
     /// Makes sure that a host is ready for a run with these limits and this many arguments.
@@ -57,6 +62,9 @@ impl Host {
             return Ok(());
         }
         self.disconnect()?;
+        if self.short_lives >= MOST_SHORT_LIVES {
+            return Err(Trouble::Unfit("each run leaves threads, processes or memory behind".to_owned()));
+        }
         self.live = Some(self.start(limits, terms)?);
         self.await_ready(limits)
     }
@@ -88,7 +96,7 @@ impl Host {
         let descriptors =
             [station.streams.standard(), [their_requests.as_fd(), their_replies.as_fd(), fifth]];
         station.keeper.start(launch, descriptors.as_flattened())?;
-        Ok(Connection { requests, replies, handover, terms })
+        Ok(Connection { requests, replies, handover, terms, has_run: false })
     }
 
     fn await_ready(&mut self, limits: &Limits) -> Result<(), Trouble> {
@@ -182,7 +190,10 @@ impl Engine for Host {
     fn finish(&mut self) -> Result<Ending, Trouble> {
         let reply = self.reply()?;
         let ending = parse_ending(&reply);
-        if ending.is_none() || reply.ends_with(" last") {
+        let is_spent = reply.ends_with(" last");
+        let was_first = self.live.as_mut().is_some_and(|live| !std::mem::replace(&mut live.has_run, true));
+        self.short_lives = if is_spent && was_first { self.short_lives + 1 } else { 0 };
+        if ending.is_none() || is_spent {
             self.disconnect()?;
         }
         ending.ok_or_else(|| Trouble::Unfit(format!("its host said {reply:?}")))

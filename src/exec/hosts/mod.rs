@@ -9,4 +9,13 @@ pub const PYTHON_HOST_SOURCE: &str = include_str!("python/host.py");
 
 /// The host of Java and Kotlin programs, as file names and texts.
 /// It is started as `java refute.Host FOLDER MAIN_CLASS`, on classes that were redirected to it.
-pub const JAVA_HOST_SOURCES: &[(&str, &str)] = &[("Host.java", include_str!("java/Host.java"))];
+pub const JAVA_HOST_SOURCES: &[(&str, &str)] = &[
+    ("Defaults.java", include_str!("java/Defaults.java")),
+    ("Guest.java", include_str!("java/Guest.java")),
+    ("GuestRuntime.java", include_str!("java/GuestRuntime.java")),
+    ("Host.java", include_str!("java/Host.java")),
+    ("Meter.java", include_str!("java/Meter.java")),
+    ("Program.java", include_str!("java/Program.java")),
+    ("Run.java", include_str!("java/Run.java")),
+    ("Streams.java", include_str!("java/Streams.java")),
+];
