@@ -21,6 +21,14 @@ use crate::exec::JAVA_HOST_SOURCES;
 const CLASSES: &str = "classes";
 const WARM_CLASSES: &str = "warm";
 
+/// Every run loads its classes anew, and a compiler's output needs no verifying.
+const HOST_COMMAND: &[&str] = &[
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
+    "refute.Host",
+];
+
 /// javac wants a public class in a file of that name; any other class may be anywhere.
 pub fn file_name(text: &[u8], is_alone: bool) -> Option<String> {
     let public = java_source::public_type(str::from_utf8(text).ok()?);
@@ -95,10 +103,7 @@ pub fn complete(job: &Job, entry: &Entry<Facts>, launch: &mut Launch) -> Result<
         Err(BuildError::MissingToolchain { .. } | BuildError::Compile { .. }) => return Ok(()),
         other => other?,
     };
-    // Every run loads its classes anew, and javac's output needs no verifying.
-    let options = ["-XX:+IgnoreUnrecognizedVMOptions", "-XX:-BytecodeVerificationRemote", "refute.Host"]
-        .map(OsString::from);
-    let start = options.into_iter().chain([entry.dir.join(WARM_CLASSES).into(), main_class.into()]);
+    let start = HOST_COMMAND.iter().map(OsString::from).chain([entry.dir.join(WARM_CLASSES).into(), main_class.into()]);
     launch.host = Host::InProcess(
         Values::default()
             .with("class_path", class_path(host.dir.join(CLASSES)))
