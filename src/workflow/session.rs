@@ -34,6 +34,8 @@ pub struct Options {
     pub save: bool,
     /// The flags that a repeating command needs, beside the file, the problem's id and the seed.
     pub repeat_flags: Vec<String>,
+    /// What `--baseline` and `--save-baseline` ask for.
+    pub baselines: Arc<super::team::Baselines>,
 }
 
 impl Options {
@@ -201,14 +203,13 @@ impl<'a> Session<'a> {
     pub fn report(&self, command: &str, problems: Vec<ProblemResult>) -> Report {
         let mut report = Report {
             schema: SCHEMA,
-            ok: false,
             seed: self.options.seed,
             command: command.to_owned(),
             seconds: self.started.elapsed().as_millis() as f64 / 1000.0,
             interrupted: exec::interrupted(),
             shard: self.options.shard,
-            error: None,
             problems,
+            ..Report::default()
         };
         report.settle();
         // Only `check` finds its solutions by itself; any other was named by the user.
