@@ -1,5 +1,38 @@
 //! Drafts a description from sample inputs.
+//!
+//! A search finds the cheapest *outline* (lines, arrays and repeats, with what counts them) that fits every
+//! sample. The values that each place then takes give its limits, and the result is checked by reading the samples.
+
+mod column;
+mod domain;
+mod fit;
+mod names;
+mod outline;
+mod page;
+mod sample;
+mod score;
+mod search;
+#[cfg(test)]
+mod tests;
+
+use page::Daring;
+use sample::Samples;
+
+use super::read;
+use crate::spec::{Source, Spec};
+
 /// A description that accepts all of `samples`, with its limits marked as guesses.
-pub fn draft(_samples: &[&[u8]]) -> Option<String> {
-    None
+pub fn draft(samples: &[&[u8]]) -> Option<String> {
+    let lines = Samples::new(samples)?;
+    let accepts_all = |text: &String| {
+        let spec = Spec::parse(Source::new("draft", text));
+        spec.is_ok_and(|spec| samples.iter().all(|sample| read(&spec, sample).is_ok()))
+    };
+    search::outlines(&lines).iter().find_map(|steps| {
+        let fit = fit::observe(&lines, steps)?;
+        [Daring::Structure, Daring::LimitsOnly]
+            .into_iter()
+            .map(|daring| page::write(&fit, daring))
+            .find(accepts_all)
+    })
 }
