@@ -1,4 +1,4 @@
-//! Runs one program under limits, cold or warm, in a sandbox. `docs/running.md` gives the overview.
+//! Runs one program under limits, cold or warm, in a sandbox. `docs/verdicts.md` gives the overview.
 //!
 //! A [`Runner`] chooses among three ways to run: `cold`, `host` and `snapshot`. Each has a `station`,
 //! whose `keeper` process starts and ends the program while a `watchdog` holds it to its limits.
@@ -34,6 +34,6 @@ pub use limits::{ByteSize, Limits};
 pub use program::{Mode, Program, Request, Sandbox, Warm};
 pub use run::{End, ExecError, Run};
 pub use runner::Runner;
-pub use sandbox::{Feature, hide_from_programs, sandbox_features};
-pub use tool::{Tool, run_tool};
+pub use sandbox::{Feature, hidden_folders, hide_from_programs, kernel_name, sandbox_features};
+pub use tool::{Tool, run_tool, try_running};
 pub use worker::Worker;

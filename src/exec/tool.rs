@@ -1,14 +1,19 @@
 //! Runs a compiler, or another command that refute itself relies on.
 
 use std::ffi::OsString;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::keeper::Ending;
+use super::run::During;
 use super::sandbox::Role;
 use super::station::Station;
 use super::streams::Keep;
-use super::{ExecError, Limits, Mode, Program, Run, Sandbox, interrupt};
+use super::{
+    ByteSize, End, ExecError, Limits, Mode, Program, Request, Run, Runner, Sandbox, Worker, interrupt,
+};
 
 pub struct Tool<'a> {
     pub argv: &'a [OsString],
@@ -42,4 +47,15 @@ pub fn run_tool(tool: &Tool) -> Result<Run, ExecError> {
         station.scratch.check_room()?;
     }
     Ok(run)
+}
+
+/// Starts one trivial process as a solution is started, to see that this machine allows it.
+pub fn try_running(sandbox: Sandbox) -> Result<(), ExecError> {
+    let program = Program { argv: ["/bin/sh", "-c", ":"].map(OsString::from).to_vec(), ..Program::default() };
+    let limits = Limits { cpu: Duration::from_secs(5), memory: ByteSize::mib(256), output: ByteSize::mib(1) };
+    let mut runner = Runner::new(Arc::new(program), sandbox, Worker::ALONE, Mode::Cold);
+    match runner.run_cold(&Request::default(), &limits)?.end {
+        End::Exited(0) => Ok(()),
+        end => Err(io::Error::other(end.to_string())).during("run /bin/sh"),
+    }
 }

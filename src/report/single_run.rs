@@ -6,7 +6,7 @@ use super::figures::{memory, time};
 use super::finding::text_rows;
 use super::harmless::{harmless, harmless_lines};
 use super::output::{print, print_aside, print_bytes};
-use super::style::{BAD, FAINT, GOOD, paint};
+use super::style::{BAD, CAUTION, FAINT, GOOD, paint};
 use crate::problem::Verdict;
 use crate::workflow::SingleRun;
 
@@ -34,5 +34,8 @@ pub fn print_single_run(run: &SingleRun) -> io::Result<()> {
             paint(FAINT, cost)
         ),
     });
+    if let Some(finding) = &run.finding {
+        print_aside(&format!("  {}", paint(CAUTION, harmless(finding))));
+    }
     Ok(())
 }

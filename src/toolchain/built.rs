@@ -10,6 +10,8 @@ use crate::exec::{Limits, Program, Warm};
 
 /// The greatest stack that a JVM accepts.
 const GREATEST_STACK_KB: u64 = 1 << 20;
+/// A runtime must meet its own bound before the system's, to report an overflow and not crash.
+const STACK_MARGIN_KB: u64 = 512;
 /// The least heap and stack with which runtimes start at all.
 const LEAST_MEMORY_MB: u64 = 8;
 
@@ -116,7 +118,7 @@ impl Built {
     pub fn program(&self, limits: &Limits) -> Program {
         let Launch { command, env, values, host, program } = &self.launch;
         let memory_mb = (limits.memory.0 >> 20).max(LEAST_MEMORY_MB);
-        let stack_kb = memory_mb.saturating_mul(1 << 10).min(GREATEST_STACK_KB);
+        let stack_kb = memory_mb.saturating_mul(1 << 10).min(GREATEST_STACK_KB) - STACK_MARGIN_KB;
         let values =
             values.clone().with("memory_mb", memory_mb.to_string()).with("stack_kb", stack_kb.to_string());
         let host_command = |changes: &Values| values.clone().with_all(changes).expand(command);

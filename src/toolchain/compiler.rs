@@ -13,7 +13,7 @@ use crate::exec::{self, ByteSize, End, ExecError, Limits, Run, Sandbox};
 
 /// The output limit holds for each file, and a precompiled header is the largest.
 const LIMITS: Limits =
-    Limits { cpu: Duration::from_secs(90), memory: ByteSize::mib(3072), output: ByteSize::mib(512) };
+    Limits { cpu: Duration::from_secs(30), memory: ByteSize::mib(2048), output: ByteSize::mib(512) };
 const MOST_LINES: usize = 40;
 const LONGEST_LINE: usize = 400;
 
@@ -38,6 +38,8 @@ pub struct Compiler {
     pub cache: Arc<Cache>,
     pub cwd: PathBuf,
     pub env: Vec<(OsString, OsString)>,
+    /// `None` is the usual limit.
+    pub time: Option<Duration>,
     pub sandbox: Sandbox,
     pub readable: Vec<PathBuf>,
     pub writable: Vec<PathBuf>,
@@ -51,7 +53,8 @@ impl Compiler {
         let env = [&self.env[..], &[("TMPDIR".into(), temporary.path().into())]].concat();
         let writable = [&self.writable[..], &[temporary.path().to_owned()]].concat();
         let readable: Vec<PathBuf> = self.readable.iter().filter(|path| path.exists()).cloned().collect();
-        let (cwd, limits, sandbox) = (&self.cwd, LIMITS, self.sandbox);
+        let limits = Limits { cpu: self.time.unwrap_or(LIMITS.cpu), ..LIMITS };
+        let (cwd, sandbox) = (&self.cwd, self.sandbox);
         let tool =
             exec::Tool { argv, env: &env, cwd, limits, sandbox, readable: &readable, writable: &writable };
         let run = exec::run_tool(&tool).map_err(|error| tool_error(program, error))?;
@@ -70,7 +73,7 @@ impl Compiler {
                 cause: format!("{}\n{}", run.end, bounded(&message)),
             },
             End::Exited(_) if !message.is_empty() => BuildError::Compile { message },
-            end => BuildError::Compile { message: format!("{}\n{message}", describe(end)) },
+            end => BuildError::Compile { message: format!("{}\n{message}", describe(end, &limits)) },
         })
     }
 }
@@ -88,11 +91,11 @@ fn words_of(run: &Run) -> String {
     String::from_utf8_lossy(&[&run.stderr, stdout].concat()).trim_end().to_owned()
 }
 
-fn describe(end: End) -> String {
+fn describe(end: End, limits: &Limits) -> String {
     match end {
-        End::CpuLimit | End::WallLimit => format!("compiling took more than {} s", LIMITS.cpu.as_secs()),
-        End::MemoryLimit => format!("compiling took more than {} of memory", LIMITS.memory),
-        End::OutputLimit => format!("the compiler wrote more than {}", LIMITS.output),
+        End::CpuLimit | End::WallLimit => format!("compiling took more than {} s", limits.cpu.as_secs()),
+        End::MemoryLimit => format!("compiling took more than {} of memory", limits.memory),
+        End::OutputLimit => format!("the compiler wrote more than {}", limits.output),
         end => format!("the compiler failed with {end}"),
     }
 }

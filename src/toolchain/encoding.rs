@@ -38,6 +38,18 @@ pub fn as_utf8(bytes: &[u8]) -> Vec<u8> {
     text.into_owned().into_bytes()
 }
 
+/// gcc takes any bytes in comments and strings, so they stay. But the second byte of a GBK letter can be
+/// a backslash, which at the end of a comment would swallow the next line.
+pub fn as_c_source(bytes: &[u8]) -> Vec<u8> {
+    let bytes = without_wide_encoding(bytes);
+    let mut lines = bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
+    if lines.any(|line| matches!(line, [.., 0x81..=0xfe, b'\\'])) {
+        as_utf8(&bytes)
+    } else {
+        bytes.into_owned()
+    }
+}
+
 /// A Python source that names its own encoding is left for Python to decode.
 pub fn as_python_source(bytes: &[u8]) -> Vec<u8> {
     let head = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]).to_lowercase();
@@ -71,6 +83,12 @@ mod tests {
             let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
             assert_eq!([as_utf8(&little), as_utf8(&big)], ["int 합;".as_bytes(); 2]);
         }
+    }
+
+    #[test]
+    fn a_gbk_letter_that_ends_in_a_backslash_does_not_continue_a_c_comment() {
+        assert_eq!(as_c_source(b"// \xd5\\\r\nint a;"), "// 誠\r\nint a;".as_bytes());
+        assert_eq!(as_c_source(b"char *no = \"\xed\xe5\xf2\";"), b"char *no = \"\xed\xe5\xf2\";");
     }
 
     #[test]

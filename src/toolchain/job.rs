@@ -220,7 +220,8 @@ impl<'a> Job<'a> {
         readable.extend(language.include.iter().chain(self.sources.in_place.keys()).cloned());
         let can_be_confined = self.tools.iter().all(|tool| tool.needs_no_more);
         let sandbox = if can_be_confined { self.workshop.sandbox } else { Sandbox::Off };
-        Ok(Compiler { cache: cache.clone(), cwd: self.working_dir(dir), env, sandbox, readable, writable })
+        let (cwd, time) = (self.working_dir(dir), language.compile_time);
+        Ok(Compiler { cache: cache.clone(), cwd, env, time, sandbox, readable, writable })
     }
 
     fn readable<'p>(&'p self, of_tools: impl Iterator<Item = &'p PathBuf>) -> Vec<PathBuf> {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::bonus::Bonuses;
 use super::error::{BuildError, ToolchainError};
@@ -28,6 +29,8 @@ pub struct Language {
     pub compiler: Vec<String>,
     pub runtime: Vec<String>,
     pub compile: Vec<String>,
+    /// `None` is the usual limit.
+    pub compile_time: Option<Duration>,
     pub run: Vec<String>,
     pub flags: Vec<String>,
     pub run_flags: Vec<String>,
@@ -77,6 +80,8 @@ impl Language {
         set(&mut self.compiler, compiler);
         set(&mut self.runtime, runtime);
         set(&mut self.compile, settings.compile.map(|words| words.0));
+        let seconds = settings.compile_seconds.map(|seconds| Duration::from_secs(seconds.get().into()));
+        set(&mut self.compile_time, seconds.map(Some));
         set(&mut self.run, settings.run.map(|words| words.0));
         set(&mut self.flags, settings.flags.map(|words| words.0));
         set(&mut self.run_flags, settings.run_flags.map(|words| words.0));

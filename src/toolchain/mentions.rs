@@ -5,6 +5,7 @@
 
 use std::path::Path;
 
+use super::file_kinds::is_code;
 use super::settings::Family;
 
 /// A path as a source spells it.
@@ -32,8 +33,13 @@ pub fn mentions(family: Family, file: &Path, text: &str) -> Vec<Mention> {
 fn c_include(line: &str) -> Option<Mention> {
     let directive =
         line.split_once('#').filter(|(before, _)| before.trim().is_empty() || before.contains("*/"))?.1;
-    let is_wanted = directive.contains("include") || directive.trim_start().starts_with("define");
+    let is_macro = directive.trim_start().starts_with("define");
+    let is_wanted = is_macro || directive.contains("include") || directive.contains("embed");
     let rest = &directive[directive.find(['"', '<']).filter(|_| is_wanted)?..];
+    // A macro that holds the name of a data file is for `freopen`, and not for the compiler.
+    if is_macro && !is_code(Path::new(rest[1..].split(['"', '>']).next()?)) {
+        return None;
+    }
     match rest.split_at(1) {
         ("<", name) => Some(Mention::Included(name.split_once('>')?.0.to_owned())),
         (_, name) => Some(Mention::Beside(name.split_once('"')?.0.to_owned())),

@@ -8,6 +8,7 @@ mod compiler;
 mod encoding;
 mod error;
 mod eviction;
+mod file_kinds;
 mod header;
 mod identify;
 mod installation;
@@ -36,7 +37,7 @@ pub use built::Built;
 pub use cache::cache_dir;
 pub use error::{BuildError, ToolchainError};
 pub use inventory::{CacheStatus, LanguageStatus};
-pub use sanitizer::sanitizer_finding;
+pub use sanitizer::{STACK_OVERFLOW, sanitizer_finding};
 pub use settings::LanguageSettings;
 
 use crate::exec::Sandbox;

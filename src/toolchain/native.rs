@@ -213,6 +213,7 @@ pub fn compile_rust(job: &Job, dir: &Path) -> Result<Facts, BuildError> {
 
 pub fn complete(job: &Job, entry: &Entry<Facts>, launch: &mut Launch) {
     if job.flavour == Flavour::Sanitized {
+        launch.program.runtime_memory = sanitizer::RUNTIME_MEMORY;
         launch
             .env
             .extend(sanitizer::ENVIRONMENT.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())));

@@ -19,7 +19,7 @@ const LIMITS: Limits =
 const PYTHON_QUESTIONS: &str = r#"
 import os, site, sys
 print('path=' + sys.executable)
-print('version=' + ' '.join(('PyPy, ' * hasattr(sys, 'pypy_version_info'), 'Python', sys.version.split()[0])).strip())
+print('version=' + 'PyPy, ' * hasattr(sys, 'pypy_version_info') + 'Python ' + sys.version.split()[0])
 for folder in sys.path + [getattr(site, 'USER_SITE', None)]:
     print('packages=' + (folder or ''))
 print('user_base=' + (getattr(site, 'USER_BASE', None) or ''))
@@ -114,7 +114,7 @@ fn question(program: &Path, dialect: Dialect, scratch: &Path) -> Result<Option<T
                 text.split_once('\n').map(|(path, version)| tool_at(Path::new(path), first_line(version)))
             })
         }
-        Dialect::Kotlinc => Some(tool_at(program, "")),
+        Dialect::Kotlinc => Some(kotlinc(program)),
         Dialect::Unknown => question_unknown(program)?,
     };
     let Some(mut tool) = found else { return Ok(None) };
@@ -175,6 +175,16 @@ fn question_java(program: &Path) -> Result<Option<Tool>, BuildError> {
     // conda keeps a JDK in `lib/jvm`, and the libraries that it loads in `lib`.
     tool.readable.extend(tool.path.ancestors().find(|folder| folder.ends_with("lib")).map(Path::to_owned));
     Ok(Some(tool))
+}
+
+/// conda's `kotlinc` is a script that finds the real one only inside an activated environment.
+fn kotlinc(program: &Path) -> Tool {
+    let linked = program.canonicalize().unwrap_or_else(|_| program.to_owned());
+    let inner = linked.ancestors().nth(2).map(|prefix| prefix.join("libexec/kotlin/bin/kotlinc"));
+    let inner = inner.filter(|path| path.is_file());
+    let home = inner.as_ref().unwrap_or(&linked).ancestors().nth(2);
+    let build = home.and_then(|home| std::fs::read_to_string(home.join("build.txt")).ok());
+    tool_at(inner.as_deref().unwrap_or(program), first_line(&build.unwrap_or_default()))
 }
 
 fn question_unknown(program: &Path) -> Result<Option<Tool>, BuildError> {

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::BuildRequest;
 use super::built::{Built, Launch};
@@ -17,6 +18,9 @@ use super::job::SOURCES;
 use super::probe::Dialect;
 use super::sources::{Sources, read_source};
 use super::workshop::Workshop;
+
+/// A `build` script may call compilers many times.
+const BUILD_SCRIPT_TIME: Duration = Duration::from_secs(180);
 
 fn built(kind: &str, key: &Key, launch: Launch) -> Built {
     Built { language: kind.to_owned(), fingerprint: key.hex(), was_cached: true, launch, ..Built::default() }
@@ -127,6 +131,7 @@ fn run_build_script(workshop: &Workshop, folder: &Path) -> Result<(), BuildError
             cache: workshop.cache.clone(),
             cwd: folder.to_owned(),
             env: compiler_environment(),
+            time: Some(BUILD_SCRIPT_TIME),
             sandbox: workshop.sandbox,
             readable: of_tools.chain(launch.program.readable).collect(),
             writable: vec![folder.to_owned()],

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::bonus::{Bonus, Bonuses};
+use crate::exec::ByteSize;
 
 pub const FLAGS: &[&str] = &[
     "-O0",
@@ -22,9 +23,14 @@ pub const ENVIRONMENT: &[(&str, &str)] = &[
     ("UBSAN_OPTIONS", "print_stacktrace=1"),
 ];
 
+pub const STACK_OVERFLOW: &str = "stack overflow";
+
+/// Resident above the limit, so that a stack that fills the limit is reported and not cut off.
+pub const RUNTIME_MEMORY: ByteSize = ByteSize::mib(256);
+
 /// The checks cost time and memory that are not the program's.
 pub fn allowance() -> Bonuses {
-    Bonuses { time: Some(Bonus::new(10.0, 1.0)), memory: Some(Bonus::new(4.0, 256.0)), ..Bonuses::default() }
+    Bonuses { time: Some(Bonus::new(10.0, 1.0)), memory: Some(Bonus::new(4.0, 0.0)), ..Bonuses::default() }
 }
 
 /// What the sanitizers or the library's assertions found, as `mine.cpp:14: signed overflow: 2147000000 + 2147000000`.
@@ -90,7 +96,7 @@ fn bad_access(kind: &str, report: &[&str]) -> String {
         "heap-use-after-free" => "of freed memory",
         "stack-use-after-scope" | "stack-use-after-return" => "of a local variable that has ended",
         "SEGV" => "at an invalid address",
-        "stack-overflow" => return "stack overflow".to_owned(),
+        "stack-overflow" => return STACK_OVERFLOW.to_owned(),
         "FPE" => return "division by zero".to_owned(),
         "ABRT" => return "aborted".to_owned(),
         "attempting" => return "memory freed twice, or never allocated".to_owned(),

@@ -1,6 +1,7 @@
 //! One `[languages.NAME]` table, as a user or `languages.toml` writes it.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -60,6 +61,7 @@ pub struct LanguageSettings {
     pub(super) compiler: Option<Alternatives>,
     pub(super) runtime: Option<Alternatives>,
     pub(super) compile: Option<Words>,
+    pub(super) compile_seconds: Option<NonZeroU32>,
     pub(super) run: Option<Words>,
     pub(super) flags: Option<Words>,
     pub(super) run_flags: Option<Words>,

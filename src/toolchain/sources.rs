@@ -12,14 +12,13 @@ use std::path::{Component, Path, PathBuf};
 use super::cache::Key;
 use super::encoding;
 use super::error::BuildError;
+use super::file_kinds::{has_extension_among, is_code, is_own_data};
 use super::mentions::{Mention, mentions};
 use super::settings::Family;
 use crate::exec::ByteSize;
 
 const MOST_BYTES: ByteSize = ByteSize::mib(64);
 pub const MOST_FILES: usize = 10_000;
-const CODE_EXTENSIONS: &str = "c cc cp cpp cxx c++ h hh hpp hxx h++ inc inl ipp tcc tpp def rs py js cjs mjs";
-const CASE_EXTENSIONS: &str = "in out ans a";
 
 /// Every path is relative to the folder of the copies.
 #[derive(Debug, Default)]
@@ -180,16 +179,12 @@ impl Gatherer<'_> {
     }
 
     fn is_code(&self, path: &Path) -> bool {
-        has_extension_among(
-            path,
-            CODE_EXTENSIONS.split(' ').chain(self.extensions.iter().map(String::as_str)),
-        )
+        is_code(path) || has_extension_among(path, self.extensions.iter().map(String::as_str))
     }
 
     fn decode(&self, bytes: &[u8]) -> Vec<u8> {
         match self.family {
-            // gcc takes any bytes in comments and strings.
-            Family::C => encoding::without_wide_encoding(bytes).into_owned(),
+            Family::C => encoding::as_c_source(bytes),
             Family::Python => encoding::as_python_source(bytes),
             _ => encoding::as_utf8(bytes),
         }
@@ -203,8 +198,7 @@ impl Gatherer<'_> {
         used: &mut Vec<PathBuf>,
     ) -> Option<Found> {
         let mut in_include_dirs = |name: &str| {
-            let dir =
-                self.include_dirs.iter().find(|dir| self.may_follow(name) && dir.join(name).is_file())?;
+            let dir = self.include_dirs.iter().find(|dir| self.follow(dir, name).is_some())?;
             if !used.contains(&without_dots(dir)) {
                 used.push(without_dots(dir));
             }
@@ -223,28 +217,20 @@ impl Gatherer<'_> {
 
     /// Looks beside a symbolic link, then beside its target.
     fn beside(&self, from: &Found, name: &str) -> Option<Found> {
-        let existing = |file: &Path| Some(file.parent()?.join(name)).filter(|path| path.is_file());
+        let existing = |file: &Path| self.follow(file.parent()?, name);
         let beside_target = || from.real.is_symlink().then(|| existing(&from.real.canonicalize().ok()?))?;
-        let real = self.may_follow(name).then(|| existing(&from.real).or_else(beside_target))??;
+        let real = existing(&from.real).or_else(beside_target)?;
         let place = without_dots(&from.place.parent()?.join(name));
         Some(Found { place, real, text: None, in_place: from.in_place || name.starts_with('/') })
     }
 
-    /// A source may name code anywhere, but data only below its own folder, and never a stored case:
-    /// or `include_str!` would read the answers and the user's secrets for it.
-    fn may_follow(&self, name: &str) -> bool {
-        let path = Path::new(name);
-        let is_plain = |part| match part {
-            Component::Normal(name) => !name.as_encoded_bytes().starts_with(b"."),
-            other => other == Component::CurDir,
-        };
-        self.is_code(path)
-            || path.components().all(is_plain) && !has_extension_among(path, CASE_EXTENSIONS.split(' '))
+    /// The file that `name` means from `folder`, if there is one and a source may have it.
+    fn follow(&self, folder: &Path, name: &str) -> Option<PathBuf> {
+        let path = folder.join(name);
+        let target = path.canonicalize().ok().filter(|target| target.is_file())?;
+        let is_code = self.is_code(&path) && self.is_code(&target);
+        (is_code || is_own_data(folder, Path::new(name), &target)).then_some(path)
     }
-}
-
-fn has_extension_among<'a>(path: &Path, mut extensions: impl Iterator<Item = &'a str>) -> bool {
-    path.extension().is_some_and(|found| extensions.any(|extension| found.eq_ignore_ascii_case(extension)))
 }
 
 fn without_dots(path: &Path) -> PathBuf {

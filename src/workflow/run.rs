@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::arena::Arena;
-use super::evidence::text;
+use super::evidence::{finding, text};
 use super::stored::tidy_input;
 use super::trial::Trial;
 use super::{Session, SetupError, milliseconds};
@@ -20,6 +20,8 @@ pub struct SingleRun {
     pub output: Vec<u8>,
     pub stdout: String,
     pub stderr: String,
+    /// What the sanitizers found in a C or C++ program that failed.
+    pub finding: Option<String>,
     pub cpu_ms: f64,
     pub wall_ms: f64,
     pub memory_kib: u64,
@@ -59,6 +61,7 @@ pub fn run(
     }
     let case = Case { input: &input, answer: None };
     let judgement = arena.jury.judge(session.crew.first(), trial.executable(), case, Heat::Cold)?;
+    let finding = if judgement.passed() { None } else { finding(&trial, &input, &judgement) };
     let run = judgement.run;
     let dialogue = judgement.dialogue.into_iter().flat_map(|(_, bytes)| bytes);
     let output = if problem.interactor.is_some() { dialogue.collect() } else { run.stdout };
@@ -68,7 +71,8 @@ pub fn run(
         message: judgement.message,
         stdout: text(&output),
         output,
-        stderr: text(&run.stderr),
+        stderr: trial.executable().built.without_cache_paths(&text(&run.stderr)),
+        finding,
         cpu_ms: milliseconds(run.cpu),
         wall_ms: milliseconds(run.wall),
         memory_kib: run.memory.0 >> 10,

@@ -1,6 +1,7 @@
 //! From a fork of the keeper to the program: descriptors, resource limits, the sandbox, `exec`.
 
 use std::ffi::OsString;
+use std::fs::File;
 use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
@@ -13,6 +14,7 @@ use rustix::io::fcntl_dupfd_cloexec;
 use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 use serde::{Deserialize, Serialize};
 
+use super::peak::Peak;
 use super::referee::Referee;
 use super::{Report, wire};
 use crate::exec::sandbox::{Confinement, Policy};
@@ -60,7 +62,7 @@ pub fn spawn(launch: &Launch, descriptors: Vec<OwnedFd>) -> Result<(Pid, Option<
     let id = unsafe { libc::fork() };
     if id == 0 {
         let report = match prepare(launch, descriptors, confinement, &to_keeper) {
-            Ok(()) => Report::Unstarted(execute(launch).raw_os_error().unwrap_or(libc::EINVAL)),
+            Ok(peak) => Report::Unstarted(execute(launch, peak).raw_os_error().unwrap_or(libc::EINVAL)),
             Err(error) => unprepared(error),
         };
         let _ = wire::send(&to_keeper, &Progress::Failed(report), &[]);
@@ -88,7 +90,7 @@ fn prepare(
     descriptors: Vec<OwnedFd>,
     confinement: Option<Confinement>,
     to_keeper: &UnixStream,
-) -> io::Result<()> {
+) -> io::Result<Option<Peak>> {
     process::setsid()?;
     process::set_parent_process_death_signal(Some(Signal::KILL))?;
     if launch.lifetime == Lifetime::Host {
@@ -98,12 +100,15 @@ fn prepare(
     // If the machine does run out of memory, the kernel should end the program and nothing else.
     let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
     steady_memory(launch);
+    let peak = File::options().write(true).open("/proc/self/clear_refs");
+    let peak = peak.and_then(|file| out_of_the_way(file.into())).ok().map(Peak);
     if let Some(listener) = confinement.map(Confinement::enter).transpose()?.flatten() {
         wire::send(to_keeper, &Progress::Confined, &[listener.as_fd()])?;
     }
     place(descriptors)?;
     unblock_signals();
-    set_limits(launch)
+    set_limits(launch)?;
+    Ok(peak)
 }
 
 /// The two settings that isolate asks of a judging machine. Where one is refused, runs go on without it.
@@ -163,13 +168,19 @@ fn cap(resource: Resource, wanted: u64) -> io::Result<()> {
 }
 
 /// Returns only if it fails.
-fn execute(launch: &Launch) -> io::Error {
+fn execute(launch: &Launch, peak: Option<Peak>) -> io::Error {
     const ATTEMPTS: u32 = 500;
     let Some((program, args)) = launch.argv.split_first() else {
         return io::Error::from_raw_os_error(libc::ENOENT);
     };
     let mut command = Command::new(program);
     command.args(args).env_clear().envs(launch.env.iter().cloned());
+    let forget_peak = move || {
+        peak.iter().for_each(Peak::forget);
+        Ok(())
+    };
+    // SAFETY: `exec` does not fork, so the closure runs in this process, which has one thread.
+    unsafe { command.pre_exec(forget_peak) };
     // A file that was just written stays busy until every process that was forked meanwhile has
     // closed its copy of the descriptor.
     for _ in 1..ATTEMPTS {

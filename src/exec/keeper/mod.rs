@@ -5,6 +5,7 @@
 //! program leaves behind. And it outlives a killed refute just long enough to end them all.
 
 mod launch;
+mod peak;
 mod referee;
 mod serve;
 mod wire;

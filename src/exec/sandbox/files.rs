@@ -70,9 +70,14 @@ pub fn hide_from_programs(folder: &Path) {
     HIDDEN.write().unwrap_or_else(PoisonError::into_inner).extend(folder.canonicalize());
 }
 
+/// The home folder, and all that were given to [`hide_from_programs`].
+pub fn hidden_folders() -> Vec<PathBuf> {
+    HIDDEN.read().unwrap_or_else(PoisonError::into_inner).clone()
+}
+
 pub fn readable_with_system(own: &[PathBuf]) -> Vec<OsString> {
     static SYSTEM_PATHS: LazyLock<Vec<PathBuf>> = LazyLock::new(system_paths);
-    let hidden = HIDDEN.read().unwrap_or_else(PoisonError::into_inner);
+    let hidden = hidden_folders();
     let own: Vec<PathBuf> = own.iter().filter_map(|path| path.canonicalize().ok()).collect();
     let mut open = Vec::new();
     for path in SYSTEM_PATHS.iter().chain(&own) {

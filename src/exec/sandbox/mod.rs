@@ -15,7 +15,7 @@ use landlock::RulesetCreated;
 use rustix::thread::{CapabilitySet, CapabilitySets, capabilities, set_capabilities, set_no_new_privs};
 use serde::{Deserialize, Serialize};
 
-pub use files::hide_from_programs;
+pub use files::{hidden_folders, hide_from_programs};
 pub use syscalls::SIGNALLING_CALLS;
 
 /// The Landlock version, of Linux 6.12, from which signals stay inside the sandbox.
@@ -53,6 +53,12 @@ pub fn sandbox_features() -> Vec<Feature> {
             protects: "the machine from a flood of processes, before it starts",
         },
     ]
+}
+
+/// As `uname -sr` gives it.
+pub fn kernel_name() -> String {
+    let system = rustix::system::uname();
+    format!("{} {}", system.sysname().to_string_lossy(), system.release().to_string_lossy())
 }
 
 struct Kernel {

@@ -1,16 +1,18 @@
 //! Turns a confirmed failure into a counterexample, with all that helps to explain it.
 
+mod diagnosis;
+
 use std::sync::Arc;
 
 use super::remembered::prune;
-use super::session::BuildOrder;
 use super::trial::Trial;
 use super::{Counterexample, Utterance};
 use crate::exec::Side;
 use crate::input;
-use crate::judge::{Case, Executable, Heat, Judgement, digest};
+use crate::judge::{Case, Judgement, digest};
 use crate::problem::{Verdict, shown, write_atomically};
-use crate::toolchain::{Flavour, sanitizer_finding};
+pub use diagnosis::finding;
+use diagnosis::is_non_deterministic;
 
 /// Of an output that a limit cut off, only the start means anything.
 const CUT_OFF_OUTPUT_BYTES: usize = 4096;
@@ -51,8 +53,8 @@ pub fn counterexample(trial: &Trial, failure: &Failure) -> Counterexample {
             (offset_in_text(answer, in_answer), offset_in_text(actual, in_output))
         }),
         stderr: trial.executable().built.without_cache_paths(&text(stderr_end)),
+        finding: finding(trial, input, judgement),
         non_deterministic: ran_to_an_end && is_non_deterministic(trial, failure),
-        finding: if ran_to_an_end { finding(trial, failure) } else { None },
         tokens: input::token_count(input),
         dialogue: judgement.dialogue.iter().map(|(side, bytes)| utterance(*side, bytes)).collect(),
         figure: values.and_then(|(spec, values)| input::figure(spec, &values)),
@@ -71,36 +73,6 @@ pub fn text(bytes: &[u8]) -> String {
 fn utterance(side: Side, bytes: &[u8]) -> Utterance {
     let from = if side == Side::Solution { "solution" } else { "interactor" };
     Utterance { from: from.to_owned(), text: text(bytes) }
-}
-
-fn is_non_deterministic(trial: &Trial, failure: &Failure) -> bool {
-    let (jury, first) = (&trial.arena.jury, &failure.judgement.run);
-    let again =
-        || jury.judge(trial.arena.session.crew.first(), trial.executable(), failure.case(), Heat::Cold);
-    // In a dialogue, how far a solution gets before it is cut off is a matter of timing.
-    trial.executable().distrusted() == Some(Executable::NON_DETERMINISTIC)
-        || (jury.interactor.is_none()
-            && again()
-                .is_ok_and(|again| again.verdict != Verdict::TimeLimit && again.run.stdout != first.stdout))
-}
-
-fn finding(trial: &Trial, failure: &Failure) -> Option<String> {
-    let (session, problem, source) = (trial.arena.session, trial.arena.problem, &trial.solution.path);
-    if session.options.sanitize {
-        return sanitizer_finding(&failure.judgement.run.stderr, source);
-    }
-    if !trial.executable().built.can_sanitize() {
-        return None;
-    }
-    session.progress(&trial.short_name(), 1.0, "running the sanitizers");
-    let built =
-        session.build(&BuildOrder::for_solution(problem, trial.solution, Flavour::Sanitized)).ok()?.ok()?;
-    let sanitized = session.executable(problem, source, built);
-    let case = Case { input: &failure.input, answer: None };
-    sanitizer_finding(
-        &trial.arena.jury.judge(session.crew.first(), &sanitized, case, Heat::Cold).ok()?.run.stderr,
-        source,
-    )
 }
 
 /// Writes the texts to the cache if any is too long to show, and gives their folder.

@@ -1,0 +1,87 @@
+//! Runs a failing solution again, to learn why it fails. What cannot be learnt is left out.
+
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use super::Failure;
+use crate::exec::Limits;
+use crate::judge::{Case, Executable, Heat, Judgement};
+use crate::problem::{Verdict, read_raw};
+use crate::toolchain::{Flavour, STACK_OVERFLOW, sanitizer_finding};
+use crate::workflow::session::BuildOrder;
+use crate::workflow::trial::Trial;
+
+/// A program that fails one time in two needs several runs to show it.
+const MOST_REPEATS: u32 = 12;
+const CPU_FOR_REPEATS: Duration = Duration::from_millis(250);
+/// What sends a program into an endless loop happens early, and the loop is not worth waiting for.
+const CPU_FOR_A_RUNAWAY: Duration = Duration::from_secs(1);
+
+/// Whether another run on the same input gives another output, or ends in another way.
+pub fn is_non_deterministic(trial: &Trial, failure: &Failure) -> bool {
+    let (jury, crew, usual) = (&trial.arena.jury, &trial.arena.session.crew, trial.executable());
+    if usual.distrusted() == Some(Executable::NON_DETERMINISTIC) {
+        return true;
+    }
+    // In a dialogue, how far a solution gets before it is cut off is a matter of timing.
+    if jury.interactor.is_some() {
+        return false;
+    }
+    let moved = Arc::new(usual.built.at_random_addresses());
+    let moved = Executable::new(usual.name.clone(), moved, usual.limits, crew);
+    let first = &failure.judgement.run;
+    let differs = || {
+        let again =
+            jury.judge(crew.first(), &moved, Case { input: &failure.input, answer: None }, Heat::Cold);
+        again.is_ok_and(|again| {
+            again.verdict != Verdict::TimeLimit
+                && (again.run.stdout != first.stdout || again.run.end.is_success() != first.end.is_success())
+        })
+    };
+    let repeats = (CPU_FOR_REPEATS.div_duration_f64(first.cpu) as u32).clamp(1, MOST_REPEATS);
+    (0..repeats).any(|_| differs())
+        || (is_seeded_by_the_second(trial) && {
+            wait_for_next_second();
+            (0..repeats.min(2)).any(|_| differs())
+        })
+}
+
+/// `srand(time(0))` gives the same numbers for a whole second.
+fn is_seeded_by_the_second(trial: &Trial) -> bool {
+    let Ok(source) = read_raw(&trial.solution.path) else { return false };
+    let source = String::from_utf8_lossy(&source);
+    let reads_seconds = ["time(0)", "time(NULL)", "time(nullptr)"].iter().any(|call| source.contains(call));
+    reads_seconds && (source.contains("rand") || source.contains("mt19937"))
+}
+
+fn wait_for_next_second() {
+    /// `time` reads a clock that lags by a tick.
+    const LAG: Duration = Duration::from_millis(20);
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    std::thread::sleep(Duration::from_secs(now.as_secs() + 1) - now + LAG);
+}
+
+/// What the sanitizers find in a C or C++ solution on the input where it got `judgement`.
+pub fn finding(trial: &Trial, input: &[u8], judgement: &Judgement) -> Option<String> {
+    let (session, problem, source) = (trial.arena.session, trial.arena.problem, &trial.solution.path);
+    if !trial.executable().built.can_sanitize() {
+        return None;
+    }
+    if session.options.sanitize {
+        return sanitizer_finding(&judgement.run.stderr, source);
+    }
+    session.progress(&trial.short_name(), 1.0, "running the sanitizers");
+    let order = BuildOrder::for_solution(problem, trial.solution, Flavour::Sanitized);
+    let built = session.build(&order).ok()?.ok()?;
+    let limits = match judgement.verdict {
+        Verdict::WrongAnswer | Verdict::RunTimeError => built.limits(problem.limits, problem.bonus),
+        _ => Limits { cpu: CPU_FOR_A_RUNAWAY, ..trial.executable().limits },
+    };
+    let sanitized = Executable::new(problem.name_of(source), built, limits, &session.crew);
+    let case = Case { input, answer: None };
+    let again = trial.arena.jury.judge(session.crew.first(), &sanitized, case, Heat::Cold).ok()?;
+    // Sanitized frames are larger, so the stack can overflow where the real one held.
+    let may_have_overflowed = matches!(judgement.verdict, Verdict::MemoryLimit | Verdict::RunTimeError);
+    sanitizer_finding(&again.run.stderr, source)
+        .filter(|finding| may_have_overflowed || !finding.ends_with(STACK_OVERFLOW))
+}
