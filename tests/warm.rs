@@ -1,0 +1,105 @@
+//! A program that runs warm gives what it gives cold, and one that could not says why.
+
+mod support;
+
+use std::path::Path;
+
+use support::{Folder, Outcome, REPOSITORY, has};
+
+/// The same languages under other extensions, always run cold.
+const HARNESS: &str = "
+[languages]
+cold_python = { based_on = 'python', extensions = ['coldpy'], warm = false }
+cold_java = { based_on = 'java', extensions = ['coldjava'], warm = false }
+cold_cpp = { based_on = 'cpp', extensions = ['coldcpp'], warm = false }
+cold_c = { based_on = 'c', extensions = ['coldc'], warm = false }
+";
+
+/// Prints `a` from 1 up, so that a few cases take every branch.
+const GENERATOR: &str = "#include <stdio.h>\n#include <stdlib.h>\n\
+    int main(int count, char **words) { printf(\"%d 7\\n\", atoi(words[count - 1]) % 1000 + 1); }\n";
+
+/// Searches with a cold copy of the program as its reference.
+fn against_itself_cold(fixture: &str, flags: &str) -> Outcome {
+    let folder = Folder::with(&[("harness.toml", HARNESS), ("gen.c", GENERATOR)]);
+    let extension = fixture.rsplit('.').next().unwrap();
+    let (warm, cold) = (format!("warm.{extension}"), format!("cold.cold{extension}"));
+    for name in [&warm, &cold] {
+        folder.copy(&Path::new(REPOSITORY).join("tests/fixtures/warm").join(fixture), name);
+    }
+    let limits = "--time-limit 20s --jobs 1 --seed 1 --verbose";
+    folder.refute(&format!("stress {warm} --ref {cold} --gen gen.c {limits} {flags}")).exits(0)
+}
+
+fn assert_python_stays_warm(name: &str) {
+    if has("python3") {
+        against_itself_cold(&format!("python/{name}.py"), "--cases 6").says("warm.py ran in warm host mode");
+    }
+}
+
+#[test]
+fn python_recurses_exactly_as_deep_warm_as_cold() {
+    assert_python_stays_warm("recursion_to_the_limit");
+}
+
+#[test]
+fn what_python_prints_at_its_teardown_is_not_lost() {
+    ["unclosed_writer", "finalizers", "own_buffered_stream"].into_iter().for_each(assert_python_stays_warm);
+}
+
+#[test]
+fn each_python_run_is_a_real_main_module_with_untouched_imports() {
+    assert_python_stays_warm("changes_its_modules");
+}
+
+#[test]
+fn python_draws_new_random_numbers_and_takes_new_arguments_in_each_run() {
+    if !has("python3") {
+        return;
+    }
+    let folder = Folder::with(&[("right.c", &support::sum::program(""))]);
+    for number in ["random.getrandbits(50)", "sys.argv[1]"] {
+        folder.write("gen.py", format!("import random, sys\nprint({number}, 1)\n"));
+        let report = folder.json("stress right.c --ref right.c --gen gen.py --cases 12 --jobs 1", 0);
+        assert_eq!(support::solution(&report, "right.c")["cases"], 12);
+    }
+}
+
+#[test]
+fn no_setting_of_the_jvm_reaches_the_next_run() {
+    if has("javac") {
+        against_itself_cold("java/Leaks.java", "--cases 3").says("warm.java ran in warm host mode");
+    }
+}
+
+#[test]
+fn a_warm_jvm_run_ends_in_each_way_as_a_process_does() {
+    if has("javac") {
+        against_itself_cold("java/Endings.java", "--cases 7").says("warm.java ran in warm host mode");
+    }
+}
+
+#[test]
+fn a_program_that_a_jvm_cannot_isolate_runs_cold_and_says_why() {
+    if has("javac") {
+        against_itself_cold("java/Daemon.java", "--cases 5")
+            .says("warm.java ran in cold mode, because each run leaves threads");
+        against_itself_cold("java/Reflects.java", "--cases 1")
+            .says("warm.java ran in cold mode")
+            .says("it uses java.lang.reflect.Method.invoke");
+    }
+}
+
+#[test]
+fn snapshots_and_forks_give_what_new_processes_give() {
+    let best = if cfg!(target_arch = "x86_64") { "snapshot" } else { "fork" };
+    against_itself_cold("native/trips.cpp", "--cases 60").says(&format!("warm.cpp ran in {best} mode"));
+    against_itself_cold("native/trips.cpp", "--cases 60 --no-snapshot").says("warm.cpp ran in fork mode");
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn a_program_steps_down_from_the_snapshot_and_says_why() {
+    against_itself_cold("native/opens_a_file.c", "--cases 20")
+        .says("warm.c ran in fork mode, because it opens a file");
+}
