@@ -6,16 +6,13 @@ use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
-use std::process::Command;
-use std::time::Duration;
 
 use rustix::io::fcntl_dupfd_cloexec;
 use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 use serde::{Deserialize, Serialize};
 
-use super::peak::Peak;
 use super::referee::Referee;
+use super::replace::replace_process;
 use super::{Report, wire};
 use crate::exec::sandbox::{Confinement, Policy};
 use crate::exec::{ByteSize, Limits, worker};
@@ -62,7 +59,9 @@ pub fn spawn(launch: &Launch, descriptors: Vec<OwnedFd>) -> Result<(Pid, Option<
     let id = unsafe { libc::fork() };
     if id == 0 {
         let report = match prepare(launch, descriptors, confinement, &to_keeper) {
-            Ok(peak) => Report::Unstarted(execute(launch, peak).raw_os_error().unwrap_or(libc::EINVAL)),
+            Ok(clear_refs) => Report::Unstarted(
+                replace_process(&launch.argv, &launch.env, clear_refs).raw_os_error().unwrap_or(libc::EINVAL),
+            ),
             Err(error) => unprepared(error),
         };
         let _ = wire::send(&to_keeper, &Progress::Failed(report), &[]);
@@ -85,12 +84,13 @@ fn unprepared(error: io::Error) -> Report {
     Report::Unprepared(error.to_string())
 }
 
+/// Returns the process's `clear_refs`, which cannot be opened inside the sandbox.
 fn prepare(
     launch: &Launch,
     descriptors: Vec<OwnedFd>,
     confinement: Option<Confinement>,
     to_keeper: &UnixStream,
-) -> io::Result<Option<Peak>> {
+) -> io::Result<Option<OwnedFd>> {
     process::setsid()?;
     process::set_parent_process_death_signal(Some(Signal::KILL))?;
     if launch.lifetime == Lifetime::Host {
@@ -100,15 +100,15 @@ fn prepare(
     // If the machine does run out of memory, the kernel should end the program and nothing else.
     let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
     steady_memory(launch);
-    let peak = File::options().write(true).open("/proc/self/clear_refs");
-    let peak = peak.and_then(|file| out_of_the_way(file.into())).ok().map(Peak);
+    let clear_refs = File::options().write(true).open("/proc/self/clear_refs");
+    let clear_refs = clear_refs.and_then(|file| out_of_the_way(file.into())).ok();
     if let Some(listener) = confinement.map(Confinement::enter).transpose()?.flatten() {
         wire::send(to_keeper, &Progress::Confined, &[listener.as_fd()])?;
     }
     place(descriptors)?;
     unblock_signals();
     set_limits(launch)?;
-    Ok(peak)
+    Ok(clear_refs)
 }
 
 /// The two settings that isolate asks of a judging machine. Where one is refused, runs go on without it.
@@ -165,29 +165,4 @@ fn set_limits(Launch { limits, lifetime, .. }: &Launch) -> io::Result<()> {
 fn cap(resource: Resource, wanted: u64) -> io::Result<()> {
     let granted = Some(wanted.min(process::getrlimit(resource).maximum.unwrap_or(i64::MAX as u64)));
     Ok(process::setrlimit(resource, Rlimit { current: granted, maximum: granted })?)
-}
-
-/// Returns only if it fails.
-fn execute(launch: &Launch, peak: Option<Peak>) -> io::Error {
-    const ATTEMPTS: u32 = 500;
-    let Some((program, args)) = launch.argv.split_first() else {
-        return io::Error::from_raw_os_error(libc::ENOENT);
-    };
-    let mut command = Command::new(program);
-    command.args(args).env_clear().envs(launch.env.iter().cloned());
-    let forget_peak = move || {
-        peak.iter().for_each(Peak::forget);
-        Ok(())
-    };
-    // SAFETY: `exec` does not fork, so the closure runs in this process, which has one thread.
-    unsafe { command.pre_exec(forget_peak) };
-    // A file that was just written stays busy until every process that was forked meanwhile has
-    // closed its copy of the descriptor.
-    for _ in 1..ATTEMPTS {
-        match command.exec() {
-            error if error.raw_os_error() != Some(libc::ETXTBSY) => return error,
-            _ => std::thread::sleep(Duration::from_millis(2)),
-        }
-    }
-    command.exec()
 }

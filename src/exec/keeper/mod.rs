@@ -5,8 +5,8 @@
 //! program leaves behind. And it outlives a killed refute just long enough to end them all.
 
 mod launch;
-mod peak;
 mod referee;
+mod replace;
 mod serve;
 mod wire;
 

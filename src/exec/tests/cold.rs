@@ -48,7 +48,7 @@ fn memory_is_what_the_program_touched_and_the_stack_may_use_it() {
         let large = assert_ends(runner, "touch_and_free 50", &LIMITS, End::Exited(0)).memory;
         assert!((ByteSize::mib(50)..ByteSize::mib(55)).contains(&large), "{large}");
         let small = assert_ends(runner, "echo small", &LIMITS, End::Exited(0)).memory;
-        assert!(small < ByteSize::mib(8), "{small}");
+        assert!(small < ByteSize::mib(4), "{small}");
         assert!(assert_ends(runner, "recurse 60000", &LIMITS, End::Exited(0)).memory > ByteSize::mib(55));
     });
     drop(ballast);
