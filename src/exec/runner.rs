@@ -61,15 +61,6 @@ impl Runner {
         self.stepped_down.as_deref()
     }
 
-    /// Goes from snapshot to fork, or from any other mode to cold.
-    pub fn step_down(&mut self, why: &str) {
-        match self.mode {
-            Mode::Snapshot => self.step_down_to(Mode::Fork, why),
-            Mode::Fork | Mode::Host => self.step_down_to(Mode::Cold, why),
-            Mode::Cold => {}
-        }
-    }
-
     fn step_down_to(&mut self, mode: Mode, why: &str) {
         self.snapshot = None;
         if mode == Mode::Cold {

@@ -38,6 +38,8 @@ struct Audit {
     warm_time_since: Duration,
     /// What a cold run costs beyond a warm one.
     start_up: Duration,
+    /// The CPU time of the last warm run that set a record.
+    slowest: Duration,
 }
 
 impl Executable {
@@ -136,6 +138,19 @@ impl Executable {
         is_due
     }
 
+    /// A warm JVM has compiled its library already, so a run of 0.3 s in it can take 1.1 s cold.
+    /// Each run that sets a record is therefore doubted, and there are few of those.
+    fn may_break_a_limit_cold(&self, run: &Run) -> bool {
+        let Limits { cpu, memory, .. } = self.limits;
+        let sets_record = run.mode == Mode::Host && run.cpu > cpu / 16 && {
+            let mut audit = self.audit.lock().unwrap_or_else(PoisonError::into_inner);
+            let is_record = run.cpu > audit.slowest * 5 / 4;
+            audit.slowest = if is_record { run.cpu } else { audit.slowest };
+            is_record
+        };
+        sets_record || run.cpu > cpu / 2 || run.memory.0 > memory.0 / 2
+    }
+
     /// Puts a cold run in the place of a warm one that is to be audited or that came near a limit.
     fn verify(
         &self,
@@ -144,8 +159,11 @@ impl Executable {
         run: &mut Run,
         audit: bool,
     ) -> Result<(), ExecError> {
-        let is_near_limit = run.cpu > self.limits.cpu / 2 || run.memory.0 > self.limits.memory.0 / 2;
-        if !self.is_audited || run.mode == Mode::Cold || !run.end.is_success() || !(audit || is_near_limit) {
+        if !self.is_audited || run.mode == Mode::Cold || !run.end.is_success() {
+            return Ok(());
+        }
+        let is_near_limit = self.may_break_a_limit_cold(run);
+        if !audit && !is_near_limit {
             return Ok(());
         }
         let started = Instant::now();
