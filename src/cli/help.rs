@@ -8,30 +8,35 @@ use super::status::Status;
 use crate::report;
 use crate::workflow::SetupError;
 
-/// Every command takes every flag, but its help shows only the groups that it has a use for.
+/// Every command takes every flag, but its help shows only those that it has a use for.
 pub fn command() -> clap::Command {
     let mut command = Cli::command();
     command.build();
     command.mut_subcommands(|subcommand| {
-        let unused = unused_groups(subcommand.get_name());
+        let (groups, flags) = unused(subcommand.get_name());
         subcommand.mut_args(|flag| {
-            let is_unused =
-                flag.is_global_set() && flag.get_help_heading().is_some_and(|group| unused.contains(&group));
-            if is_unused { flag.hide(true) } else { flag }
+            let is_unused = flag.get_help_heading().is_some_and(|group| groups.contains(&group))
+                || flag.get_long().is_some_and(|name| flags.split(' ').any(|unused| unused == name));
+            if flag.is_global_set() && is_unused { flag.hide(true) } else { flag }
         })
     })
 }
 
-fn unused_groups(command: &str) -> &'static [&'static str] {
+/// Whole groups, and single flags of the other groups.
+fn unused(command: &str) -> (&'static [&'static str], &'static str) {
     match command {
-        "check" | "stress" | "slow" => &[],
-        "test" => &[SEARCH],
-        "shrink" | "gen" | "audit" => &[REPORTS],
-        "run" => &[SEARCH, REPORTS],
-        "sample" => &[JUDGING, REPORTS],
-        "validate" => &[JUDGING, SEARCH, REPORTS],
-        "merge" => &[PROBLEM, JUDGING, SEARCH],
-        _ => &[PROBLEM, JUDGING, SEARCH, REPORTS],
+        "check" => (&[], ""),
+        "stress" => (&[], "fresh"),
+        "test" => (&[SEARCH], "gen input-limit fresh"),
+        "run" => (&[SEARCH, REPORTS], "gen validator where input-limit ref checker no-skip jobs"),
+        "shrink" => (&[], "gen input-limit no-skip cases time exhaustive no-shrink shard fresh"),
+        "slow" => (&[], "exhaustive shrink-time no-shrink no-skip shard fresh"),
+        "gen" | "audit" => (&[REPORTS], "exhaustive"),
+        "sample" => (&[JUDGING, REPORTS], "time exhaustive shrink-time no-shrink"),
+        "validate" => (&[JUDGING, SEARCH, REPORTS], "gen input-limit"),
+        "merge" => (&[PROBLEM, JUDGING, SEARCH], "shard fresh jobs"),
+        "completions" => (&[PROBLEM, JUDGING, SEARCH, REPORTS], "format jobs verbose"),
+        _ => (&[PROBLEM, JUDGING, SEARCH, REPORTS], "jobs"),
     }
 }
 

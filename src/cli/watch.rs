@@ -1,6 +1,6 @@
 //! `--watch`: runs a command again whenever one of its files is saved.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
@@ -9,21 +9,21 @@ use super::context::Context;
 use super::flags::Flags;
 use super::status::Status;
 use crate::problem::{Checker, HARNESS_FILE, files_under};
+use crate::toolchain::{BuildRequest, Toolchains};
 use crate::workflow::{SetupError, Subject};
 use crate::{exec, report};
 
 /// Polling sees every kind of save, also on the network and Windows drives that inotify is blind to.
 const POLL_INTERVAL: Duration = Duration::from_millis(150);
-const HEADER_EXTENSIONS: [&str; 3] = ["h", "hpp", "hh"];
 
 type Stamp = Vec<(PathBuf, Option<(SystemTime, u64)>)>;
 
 /// Files and folders, each with its state when it was first named.
 #[derive(Default)]
-pub struct Watched {
-    stamps: Mutex<BTreeMap<PathBuf, Stamp>>,
-    is_active: bool,
-}
+struct Stamps(Mutex<BTreeMap<PathBuf, Stamp>>);
+
+/// Where a command names its files. Without `--watch` it notes nothing.
+pub struct Watched<'a>(Option<(&'a Stamps, &'a Toolchains)>);
 
 /// Runs `command` once, or with `watch` until Ctrl-C. `named` are watched even if it cannot start.
 pub fn watching<'a>(
@@ -33,16 +33,17 @@ pub fn watching<'a>(
     command: impl Fn(&Context, &Watched) -> Result<Status, SetupError>,
 ) -> Result<Status, SetupError> {
     if !watch {
-        return command(&Context::new(flags)?, &Watched::default());
+        return command(&Context::new(flags)?, &Watched(None));
     }
     while !exec::interrupted() {
-        let watched = Watched { is_active: true, ..Watched::default() };
+        let watched = Stamps::default();
         let here = std::env::current_dir().unwrap_or_default();
         watched.add_paths(
             named.clone().into_iter().cloned().chain(flags.input_file.clone()).chain(flags.reference.clone()),
         );
         watched.add_paths(here.ancestors().map(|folder| folder.join(HARNESS_FILE)));
-        if let Err(error) = Context::new(flags).and_then(|context| command(&context, &watched)) {
+        let run = |context: Context| command(&context, &Watched(Some((&watched, &context.toolchains))));
+        if let Err(error) = Context::new(flags).and_then(run) {
             super::fail(&error, flags.format);
         }
         if !exec::interrupted() {
@@ -57,23 +58,29 @@ pub fn watching<'a>(
     Ok(Status::Interrupted)
 }
 
-impl Watched {
+impl Watched<'_> {
     pub fn add(&self, subjects: &[Subject]) {
-        for Subject { problem, solutions } in subjects.iter().filter(|_| self.is_active) {
+        let Some((stamps, toolchains)) = self.0 else { return };
+        for Subject { problem, solutions } in subjects {
             let checker = if let Checker::Program(tool) = &problem.checker { Some(tool) } else { None };
             let tools = checker
                 .into_iter()
                 .chain(&problem.interactor)
                 .chain(&problem.generators)
                 .chain(&problem.validators);
-            let solutions = solutions.iter().chain(&problem.reference).map(|solution| &solution.path);
-            let sources: Vec<&PathBuf> = solutions.chain(tools.map(|tool| &tool.program)).collect();
-            let folders: BTreeSet<&Path> = sources.iter().filter_map(|source| source.parent()).collect();
-            self.add_paths(folders.into_iter().flat_map(headers_in));
-            self.add_paths(sources.into_iter().chain(&problem.cases_dir).chain(&problem.input_file).cloned());
+            let solutions = solutions.iter().chain(&problem.reference).map(|it| (&it.path, &it.language));
+            for (path, language) in solutions.chain(tools.map(|tool| (&tool.program, &tool.language))) {
+                stamps.add_paths([path.clone()]);
+                let (language, include_dirs) = (language.clone(), problem.include_dirs.clone());
+                let request = BuildRequest { language, include_dirs, ..BuildRequest::new(path) };
+                stamps.add_paths(toolchains.files_of(&request).unwrap_or_default());
+            }
+            stamps.add_paths(problem.cases_dir.iter().chain(&problem.input_file).cloned());
         }
     }
+}
 
+impl Stamps {
     fn add_paths(&self, paths: impl IntoIterator<Item = PathBuf>) {
         for path in paths {
             self.lock().entry(path).or_insert_with_key(|path| stamp(path));
@@ -85,15 +92,8 @@ impl Watched {
     }
 
     fn lock(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Stamp>> {
-        self.stamps.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
-
-fn headers_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let files = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    files.filter(|file| {
-        file.extension().is_some_and(|ending| HEADER_EXTENSIONS.iter().any(|header| ending == *header))
-    })
 }
 
 /// Regressions are left out, since a run that saves one would set off the next.

@@ -1,6 +1,8 @@
 //! Finds stored cases, under the names that the common tools give them.
 
 use std::collections::{HashMap, HashSet};
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::ProblemError;
@@ -26,6 +28,7 @@ enum Role {
 pub fn find_cases(folder: &Path) -> Result<Vec<StoredCase>, ProblemError> {
     let files: Vec<(PathBuf, Role, String)> = files_under(folder)?
         .into_iter()
+        .filter(|path| !is_compiled(path))
         .map(|path| {
             let (role, key) = classify(&relative_to(&path, folder));
             (path, role, key)
@@ -66,6 +69,14 @@ pub fn find_cases(folder: &Path) -> Result<Vec<StoredCase>, ProblemError> {
     Ok(cases)
 }
 
+/// A compiler's `a.out` is not the answer to `a.in`.
+fn is_compiled(path: &Path) -> bool {
+    let mut start = [0; 4];
+    path.extension().is_some_and(|ending| ending == "out")
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *b"\x7fELF"
+}
+
 /// The order in which stored cases run, by their names.
 pub fn case_order(left: &str, right: &str) -> std::cmp::Ordering {
     let rank = |name: &str| match name.split('/').next() {
@@ -84,11 +95,15 @@ fn classify(name: &str) -> (Role, String) {
     let folder = if folder_role.is_some() { above } else { folder };
     let file = strip_ending(file, ".txt");
     let by_ending = file.rsplit_once('.').and_then(|(stem, ending)| {
-        let role = if ending == "a" { Role::Answer } else { role_of_word(ending)? };
+        let is_answer = ["a", "sol", "ok", "exp"].iter().any(|known| ending.eq_ignore_ascii_case(known));
+        let role = if is_answer { Role::Answer } else { role_of_word(ending)? };
         Some((role, stem.to_owned()))
     });
     let by_folder = || (folder_role.unwrap_or(Role::Unmarked), file.to_owned());
-    let (role, stem) = by_ending.or_else(|| role_in_stem(file)).unwrap_or_else(by_folder);
+    let (role, stem) = by_ending
+        .or_else(|| role_before_number(file))
+        .or_else(|| role_in_stem(file))
+        .unwrap_or_else(by_folder);
     (role, format!("{folder}/{stem}"))
 }
 
@@ -98,6 +113,14 @@ fn role_of_word(word: &str) -> Option<Role> {
         "out" | "output" | "outputs" | "ans" | "answer" | "answers" | "expected" => Some(Role::Answer),
         _ => None,
     }
+}
+
+/// `task.in.1a`
+fn role_before_number(file: &str) -> Option<(Role, String)> {
+    let (rest, number) =
+        file.rsplit_once('.').filter(|(_, end)| end.starts_with(|first: char| first.is_ascii_digit()))?;
+    let (stem, word) = rest.rsplit_once('.')?;
+    Some((role_of_word(word)?, format!("{stem}.*.{number}")))
 }
 
 /// `input1`, `out_02` and `test3-input`: the role, and the name without the word that gives it.
@@ -138,6 +161,8 @@ mod tests {
             ("1.in", "1.out"),
             ("1.IN", "1.ANS"),
             ("a.in", "a.out"),
+            ("1.in", "1.sol"),
+            ("task.in.1a", "task.out.1a"),
             ("01", "01.a"),
             ("input1.txt", "output1.txt"),
             ("input.txt", "output.txt"),

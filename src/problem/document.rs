@@ -35,6 +35,12 @@ impl Document {
                 *self = Self::new(std::mem::take(&mut self.name), self.text.replace('\u{a0}', " "));
                 continue;
             }
+            // The first fault in the file is the one that led to the others.
+            let faults = toml::de::DeTable::parse_recoverable(&self.text).1;
+            let error = faults
+                .into_iter()
+                .min_by_key(|fault| fault.span().map_or(usize::MAX, |span| span.start))
+                .unwrap_or(error);
             let span = error.span().unwrap_or(0..0);
             let (message, advice) = self.explain(error.message(), &span);
             return Err(self.error(span, &message, &advice));
@@ -76,6 +82,12 @@ impl Document {
     /// Turns the TOML reader's message into ours, with what to do about it.
     fn explain(&self, message: &str, span: &Range<usize>) -> (String, String) {
         let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
+        let (line, _) = self.position(span.start);
+        let written = self.text[self.line_starts[line - 1]..].lines().next().unwrap_or_default();
+        let name = written.trim().trim_end_matches(']').split_once(".solutions.").map(|(_, name)| name);
+        if let Some(name) = name.filter(|name| !name.contains(['"', '\'']) && name.contains(['.', '/'])) {
+            return ("a file's name needs quotes here".to_owned(), format!("write `\"{name}\"`"));
+        }
         for (prefix, noun) in [("unknown field", "key"), ("unknown variant", "value")] {
             if let (true, [word, known @ ..]) = (message.starts_with(prefix), &quoted[..]) {
                 let advice =
@@ -83,11 +95,13 @@ impl Document {
                 return (format!("unknown {noun} `{word}`"), advice.unwrap_or_default());
             }
         }
-        let (line, _) = self.position(span.start);
-        let written = self.text[self.line_starts[line - 1]..].lines().next().unwrap_or_default();
         let value = written.split_once('=').map_or("", |(_, value)| value.trim());
         let advice = if written.contains(['“', '”', '‘', '’']) {
             "write straight quotes in place of the curly ones".to_owned()
+        } else if written.starts_with("```") {
+            "remove the Markdown fence".to_owned()
+        } else if value.strip_prefix('"').is_some_and(|rest| !rest.contains('"')) {
+            "close the quote, or put text of several lines between ''' and '''".to_owned()
         } else if value.starts_with('"') && value.contains('\\') {
             "write text that has backslashes in single quotes".to_owned()
         } else if value.starts_with(char::is_alphanumeric)

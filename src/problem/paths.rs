@@ -15,9 +15,15 @@ pub fn shown(path: &Path) -> String {
 pub fn relative_to(path: &Path, base: &Path) -> String {
     match path.strip_prefix(base) {
         Ok(rest) if rest.as_os_str().is_empty() => ".".to_owned(),
-        Ok(rest) => rest.to_string_lossy().into_owned(),
-        Err(_) => path.to_string_lossy().into_owned(),
+        Ok(rest) => spelled(rest),
+        Err(_) => spelled(path),
     }
+}
+
+/// Bytes that are not UTF-8, as an archive from Windows leaves them, are escaped so that names stay apart.
+fn spelled(path: &Path) -> String {
+    let chunks = path.as_os_str().as_encoded_bytes().utf8_chunks();
+    chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
 }
 
 /// Resolves the folder but not the file, so that a linked solution keeps its own name and place.
@@ -47,9 +53,11 @@ pub fn is_clutter(name: &str) -> bool {
 pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>, ProblemError> {
     let mut files = Vec::new();
     let walk = WalkDir::new(folder).follow_links(true).into_iter();
-    for entry in
-        walk.filter_entry(|entry| entry.depth() == 0 || !is_clutter(&entry.file_name().to_string_lossy()))
-    {
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        let is_way_back = || entry.path_is_symlink() && leads_back(entry.path(), folder);
+        entry.depth() == 0 || !(is_clutter(&entry.file_name().to_string_lossy()) || is_way_back())
+    };
+    for entry in walk.filter_entry(is_wanted) {
         match entry {
             Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
             Ok(_) => {}
@@ -68,8 +76,18 @@ pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>, ProblemError> {
             }
         }
     }
-    files.sort_by(|left, right| natural_order(&left.to_string_lossy(), &right.to_string_lossy()));
+    files.sort_by(|left, right| {
+        natural_order(&left.to_string_lossy(), &right.to_string_lossy()).then(left.cmp(right))
+    });
     Ok(files)
+}
+
+/// Whether `path` is a link to `folder` or to a folder above it.
+pub(super) fn leads_back(path: &Path, folder: &Path) -> bool {
+    path.is_symlink()
+        && path
+            .canonicalize()
+            .is_ok_and(|target| folder.canonicalize().is_ok_and(|real| real.starts_with(target)))
 }
 
 /// Orders runs of digits by their value, so that `2` comes before `10`.

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, Visitor};
 use toml::Spanned;
 
-use super::units::{parse_duration, parse_size};
+use super::units::{parse_count, parse_duration, parse_size};
 use super::{Convention, Expectation, Tool, Verdict};
 use crate::exec::ByteSize;
 use crate::toolchain::{BonusPreset, LanguageSettings};
@@ -39,6 +39,7 @@ pub struct ProblemSettings {
     pub interactor: Option<Spanned<ToolSettings>>,
     pub reads: Option<Spanned<String>>,
     pub writes: Option<Spanned<String>>,
+    #[serde(deserialize_with = "count")]
     pub cases: Option<u64>,
     pub commands: Option<Vec<String>>,
     pub include_dirs: Option<Vec<PathBuf>>,
@@ -82,9 +83,12 @@ impl ProblemSettings {
 pub struct SolutionSettings {
     #[serde(rename = "where")]
     pub condition: Option<Spanned<String>>,
+    #[serde(deserialize_with = "verdicts")]
     pub expect: Option<Vec<Verdict>>,
+    #[serde(deserialize_with = "verdicts")]
     pub allow: Option<Vec<Verdict>>,
     pub language: Option<String>,
+    #[serde(deserialize_with = "count")]
     pub cases: Option<u64>,
     pub groups: BTreeMap<Spanned<String>, ExpectationSettings>,
 }
@@ -92,7 +96,9 @@ pub struct SolutionSettings {
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ExpectationSettings {
+    #[serde(deserialize_with = "verdicts")]
     pub expect: Option<Vec<Verdict>>,
+    #[serde(deserialize_with = "verdicts")]
     pub allow: Option<Vec<Verdict>>,
 }
 
@@ -110,7 +116,8 @@ impl ExpectationSettings {
 pub struct GroupSettings {
     #[serde(rename = "where")]
     pub condition: Option<Spanned<String>>,
-    pub cases: Option<usize>,
+    #[serde(deserialize_with = "count")]
+    pub cases: Option<u64>,
 }
 
 #[derive(Clone, Copy)]
@@ -131,6 +138,33 @@ impl<'de> Deserialize<'de> for Size {
     }
 }
 
+fn count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u64>, D::Error> {
+    deserializer.deserialize_any(Quantity(parse_count)).map(Some)
+}
+
+fn verdicts<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Vec<Verdict>>, D::Error> {
+    deserializer.deserialize_any(Verdicts).map(Some)
+}
+
+/// Reads a list of verdicts, or one alone.
+struct Verdicts;
+
+impl<'de> Visitor<'de> for Verdicts {
+    type Value = Vec<Verdict>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list of verdicts such as [\"WA\", \"TLE\"]")
+    }
+
+    fn visit_str<E: de::Error>(self, code: &str) -> Result<Vec<Verdict>, E> {
+        Verdict::deserialize(de::value::StrDeserializer::new(code)).map(|verdict| vec![verdict])
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, list: A) -> Result<Vec<Verdict>, A::Error> {
+        Vec::deserialize(de::value::SeqAccessDeserializer::new(list))
+    }
+}
+
 /// Reads a bare number and a text with a unit through the same parser.
 struct Quantity<T>(fn(&str) -> Result<T, String>);
 
@@ -138,7 +172,7 @@ impl<T> Visitor<'_> for Quantity<T> {
     type Value = T;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a number, or a text with a unit such as \"2s\" or \"256MB\"")
+        f.write_str("a number, or a text such as \"2s\" or \"256MB\"")
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {

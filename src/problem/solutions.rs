@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::error::nearest;
-use super::paths::{is_clutter, natural_order, relative_to, shown};
+use super::paths::{is_clutter, leads_back, natural_order, relative_to, shown};
 use super::{Expectation, ProblemError, VERDICT_FOLDERS};
 use crate::toolchain::Toolchains;
 
@@ -67,14 +67,6 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>, ProblemError> {
     }
     paths.sort_by(|left, right| natural_order(&left.to_string_lossy(), &right.to_string_lossy()));
     Ok(paths)
-}
-
-/// Whether `path` is a link to `folder` or to a folder above it.
-fn leads_back(path: &Path, folder: &Path) -> bool {
-    path.is_symlink()
-        && path
-            .canonicalize()
-            .is_ok_and(|target| folder.canonicalize().is_ok_and(|real| real.starts_with(target)))
 }
 
 /// Leaves out notes, headers, and the binaries that people build beside their sources.

@@ -11,7 +11,7 @@ use crate::exec::ByteSize;
 
 const SETTINGS_LIMIT: ByteSize = ByteSize(16 << 20);
 const CASE_LIMIT: ByteSize = ByteSize(1 << 30);
-const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
+const NO_BREAK_SPACES: [char; 3] = ['\u{a0}', '\u{2007}', '\u{202f}'];
 
 /// A case file exactly as it is stored.
 pub fn read_raw(path: &Path) -> Result<Vec<u8>, ProblemError> {
@@ -40,12 +40,12 @@ pub fn read_text(path: &Path) -> Result<String, ProblemError> {
 /// Undoes what editors and browsers do to a case: UTF-16, a byte-order mark, CRLF and non-breaking spaces.
 pub fn clean_case(bytes: Vec<u8>) -> Vec<u8> {
     let bytes = unix_lines(decode(bytes));
-    // In other encodings the same two bytes can be part of a letter.
-    if !bytes.contains(&NO_BREAK_SPACE[0]) {
+    if bytes.is_ascii() {
         return bytes;
     }
+    // In other encodings the same bytes can be part of a letter.
     match String::from_utf8(bytes) {
-        Ok(text) => text.replace('\u{a0}', " ").into_bytes(),
+        Ok(text) => text.replace(NO_BREAK_SPACES, " ").into_bytes(),
         Err(error) => error.into_bytes(),
     }
 }
@@ -89,7 +89,12 @@ fn encoding_of(bytes: &[u8]) -> Option<(&'static Encoding, usize)> {
 fn decode(mut bytes: Vec<u8>) -> Vec<u8> {
     match encoding_of(&bytes) {
         None => bytes,
-        Some((encoding, mark)) if encoding == encoding_rs::UTF_8 => bytes.split_off(mark),
+        Some((encoding, mark)) if encoding == encoding_rs::UTF_8 => {
+            // A second editor adds a second mark if it took the first for text.
+            let marks = bytes.chunks(mark).take_while(|&chunk| chunk == &bytes[..mark]).count();
+            bytes.drain(..marks * mark);
+            bytes
+        }
         Some((encoding, mark)) => {
             encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned().into_bytes()
         }
@@ -127,6 +132,7 @@ mod tests {
             b"1 2\r\r\n3\n".to_vec(),
             b"1 2\r3\r".to_vec(),
             "\u{feff}1\u{a0}2\n3\n".into(),
+            "\u{feff}\u{feff}1\u{202f}2\n3\n".into(),
             utf16(b"\xff\xfe", u16::to_le_bytes),
             utf16(b"\xfe\xff", u16::to_be_bytes),
             utf16(b"", u16::to_le_bytes),

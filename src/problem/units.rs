@@ -13,7 +13,8 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
     let (number, unit) = split_quantity(text).ok_or_else(|| format!("`{text}` is not a time; {advice}"))?;
     let seconds = match unit.as_str() {
         "ms" | "msec" | "msecs" | "millis" | "millisecond" | "milliseconds" => number / 1000.0,
-        "" | "s" | "sec" | "secs" | "second" | "seconds" | "초" | "秒" => number,
+        "" | "s" | "sec" | "secs" | "second" | "seconds" | "초" | "秒" | "с" | "сек" | "секунда"
+        | "секунды" | "секунд" => number,
         "m" | "min" | "mins" | "minute" | "minutes" => number * 60.0,
         "h" | "hr" | "hour" | "hours" => number * 3600.0,
         _ => return Err(format!("`{unit}` is not a unit of time; {advice}")),
@@ -31,7 +32,7 @@ pub fn parse_size(text: &str) -> Result<ByteSize, String> {
     let shift = match unit.strip_suffix('s').unwrap_or(&unit) {
         "b" | "byte" => 0,
         "k" | "kb" | "kib" | "kbyte" | "kilobyte" | "kibibyte" => 10,
-        "m" | "mb" | "mib" | "mbyte" | "megabyte" | "mebibyte" => 20,
+        "m" | "mb" | "mib" | "mbyte" | "megabyte" | "mebibyte" | "мб" | "мегабайт" => 20,
         "g" | "gb" | "gib" | "gbyte" | "gigabyte" | "gibibyte" => 30,
         _ if unit.is_empty() => 20,
         _ => return Err(format!("`{unit}` is not a unit of size; {advice}")),
@@ -45,7 +46,7 @@ pub fn parse_size(text: &str) -> Result<ByteSize, String> {
     Ok(ByteSize(bytes.round() as u64))
 }
 
-/// `5000`, `5,000` or `5e3`.
+/// `5000`, `5,000`, `5e3` or `5*10^3`.
 pub fn parse_count(text: &str) -> Result<u64, String> {
     match split_quantity(text) {
         Some((number, unit)) if unit.is_empty() && number.fract() == 0.0 && (0.0..9e15).contains(&number) => {
@@ -60,13 +61,23 @@ fn split_quantity(text: &str) -> Option<(f64, String)> {
     let is_unit = |letter: char| letter.is_alphabetic() || letter == '.';
     let number = text.trim_end_matches(is_unit);
     let unit = text[number.len()..].trim_matches('.').to_owned();
-    let number = number.trim();
+    let number = &in_exponent_form(number.trim());
     // A comma before three digits groups thousands; any other might be a decimal comma, and is refused.
-    let groups: Vec<&str> = number.split('.').next()?.split(',').collect();
+    let groups: Vec<&str> = number.split(['.', 'e']).next()?.split(',').collect();
     let grouped_well =
         groups.len() == 1 || (groups[0] != "0" && groups[1..].iter().all(|group| group.len() == 3));
     let value: f64 = number.replace([',', '_'], "").parse().ok()?;
     (grouped_well && value.is_finite()).then_some((value, unit))
+}
+
+/// `2×10^5` as `2e5`.
+fn in_exponent_form(number: &str) -> String {
+    let Some((factor, exponent)) = number.split_once("10^") else { return number.to_owned() };
+    match factor.trim_end().strip_suffix(['*', '×', '·', '⋅']) {
+        Some(factor) => format!("{}e{exponent}", factor.trim_end()),
+        None if factor.is_empty() => format!("1e{exponent}"),
+        None => number.to_owned(),
+    }
 }
 
 #[cfg(test)]
@@ -105,13 +116,15 @@ mod tests {
         }
         assert!(parse_size("268435456").unwrap_err().contains("bare number is MB"));
         assert!(parse_size("2s").is_err());
-        assert_eq!(parse_count("1e6"), Ok(1_000_000));
+        assert_eq!(["1e6", "10^6", "1 × 10^6", "1,000,000"].map(parse_count), [const { Ok(1_000_000) }; 4]);
+        assert!(parse_count("210^2").is_err());
         assert!(parse_count("1.5").is_err());
     }
 
     #[test]
     fn any_text_gives_a_value_in_range_or_a_message() {
-        let pieces = ["0", "1", "999", ".", ",", "e", "-", " ", "s", "ms", "GB", "초", "İ", "_", "\u{a0}"];
+        let pieces =
+            ["0", "1", "999", ".", ",", "e", "-", " ", "s", "ms", "GB", "초", "İ", "_", "\u{a0}", "10^", "×"];
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
         for _ in 0..20_000 {
             let text: String =

@@ -1,4 +1,4 @@
-//! The limits on a description, as docs/input-language.md states them.
+//! The limits on a description, as docs/limits.md states them.
 
 pub const MAX_DESCRIPTION_BYTES: usize = 64 * 1024;
 /// Blocks inside blocks. Each `else if` counts as one.

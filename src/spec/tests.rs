@@ -58,7 +58,9 @@ fn errors_say_what_to_write() {
         ("0 < a, b ≤ 2·10^5", "write `a b: 0+1..2·10^5`"),
         ("n: 1..9; n < 5", "start with `require`"),
         ("n: 1..2,100", "write `2_100` for one number, or `2, 100` for several"),
-        ("n: 1..2,147,483,647", "write `2_147_483_647`"),
+        ("n: 1..100.000", "write `100_000`"),
+        ("n: 1..1.000.000", "`1_000_000`"),
+        ("n: 1..2⋅105", "write `10^5`"),
         ("n: 1..9; a[2n]: 1..9", "`2*n`"),
         ("n: 1..9; require n = 3", "compare with `==`"),
         ("s: string(3, 'ab')", "double quotes"),
@@ -106,6 +108,8 @@ fn limits_are_taken_as_statements_spell_them() {
         assert_eq!(ends(&format!("n: 1..{spelling}")), (1, 200_000), "{spelling}");
     }
     assert_eq!(ends("n: 1..2,147,000,000, m: 1..9"), (1, 2_147_000_000));
+    assert_eq!(ends("n: 1..2,147,483,647"), (1, i32::MAX.into()));
+    assert_eq!(ends("n: 1..2×1000"), (1, 2000));
     assert_eq!(ends("n: −1,500..5"), (-1500, 5));
     assert_eq!(ends("\u{feff}n:\u{a0}1…9\r\ns: string(n, “a-z”)\r\nrequire 2 ≤ n ≠ 5\r\n"), (1, 9));
 }

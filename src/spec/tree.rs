@@ -31,6 +31,10 @@ pub struct SlotInfo {
 }
 
 #[derive(Debug, Clone)]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "there are few, and a box would be one more step for each token"
+)]
 pub enum Statement {
     Line(Line),
     Let(Let),
@@ -47,6 +51,7 @@ pub struct Line {
 }
 
 #[derive(Debug, Clone)]
+#[expect(clippy::large_enum_variant, reason = "nearly every field is the large variant")]
 pub enum Field {
     /// That very token. It has no column.
     Literal(String),

@@ -86,10 +86,15 @@ fn no_valid_input_goes_beyond_the_ends() {
     for case in suite().cases {
         let spec = spec(&case.description);
         let coverage = covering(&spec, &case.valid.iter().map(String::as_str).collect::<Vec<_>>());
-        let attainable = super::attainable::ends(&spec, &coverage.shared.gauges);
-        for (seen, ends) in coverage.seen.iter().zip(attainable) {
-            let is_inside = seen.is_none_or(|seen| ends.is_some_and(|ends| ends.hull(seen) == ends));
-            assert!(is_inside, "{}: {seen:?} is outside {ends:?}", case.name);
-        }
+        assert!(coverage.is_within_ends(&spec), "{}", case.name);
+    }
+}
+
+impl Coverage {
+    /// Whether the analysis has ruled out nothing that was seen.
+    pub fn is_within_ends(&self, spec: &Spec) -> bool {
+        let attainable = super::attainable::ends(spec, &self.shared.gauges);
+        let mut pairs = self.seen.iter().zip(attainable);
+        pairs.all(|(seen, ends)| seen.is_none_or(|seen| ends.is_some_and(|ends| ends.hull(seen) == ends)))
     }
 }

@@ -99,8 +99,12 @@ impl<'a> Parser<'a> {
             }
             return Ok(Domain::Choice(literals));
         }
+        let start = self.next;
         let range = self.range(Commas::Ambiguous)?;
         let decimals = if self.eat_word("decimals") { Some(self.decimals()?) } else { None };
+        if decimals.is_none() {
+            self.refuse_grouping_point(start)?;
+        }
         let filter = if self.eat_word("prime") {
             Filter::Prime
         } else if self.eat_word("step") {

@@ -2,7 +2,7 @@
 
 use super::Parser;
 use super::syntax::{Form, Term};
-use super::token::Class;
+use super::token::{Class, Token};
 use crate::spec::error::{Fault, fault};
 use crate::spec::limits::MAX_DECIMALS;
 
@@ -14,7 +14,7 @@ pub enum Commas {
     Thousands,
     /// It is between arguments or literals.
     Separators,
-    /// At the end of a field, a literal could follow. Either guess would silently give wrong inputs.
+    /// At the end of a field, a literal could follow. For one comma, either guess could be wrong.
     Ambiguous,
 }
 
@@ -26,7 +26,9 @@ impl<'a> Parser<'a> {
         if let Some(&(last, _)) = groups.last() {
             let parts: Vec<&str> =
                 [first.text].into_iter().chain(groups.iter().map(|group| group.1)).collect();
-            if commas == Commas::Thousands || parts[1..].iter().any(|part| part.starts_with('0')) {
+            let is_one_number = parts[1..].iter().any(|part| part.starts_with('0'))
+                || (commas == Commas::Ambiguous && parts.len() > 2);
+            if commas == Commas::Thousands || is_one_number {
                 digits = parts.concat();
                 self.next = last + 1;
             } else if commas == Commas::Ambiguous {
@@ -39,6 +41,7 @@ impl<'a> Parser<'a> {
             }
         }
         let span = self.since(first.span);
+        self.refuse_flattened_power(first)?;
         let next = self.peek();
         if next.class == Class::Word && next.span.start == span.end {
             let advice = format!("write a product with `*`, as in `{}*n` or `2*10^5`", first.text);
@@ -52,6 +55,31 @@ impl<'a> Parser<'a> {
                 fault(span, "this number does not fit", advice)
             }
         }
+    }
+
+    /// Copied from a web page, 2·10⁵ comes out as `2·105`.
+    fn refuse_flattened_power(&self, number: Token) -> Result<(), Fault> {
+        let sign = self.next.checked_sub(2).map(|at| self.tokens[at]);
+        let is_pasted = sign.is_some_and(|sign| sign.class == Class::Mark("*") && !sign.text.is_ascii());
+        match number.text.strip_prefix("10") {
+            Some(exponent)
+                if is_pasted && !exponent.starts_with('0') && matches!(exponent.parse(), Ok(2..=18)) =>
+            {
+                let advice = format!("write `10^{exponent}`, or multiply with `*` if it is {}", number.text);
+                fault(number.span, "this looks like a power of ten that lost its raised digits", advice)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Among the tokens from `start` on, where only integers can stand. `100.000` would silently be 100.
+    pub(super) fn refuse_grouping_point(&self, start: usize) -> Result<(), Fault> {
+        let is_grouped = |token: &&Token| {
+            token.class == Class::Number && token.text.len() <= 7 && token.text.ends_with(".000")
+        };
+        let Some(token) = self.tokens[start..self.next].iter().find(is_grouped) else { return Ok(()) };
+        let advice = format!("write `{}`, or add `decimals 3`", token.text.replace('.', "_"));
+        fault(token.span, "a point does not separate thousands", advice)
     }
 
     /// The groups of three digits that follow, each after just a comma or a space, with their token's index.

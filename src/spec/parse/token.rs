@@ -124,7 +124,7 @@ fn classify(rest: &str, start: Span) -> Result<(Class, usize), Fault> {
 fn advice_for(stray: char) -> &'static str {
     match stray {
         '\'' | '‘' | '’' | '`' => "put text in double quotes",
-        '.' => "a range has two dots, as in `1..9`, and a decimal has digits on both sides, as in `0.5`",
+        '.' => "write a range as `1..9`, a decimal as `0.5` and a million as `1_000_000`",
         '!' => "write `not`",
         '&' => "write `and`",
         '~' | '∼' | '～' => "write a range as `1..100`",

@@ -149,7 +149,8 @@ impl Harness {
         groups.sort_by_key(|(name, _)| name.span().start);
         for (name, group) in groups {
             let condition = self.condition(&problem, group.condition.as_ref())?;
-            problem.groups.push(Group { name: self.file_name(name)?, condition, cases: group.cases });
+            let cases = group.cases.map(|cases| cases as usize);
+            problem.groups.push(Group { name: self.file_name(name)?, condition, cases });
         }
         Ok(problem)
     }
@@ -259,3 +260,6 @@ impl Harness {
 fn is_file_name(name: &str) -> bool {
     !matches!(name, "" | "." | "..") && !name.contains(['/', '\0'])
 }
+
+#[cfg(test)]
+mod tests;

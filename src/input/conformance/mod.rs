@@ -1,5 +1,7 @@
 //! The conformance cases of the language, for the tests of this folder and those above it.
 
+mod fuzz;
+
 use serde::Deserialize;
 
 use crate::spec::{Source, Spec};
@@ -27,8 +29,8 @@ pub struct Refused {
 }
 
 pub fn suite() -> Suite {
-    let core = include_str!("../../tests/fixtures/language/conformance.toml");
-    let additions = include_str!("../../tests/fixtures/language/additions.toml");
+    let core = include_str!("../../../tests/fixtures/language/conformance.toml");
+    let additions = include_str!("../../../tests/fixtures/language/additions.toml");
     toml::from_str(&format!("{core}\n{additions}")).unwrap()
 }
 
