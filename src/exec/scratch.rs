@@ -59,7 +59,7 @@ impl Scratch {
         })
     }
 
-    fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         let mut buffer = [std::mem::MaybeUninit::uninit(); 512];
         if rustix::fs::seek(&self.folder, SeekFrom::Start(0)).is_err() {
             return false;
@@ -90,7 +90,7 @@ impl Scratch {
         ByteSize(if self.is_empty() { 0 } else { size_under(&self.path) })
     }
 
-    /// Fails if a run that went wrong may have done so for want of space to write its files.
+    /// Fails if a run may have gone wrong for want of space to write its files.
     pub fn check_room(&self) -> Result<(), ExecError> {
         let is_full = rustix::fs::fstatvfs(&self.folder).is_ok_and(|disk| {
             let free = if geteuid().is_root() { disk.f_bfree } else { disk.f_bavail };

@@ -143,7 +143,7 @@ impl Station {
             mode,
         };
         run.hold_to(limits, &self.program);
-        if !collect.is_empty() || (matches!(run.end, End::Exited(1..)) && self.scratch.size().0 > 0) {
+        if !collect.is_empty() || !self.scratch.is_empty() {
             self.scratch.check_room()?;
         }
         Ok(run)

@@ -104,7 +104,7 @@ pub fn by_extension<'a>(path: &Path, languages: &'a Languages) -> Option<&'a Arc
 fn language_of<'a>(path: &Path, head: &[u8], languages: &'a Languages) -> Option<&'a Arc<Language>> {
     // `.C` is C++ to gcc, and C to whoever names files in capitals.
     if path.extension().is_some_and(|extension| extension == "C")
-        && looks_like_cpp(&String::from_utf8_lossy(head))
+        && looks_like_cpp(&String::from_utf8_lossy(&encoding::without_wide_encoding(head)))
     {
         return languages.with_extension("cpp");
     }
