@@ -70,7 +70,7 @@ impl<'a> Context<'a> {
             exhaustive: flags.exhaustive,
             sanitize: flags.sanitize,
             no_skip: flags.no_skip,
-            fresh: flags.fresh,
+            fresh: flags.fresh || flags.baseline.is_some() || flags.save_baseline.is_some(),
             repeat_flags: flags.to_repeat(),
             ..Options::default()
         }

@@ -1,10 +1,17 @@
 //! Runs a workflow that judges solutions, and sends its events to every report that was asked for.
 
+use std::fs::OpenOptions;
+use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
+
 use super::context::Context;
-use super::flags::Format;
+use super::flags::{Flags, Format};
 use super::status::Status;
-use crate::report;
-use crate::workflow::{Event, Events, Options, Report, Session, SetupError};
+use crate::problem::{Harness, shown, write_atomically};
+use crate::report::{self, Terminal};
+use crate::workflow::team::Baselines;
+use crate::workflow::{Event, Events, Options, Report, SCHEMA, Session, SetupError};
 
 impl Context<'_> {
     pub fn judge(
@@ -13,12 +20,74 @@ impl Context<'_> {
         options: Options,
         workflow: impl FnOnce(&Session) -> Result<Report, SetupError>,
     ) -> Result<Status, SetupError> {
+        let flags = self.flags;
+        flags.refuse_misuse_in(command)?;
+        let baselines =
+            Arc::new(Baselines::new(command, flags.baseline.as_deref(), flags.save_baseline.as_deref())?);
         let terminal = self.terminal(Some(command));
-        let report = workflow(&self.session(options, &terminal))?;
+        let options = Options { baselines: Arc::clone(&baselines), ..options };
+        let mut report = workflow(&self.session(options, &terminal))?;
+        if let Err(error) = baselines.finish(&report, &terminal) {
+            report.fail(&error);
+        }
+        self.conclude(report, &terminal)
+    }
+
+    /// Gives a finished run to every report.
+    pub fn conclude(&self, mut report: Report, terminal: &Terminal) -> Result<Status, SetupError> {
+        if let Err(error) = write_files(self.flags, &report) {
+            report.fail(&error);
+        }
         terminal.emit(Event::Finished(&report));
+        let root = self.harness.as_ref().map(Harness::root).filter(|_| !self.flags.describe_inputs());
+        tell_github(self.flags, &report, root.unwrap_or(&self.working_dir));
         if self.flags.format == Format::Json {
             report::print_json(&report).map_err(SetupError::printing)?;
         }
         Ok(Status::of(&report))
+    }
+}
+
+/// An error that comes before any result goes into the reports too, so that CI never shows an older run's.
+pub fn reporting_errors(
+    flags: &Flags,
+    command: &str,
+    run: impl FnOnce() -> Result<Status, SetupError>,
+) -> Result<Status, SetupError> {
+    run().inspect_err(|error| {
+        let mut report = Report { schema: SCHEMA, command: command.to_owned(), ..Report::default() };
+        report.fail(error);
+        // The error in hand says more than one in writing it down would.
+        let _ = write_files(flags, &report);
+        tell_github(flags, &report, &std::env::current_dir().unwrap_or_default());
+    })
+}
+
+fn write_files(flags: &Flags, report: &Report) -> Result<(), SetupError> {
+    let write = |path: &Path, bytes: &[u8]| {
+        write_atomically(path, bytes).map_err(|error| SetupError::System(error.to_string()))
+    };
+    let junit = flags.junit.as_deref().map(|path| {
+        let xml =
+            report::junit(report).map_err(|error| SetupError::System(format!("{}: {error}", shown(path))))?;
+        write(path, &xml)
+    });
+    let html = flags.html.as_deref().map(|path| write(path, report::html(report).as_bytes()));
+    junit.into_iter().chain(html).collect()
+}
+
+fn tell_github(flags: &Flags, report: &Report, root: &Path) {
+    if !report::is_github_actions() {
+        return;
+    }
+    let annotations = report::annotations(report, root);
+    match flags.format {
+        Format::Text => drop(report::print_bytes(annotations.as_bytes())),
+        Format::Json => report::print_bytes_aside(annotations.as_bytes()),
+    }
+    let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else { return };
+    let file = OpenOptions::new().create(true).append(true).open(path);
+    if let Err(error) = file.and_then(|mut file| file.write_all(report::step_summary(report).as_bytes())) {
+        report::print_hint(&format!("the step summary could not be written: {error}"));
     }
 }

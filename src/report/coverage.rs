@@ -57,7 +57,7 @@ fn shortfall(limit: &LimitReach) -> String {
 }
 
 fn spread(search: &SearchSummary) -> String {
-    let answered = (search.cases - search.unanswered) as f64;
+    let answered = (search.cases.saturating_sub(search.unanswered)) as f64;
     let shares = search.answers.iter().take(ANSWERS_SHOWN).map(|answer| {
         let text = if answer.answer.is_empty() { "(nothing)".to_owned() } else { harmless(&answer.answer) };
         format!("{} {text}", percent(answer.count as f64, answered))

@@ -1,40 +1,57 @@
 //! A failure, as a block of text that fits on one screen.
 
 use anstyle::Style;
+use unicode_width::UnicodeWidthStr;
 
-use super::excerpt::Excerpt;
-use super::figures::{counted, grouped};
+use super::excerpt::{Excerpt, Window};
+use super::figures::counted;
 use super::harmless::{harmless, harmless_lines};
 use super::style::{BAD, CAUTION, FAINT, GOOD, paint};
-use crate::workflow::{Counterexample, SHOWN_LINES};
+use super::wording::{change, headline, shown_failures};
+use crate::problem::Verdict;
+use crate::workflow::{Counterexample, SHOWN_LINES, SolutionResult};
 
 const LABEL_WIDTH: usize = 10;
 const STDERR_LINES: usize = 8;
 const MESSAGE_LINES: usize = 40;
 const MESSAGE_COLUMNS: usize = 200;
 
-/// `wrong answer on case 41, shrunk from 57 tokens to 3`
-pub fn headline(found: &Counterexample) -> String {
-    let place = match (&found.case, found.number) {
-        (Some(case), _) => format!(" on {}", harmless(case)),
-        (None, Some(number)) => format!(" on case {}", grouped(number)),
-        (None, None) => String::new(),
-    };
-    let shrunk = found.shrunk_from.map_or_else(String::new, |from| match found.tokens {
-        tokens if tokens < from => {
-            format!(", shrunk from {} to {}", counted(from as u64, "token"), grouped(tokens as u64))
-        }
-        _ => ", shrunk".to_owned(),
-    });
-    format!("{}{place}{shrunk}", found.verdict.in_words())
+/// The blocks that stand under a solution's sentence. They have colours.
+pub fn explanation(solution: &SolutionResult) -> Vec<String> {
+    let mut blocks = Vec::new();
+    if solution.verdict == Verdict::CompileError && !solution.ok {
+        blocks.push(text_rows(solution.message.as_deref().unwrap_or_default()).join("\n"));
+    }
+    for (place, found) in shown_failures(solution).enumerate() {
+        blocks.extend((place > 0).then(|| format!("  and {}", headline(found))));
+        blocks.push(details(found));
+    }
+    let later_changes: Vec<String> = solution.changes().iter().skip(1).map(change).collect();
+    let rows = labelled("also", text_rows(&later_changes.join("\n")));
+    blocks.extend((!rows.is_empty()).then(|| rows.join("\n")));
+    blocks
+}
+
+pub fn plain_explanation(solution: &SolutionResult) -> String {
+    anstream::adapter::strip_str(&explanation(solution).join("\n\n")).to_string()
+}
+
+/// Labels and their texts, lined up with the rows of a failure.
+pub fn labelled_rows(rows: &[(&str, String)]) -> Vec<String> {
+    rows.iter().flat_map(|(label, text)| labelled(label, vec![indented(text)])).collect()
+}
+
+/// What else there is to know of a failure.
+pub fn notes(found: &Counterexample) -> impl Iterator<Item = &str> {
+    let unsteady = "the program is non-deterministic: its output changes between runs on this input";
+    found.non_deterministic.then_some(unsteady).into_iter().chain(found.notes.iter().map(String::as_str))
 }
 
 /// The input, the outputs and all that explains them. It has colours.
 pub fn details(found: &Counterexample) -> String {
-    let mut rows = labelled("input", excerpt_rows(&Excerpt::of(&found.input, None), FAINT));
+    let mut rows = labelled("input", excerpt_rows(&Excerpt::start_of(&found.input, Window::TERMINAL), FAINT));
     if found.dialogue.is_empty() {
-        let (expected, actual) =
-            Excerpt::pair(found.expected.as_deref().unwrap_or_default(), &found.actual, found.difference);
+        let (expected, actual) = Excerpt::pair(found, Window::TERMINAL);
         if found.expected.is_some() {
             rows.extend(labelled("expected", excerpt_rows(&expected, GOOD)));
         }
@@ -50,15 +67,14 @@ pub fn details(found: &Counterexample) -> String {
     ));
     let finding = text_rows(found.finding.as_deref().unwrap_or_default());
     rows.extend(labelled("sanitizer", finding.into_iter().map(|row| paint(CAUTION, row)).collect()));
-    let unsteady = "the program is non-deterministic: its output changes between runs on this input";
-    let notes =
-        found.non_deterministic.then_some(unsteady).into_iter().chain(found.notes.iter().map(String::as_str));
-    rows.extend(labelled("note", notes.flat_map(text_rows).collect()));
+    rows.extend(labelled("note", notes(found).flat_map(text_rows).collect()));
     let places = [("in full", &found.files), ("saved as", &found.saved)];
     rows.extend(places.into_iter().flat_map(|(label, path)| {
         labelled(label, path.iter().map(|path| indented(&harmless(path))).collect())
     }));
-    rows.extend(labelled("again", vec![indented(&harmless(&found.again))]));
+    if !found.again.is_empty() {
+        rows.extend(labelled("again", vec![indented(&harmless(&found.again))]));
+    }
     rows.join("\n")
 }
 
@@ -100,12 +116,11 @@ fn excerpt_rows(excerpt: &Excerpt, style: Style) -> Vec<String> {
         let sign = if style == GOOD { "- " } else { "+ " };
         let line_style = if line.differs { style } else { Style::new() };
         let sign = paint(line_style, if line.differs && excerpt.lines.len() > 1 { sign } else { "  " });
-        let Some(mark) = line.mark.clone() else {
+        if line.mark.is_none() {
             rows.push(sign + &paint(line_style, &line.text));
             continue;
-        };
-        let (before, token, after) =
-            (&line.text[..mark.start], &line.text[mark.clone()], &line.text[mark.end..]);
+        }
+        let (before, token, after) = line.parts();
         rows.push(format!(
             "{sign}{}{}{}",
             paint(line_style, before),
@@ -113,7 +128,7 @@ fn excerpt_rows(excerpt: &Excerpt, style: Style) -> Vec<String> {
             paint(line_style, after)
         ));
         if style == BAD && token.len() < line.text.len() {
-            let pointer = " ".repeat(before.chars().count()) + &"^".repeat(token.chars().count().max(1));
+            let pointer = " ".repeat(before.width()) + &"^".repeat(token.width().max(1));
             rows.push(indented(&paint(BAD, pointer)));
         }
     }

@@ -2,16 +2,17 @@
 
 use std::io::{self, Write};
 
+use super::github::defused;
 use super::harmless::harmless_lines;
 use super::style::{BAD, FAINT, paint};
 
 /// A line or more on stdout, without its colours in a pipe or under `NO_COLOR`.
 pub fn print(text: &str) {
-    let _ = writeln!(anstream::stdout().lock(), "{text}");
+    let _ = writeln!(anstream::stdout().lock(), "{}", defused(text));
 }
 
 pub(super) fn print_aside(text: &str) {
-    let _ = writeln!(anstream::stderr().lock(), "{text}");
+    let _ = writeln!(anstream::stderr().lock(), "{}", defused(text));
 }
 
 /// A remark on stderr, beside the results.
@@ -21,6 +22,11 @@ pub fn print_hint(hint: &str) {
 
 pub fn print_error(message: &str) {
     print_aside(&format!("{} {}", paint(BAD.bold(), "error:"), harmless_lines(message)));
+}
+
+/// Data on stderr, for a program that reads it there.
+pub fn print_bytes_aside(bytes: &[u8]) {
+    let _ = io::stderr().lock().write_all(bytes);
 }
 
 /// Data on stdout, byte for byte.

@@ -1,9 +1,10 @@
 //! The table of timings.
 
+use unicode_width::UnicodeWidthStr;
+
 use super::figures::{grouped, memory, percent, time};
-use super::harmless::harmless;
-use super::style::{BAD, FAINT, GOOD, paint};
-use crate::problem::Verdict;
+use super::style::{FAINT, paint, style_of};
+use super::wording::{Standing, in_order, short_name};
 use crate::workflow::{ProblemResult, SolutionResult};
 
 const HEADINGS: [&str; 8] =
@@ -11,39 +12,30 @@ const HEADINGS: [&str; 8] =
 /// The name and the verdict; the columns after them are numbers.
 const TEXT_COLUMNS: usize = 2;
 
-/// A solution's path without the part that all of its problem's share.
-pub fn short_name(problem: &ProblemResult, solution: &SolutionResult) -> String {
-    let inside = solution
-        .path
-        .strip_prefix("solutions/")
-        .and_then(|rest| rest.strip_prefix(&problem.id)?.strip_prefix('/'));
-    harmless(inside.unwrap_or(&solution.path))
-}
-
 pub fn timings(problem: &ProblemResult) -> String {
-    let rows: Vec<[String; 8]> = problem.solutions.iter().map(|solution| cells(problem, solution)).collect();
-    let width = |column: usize| {
-        rows.iter().map(|row| row[column].chars().count()).fold(HEADINGS[column].len(), usize::max)
-    };
+    let solutions = in_order(problem);
+    let rows: Vec<[String; 8]> = solutions.iter().map(|solution| cells(problem, solution)).collect();
+    let width =
+        |column: usize| rows.iter().map(|row| row[column].width()).fold(HEADINGS[column].len(), usize::max);
     let widths: Vec<usize> = (0..HEADINGS.len()).map(width).collect();
     let padded = |row: &[String; 8]| -> Vec<String> {
         let pad = |(column, (cell, &width)): (usize, (&String, &usize))| {
-            if column < TEXT_COLUMNS { format!("{cell:<width$}") } else { format!("{cell:>width$}") }
+            let space = " ".repeat(width - cell.width());
+            if column < TEXT_COLUMNS { format!("{cell}{space}") } else { space + cell }
         };
         row.iter().zip(&widths).enumerate().map(pad).collect()
     };
     let mut lines = vec![paint(FAINT, padded(&HEADINGS.map(str::to_owned)).join("  "))];
-    for (row, solution) in rows.iter().zip(&problem.solutions) {
+    for (row, solution) in rows.iter().zip(solutions) {
         let mut row = padded(row);
-        row[1] = paint(if solution.ok { GOOD } else { BAD }, &row[1]);
+        row[1] = paint(style_of(Standing::of(solution)), &row[1]);
         lines.push(row.join("  "));
     }
     lines.iter().map(|line| format!("  {}", line.trim_end())).collect::<Vec<_>>().join("\n")
 }
 
 fn cells(problem: &ProblemResult, solution: &SolutionResult) -> [String; 8] {
-    let has_run = !matches!(solution.verdict, Verdict::Skipped | Verdict::CompileError);
-    let measured = |figure: String| if has_run { figure } else { String::new() };
+    let measured = |figure: String| if solution.has_timings() { figure } else { String::new() };
     [
         short_name(problem, solution),
         solution.verdict.to_string(),

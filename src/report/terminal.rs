@@ -1,27 +1,22 @@
 //! Events as text for people: results on stdout, and progress and warnings on stderr.
 
-use std::io::IsTerminal;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
-
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::coverage;
-use super::figures::{counted, memory, time};
-use super::finding::{details, headline, text_rows};
+use super::figures::{counted, grouped, memory, time};
+use super::finding::{explanation, labelled_rows};
 use super::harmless::{harmless, harmless_lines};
 use super::output::{print, print_aside, print_error};
-use super::style::{BAD, CAUTION, FAINT, GOOD, STRONG, paint};
-use super::table::{short_name, timings};
-use crate::problem::Verdict;
+use super::progress::Progress;
+use super::style::{BAD, CAUTION, FAINT, GOOD, STRONG, paint, style_of};
+use super::table::timings;
+use super::testdata::slowest_rows;
+use super::wording::{Conclusion, Standing, failed, problem_name, sentence, short_name, shown_failures};
 use crate::workflow::{Ending, Event, Events, ProblemResult, Report, SolutionResult, milliseconds};
 
-const BAR_STEPS: u64 = 1000;
-const BAR_TEMPLATE: &str = "{spinner} {prefix} {bar:24} {wide_msg}";
-const TICK: Duration = Duration::from_millis(120);
-/// More stored cases than this are not listed one by one.
+/// Of more stored cases than this, `test` lists only the first that fail.
 const CASES_LISTED: usize = 40;
+const FAILURES_RECALLED: usize = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verbosity {
@@ -34,15 +29,21 @@ pub struct Terminal {
     command: Option<&'static str>,
     verbosity: Verbosity,
     exhaustive: bool,
-    /// `None` in a pipe. The bar itself exists only while there is progress to show.
-    bar: Option<Mutex<Option<ProgressBar>>>,
+    progress: Progress,
     has_hinted: AtomicBool,
+    is_after_blank_line: AtomicBool,
 }
 
 impl Terminal {
     pub fn new(command: Option<&'static str>, verbosity: Verbosity) -> Self {
-        let bar = std::io::stderr().is_terminal().then(Mutex::default);
-        Self { command, verbosity, exhaustive: false, bar, has_hinted: AtomicBool::new(false) }
+        Self {
+            command,
+            verbosity,
+            exhaustive: false,
+            progress: Progress::new(),
+            has_hinted: AtomicBool::new(false),
+            is_after_blank_line: AtomicBool::new(true),
+        }
     }
 
     /// Makes it say so when a search did not get through every input.
@@ -53,132 +54,119 @@ impl Terminal {
 
     /// Takes the progress bar off the screen.
     pub fn clear(&self) {
-        let bar = self.bar.as_ref().and_then(|bar| bar.lock().unwrap_or_else(PoisonError::into_inner).take());
-        if let Some(bar) = bar {
-            bar.finish_and_clear();
-        }
+        self.progress.clear_for(|| {});
     }
 
-    fn show_progress(&self, task: &str, fraction: f64, detail: &str) {
-        let Some(bar) = &self.bar else { return };
-        let mut bar = bar.lock().unwrap_or_else(PoisonError::into_inner);
-        let bar = bar.get_or_insert_with(|| {
-            let style =
-                ProgressStyle::with_template(BAR_TEMPLATE).unwrap_or_else(|_| ProgressStyle::default_bar());
-            let bar = ProgressBar::new(BAR_STEPS).with_style(style.progress_chars("━╸─"));
-            bar.enable_steady_tick(TICK);
-            bar
-        });
-        bar.set_prefix(harmless(task));
-        bar.set_message(harmless(detail));
-        bar.set_position((fraction * BAR_STEPS as f64) as u64);
+    /// A line break at either end of `text` asks for a blank line there, and two such make one.
+    fn print(&self, text: &str) {
+        let had_blank_line = self.is_after_blank_line.swap(text.ends_with('\n'), Ordering::Relaxed);
+        print(text.strip_prefix('\n').filter(|_| had_blank_line).unwrap_or(text));
     }
 
     fn show_result(&self, command: &str, event: Event) {
         match event {
             Event::Built { programs, cached, took } if programs > cached => {
-                let reused = if cached > 0 { format!(", {cached} from the cache") } else { String::new() };
-                let built = counted(programs as u64, "program");
-                print(&paint(FAINT, format!("built {built} in {}{reused}", time(milliseconds(took)))));
+                let reused =
+                    if cached > 0 { format!("; {cached} more came from the cache") } else { String::new() };
+                let built = counted((programs - cached) as u64, "program");
+                self.print(&paint(FAINT, format!("built {built} in {}{reused}", time(milliseconds(took)))));
             }
-            Event::ProblemStarted(problem) => print(&problem_heading(problem)),
-            Event::Judged(problem, solution) => print(&self.solution(command, problem, solution)),
+            Event::ProblemStarted(problem) => self.print(&problem_heading(problem)),
+            Event::Judged(problem, solution) => self.print(&self.solution(command, problem, solution)),
             Event::ProblemFinished(problem) => {
                 if !problem.solutions.is_empty() {
-                    print(&format!("\n{}", timings(problem)));
+                    self.print(&format!("\n{}", timings(problem)));
                 }
                 problem.error.iter().for_each(|error| print_error(&error.message));
             }
-            Event::Finished(report) => print_conclusion(report),
+            Event::Finished(report) => self.conclude(report),
             _ => {}
         }
     }
 
     fn solution(&self, command: &str, problem: &ProblemResult, solution: &SolutionResult) -> String {
-        let mut text = self.verdict_line(problem, solution);
-        if matches!(solution.verdict, Verdict::CompileError) && !solution.ok {
-            text += &format!("\n\n{}", text_rows(solution.message.as_deref().unwrap_or_default()).join("\n"));
-        }
-        if command == "test" && solution.runs.len() <= CASES_LISTED {
-            for run in &solution.runs {
-                let verdict =
-                    paint(if run.verdict.is_failure() { BAD } else { GOOD }, format!("{:3}", run.verdict));
-                let cost = format!("{:>8} {:>8}", time(run.cost.cpu_ms), memory(run.cost.memory_kib));
-                text += &format!("\n  {verdict} {}  {}", paint(FAINT, cost), harmless(&run.case));
-            }
+        let mut lines = vec![self.verdict_line(problem, solution)];
+        if command == "test" {
+            lines.extend(case_lines(solution));
         }
         if let Some(search) = &solution.search {
             let shows_coverage = command != "check" || self.verbosity == Verbosity::Verbose || !solution.ok;
-            if shows_coverage && solution.counterexample.is_none() {
-                text.extend(
-                    coverage::rows(search)
-                        .iter()
-                        .map(|(label, row)| format!("\n  {}{row}", paint(FAINT, format!("{label:12}")))),
-                );
+            if shows_coverage && solution.counterexample.is_none() && solution.slowest.is_none() {
+                lines.extend(labelled_rows(&coverage::rows(search)));
             }
-            text.extend(search.warnings.iter().map(|warning| format!("\n  {}", caution(warning))));
+            lines.extend(search.warnings.iter().map(|warning| format!("  {}", caution(warning))));
         }
-        let is_unexpected = |failure: &&_| !solution.permits(failure);
-        for failure in
-            solution.counterexample.iter().chain(solution.other_failures.iter().find(is_unexpected))
-        {
-            if Some(failure.verdict) != solution.counterexample.as_ref().map(|first| first.verdict) {
-                text += &format!("\n  and {}", headline(failure));
-            }
-            text += &format!("\n\n{}\n", details(failure));
-            let may_be_right = failure.difference.is_some() && !solution.ok;
-            if may_be_right && !self.has_hinted.swap(true, Ordering::Relaxed) {
-                text += &paint(FAINT, "\n  If this problem has several right answers, it needs --checker.\n");
-            }
+        lines.extend(explanation(solution).iter().map(|block| format!("\n{block}")));
+        let may_be_right =
+            shown_failures(solution).any(|it| it.difference.is_some() && !solution.permits(it));
+        if may_be_right && !self.has_hinted.swap(true, Ordering::Relaxed) {
+            lines.push(format!(
+                "\n  {}",
+                paint(FAINT, "If this problem has several right answers, it needs --checker.")
+            ));
         }
-        text
+        if lines.last().is_some_and(|last| last.starts_with('\n')) {
+            lines.push(String::new());
+        }
+        if let Some(slowest) = &solution.slowest {
+            lines.extend(labelled_rows(&slowest_rows(slowest, solution.time_limit_ms)));
+        }
+        lines.join("\n")
     }
 
     fn verdict_line(&self, problem: &ProblemResult, solution: &SolutionResult) -> String {
-        let sign = match solution.verdict {
-            Verdict::Skipped => paint(CAUTION, "-"),
-            _ if solution.ok => paint(GOOD, "✓"),
-            _ => paint(BAD, "✗"),
-        };
-        let message = solution.message.as_deref().map(harmless);
-        let stored = counted(solution.stored_cases, "stored case");
-        let mut parts = vec![match (solution.verdict, &solution.counterexample, &solution.search) {
-            (Verdict::Skipped, ..) => format!("skipped: {}", message.as_deref().unwrap_or_default()),
-            (Verdict::CompileError, ..) => solution.verdict.in_words().to_owned(),
-            (_, Some(found), _) => headline(found),
-            (_, None, Some(search)) if solution.stored_cases == 0 => coverage::claim(search),
-            (_, None, Some(search)) => format!("passed {stored}; {}", coverage::claim(search)),
-            (_, None, None) => format!("passed {stored}"),
-        }];
+        let (standing, name) = (Standing::of(solution), paint(STRONG, short_name(problem, solution)));
+        let mut line =
+            format!("{} {name}  {}", paint(style_of(standing), standing.sign()), sentence(solution));
         let stopped_short = |ending| !matches!(ending, Ending::Exhausted | Ending::Refuted);
         if self.exhaustive && solution.search.as_ref().is_some_and(|search| stopped_short(search.ending)) {
-            parts.push(paint(CAUTION, "not finished: there are more valid inputs"));
+            line += &format!(", {}", paint(CAUTION, "not finished: there are more valid inputs"));
         }
-        if solution.verdict.is_failure() && solution.ok {
-            parts.push(
-                if solution.expectation.must_fail() { "as expected" } else { "which is allowed" }.to_owned(),
-            );
-        } else if solution.verdict.is_failure()
-            && solution.expectation.must_fail()
-            && !solution.expectation.expects(solution.verdict)
-        {
-            parts.push(format!("but {} was expected", solution.expected));
+        if solution.reused {
+            line += &paint(FAINT, " (reused)");
+        } else if solution.reused_cases > 0 {
+            line += &paint(FAINT, format!(" ({} reused)", counted(solution.reused_cases, "stored case")));
         }
-        parts.extend(
-            message.filter(|_| !matches!(solution.verdict, Verdict::Skipped | Verdict::CompileError)),
-        );
-        let reused = if solution.reused { paint(FAINT, " (reused)") } else { String::new() };
-        format!("{sign} {}  {}{reused}", paint(STRONG, short_name(problem, solution)), parts.join(", "))
+        line
+    }
+
+    fn conclude(&self, report: &Report) {
+        let Conclusion { standing, text, facts } = Conclusion::of(report);
+        if report.error.is_none() || report.solutions().next().is_some() {
+            let sign =
+                if standing == Standing::Open { String::new() } else { format!("{} ", standing.sign()) };
+            self.print(&format!("\n{} · {}", paint(style_of(standing), sign + &text), facts.join(" · ")));
+        }
+        // By now they have scrolled out of sight.
+        if report.problems.len() > 1 {
+            for (_, solution) in failed(report).take(FAILURES_RECALLED) {
+                self.print(&format!("  {}  {}", paint(STRONG, harmless(&solution.path)), sentence(solution)));
+            }
+            if let more @ 1.. = failed(report).skip(FAILURES_RECALLED).count() {
+                self.print(&format!("  and {} more", grouped(more as u64)));
+            }
+        }
+        let is_last_shown = |error| report.problems.last().is_some_and(|it| it.error.as_ref() == Some(error));
+        report
+            .error
+            .iter()
+            .filter(|error| !is_last_shown(*error))
+            .for_each(|error| print_error(&error.message));
     }
 }
 
 impl Events for Terminal {
     fn emit(&self, event: Event) {
-        if let Event::Progress { task, fraction, detail } = event {
-            return self.show_progress(task, fraction, detail);
+        match event {
+            Event::Status { task, detail, .. } if !self.progress.is_shown => {
+                return print_aside(&harmless(&format!("{task}: {detail}")));
+            }
+            Event::Progress { task, fraction, detail } | Event::Status { task, fraction, detail } => {
+                return self.progress.show(task, fraction, detail);
+            }
+            _ => {}
         }
-        self.clear();
-        match (event, self.command) {
+        self.progress.clear_for(|| match (event, self.command) {
             (Event::Warning(warning), _) => print_aside(&caution(warning)),
             (Event::Notice(notice), _) => print_aside(&paint(FAINT, harmless(notice))),
             (Event::Detail(detail), _) if self.verbosity == Verbosity::Verbose => {
@@ -186,13 +174,7 @@ impl Events for Terminal {
             }
             (_, Some(command)) => self.show_result(command, event),
             (_, None) => {}
-        }
-    }
-}
-
-impl Drop for Terminal {
-    fn drop(&mut self) {
-        self.clear();
+        });
     }
 }
 
@@ -201,39 +183,25 @@ fn caution(warning: &str) -> String {
 }
 
 fn problem_heading(problem: &ProblemResult) -> String {
-    let name = [Some(&problem.id), problem.title.as_ref()].into_iter().flatten().map(|part| harmless(part));
     let (limit, memory, checker) =
         (time(problem.time_limit_ms), memory(problem.memory_limit_kib), harmless(&problem.checker));
     let rules = paint(FAINT, format!("{limit} · {memory} · checker: {checker}"));
-    format!("\n{}  {rules}", paint(STRONG.underline(), name.collect::<Vec<_>>().join(" ")))
+    format!("\n{}  {rules}", paint(STRONG.underline(), problem_name(problem)))
 }
 
-fn print_conclusion(report: &Report) {
-    let count = |is_counted: fn(&SolutionResult) -> bool| {
-        report.solutions().filter(|solution| is_counted(solution)).count() as u64
-    };
-    let (skipped, failed, reused) =
-        (count(|it| it.verdict == Verdict::Skipped), count(|it| !it.ok), count(|it| it.reused));
-    let judged = counted(count(|_| true) - skipped, "solution");
-    let (good, bad) =
-        if report.command == "check" { ("as expected", "not as expected") } else { ("passed", "failed") };
-    let mut parts = vec![match () {
-        () if report.interrupted => paint(CAUTION, format!("interrupted after {judged}")),
-        () if failed > 0 => paint(BAD, format!("✗ {failed} of {judged} {bad}")),
-        () if report.error.is_some() => paint(BAD, "✗ not everything could be judged"),
-        () => paint(GOOD, format!("✓ {judged} {good}")),
-    }];
-    parts.extend((skipped > 0).then(|| format!("{skipped} skipped")));
-    parts.extend((reused > 0).then(|| format!("{reused} reused from an earlier run (--fresh runs all)")));
-    if report.solutions().any(|solution| solution.search.is_some()) {
-        parts.push(counted(report.solutions().map(|solution| solution.cases).sum(), "generated case"));
-        parts.push(format!("seed {}", report.seed));
+fn case_lines(solution: &SolutionResult) -> Vec<String> {
+    let lists_all = solution.runs.len() <= CASES_LISTED;
+    let mut listed = solution.runs.iter().filter(|run| lists_all || run.verdict.is_failure());
+    let mut lines: Vec<String> = (listed.by_ref().take(CASES_LISTED))
+        .map(|run| {
+            let verdict =
+                paint(if run.verdict.is_failure() { BAD } else { GOOD }, format!("{:3}", run.verdict));
+            let cost = format!("{:>8} {:>8}", time(run.cost.cpu_ms), memory(run.cost.memory_kib));
+            format!("  {verdict} {}  {}", paint(FAINT, cost), harmless(&run.case))
+        })
+        .collect();
+    if let more @ 1.. = listed.count() {
+        lines.push(format!("  and {}", counted(more as u64, "more failure")));
     }
-    parts.extend(report.shard.map(|shard| format!("shard {shard}")));
-    parts.push(time(report.seconds * 1000.0));
-    if report.error.is_none() || report.solutions().next().is_some() {
-        print(&format!("\n{}", parts.join(" · ")));
-    }
-    let is_shown = |error| report.problems.iter().any(|problem| problem.error.as_ref() == Some(error));
-    report.error.iter().filter(|error| !is_shown(*error)).for_each(|error| print_error(&error.message));
+    lines
 }

@@ -85,16 +85,19 @@ impl<'a> Arena<'a> {
         result.fingerprint = shard_fingerprint(session, problem, cases.as_deref().unwrap_or_default());
         session.events.emit(Event::ProblemStarted(&result));
         let outcome = cases.and_then(|cases| Self::open(session, problem, &cases)).and_then(|arena| {
-            let mut since = Instant::now();
+            let (mut since, mut measured) = (Instant::now(), Ok(()));
             let outcome = judge(&arena, &mut |mut solution| {
                 solution.source_fingerprint = source_fingerprint(&problem.root.join(&solution.path));
+                if measured.is_ok() {
+                    measured = session.options.baselines.attend_to(&arena, &mut solution);
+                }
                 solution.seconds = since.elapsed().as_millis() as f64 / 1000.0;
                 session.events.emit(Event::Judged(&result, &solution));
                 result.solutions.push(solution);
                 since = Instant::now();
             });
             result.warnings = arena.warnings.into_inner().unwrap_or_else(PoisonError::into_inner);
-            outcome
+            outcome.and(measured)
         });
         result.error = outcome
             .err()

@@ -24,6 +24,11 @@ pub enum SetupError {
     /// A checker, generator, validator or interactor failed.
     #[error("{message}")]
     Tool { role: &'static str, message: String },
+    /// A shard is missing, repeated, unfinished or of another run.
+    #[error("{0}")]
+    Merge(String),
+    #[error("{0}")]
+    Slurm(String),
     #[error("{0}")]
     System(String),
 }
@@ -42,6 +47,8 @@ impl SetupError {
             Self::Reference(_) => "reference",
             Self::Toolchain(_) => "toolchain",
             Self::Tool { role, .. } => role,
+            Self::Merge(_) => "merge",
+            Self::Slurm(_) => "slurm",
             Self::System(_) => "system",
         };
         ErrorReport { kind: kind.to_owned(), message: self.to_string() }

@@ -12,6 +12,12 @@ pub enum Event<'a> {
         fraction: f64,
         detail: &'a str,
     },
+    /// Progress that changes so seldom that a pipe gets a line for it.
+    Status {
+        task: &'a str,
+        fraction: f64,
+        detail: &'a str,
+    },
     Built {
         programs: usize,
         cached: usize,

@@ -23,6 +23,9 @@ pub struct Report {
     pub interrupted: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
+    /// How many shards it was merged from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shards: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<ErrorReport>,
     pub problems: Vec<ProblemResult>,

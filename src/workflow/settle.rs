@@ -3,7 +3,9 @@
 use std::cmp::Ordering;
 
 use super::search::Searched;
-use super::{CaseRun, Change, ChangeKind, Counterexample, Ending, ErrorReport, Report, SolutionResult};
+use super::{
+    CaseRun, Change, ChangeKind, Counterexample, Ending, ErrorReport, Report, SetupError, SolutionResult,
+};
 use crate::problem::{Expectation, Verdict, case_order};
 
 /// Whether results are those of a whole run. A part cannot tell that an expected failure never came.
@@ -23,6 +25,12 @@ impl Report {
         self.error =
             self.error.take().or_else(|| self.problems.iter().find_map(|problem| problem.error.clone()));
         self.ok = self.error.is_none() && !self.interrupted && self.solutions().all(|solution| solution.ok);
+    }
+
+    /// Keeps the results, and makes the run one that did not answer its question.
+    pub fn fail(&mut self, error: &SetupError) {
+        self.interrupted |= matches!(error, SetupError::Interrupted);
+        (self.error, self.ok) = (Some(error.report()), false);
     }
 
     /// Makes it an error that any solution was skipped, or that all but the references were.
@@ -87,6 +95,10 @@ impl SolutionResult {
                 self.add_up();
             }
         }
+        self.hold_to_baseline(extent);
+    }
+
+    pub(super) fn hold_to_baseline(&mut self, extent: Extent) {
         if extent == Extent::Whole && !self.unfinished {
             self.compare_verdict_with_baseline();
         }
@@ -103,9 +115,13 @@ impl SolutionResult {
         self.runs.iter().filter(|run| run.verdict != Verdict::Skipped)
     }
 
+    pub fn has_timings(&self) -> bool {
+        self.stored_cases > 0 || self.cases > 0 || self.max_cpu_ms > 0.0
+    }
+
     /// Whether it was built and then met no input at all.
     pub fn is_untried(&self) -> bool {
-        self.verdict == Verdict::Accepted && self.stored_cases + self.cases == 0 && self.max_memory_kib == 0
+        self.verdict == Verdict::Accepted && !self.has_timings()
     }
 
     fn compare_verdict_with_baseline(&mut self) {

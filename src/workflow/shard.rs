@@ -14,7 +14,7 @@ pub struct Shard {
 
 impl Shard {
     pub const WHOLE: Self = Self { index: 1, count: 1 };
-    const MOST: u64 = 100_000;
+    pub const MOST: u64 = 100_000;
 
     /// Whether the item with this number, or this hash, is this shard's.
     pub fn owns(self, number: u64) -> bool {

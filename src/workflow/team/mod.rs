@@ -2,6 +2,11 @@
 
 mod baseline;
 mod identity;
+mod join;
+mod merge;
+mod slurm;
 
 pub use baseline::Baselines;
 pub(super) use identity::{shard_fingerprint, source_fingerprint};
+pub use merge::{merge, replay, save_counterexamples};
+pub use slurm::{JobArray, run_on_slurm};

@@ -1,5 +1,8 @@
 //! The commands that run solutions: `check`, `test`, `stress`, `shrink` and `run`.
 
+mod slurm;
+
+use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
@@ -7,6 +10,7 @@ use clap::Args;
 
 use super::context::Context;
 use super::flags::Flags;
+use super::reporting::reporting_errors;
 use super::status::Status;
 use super::target::Need;
 use super::watch::watching;
@@ -93,41 +97,61 @@ pub struct RunArguments {
 }
 
 pub fn check(flags: &Flags, arguments: &CheckArguments) -> Result<Status, SetupError> {
-    let context = Context::new(flags)?;
-    let problems = context.problems(&arguments.ids)?;
-    let options = Options { save: arguments.save, ..context.options(Some(CHECK_SEED)) };
-    context.judge("check", options, |session| Ok(workflow::check(session, &problems)))
+    reporting_errors(flags, "check", || {
+        let context = Context::new(flags)?;
+        let problems = context.problems(&arguments.ids)?;
+        if arguments.save && flags.shard.is_some() {
+            let why = "a shard that stores a case would change the other shards' cases";
+            return Err(SetupError::Usage(format!("give --save to `refute merge`: {why}")));
+        }
+        let options = Options { save: arguments.save, ..context.options(Some(CHECK_SEED)) };
+        if let Some(tasks) = flags.slurm {
+            let ids = arguments.ids.iter().map(OsString::from);
+            return context.judge_on_slurm("check", tasks, &options, ids, &Vec::from_iter(&problems));
+        }
+        context.judge("check", options, |session| Ok(workflow::check(session, &problems)))
+    })
 }
 
 pub fn test(flags: &Flags, arguments: &TestArguments) -> Result<Status, SetupError> {
     let folder = arguments.dir.as_deref();
     folder.into_iter().for_each(exec::hide_from_programs);
-    watching(flags, arguments.watch, arguments.files.iter().chain(&arguments.dir), |context, watched| {
-        let subjects = context
-            .subjects(&arguments.files, if folder.is_some() { Need::Nothing } else { Need::Problem })?;
-        watched.add(&subjects);
-        context.judge("test", context.options(Some(CHECK_SEED)), |session| {
-            Ok(workflow::test(session, subjects, folder))
+    let need = if folder.is_some() { Need::Nothing } else { Need::Problem };
+    reporting_errors(flags, "test", || {
+        watching(flags, arguments.watch, arguments.files.iter().chain(&arguments.dir), |context, watched| {
+            let subjects = context.subjects(&arguments.files, need)?;
+            watched.add(&subjects);
+            let options = context.options(Some(CHECK_SEED));
+            context.judge("test", options, |session| Ok(workflow::test(session, subjects, folder)))
         })
     })
 }
 
 pub fn stress(flags: &Flags, arguments: &StressArguments) -> Result<Status, SetupError> {
-    watching(flags, arguments.watch, &arguments.files, |context, watched| {
-        let subjects = context.subjects(&arguments.files, Need::Problem)?;
-        watched.add(&subjects);
-        // Shards are parts of one search only if they share its seed.
-        let options =
-            Options { save: !arguments.no_save, ..context.options(flags.shard.map(|_| CHECK_SEED)) };
-        context.judge("stress", options, |session| Ok(workflow::stress(session, &subjects)))
+    reporting_errors(flags, "stress", || {
+        watching(flags, arguments.watch, &arguments.files, |context, watched| {
+            let subjects = context.subjects(&arguments.files, Need::Problem)?;
+            watched.add(&subjects);
+            // Shards are parts of one search only while they share its seed and its stored cases.
+            let save = !arguments.no_save && flags.shard.is_none();
+            let options = Options { save, ..context.options(flags.shard.map(|_| CHECK_SEED)) };
+            if let Some(tasks) = flags.slurm {
+                let files = arguments.files.iter().map(OsString::from);
+                let problems: Vec<_> = subjects.iter().map(|subject| &subject.problem).collect();
+                return context.judge_on_slurm("stress", tasks, &options, files, &problems);
+            }
+            context.judge("stress", options, |session| Ok(workflow::stress(session, &subjects)))
+        })
     })
 }
 
 pub fn shrink(flags: &Flags, arguments: &ShrinkArguments) -> Result<Status, SetupError> {
-    let context = Context::new(flags)?;
-    let subjects = context.subjects(&arguments.files, Need::Problem)?;
-    let options = Options { save: arguments.save, ..context.options(Some(CHECK_SEED)) };
-    context.judge("shrink", options, |session| Ok(workflow::shrink(session, &subjects, &arguments.from)))
+    reporting_errors(flags, "shrink", || {
+        let context = Context::new(flags)?;
+        let subjects = context.subjects(&arguments.files, Need::Problem)?;
+        let options = Options { save: arguments.save, ..context.options(Some(CHECK_SEED)) };
+        context.judge("shrink", options, |session| Ok(workflow::shrink(session, &subjects, &arguments.from)))
+    })
 }
 
 pub fn run(flags: &Flags, arguments: &RunArguments) -> Result<Status, SetupError> {

@@ -1,5 +1,8 @@
 //! The flags that mean the same in every command.
 
+mod misuse;
+mod spelling;
+
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -98,9 +101,27 @@ pub struct Flags {
     #[arg(long, global = true, help_heading = SEARCH)]
     pub no_shrink: bool,
 
+    /// Write JUnit XML, for GitHub, GitLab and Jenkins
+    #[arg(long, global = true, value_name = "FILE", help_heading = REPORTS)]
+    pub junit: Option<PathBuf>,
+    /// Write one self-contained web page
+    #[arg(long, global = true, value_name = "FILE", help_heading = REPORTS)]
+    pub html: Option<PathBuf>,
+    /// Record verdicts and timings; for check and test
+    #[arg(long, global = true, value_name = "FILE", help_heading = REPORTS)]
+    pub save_baseline: Option<PathBuf>,
+    /// Fail on a changed verdict or a slow-down since --save-baseline
+    #[arg(long, global = true, value_name = "FILE", help_heading = REPORTS)]
+    pub baseline: Option<PathBuf>,
     /// Do only part I of N, counted from 1; `merge` joins the parts
     #[arg(long, global = true, value_name = "I/N", help_heading = REPORTS)]
     pub shard: Option<Shard>,
+    /// Run N shards as a Slurm job array, and merge them; for check and stress
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Shard::MOST), help_heading = REPORTS)]
+    pub slurm: Option<u64>,
+    /// Options to pass on to sbatch, such as '--partition=long --time=8:00:00'
+    #[arg(long, global = true, value_name = "OPTIONS", allow_hyphen_values = true, help_heading = REPORTS)]
+    pub sbatch: Vec<String>,
     /// Run everything again, whatever earlier runs of `check` found
     #[arg(long, global = true, help_heading = REPORTS)]
     pub fresh: bool,
@@ -145,46 +166,5 @@ impl Flags {
     /// Whether the flags give a problem of their own, in place of one from a harness.
     pub fn describe_inputs(&self) -> bool {
         self.input.is_some() || self.input_file.is_some() || self.generator.is_some()
-    }
-
-    /// Those that decide which inputs are made and how they are judged, spelt as on a command line.
-    pub fn to_repeat(&self) -> Vec<String> {
-        let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.to_string_lossy().into_owned());
-        let size =
-            |size: Option<ByteSize>| {
-                size.map(|ByteSize(bytes)| {
-                    if bytes % (1 << 20) == 0 { format!("{}MB", bytes >> 20) } else { format!("{bytes}B") }
-                })
-            };
-        let with_values = [
-            ("-C", path(&self.directory)),
-            ("--ref", path(&self.reference)),
-            ("--input", self.input.clone()),
-            ("--input-file", path(&self.input_file)),
-            ("--gen", self.generator.clone()),
-            ("--validator", self.validator.clone()),
-            ("--where", self.condition.clone()),
-            ("--input-limit", size(self.input_limit)),
-            ("--time-limit", self.time_limit.map(|time| format!("{}s", time.as_secs_f64()))),
-            ("--memory-limit", size(self.memory_limit)),
-            ("--output-limit", size(self.output_limit)),
-            ("--bonus", self.bonus.map(|bonus| format!("{bonus:?}").to_lowercase())),
-            ("--checker", self.checker.clone()),
-            ("--interactor", self.interactor.clone()),
-        ];
-        let switches = [
-            ("--exhaustive", self.exhaustive),
-            ("--sanitize", self.sanitize),
-            ("--no-shrink", self.no_shrink),
-            ("--cold", self.cold),
-            ("--no-sandbox", self.no_sandbox),
-        ];
-        let spell = |(flag, value): (&str, Option<String>)| match value {
-            Some(value) if value.starts_with('-') => vec![format!("{flag}={value}")],
-            Some(value) => vec![flag.to_owned(), value],
-            None => Vec::new(),
-        };
-        let switches = switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.to_owned());
-        with_values.into_iter().flat_map(spell).chain(switches).collect()
     }
 }

@@ -1,0 +1,85 @@
+//! Workflow commands that put each failure on its file.
+
+use std::path::{Path, PathBuf};
+
+use super::without_old_orders;
+use crate::problem::{HARNESS_FILE, Verdict, relative_to};
+use crate::report::finding::plain_explanation;
+use crate::report::harmless::{harmless, harmless_lines};
+use crate::report::wording::{errors, failed, sentence, shown_failures};
+use crate::workflow::{Report, SolutionResult};
+
+/// GitHub keeps no more than this many of a job.
+const MOST_ANNOTATIONS: usize = 50;
+
+/// One command to a line. Paths in `report` are relative to `root`.
+pub fn annotations(report: &Report, root: &Path) -> String {
+    let of_errors = errors(report).into_iter().map(|message| {
+        let place = line_in(HARNESS_FILE, message).map(|line| (in_workspace(root, HARNESS_FILE), line));
+        command("error", place, "refute could not judge", &harmless_lines(message))
+    });
+    let of_failures = failed(report).map(|(_, solution)| {
+        let text = format!("{}\n\n{}", sentence(solution), plain_explanation(solution));
+        let what =
+            if solution.verdict.is_failure() { solution.verdict.in_words() } else { "not as expected" };
+        let title = format!("{}: {what}", harmless(&solution.path));
+        command("error", Some(place(root, solution)), &title, text.trim_end())
+    });
+    let skipped = report.solutions().filter(|solution| solution.verdict == Verdict::Skipped);
+    let of_skips = skipped.map(|it| command("warning", Some(place(root, it)), "not judged", &sentence(it)));
+    of_errors.chain(of_failures).chain(of_skips).take(MOST_ANNOTATIONS).collect()
+}
+
+fn command(level: &str, place: Option<(String, u32)>, title: &str, message: &str) -> String {
+    let data =
+        |text: &str| without_old_orders(text).replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+    let place = place.map(|(file, line)| format!("file={},line={line},", property(&harmless(&file))));
+    format!("::{level} {}title={}::{}\n", place.unwrap_or_default(), property(title), data(message))
+}
+
+/// The line that the compiler, a sanitizer or a traceback names, or else the first.
+fn place(root: &Path, solution: &SolutionResult) -> (String, u32) {
+    let name = solution.path.rsplit('/').next().unwrap_or_default();
+    let words = shown_failures(solution).flat_map(|found| found.finding.iter().chain([&found.stderr]));
+    let line = solution.message.iter().chain(words).find_map(|text| line_in(name, text));
+    (in_workspace(root, &solution.path), line.unwrap_or(1))
+}
+
+/// From `name:12`, on a line that says `error` if there is one, or from Python's last `name", line 12`.
+fn line_in(name: &str, text: &str) -> Option<u32> {
+    let number = |line: &str, marker: &str| {
+        let (_, after) = line.split_once(&format!("{name}{marker}"))?;
+        after.split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
+    };
+    let by_error = text.lines().filter(|line| line.contains("error")).chain(text.lines());
+    let in_traceback = || text.lines().rev().find_map(|line| number(line, "\", line "));
+    by_error.into_iter().find_map(|line| number(line, ":")).or_else(in_traceback)
+}
+
+/// GitHub wants paths from the top of the repository, where the harness need not be.
+fn in_workspace(root: &Path, path: &str) -> String {
+    let workspace = std::env::var_os("GITHUB_WORKSPACE").and_then(|it| PathBuf::from(it).canonicalize().ok());
+    let whole = root.join(path);
+    workspace
+        .filter(|top| whole.starts_with(top))
+        .map_or_else(|| path.to_owned(), |top| relative_to(&whole, &top))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_line_of_an_error_is_preferred_to_that_of_a_warning() {
+        assert_eq!(
+            line_in("a.c", "a.c: In function 'main':\na.c:2:1: warning: x\na.c:7:3: error: y"),
+            Some(7)
+        );
+        assert_eq!(
+            line_in("a.py", "File \"a.py\", line 9, in <module>\nFile \"a.py\", line 4, in f"),
+            Some(4)
+        );
+        assert_eq!(line_in("a.c", "segmentation fault"), None);
+    }
+}

@@ -1,0 +1,88 @@
+//! The step summary, in Markdown. Users' text is only ever inside code spans and fences.
+
+use crate::report::figures::{grouped, memory, percent, time};
+use crate::report::finding::plain_explanation;
+use crate::report::harmless::{harmless, harmless_lines};
+use crate::report::wording::{Conclusion, Standing, errors, failed, sentence};
+use crate::workflow::{Report, SolutionResult};
+
+/// GitHub drops a summary of over 1 MiB, and one step may run refute more than once.
+const FAILURE_BYTES: usize = 200_000;
+const TABLE_BYTES: usize = 100_000;
+
+pub fn step_summary(report: &Report) -> String {
+    let Conclusion { standing, text, facts } = Conclusion::of(report);
+    let mut page = format!("## {} refute: {text}\n\n{}\n\n", sign(standing), facts.join(" · "));
+    let of_errors = errors(report)
+        .into_iter()
+        .map(|message| format!("### Error\n\n{}", fenced(&harmless_lines(message))));
+    let of_failures = failed(report).map(|(_, solution)| {
+        let text = format!("{}\n\n{}", sentence(solution), plain_explanation(solution));
+        format!("### {}\n\n{}", code(&solution.path), fenced(text.trim_end()))
+    });
+    page += &within(FAILURE_BYTES, of_errors.chain(of_failures));
+
+    let mut solutions: Vec<&SolutionResult> = report.solutions().collect();
+    solutions.sort_by_key(|solution| Standing::of(solution));
+    if !solutions.is_empty() {
+        page += "| | Solution | Verdict | Expected | Stored | Generated | Max time | Of limit | Memory |\n";
+        page += "|---|---|---|---|--:|--:|--:|--:|--:|\n";
+        page += &within(TABLE_BYTES, solutions.into_iter().map(row));
+    }
+    page + "\n"
+}
+
+fn within(most_bytes: usize, mut parts: impl Iterator<Item = String>) -> String {
+    let mut text = String::new();
+    while let Some(part) = parts.next() {
+        if text.len() + part.len() > most_bytes {
+            return format!(
+                "{text}\nAnd {} more, which the log shows.\n\n",
+                grouped(parts.count() as u64 + 1)
+            );
+        }
+        text += &part;
+    }
+    text
+}
+
+fn row(solution: &SolutionResult) -> String {
+    let measured = |figure: String| if solution.has_timings() { figure } else { String::new() };
+    let cells = [
+        sign(Standing::of(solution)).to_owned(),
+        // A bar ends a cell even inside a code span.
+        code(&solution.path.replace('|', "\\x7c")),
+        solution.verdict.to_string(),
+        solution.expectation.label().to_owned(),
+        grouped(solution.stored_cases),
+        grouped(solution.cases),
+        measured(time(solution.max_cpu_ms)),
+        measured(percent(solution.max_cpu_ms, solution.time_limit_ms).replace('<', "&lt;")),
+        measured(memory(solution.max_memory_kib)),
+    ];
+    format!("| {} |\n", cells.join(" | "))
+}
+
+fn sign(standing: Standing) -> &'static str {
+    match standing {
+        Standing::Bad => "❌",
+        Standing::Open => "⚠️",
+        Standing::Good => "✅",
+    }
+}
+
+fn code(text: &str) -> String {
+    let ticks = longer_than_any_in(text, 1);
+    let space = if text.contains('`') { " " } else { "" };
+    format!("{ticks}{space}{}{space}{ticks}", harmless(text))
+}
+
+fn fenced(text: &str) -> String {
+    let fence = longer_than_any_in(text, 3);
+    format!("{fence}text\n{text}\n{fence}\n\n")
+}
+
+/// Backticks that no run of them in `text` can close.
+fn longer_than_any_in(text: &str, least: usize) -> String {
+    "`".repeat(text.split(|letter| letter != '`').map(|run| run.len() + 1).fold(least, usize::max))
+}

@@ -1,0 +1,150 @@
+//! A card for each solution that failed: the input, its picture, the diff and all that explains them.
+
+use maud::{Markup, html};
+
+use super::diff::{listing, side_by_side};
+use super::figure::drawing;
+use super::{Numbered, class, scrolling, sign};
+use crate::problem::Verdict;
+use crate::report::excerpt::{Excerpt, Window};
+use crate::report::figures::counted;
+use crate::report::finding::notes;
+use crate::report::harmless::{harmless, harmless_lines};
+use crate::report::wording::{Standing, change, headline, sentence, shown_failures};
+use crate::workflow::{Counterexample, SolutionResult};
+
+const ROOMY: Window = Window { lines: 24, columns: 160 };
+/// Later cards are as brief as the terminal's, and have no picture.
+const ROOMY_CARDS: usize = 100;
+/// Whole inputs are carried in the page, for a reader far from the machine that ran them, up to this in all.
+const CARRIED_BYTES: usize = 3 << 20;
+const LONGEST_TEXT: usize = 8000;
+
+pub fn has_card(solution: &SolutionResult) -> bool {
+    !solution.ok || solution.verdict.is_failure()
+}
+
+/// Makes cards, and keeps count of the room that they take.
+pub struct Cards {
+    made: usize,
+    bytes_left: usize,
+}
+
+impl Cards {
+    pub fn new() -> Self {
+        Self { made: 0, bytes_left: CARRIED_BYTES }
+    }
+
+    pub fn card(&mut self, (number, solution): Numbered, is_unfolded: bool) -> Markup {
+        self.made += 1;
+        let standing = Standing::of(solution);
+        let compilers_words =
+            solution.message.as_deref().filter(|_| solution.verdict == Verdict::CompileError);
+        let heading = html! {
+            (sign(standing))
+            span.what { code.path { (harmless(&solution.path)) } span.faint { (sentence(solution)) } }
+            span.badge.(class(standing)) { (solution.verdict) }
+        };
+        html! {
+            @if solution.counterexample.is_none() && compilers_words.is_none() && solution.changes().len() < 2 {
+                div.card.(class(standing)) id={ "s" (number) } { div.heading { (heading) } }
+            } @else {
+                details.card.(class(standing)) id={ "s" (number) } open[is_unfolded] {
+                    summary.heading { (heading) }
+                    div.body {
+                        @if let Some(words) = compilers_words { (block("The compiler says", words)) }
+                        @for (place, found) in shown_failures(solution).enumerate() {
+                            @if place > 0 { p { b { "And " (headline(found)) } } }
+                            (self.evidence(found))
+                        }
+                        @for later in solution.changes().iter().skip(1) { p.note { "Also, " (change(later)) } }
+                    }
+                }
+            }
+        }
+    }
+
+    fn evidence(&mut self, found: &Counterexample) -> Markup {
+        let is_roomy = self.made <= ROOMY_CARDS;
+        let window = if is_roomy { ROOMY } else { Window::TERMINAL };
+        let (expected, actual) = Excerpt::pair(found, window);
+        let places = [("Saved as", &found.saved), ("In full", &found.files)];
+        html! {
+            div.columns {
+                div {
+                    div.bar {
+                        h3 { "Input " span.faint { (counted(found.tokens as u64, "token")) } }
+                        @if let Some(address) = self.carried(&found.input) {
+                            a.button href=(address) download="counterexample.in" { "Save" }
+                        }
+                    }
+                    (listing(&Excerpt::start_of(&found.input, window)))
+                }
+                @if let Some(figure) = found.figure.as_ref().filter(|_| is_roomy) { (drawing(figure)) }
+            }
+            @if !found.dialogue.is_empty() {
+                (dialogue(found, window))
+            } @else if found.expected.is_some() {
+                (side_by_side(&expected, &actual))
+            } @else {
+                div { h3 { "Output" } (listing(&actual)) }
+            }
+            @if let Some(message) = &found.message { p.why { (harmless_lines(cut(message))) } }
+            @if !found.stderr.trim().is_empty() { (block("The end of stderr", &found.stderr)) }
+            @if let Some(finding) = &found.finding { (block("The sanitizers say", finding)) }
+            @for note in notes(found) { p.note { (harmless_lines(cut(note))) } }
+            @for (label, path) in places {
+                @if let Some(path) = path { p.faint { (label) " " code { (harmless(path)) } } }
+            }
+            @if !found.again.is_empty() {
+                div.again { code { (harmless(&found.again)) } button.copy type="button" hidden { "Copy" } }
+            }
+        }
+    }
+
+    /// The text as an address, while there is room.
+    fn carried(&mut self, text: &str) -> Option<String> {
+        self.bytes_left = self.bytes_left.checked_sub(text.len())?;
+        let mut address = String::from("data:text/plain;charset=utf-8,");
+        for byte in text.bytes() {
+            match byte {
+                b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'-' | b'.' => address.push(byte.into()),
+                _ => address += &format!("%{byte:02X}"),
+            }
+        }
+        Some(address)
+    }
+}
+
+fn block(title: &str, text: &str) -> Markup {
+    let more = if text.len() > LONGEST_TEXT { "…" } else { "" };
+    html! { div { h3 { (title) } (scrolling(title, html! { pre { (harmless_lines(cut(text))) (more) } })) } }
+}
+
+fn cut(text: &str) -> &str {
+    (0..=LONGEST_TEXT).rev().find_map(|end| text.get(..end.min(text.len()))).unwrap_or_default()
+}
+
+/// Its end, where it went wrong.
+fn dialogue(found: &Counterexample, window: Window) -> Markup {
+    let lines: Vec<(&str, &str)> = found
+        .dialogue
+        .iter()
+        .flat_map(|said| said.text.lines().map(|line| (said.from.as_str(), line)))
+        .collect();
+    let hidden = lines.len().saturating_sub(window.lines);
+    html! {
+        div {
+            h3 { "Dialogue" }
+            table.text.dialogue {
+                @if hidden > 0 { tr { td.gap colspan="2" { (counted(hidden as u64, "earlier line")) } } }
+                @for (from, line) in &lines[hidden..] {
+                    tr.own[*from == "solution"] {
+                        th scope="row" { (harmless(from)) }
+                        td { (harmless(&format!("{line:.*}", window.columns))) }
+                    }
+                }
+            }
+        }
+    }
+}

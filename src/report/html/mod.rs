@@ -1,0 +1,162 @@
+//! `--html`: one page that needs no other file and no network. It reads well without its script too.
+
+mod coverage;
+mod diff;
+mod failure;
+mod figure;
+mod layout;
+mod matrix;
+mod plot;
+mod problem;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::figures::{counted, grouped};
+use super::harmless::{harmless, harmless_lines};
+use super::wording::{Conclusion, Standing, errors};
+use crate::workflow::{ProblemResult, Report, SolutionResult};
+use failure::Cards;
+
+const STYLE: &str = include_str!("page.css");
+const SCRIPT: &str = include_str!("page.js");
+const POLICY: &str =
+    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
+/// A browser lays out only what is unfolded, so folding keeps a page of any size quick.
+const UNFOLDED: usize = 5;
+const EXPECTED_LISTED: usize = 12;
+
+/// A solution, with the number by which links find it.
+type Numbered<'a> = (usize, &'a SolutionResult);
+
+pub fn html(report: &Report) -> String {
+    let conclusion = Conclusion::of(report);
+    let mut numbers = 0..;
+    let mut problems: Vec<(&ProblemResult, Vec<Numbered>)> = (report.problems.iter())
+        .filter(|problem| !problem.solutions.is_empty() || problem.error.is_some())
+        .map(|it| {
+            (it, super::wording::in_order(it).into_iter().zip(&mut numbers).map(|(it, n)| (n, it)).collect())
+        })
+        .collect();
+    problems.sort_by_key(|(problem, _)| problem::standing(problem) != Standing::Bad);
+    let solutions: Vec<Numbered> = problems.iter().flat_map(|(_, solutions)| solutions).copied().collect();
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                title { (conclusion.standing.sign()) " " (conclusion.text) " · refute" }
+                link rel="icon" href="data:,";
+                style { (PreEscaped(STYLE)) }
+            }
+            body {
+                (masthead(report, &conclusion, problems.len()))
+                main {
+                    (failures(report, &solutions))
+                    (problem_list(&problems))
+                }
+                footer { "Made by refute " (env!("CARGO_PKG_VERSION")) }
+                script { (PreEscaped(SCRIPT)) }
+            }
+        }
+    };
+    page.into_string()
+}
+
+fn masthead(report: &Report, conclusion: &Conclusion, problems: usize) -> Markup {
+    let stored: u64 = report.solutions().map(|solution| solution.stored_cases).sum();
+    let count = |standing| report.solutions().filter(|solution| Standing::of(solution) == standing).count();
+    html! {
+        header.masthead {
+            div.bar {
+                span.brand { b { "refute" } " " (harmless(&report.command)) }
+                button #theme type="button" hidden { "Switch theme" }
+            }
+            h1 { (sign(conclusion.standing)) span { (conclusion.text) } }
+            div.tally aria-hidden="true" {
+                @for standing in [Standing::Bad, Standing::Open, Standing::Good] {
+                    @if count(standing) > 0 { i.(class(standing)) style={ "flex:" (count(standing)) } {} }
+                }
+            }
+            ul.facts {
+                li { (counted(problems as u64, "problem")) }
+                @if stored > 0 { li { (counted(stored, "run")) " on stored cases" } }
+                @for fact in &conclusion.facts { li { (fact) } }
+            }
+        }
+    }
+}
+
+fn failures(report: &Report, solutions: &[Numbered]) -> Markup {
+    let (errors, mut cards) = (errors(report), Cards::new());
+    let with_cards = solutions.iter().filter(|(_, solution)| failure::has_card(solution));
+    let (expected, unexpected): (Vec<&Numbered>, Vec<_>) = with_cards.partition(|(_, solution)| solution.ok);
+    html! {
+        @if !errors.is_empty() || !unexpected.is_empty() {
+            section #failures aria-labelledby="failures-title" {
+                h2 #failures-title { "Failures" }
+                @for message in &errors {
+                    div.card.bad.error { h3 { "Could not be judged" } pre { (harmless_lines(message)) } }
+                }
+                @for (place, &&solution) in unexpected.iter().enumerate() { (cards.card(solution, place < UNFOLDED)) }
+            }
+        }
+        @if !expected.is_empty() {
+            section #expected aria-labelledby="expected-title" {
+                h2 #expected-title { "Failed as expected" }
+                @let shows_first = errors.is_empty() && unexpected.is_empty();
+                @let list = html! {
+                    @for (place, &&solution) in expected.iter().enumerate() {
+                        (cards.card(solution, shows_first && place == 0))
+                    }
+                };
+                @if expected.len() > EXPECTED_LISTED {
+                    details.more { summary { "Show all " (grouped(expected.len() as u64)) } (list) }
+                } @else { (list) }
+            }
+        }
+    }
+}
+
+fn problem_list(problems: &[(&ProblemResult, Vec<Numbered>)]) -> Markup {
+    html! {
+        @if !problems.is_empty() {
+            section #problems aria-labelledby="problems-title" {
+                div.bar {
+                    h2 #problems-title { "Problems" }
+                    @if problems.len() > UNFOLDED {
+                        input #filter type="search" placeholder="Find a problem  ( / )" aria-label="Find a problem" hidden;
+                    }
+                }
+                @for (place, (problem, solutions)) in problems.iter().enumerate() {
+                    @let is_bad = problem::standing(problem) == Standing::Bad;
+                    (problem::section(problem, solutions, problems.len() <= UNFOLDED || (is_bad && place < UNFOLDED)))
+                }
+                p #nothing .faint role="status" {}
+            }
+        }
+    }
+}
+
+fn class(standing: Standing) -> &'static str {
+    match standing {
+        Standing::Bad => "bad",
+        Standing::Open => "open",
+        Standing::Good => "good",
+    }
+}
+
+fn sign(standing: Standing) -> Markup {
+    let meaning = match standing {
+        Standing::Bad => "failed",
+        Standing::Open => "not settled",
+        Standing::Good => "fine",
+    };
+    html! { span.sign.(class(standing)) role="img" aria-label=(meaning) { (standing.sign()) } }
+}
+
+/// A box that scrolls by itself, so that the page never does sideways, and that the keyboard can reach.
+fn scrolling(label: &str, content: Markup) -> Markup {
+    html! { div.scroll tabindex="0" role="group" aria-label=(label) { (content) } }
+}

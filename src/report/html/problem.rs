@@ -1,0 +1,114 @@
+//! One problem: its solutions, their runs, and what the search covered.
+
+use maud::{Markup, html};
+
+use super::failure::has_card;
+use super::{Numbered, class, coverage, matrix, plot, scrolling, sign};
+use crate::report::figures::{grouped, memory, percent, time};
+use crate::report::harmless::{harmless, harmless_lines};
+use crate::report::testdata::slowest_rows;
+use crate::report::wording::{Standing, sentence, short_name};
+use crate::workflow::{ProblemResult, SolutionResult};
+
+const DOTS: usize = 24;
+
+pub fn standing(problem: &ProblemResult) -> Standing {
+    let standings = problem.solutions.iter().map(Standing::of);
+    standings.chain(problem.error.as_ref().map(|_| Standing::Bad)).min().unwrap_or(Standing::Open)
+}
+
+pub fn section(problem: &ProblemResult, numbered: &[Numbered], is_unfolded: bool) -> Markup {
+    let solutions: Vec<&SolutionResult> = numbered.iter().map(|(_, solution)| *solution).collect();
+    html! {
+        details.card.problem open[is_unfolded] {
+            summary.heading {
+                (sign(standing(problem)))
+                span.what {
+                    span.name { b { (harmless(&problem.id)) } " " (harmless(problem.title.as_deref().unwrap_or_default())) }
+                    span.faint {
+                        (time(problem.time_limit_ms)) " · " (memory(problem.memory_limit_kib))
+                        " · checker: " (harmless(&problem.checker))
+                    }
+                }
+                span.dots aria-hidden="true" {
+                    @for solution in solutions.iter().take(DOTS) { i.(class(Standing::of(solution))) {} }
+                }
+            }
+            div.body {
+                @if let Some(error) = &problem.error { p.why { (harmless_lines(&error.message)) } }
+                @if !solutions.is_empty() { (scrolling("Solutions", table(problem, numbered))) }
+                (remarks(problem))
+                (matrix::matrix(problem, &solutions))
+                (plot::plots(problem, &solutions))
+                (coverage::coverage(problem, &solutions))
+            }
+        }
+    }
+}
+
+fn table(problem: &ProblemResult, solutions: &[Numbered]) -> Markup {
+    html! {
+        table.solutions {
+            thead { tr {
+                @for heading in ["Solution", "Verdict", "Stored", "Generated", "Median", "Max", "Of limit", "Memory"] {
+                    th scope="col" { (heading) }
+                }
+            } }
+            tbody { @for &(number, solution) in solutions { tr {
+                th scope="row" {
+                    @let name = html! { code { (breakable(&short_name(problem, solution))) } };
+                    @if has_card(solution) { a href={ "#s" (number) } { (name) } } @else { (name) }
+                }
+                td {
+                    span.badge.(class(Standing::of(solution))) { (solution.verdict) }
+                    @if !solution.ok && solution.expected != solution.verdict.code() {
+                        " " small { "not " (harmless(&solution.expected)) }
+                    }
+                    @if solution.reused { " " small { "reused" } }
+                }
+                @if solution.has_timings() { (timings(solution)) } @else { td colspan="6" {} }
+            } } }
+        }
+    }
+}
+
+/// A path that a narrow column may break after its slashes.
+pub fn breakable(path: &str) -> Markup {
+    html! { @for part in path.split_inclusive('/') { (part) @if part.ends_with('/') { wbr; } } }
+}
+
+fn timings(solution: &SolutionResult) -> Markup {
+    let share = (solution.max_cpu_ms / solution.time_limit_ms).clamp(0.0, 1.0);
+    html! {
+        td { (grouped(solution.stored_cases)) }
+        td { (grouped(solution.cases)) }
+        td { (time(solution.median_cpu_ms)) }
+        td { (time(solution.max_cpu_ms)) }
+        td {
+            (percent(solution.max_cpu_ms, solution.time_limit_ms))
+            span.meter.near[share > 0.5].over[share >= 1.0] { i style=(format!("width:{:.0}%", share * 100.0)) {} }
+        }
+        td { (memory(solution.max_memory_kib)) }
+    }
+}
+
+fn remarks(problem: &ProblemResult) -> Markup {
+    html! {
+        @for warning in &problem.warnings { p.note { (harmless_lines(warning)) } }
+        @for solution in &problem.solutions {
+            @let name = html! { code { (short_name(problem, solution)) } ": " };
+            @if Standing::of(solution) == Standing::Open { p.note { (name) (sentence(solution)) } }
+            @for warning in solution.search.iter().flat_map(|search| &search.warnings) {
+                p.note { (name) (harmless_lines(warning)) }
+            }
+            @if let Some(slowest) = &solution.slowest {
+                div {
+                    h3 { "The slowest input for " (short_name(problem, solution)) }
+                    (scrolling("The slowest input", html! { pre {
+                        @for (label, text) in slowest_rows(slowest, solution.time_limit_ms) { (format!("{label:10}{text}\n")) }
+                    } }))
+                }
+            }
+        }
+    }
+}

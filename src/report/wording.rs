@@ -1,0 +1,193 @@
+//! What became of a solution and of a run, in the plain words that every report shares.
+
+use super::coverage;
+use super::figures::{counted, grouped, time};
+use super::harmless::harmless;
+use crate::problem::Verdict;
+use crate::workflow::{Change, ChangeKind, Counterexample, ProblemResult, Report, SolutionResult};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    Bad,
+    /// Skipped, interrupted or run on nothing.
+    Open,
+    Good,
+}
+
+impl Standing {
+    pub fn of(solution: &SolutionResult) -> Self {
+        let is_cut_off = solution.unfinished && solution.counterexample.is_none();
+        match solution.verdict {
+            _ if !solution.ok => Self::Bad,
+            Verdict::Skipped => Self::Open,
+            _ if is_cut_off || solution.is_untried() => Self::Open,
+            _ => Self::Good,
+        }
+    }
+
+    pub fn sign(self) -> &'static str {
+        match self {
+            Self::Bad => "✗",
+            Self::Open => "-",
+            Self::Good => "✓",
+        }
+    }
+}
+
+/// The id and the title.
+pub fn problem_name(problem: &ProblemResult) -> String {
+    harmless(
+        &problem.title.as_ref().map_or_else(|| problem.id.clone(), |title| format!("{} {title}", problem.id)),
+    )
+}
+
+/// A solution's path without the part that all of its problem's share.
+pub fn short_name(problem: &ProblemResult, solution: &SolutionResult) -> String {
+    let inside = solution
+        .path
+        .strip_prefix("solutions/")
+        .and_then(|rest| rest.strip_prefix(&problem.id)?.strip_prefix('/'));
+    harmless(inside.unwrap_or(&solution.path))
+}
+
+/// The reference first.
+pub fn in_order(problem: &ProblemResult) -> Vec<&SolutionResult> {
+    let mut solutions: Vec<&SolutionResult> = problem.solutions.iter().collect();
+    solutions.sort_by_key(|solution| !solution.reference);
+    solutions
+}
+
+/// Every solution that is not as it should be, with its problem.
+pub fn failed(report: &Report) -> impl Iterator<Item = (&ProblemResult, &SolutionResult)> {
+    let all =
+        report.problems.iter().flat_map(|problem| problem.solutions.iter().map(move |it| (problem, it)));
+    all.filter(|(_, solution)| !solution.ok)
+}
+
+/// The messages of all that kept the question from being answered, each once.
+pub fn errors(report: &Report) -> Vec<&str> {
+    let of_problems = || report.problems.iter().filter_map(|problem| problem.error.as_ref());
+    let of_run = report.error.iter().filter(|error| !of_problems().any(|shown| shown == *error));
+    of_run.chain(of_problems()).map(|error| error.message.as_str()).collect()
+}
+
+/// The counterexample that gives the verdict, and the first other one that breaks the expectation.
+pub fn shown_failures(solution: &SolutionResult) -> impl Iterator<Item = &Counterexample> {
+    solution.counterexample.iter().chain(solution.other_failures.iter().find(|it| !solution.permits(it)))
+}
+
+/// `wrong answer on case 41, shrunk from 57 tokens to 3`
+pub fn headline(found: &Counterexample) -> String {
+    let place = match (&found.case, found.number) {
+        (Some(case), _) => format!(" on {}", harmless(case)),
+        (None, Some(number)) => format!(" on case {}", grouped(number)),
+        (None, None) => String::new(),
+    };
+    let shrunk = found.shrunk_from.map_or_else(String::new, |from| match found.tokens {
+        tokens if tokens < from => {
+            format!(", shrunk from {} to {}", counted(from as u64, "token"), grouped(tokens as u64))
+        }
+        _ => ", shrunk".to_owned(),
+    });
+    format!("{}{place}{shrunk}", found.verdict.in_words())
+}
+
+/// One line, already harmless.
+pub fn sentence(solution: &SolutionResult) -> String {
+    let message = harmless(solution.message.as_deref().unwrap_or_default());
+    let mut text = match (solution.verdict, &solution.counterexample) {
+        (Verdict::Skipped, _) => return format!("skipped: {message}"),
+        (Verdict::CompileError, _) => solution.verdict.in_words().to_owned(),
+        (_, Some(found)) => headline(found),
+        (_, None) => passed(solution),
+    };
+    let (expectation, verdict) = (&solution.expectation, solution.verdict);
+    let is_permitted = (solution.counterexample.as_ref())
+        .map_or(expectation.permits(verdict), |found| solution.permits(found));
+    if verdict != Verdict::CompileError && !message.is_empty() {
+        text += &format!(", but {message}");
+    } else if verdict.is_failure() && is_permitted {
+        text += if expectation.expects(verdict) { ", as expected" } else { ", which is allowed" };
+    } else if verdict.is_failure() && expectation.must_fail() {
+        text += &format!(", but it was expected to get {}", solution.expected);
+    }
+    let cut_short = solution.runs.len() - solution.judged_runs().count();
+    if cut_short > 0 {
+        text += &format!("; {} cut short", counted(cut_short as u64, "later case"));
+    }
+    text.extend(solution.changes().first().map(|first| format!("; {}", change(first))));
+    text
+}
+
+fn passed(solution: &SolutionResult) -> String {
+    let stored = counted(solution.stored_cases, "stored case");
+    match &solution.search {
+        Some(search) if solution.stored_cases == 0 => coverage::claim(search),
+        Some(search) => format!("passed {stored}; {}", coverage::claim(search)),
+        None if solution.unfinished => format!("interrupted, with no failure in {stored}"),
+        None if solution.is_untried() => "had no case to run".to_owned(),
+        None if solution.stored_cases == 0 => "passed".to_owned(),
+        None => format!("passed {stored}"),
+    }
+}
+
+pub fn change(change: &Change) -> String {
+    let place = change.case.as_ref().map(|case| format!(" on {}", harmless(case))).unwrap_or_default();
+    match change.kind {
+        ChangeKind::Verdict { before, after } => {
+            format!("the verdict{place} changed from the baseline's {before} to {after}")
+        }
+        ChangeKind::Slower { before_ms, after_ms, machine_factor } => {
+            let due_ms = before_ms * machine_factor;
+            let is_alike = (0.9..=1.1).contains(&machine_factor);
+            let here =
+                if is_alike { String::new() } else { format!(", or {} on this machine", time(due_ms)) };
+            let (ratio, after, before) = (after_ms / due_ms, time(after_ms), time(before_ms));
+            format!("{ratio:.1} times slower than the baseline{place}: {after} against {before}{here}")
+        }
+    }
+}
+
+/// The last word on a run.
+pub struct Conclusion {
+    pub standing: Standing,
+    pub text: String,
+    /// Short remarks, such as the seed and the time.
+    pub facts: Vec<String>,
+}
+
+impl Conclusion {
+    pub fn of(report: &Report) -> Self {
+        let count = |is_counted: fn(&SolutionResult) -> bool| {
+            report.solutions().filter(|solution| is_counted(solution)).count() as u64
+        };
+        let (skipped, failed) = (count(|it| it.verdict == Verdict::Skipped), count(|it| !it.ok));
+        let judged = counted(count(|_| true) - skipped, "solution");
+        let is_check = report.command == "check";
+        let (good, bad) = if is_check { ("as expected", "not as expected") } else { ("passed", "failed") };
+        let (standing, text) = match () {
+            () if report.interrupted && failed > 0 => {
+                (Standing::Open, format!("interrupted after {judged}, {failed} of them {bad}"))
+            }
+            () if report.interrupted => (Standing::Open, format!("interrupted after {judged}")),
+            () if failed > 0 => (Standing::Bad, format!("{} of {judged} {bad}", grouped(failed))),
+            () if report.error.is_some() => (Standing::Bad, "not everything could be judged".to_owned()),
+            () if report.shard.is_some() => (Standing::Good, format!("nothing unexpected of {judged}")),
+            () => (Standing::Good, format!("{judged} {good}")),
+        };
+        let reused = count(|it| it.reused);
+        let mut facts = Vec::from_iter((skipped > 0).then(|| format!("{skipped} skipped")));
+        facts.extend(
+            (failed > 0 && report.error.is_some()).then(|| "not everything could be judged".to_owned()),
+        );
+        facts.extend((reused > 0).then(|| format!("{} reused (--fresh runs all)", grouped(reused))));
+        if report.solutions().any(|solution| solution.search.is_some()) {
+            facts.push(counted(report.solutions().map(|solution| solution.cases).sum(), "generated case"));
+            facts.push(format!("seed {}", report.seed));
+        }
+        facts.extend(report.shard.map(|shard| format!("shard {shard}")));
+        facts.extend(report.shards.map(|shards| format!("merged from {}", counted(shards, "shard"))));
+        facts.push(time(report.seconds * 1000.0));
+        Self { standing, text, facts }
+    }
+}

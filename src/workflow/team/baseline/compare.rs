@@ -1,0 +1,137 @@
+//! Finds how a solution departs from the baseline, and makes sure before it calls one slower.
+
+use super::file::{Baseline, RecordedRun, RecordedSolution, Yardstick};
+use super::pace::Pace;
+use super::stopwatch::Stopwatch;
+use crate::problem::case_order;
+use crate::workflow::arena::Arena;
+use crate::workflow::team::source_fingerprint;
+use crate::workflow::trial::Trial;
+use crate::workflow::{BaselineComparison, Change, ChangeKind, SetupError, SolutionResult};
+
+const SLOWER: f64 = 1.5;
+/// The very same program, from the same compiler, can hardly have become slower.
+const SLOWER_UNCHANGED: f64 = 2.5;
+/// The start of an interpreter or a JVM varies by nearly this much.
+const LEAST_LOSS_MS: f64 = 50.0;
+const SUSPECTS: usize = 4;
+const ROUNDS: usize = 5;
+const VERDICT_CHANGES: usize = 5;
+
+/// One case: its name, its run in the baseline, and its run now.
+type Pair<'a> = (&'a str, &'a RecordedRun, &'a RecordedRun);
+
+pub fn compare(
+    baseline: &Baseline,
+    arena: &Arena,
+    stopwatch: Option<&Stopwatch>,
+    result: &mut SolutionResult,
+) -> Result<(), SetupError> {
+    let problem = baseline.problems.get(&arena.problem.id);
+    let Some(recorded) = problem.and_then(|problem| problem.solutions.get(&result.path)) else {
+        arena.warn(format!("{} is not in the baseline", result.path));
+        return Ok(());
+    };
+    let mut changes = Vec::new();
+    if let Some(stopwatch) = stopwatch {
+        let mut runs = stopwatch.stored_runs(result);
+        if result.search.is_some() && recorded.runs.keys().any(|case| Stopwatch::is_full_size(case)) {
+            runs.extend(stopwatch.full_size_runs()?);
+        }
+        let (mut pairs, edited): (Vec<Pair>, Vec<Pair>) = (runs.iter())
+            .filter_map(|(case, now)| Some((case.as_str(), recorded.runs.get(case)?, now)))
+            .partition(|(_, before, now)| before.input == now.input);
+        if let Some((case, ..)) = edited.first() {
+            arena.warn(format!("cases that differ from the baseline's are not compared, such as {case}"));
+        }
+        pairs.retain(|(_, before, _)| before.is_timed());
+        pairs.sort_by(|left, right| case_order(left.0, right.0));
+        changes = changed_verdicts(&pairs, recorded, result);
+
+        let reference = Trial::of_reference(arena)?.filter(|_| !result.reference);
+        let yardstick = problem.and_then(|problem| problem.yardstick.as_ref());
+        let machine = Machine {
+            pace: &baseline.pace,
+            reference: reference.as_ref().map(Stopwatch::new).zip(yardstick),
+        };
+        let is_unchanged = recorded.fingerprint == result.fingerprint;
+        let slower =
+            slow_down(pairs, stopwatch, &machine, if is_unchanged { SLOWER_UNCHANGED } else { SLOWER })?;
+        match slower.as_ref().and_then(|change| change.case.as_ref()) {
+            // Nothing sound is left to measure the measure by.
+            Some(case) if result.reference => arena.warn(format!(
+                "the reference seems slower than in the baseline on {case}, which may hide others' slowing"
+            )),
+            _ => changes.extend(slower),
+        }
+    }
+    result.baseline =
+        Some(BaselineComparison { verdict: recorded.verdict, case: recorded.case.clone(), changes });
+    Ok(())
+}
+
+/// Single cases count only after an edit: a wrong program may well fail differently from run to run.
+fn changed_verdicts(pairs: &[Pair], recorded: &RecordedSolution, result: &SolutionResult) -> Vec<Change> {
+    let is_edited = recorded.source_fingerprint != result.source_fingerprint;
+    let changed =
+        pairs.iter().filter(|(_, before, now)| is_edited && now.is_timed() && before.verdict != now.verdict);
+    let change = |(case, before, now): &Pair| Change {
+        case: Some((*case).to_owned()),
+        kind: ChangeKind::Verdict { before: before.verdict, after: now.verdict },
+    };
+    changed.take(VERDICT_CHANGES).map(change).collect()
+}
+
+/// The worst slow-down that stands up to being measured again.
+fn slow_down(
+    mut pairs: Vec<Pair>,
+    stopwatch: &Stopwatch,
+    machine: &Machine,
+    threshold: f64,
+) -> Result<Option<Change>, SetupError> {
+    let is_slower = |due_ms: f64, now_ms: f64| now_ms > due_ms * threshold && now_ms > due_ms + LEAST_LOSS_MS;
+    pairs.retain(|(.., now)| now.cpu_ms > LEAST_LOSS_MS);
+    if pairs.is_empty() {
+        return Ok(None);
+    }
+    let first_factor = machine.slowing()?.min(machine.slowing()?);
+    let loss = |(_, before, now): &Pair| now.cpu_ms - before.cpu_ms * first_factor;
+    pairs.retain(|(_, before, now)| is_slower(before.cpu_ms * first_factor, now.cpu_ms));
+    pairs.sort_by(|left, right| loss(right).total_cmp(&loss(left)));
+    'suspects: for (case, before, now) in pairs.into_iter().take(SUSPECTS) {
+        // The machine and the solution take turns, so that what slows one slows the other.
+        let (mut after_ms, mut machine_factor) = (now.cpu_ms, f64::INFINITY);
+        for _ in 0..ROUNDS {
+            after_ms = stopwatch.time(case)?.map_or(after_ms, |again| again.cpu_ms.min(after_ms));
+            if !is_slower(before.cpu_ms * first_factor.min(machine_factor), after_ms) {
+                continue 'suspects;
+            }
+            machine_factor = machine_factor.min(machine.slowing()?);
+        }
+        if is_slower(before.cpu_ms * machine_factor, after_ms) {
+            let kind = ChangeKind::Slower { before_ms: before.cpu_ms, after_ms, machine_factor };
+            return Ok(Some(Change { case: Some(case.to_owned()), kind }));
+        }
+    }
+    Ok(None)
+}
+
+struct Machine<'a> {
+    pace: &'a Pace,
+    reference: Option<(Stopwatch<'a>, &'a Yardstick)>,
+}
+
+impl Machine<'_> {
+    /// How many times slower it is just now than when the baseline was recorded.
+    fn slowing(&self) -> Result<f64, SetupError> {
+        let Some((stopwatch, yardstick)) = &self.reference else { return Ok(self.pace.slowing()) };
+        let now = stopwatch.time(&yardstick.case)?.filter(|now| now.input == yardstick.run.input);
+        let is_edited = source_fingerprint(&stopwatch.trial.solution.path) != yardstick.source_fingerprint;
+        Ok(match now.map(|now| now.cpu_ms / yardstick.run.cpu_ms) {
+            // A reference that was made faster must not make the others look slow.
+            Some(ratio) if is_edited => ratio.max(self.pace.slowing()),
+            Some(ratio) => ratio,
+            None => self.pace.slowing(),
+        })
+    }
+}

@@ -1,0 +1,85 @@
+//! Times one solution on named inputs, one run at a time.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::OnceLock;
+
+use super::file::RecordedRun;
+use crate::input::{self, search::Generator, search::Hints};
+use crate::judge::{Case, Heat, digest};
+use crate::workflow::trial::Trial;
+use crate::workflow::{CHECK_SEED, SetupError, SolutionResult, milliseconds};
+
+const FULL_SIZE_INPUTS: usize = 3;
+const FULL_SIZE_NAME: &str = "generated full-size input ";
+
+pub struct Stopwatch<'a> {
+    pub trial: &'a Trial<'a>,
+    stored: HashMap<&'a str, &'a [u8]>,
+    full_size: OnceLock<Vec<(String, Vec<u8>)>>,
+}
+
+impl<'a> Stopwatch<'a> {
+    pub fn new(trial: &'a Trial<'a>) -> Self {
+        let stored = trial.arena.stored.iter().map(|case| (case.name.as_str(), &case.input[..])).collect();
+        Self { trial, stored, full_size: OnceLock::new() }
+    }
+
+    pub fn is_full_size(case: &str) -> bool {
+        case.starts_with(FULL_SIZE_NAME)
+    }
+
+    /// The runs that `result` holds already.
+    pub fn stored_runs(&self, result: &SolutionResult) -> BTreeMap<String, RecordedRun> {
+        let runs = result.runs.iter().filter_map(|run| {
+            let input = fingerprint(self.stored.get(run.case.as_str())?);
+            Some((run.case.clone(), RecordedRun { input, verdict: run.verdict, cpu_ms: run.cost.cpu_ms }))
+        });
+        runs.collect()
+    }
+
+    /// For a solution that no stored case keeps busy.
+    pub fn full_size_runs(&self) -> Result<Vec<(String, RecordedRun)>, SetupError> {
+        self.full_size().iter().map(|(name, input)| Ok((name.clone(), self.run(name, input)?))).collect()
+    }
+
+    /// `None` if there is no such case.
+    pub fn time(&self, case: &str) -> Result<Option<RecordedRun>, SetupError> {
+        let generated =
+            || self.full_size().iter().find(|(name, _)| name == case).map(|(_, input)| &input[..]);
+        self.stored.get(case).copied().or_else(generated).map(|input| self.run(case, input)).transpose()
+    }
+
+    fn run(&self, case: &str, input: &[u8]) -> Result<RecordedRun, SetupError> {
+        let (trial, session) = (self.trial, self.trial.arena.session);
+        session.progress(&trial.short_name(), 1.0, &format!("timing it on {case}"));
+        let question = Case { input, answer: None };
+        let judgement =
+            trial.arena.jury.judge(session.crew.first(), trial.executable(), question, Heat::Cold)?;
+        Ok(RecordedRun {
+            input: fingerprint(input),
+            verdict: judgement.verdict,
+            cpu_ms: milliseconds(judgement.run.cpu),
+        })
+    }
+
+    /// They owe nothing to the solution's source or to `--seed`, so an edit leaves them as they were.
+    fn full_size(&self) -> &[(String, Vec<u8>)] {
+        let arena = self.trial.arena;
+        let generate = || {
+            let spec = self.trial.spec.as_ref().filter(|_| arena.generators.is_empty())?;
+            let generator =
+                Generator::new(spec.clone(), Hints::default(), arena.problem.input_limit.0).ok()?;
+            let inputs = generator.full_size(CHECK_SEED).take(FULL_SIZE_INPUTS).filter_map(|plan| {
+                let mut text = Vec::new();
+                input::write(spec, &generator.realize(&plan).ok()?, &mut text);
+                arena.jury.objection(arena.session.crew.first(), &text).ok()?.is_none().then_some(text)
+            });
+            Some((1..).map(|number| format!("{FULL_SIZE_NAME}{number}")).zip(inputs).collect())
+        };
+        self.full_size.get_or_init(|| generate().unwrap_or_default())
+    }
+}
+
+fn fingerprint(input: &[u8]) -> String {
+    format!("{:016x}", digest(input) as u64)
+}
