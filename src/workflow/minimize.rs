@@ -114,7 +114,9 @@ impl<'a> Questioner<'a> {
         let specs = self.trial.search_spec()?.into_iter().chain(self.trial.spec.clone());
         let described = specs.into_iter().find_map(|spec| Some((input::read(&spec, text).ok()?, spec)));
         let shrunk = match described {
-            Some((values, spec)) => shrink::shrink(&self.trial.generator(spec)?, values, self),
+            Some((values, spec)) => {
+                shrink::shrink(&spec, self.trial.generator(spec.clone()).ok().as_ref(), values, self)
+            }
             None => shrink::shrink_text(text, self),
         };
         if shrunk.text != text && self.steps.front() != Some(&shrunk.text) {
@@ -165,6 +167,10 @@ impl Oracle for Questioner<'_> {
                 Err(Stop)
             }
         }
+    }
+
+    fn effort(&self) -> u32 {
+        3000
     }
 
     fn improved(&mut self, pass: &'static str, text: &[u8]) {

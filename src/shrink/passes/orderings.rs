@@ -1,0 +1,73 @@
+//! Orders in which the positions of an axis are grouped into chunks.
+
+use std::cmp::Reverse;
+
+use crate::shrink::chart::{Axis, Chart};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ordering {
+    Text,
+    /// Depth first, so that a chunk is a subtree, a component or a cycle.
+    Connection,
+    /// The least referred to last, so that a chunk is the leaves of a tree.
+    Degree,
+    /// By the values that the positions have.
+    Value,
+}
+
+impl Ordering {
+    pub fn suits(self, chart: &Chart, axis: &Axis) -> bool {
+        match self {
+            Self::Text => true,
+            Self::Connection => !axis.graphs.is_empty() || chart.pointers(axis).is_some(),
+            Self::Degree => !axis.references.is_empty(),
+            Self::Value => !chart.table(axis).is_empty(),
+        }
+    }
+
+    pub fn positions(self, chart: &Chart, axis: &Axis) -> Vec<usize> {
+        let mut positions: Vec<usize> = (0..axis.len).collect();
+        match self {
+            Self::Text => {}
+            Self::Connection => return depth_first(axis.len, links(chart, axis)),
+            Self::Degree => {
+                let mut degrees = vec![0; axis.len];
+                let referred =
+                    axis.referring().filter_map(|(cell, base)| axis.position(chart.value(cell), base));
+                referred.for_each(|position| degrees[position] += 1);
+                positions.sort_by_key(|&position| Reverse(degrees[position]));
+            }
+            // The last column is the weight of an edge, or the argument of a command.
+            Self::Value => {
+                if let Some(first) = chart.table(axis).last() {
+                    positions.sort_by_key(|&position| chart.value(first.plus(position)));
+                }
+            }
+        }
+        positions
+    }
+}
+
+fn links(chart: &Chart, axis: &Axis) -> Vec<[usize; 2]> {
+    match axis.graphs.first() {
+        Some(edges) => chart.edges(edges),
+        None => chart.pointers(axis).into_iter().flatten().enumerate().map(|(from, to)| [from, to]).collect(),
+    }
+}
+
+fn depth_first(len: usize, links: Vec<[usize; 2]>) -> Vec<usize> {
+    let mut arcs: Vec<[usize; 2]> =
+        links.into_iter().flat_map(|[from, to]| [[from, to], [to, from]]).collect();
+    arcs.sort_unstable();
+    let (mut order, mut is_seen) = (Vec::with_capacity(len), vec![false; len]);
+    let mut stack: Vec<usize> = (0..len).rev().collect();
+    while let Some(vertex) = stack.pop() {
+        if !std::mem::replace(&mut is_seen[vertex], true) {
+            order.push(vertex);
+            let own = &arcs
+                [arcs.partition_point(|arc| arc[0] < vertex)..arcs.partition_point(|arc| arc[0] <= vertex)];
+            stack.extend(own.iter().rev().map(|arc| arc[1]));
+        }
+    }
+    order
+}
