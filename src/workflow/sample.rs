@@ -13,6 +13,9 @@ use crate::spec::Spec;
 /// Tries in a row that give nothing new and valid, before that source is given up.
 const PATIENCE: usize = 500;
 
+/// The first landmarks are the least and the greatest inputs.
+const ENDS: u64 = 5;
+
 type Inputs<'a> = Box<dyn Iterator<Item = Result<Vec<u8>, SetupError>> + 'a>;
 
 /// Hands `count` inputs to `take`. They are all different, as long as there are that many.
@@ -30,7 +33,10 @@ pub fn sample(
         generator.map(|spec| Generator::new(spec, Hints::default(), problem.input_limit.0)).transpose()?;
     let mut inputs: Inputs = match (&spec, &generator) {
         (Some(spec), Some(_)) if session.options.exhaustive => Box::new(input::enumerate(spec).map(Ok)),
-        (Some(spec), Some(generator)) => described(spec, generator, session.options.seed),
+        (Some(spec), Some(generator)) => {
+            generator.prove_satisfiable()?;
+            described(spec, generator, session.options.seed, count)
+        }
         _ if generators.is_empty() => {
             let advice = "give --input, --input-file or --gen, or set `input` in harness.toml";
             return Err(SetupError::Usage(format!("there is no way to generate inputs: {advice}")));
@@ -76,8 +82,10 @@ pub fn sample(
     }
 }
 
-fn described<'a>(spec: &'a Spec, generator: &'a Generator, seed: u64) -> Inputs<'a> {
-    Box::new(generator.samples(seed).map(|plan| {
+fn described<'a>(spec: &'a Spec, generator: &'a Generator, seed: u64, count: u64) -> Inputs<'a> {
+    // A set of some size should reach the ends of the limits, whatever the seed.
+    let ends = generator.landmarks(seed).into_iter().take((count / 4).min(ENDS) as usize);
+    Box::new(ends.chain(generator.samples(seed)).map(|plan| {
         let mut text = Vec::new();
         input::write(spec, &generator.realize(&plan)?, &mut text);
         Ok(text)

@@ -57,7 +57,8 @@ pub struct Ran {
 /// A failure of the solution or of the reference, which stops the workers until it has been looked into.
 pub struct Incident {
     pub input: Vec<u8>,
-    pub origin: Option<(Plan, Arc<Input>)>,
+    /// Its values, if the explorer made it.
+    pub origin: Option<Arc<Input>>,
     pub answer: Option<Arc<[u8]>>,
     pub reference_failure: Option<Box<Judgement>>,
     pub judgement: Option<Box<Judgement>>,
@@ -111,7 +112,7 @@ impl<'a> Setting<'a> {
         };
         Ok(made.and_then(|(text, values)| {
             let hash = digest(&text) as u64;
-            let is_answerable = !matches!(order, Order::Plan(plan) if !plan.within_ceiling());
+            let is_answerable = !matches!((order, &values), (Order::Plan(plan), Some(values)) if !plan.is_answerable(values));
             let made = Made { text, hash, values: values.map(Arc::new), is_answerable };
             if by_content && !self.shard.owns(hash) { Err(Outcome::Skipped) } else { Ok(made) }
         }))
@@ -257,8 +258,7 @@ impl<'a> Setting<'a> {
         let failure =
             failure.filter(|failure| !failure.passed() && overlooked & (1 << failure.verdict as u32) == 0);
         let incident = (failure.is_some() || reference_failure.is_some()).then(|| {
-            let plan = if let Order::Plan(plan) = order { Some(plan.clone()) } else { None };
-            let (input, origin) = (made.text.clone(), plan.zip(made.values.clone()));
+            let (input, origin) = (made.text.clone(), made.values.clone().filter(|_| matches!(order, Order::Plan(_))));
             Box::new(Incident {
                 input,
                 origin,

@@ -80,10 +80,13 @@ impl Feed {
             Some(_) => Listing::NotTried,
             None => Listing::Dropped,
         };
+        // By language and not by the clock, so that the seed alone decides the inputs.
+        let programs = arena.jury.reference.iter().chain([setting.trial.executable()]);
+        let case_cost = programs.map(|program| start_cost(program.built.language())).max().unwrap_or_default();
         let first_seed = digest(&options.seed.to_le_bytes()) as u64 % SEED_RANGE;
         Self {
             spec,
-            explorer: generator.filter(|_| explores).map(|generator| Explorer::new(generator, options.seed)),
+            explorer: generator.filter(|_| explores).map(|generator| Explorer::new(generator, options.seed).with_case_cost(case_cost)),
             listing,
             next_seed: (!arena.generators.is_empty() && !options.exhaustive).then_some(first_seed),
             orders_given: 0,
@@ -135,9 +138,9 @@ impl Feed {
     }
 
     /// The reference could not manage this input.
-    pub fn lower_ceiling(&mut self, plan: &Plan, input: &Input) {
+    pub fn lower_ceiling(&mut self, input: &Input) {
         if let Some(explorer) = &mut self.explorer {
-            explorer.too_large(plan, input);
+            explorer.too_large(input);
             self.ceiling = explorer.ceiling();
         }
     }
@@ -204,5 +207,14 @@ impl Feed {
             self.spec = None;
             self.stop_enumerating();
         }
+    }
+}
+
+/// How many tokens a program in this language reads in the time that it takes to start.
+fn start_cost(language: &str) -> u64 {
+    match language {
+        "c" | "cpp" | "rust" => 600,
+        "java" | "kotlin" => 3000,
+        _ => 6000,
     }
 }

@@ -2,14 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::hash::{BuildHasherDefault, Hasher};
-use std::sync::Arc;
 use std::time::Instant;
 
 use super::batch::{Incident, Outcome, Setting};
 use super::feed::{Feed, Order, Yield};
 use super::tally::Tally;
 use crate::input::Input;
-use crate::input::search::Plan;
 use crate::judge::Judgement;
 use crate::problem::Verdict;
 use crate::workflow::{Budget, Ending, SearchSummary, SetupError};
@@ -161,10 +159,10 @@ impl Ledger {
     }
 
     /// Lowers the size after a failure of the reference. Says whether that failure was a costly one.
-    pub fn retreat(&mut self, origin: Option<&(Plan, Arc<Input>)>, failure: &Judgement) -> bool {
+    pub fn retreat(&mut self, origin: Option<&Input>, failure: &Judgement) -> bool {
         let is_costly = failure.verdict != Verdict::RunTimeError;
-        if let Some((plan, input)) = origin {
-            self.feed.lower_ceiling(plan, input);
+        if let Some(input) = origin {
+            self.feed.lower_ceiling(input);
         }
         if origin.is_some() || is_costly {
             self.feed.stop_enumerating();

@@ -44,6 +44,9 @@ pub fn search(
     let started = Instant::now();
     let spec = trial.search_spec()?;
     let generator = spec.clone().map(|spec| trial.generator(spec).map(Arc::new)).transpose()?;
+    if trial.arena.generators.is_empty() && !trial.arena.session.options.exhaustive {
+        generator.as_deref().map(Generator::prove_satisfiable).transpose()?;
+    }
     let setting = Setting::new(trial, spec.as_ref(), generator.as_deref(), expectation, shard);
     try_reference_on_smallest_input(&setting)?;
     loop {
@@ -145,10 +148,15 @@ impl<'a> Search<'a> {
         let Incident { input, origin, reference_failure, answer, judgement } = incident;
         let (trial, number) = (self.setting.trial, self.ledger.tally.cases);
         if let Some(failure) = reference_failure {
-            self.setbacks += u32::from(self.ledger.retreat(origin.as_ref(), &failure));
+            self.setbacks += u32::from(self.ledger.retreat(origin.as_deref(), &failure));
             self.first_reference_failure.get_or_insert(failure);
         }
         let Some(seen) = judgement.filter(|judgement| !judgement.passed()) else { return Ok(None) };
+        // Generated inputs are valid by construction, but no verdict may rest on that alone.
+        if self.setting.spec.is_some_and(|spec| input::values_of(spec, &input).is_none()) {
+            self.warn("a generated input was invalid and was passed over; this is a fault of refute");
+            return Ok(None);
+        }
         let (jury, worker) = (&trial.arena.jury, trial.arena.session.crew.first());
         let answer = match (answer, &jury.reference) {
             (Some(warm), Some(reference)) if seen.verdict == Verdict::WrongAnswer => {

@@ -1,0 +1,41 @@
+//! How one slot's values are drawn throughout one input.
+
+use crate::input::search::dice::Dice;
+use crate::input::search::recipe::{Discipline, Recipe};
+use crate::input::search::shapes::Structure;
+use crate::input::search::shapes::palette::{Palette, Spread};
+use crate::input::search::shapes::sequence::Arrangement;
+use crate::spec::Slot;
+
+#[derive(Clone, Copy)]
+pub struct Style {
+    pub palette: Palette,
+    pub arrangement: Arrangement,
+    pub discipline: Discipline,
+    /// In percent, how often a value is taken from an earlier slot.
+    pub echoes: usize,
+    /// Under a total, how many fair shares one value may take.
+    pub shares: u128,
+    /// Seeds those of its choices that only some kinds of slot have.
+    pub manner: u64,
+}
+
+impl Style {
+    pub fn of(slot: Slot, recipe: &Recipe, hints: &[i128]) -> Self {
+        let (mut dice, discipline) = recipe.style_of(slot);
+        let is_strict = discipline == Discipline::Strict;
+        let spread = if is_strict || dice.percent(55) { recipe.spread } else { Spread::draw(&mut dice) };
+        let arrangement = if is_strict || dice.percent(65) { recipe.arrangement } else { Arrangement::draw(&mut dice) };
+        // Slots of the same spread often share its details too, so that their values meet.
+        let details = if dice.percent(60) { &mut Dice::new(recipe.style) } else { &mut dice };
+        let palette = Palette::new(spread, hints, details);
+        Self {
+            palette,
+            arrangement,
+            discipline,
+            echoes: if is_strict { 0 } else { dice.weighted(&[(70, 0), (15, 50), (15, 100)]) },
+            shares: if is_strict { 2 } else { dice.pick(&[1, 2, 2, u128::MAX]) },
+            manner: dice.bits(),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The inputs that every test set should have.
+
+use super::dice::Dice;
+use super::generator::Generator;
+use super::plan::Plan;
+use super::recipe::{Recipe, Split};
+use super::shapes::Structure;
+use super::shapes::graph::{Filling, GraphStyle, Labelling};
+use super::shapes::grid::Terrain;
+use super::shapes::pairs::Pairing;
+use super::shapes::palette::Spread;
+use super::shapes::permutation::Permutation;
+use super::shapes::sequence::Arrangement;
+use super::shapes::tree::Outline;
+
+impl Generator {
+    /// The ends of the limits, then every structure that applies at full size, the most telling first.
+    pub fn landmarks(&self, seed: u64) -> Vec<Plan> {
+        let (mut dice, parts) = (Dice::new(seed), self.traits.parts);
+        let full = Recipe::plain(u64::MAX, &mut dice);
+        let like = || full.clone();
+        let extreme = |scale, spread| Recipe { scale, spread, ..like() };
+        let graph = |outline, filling, labelling| Recipe { graph: GraphStyle { outline, filling, labelling }, ..like() };
+        let mut recipes = vec![
+            extreme(0, Spread::Least),
+            extreme(u64::MAX, Spread::Greatest),
+            like(),
+            extreme(u64::MAX, Spread::Least),
+            extreme(0, Spread::Greatest),
+            extreme(3, Spread::Greatest),
+            extreme(3, Spread::Least),
+        ];
+        let mut families: Vec<Vec<Recipe>> = Vec::new();
+        if parts.tests {
+            families.push(Split::each().skip(1).map(|split| Recipe { split, ..like() }).collect());
+        }
+        if parts.tree || parts.graph {
+            let chain = |labelling, spread| Recipe { spread, ..graph(Outline::Path, Filling::Backward, labelling) };
+            families.push(vec![chain(Labelling::InOrder, Spread::Greatest), chain(Labelling::Reversed, Spread::Least)]);
+            families.push(Outline::each().map(|outline| graph(outline, Filling::Random, Labelling::Shuffled)).collect());
+        }
+        if parts.graph {
+            families.push(Filling::each().skip(1).map(|filling| graph(Outline::Path, filling, Labelling::ShuffledInside)).collect());
+        }
+        if parts.grid {
+            families.push(Terrain::each().skip(1).map(|terrain| Recipe { terrain, ..like() }).collect());
+        }
+        if parts.pairs && !parts.tree && !parts.graph {
+            families.push(Pairing::each().skip(1).map(|pairing| Recipe { pairing, ..like() }).collect());
+        }
+        if parts.permutation {
+            families.push(Permutation::each().skip(1).map(|permutation| Recipe { permutation, ..like() }).collect());
+        }
+        if parts.list && !parts.tree && !parts.graph && !parts.grid {
+            families.push(Arrangement::each().skip(1).map(|arrangement| Recipe { arrangement, ..like() }).collect());
+        }
+        families.push(Spread::each().skip(3).take(4).map(|spread| extreme(u64::MAX, spread)).collect());
+        let longest = families.iter().map(Vec::len).max().unwrap_or(0);
+        recipes.extend((0..longest).flat_map(|nth| families.iter().filter_map(move |family| family.get(nth).cloned())));
+        recipes.into_iter().map(|recipe| self.plan(Recipe { seed: dice.bits(), style: dice.bits(), ..recipe })).collect()
+    }
+}

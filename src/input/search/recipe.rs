@@ -1,0 +1,137 @@
+//! The choices that one input is made from.
+
+use super::dice::Dice;
+use super::shapes::Structure;
+use super::shapes::graph::{Filling, GraphStyle, Labelling};
+use super::shapes::grid::Terrain;
+use super::shapes::pairs::Pairing;
+use super::shapes::palette::Spread;
+use super::shapes::permutation::Permutation;
+use super::shapes::sequence::Arrangement;
+use super::shapes::tree::Outline;
+use crate::spec::Slot;
+
+/// How the size of an input is shared among its tests.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Split {
+    One,
+    Two,
+    Many,
+    Several,
+    Uneven,
+    LargeFirst,
+    LargeLast,
+    Halving,
+}
+
+impl Structure for Split {
+    const ALL: &[(usize, Self, &str)] = &[
+        (36, Self::One, "one-test"),
+        (13, Self::Two, "two-tests"),
+        (14, Self::Many, "many-tests"),
+        (12, Self::Several, "several-tests"),
+        (9, Self::Uneven, "uneven-tests"),
+        (8, Self::LargeFirst, "large-test-first"),
+        (4, Self::LargeLast, "large-test-last"),
+        (4, Self::Halving, "halving-tests"),
+    ];
+}
+
+/// How closely the slots keep to the recipe's own structures.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Discipline {
+    /// Each slot may go its own way.
+    Loose,
+    /// Every count is as large as the scale allows, and every list has the recipe's structure.
+    Strict,
+}
+
+#[derive(Clone)]
+pub struct Recipe {
+    /// Decides what is left to chance.
+    pub seed: u64,
+    /// Decides each slot's own style, so that another seed gives a similar input.
+    pub style: u64,
+    /// Slots whose style is drawn from a seed of their own.
+    pub restyled: Vec<(Slot, u64)>,
+    /// How many values the longest column should have. `u64::MAX` is as many as the limits allow.
+    pub scale: u64,
+    /// How far from zero, or from the end of their range that is nearest to it, numbers may be.
+    pub magnitude: u128,
+    pub discipline: Discipline,
+    pub spread: Spread,
+    pub arrangement: Arrangement,
+    pub permutation: Permutation,
+    pub pairing: Pairing,
+    pub terrain: Terrain,
+    pub graph: GraphStyle,
+    pub split: Split,
+}
+
+impl Recipe {
+    pub fn draw(scale: u64, dice: &mut Dice) -> Self {
+        // Small numbers make ties and coincidences, which small inputs are there to find.
+        let is_modest = dice.percent(if scale <= 64 { 45 } else { 15 });
+        let modest = dice.pick(&[1, 2, 3, 3, 5, 5, 9, 9, 20, 20, 100, 1000, u128::from(scale)]);
+        Self {
+            seed: dice.bits(),
+            style: dice.bits(),
+            restyled: Vec::new(),
+            scale,
+            magnitude: if is_modest { modest } else { u128::MAX },
+            discipline: Discipline::Loose,
+            spread: if is_modest && dice.percent(60) { Spread::Uniform } else { Spread::draw(dice) },
+            arrangement: if scale <= 64 && dice.percent(20) { Arrangement::Independent } else { Arrangement::draw(dice) },
+            permutation: Permutation::draw(dice),
+            pairing: Pairing::draw(dice),
+            terrain: Terrain::draw(dice),
+            graph: GraphStyle { outline: Outline::draw(dice), filling: Filling::draw(dice), labelling: Labelling::draw(dice) },
+            split: Split::draw(dice),
+        }
+    }
+
+    /// Uniform numbers with no structure, in one test.
+    pub fn plain(scale: u64, dice: &mut Dice) -> Self {
+        Self {
+            magnitude: u128::MAX,
+            discipline: Discipline::Strict,
+            spread: Spread::Uniform,
+            arrangement: Arrangement::Independent,
+            permutation: Permutation::Shuffled,
+            pairing: Pairing::Apart,
+            terrain: Terrain::Cells,
+            graph: GraphStyle { outline: Outline::Shallow, filling: Filling::Random, labelling: Labelling::Shuffled },
+            split: Split::One,
+            ..Self::draw(scale, dice)
+        }
+    }
+
+    /// The same, but for one choice.
+    pub fn varied(&self, slots: &[Slot], dice: &mut Dice) -> Self {
+        let (mut recipe, other) = (self.clone(), Self::draw(self.scale, dice));
+        recipe.seed = if dice.percent(50) { self.seed } else { other.seed };
+        match dice.below(12) {
+            0 => recipe.spread = other.spread,
+            1 => (recipe.arrangement, recipe.permutation) = (other.arrangement, other.permutation),
+            2 => (recipe.pairing, recipe.terrain, recipe.graph.outline) = (other.pairing, other.terrain, other.graph.outline),
+            3 => (recipe.split, recipe.graph.filling) = (other.split, other.graph.filling),
+            4 => (recipe.magnitude, recipe.graph.labelling) = (other.magnitude, other.graph.labelling),
+            5 => recipe.magnitude = self.magnitude.saturating_mul(dice.pick(&[2, 1000, u128::MAX])),
+            _ if !slots.is_empty() => {
+                let slot = dice.pick(slots);
+                recipe.restyled.retain(|entry| entry.0 != slot);
+                recipe.restyled.push((slot, other.style));
+            }
+            _ => {}
+        }
+        recipe
+    }
+
+    /// The dice for a slot's style, and whether the slot is bound to the recipe's structures.
+    pub fn style_of(&self, slot: Slot) -> (Dice, Discipline) {
+        match self.restyled.iter().find(|entry| entry.0 == slot) {
+            Some(&(_, seed)) => (Dice::new(seed), Discipline::Loose),
+            None => (Dice::stream(self.style, slot.0 as u64), self.discipline),
+        }
+    }
+}

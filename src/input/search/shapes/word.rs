@@ -1,0 +1,55 @@
+//! What strings have beyond lists of numbers: a choice of letters, and brackets.
+
+use crate::input::search::dice::Dice;
+
+const BRACKETS: [[char; 2]; 4] = [['(', ')'], ['[', ']'], ['{', '}'], ['<', '>']];
+
+/// The letters that one input keeps to. Few letters make repeats, and so matches.
+pub fn some_letters(alphabet: &[char], dice: &mut Dice) -> Vec<char> {
+    let few = dice.pick(&[1, 2, 2, 2, 3, 4]).min(alphabet.len());
+    match dice.below(10) {
+        0..=2 => alphabet[..few].to_vec(),
+        3 => alphabet[alphabet.len() - few..].to_vec(),
+        4 => vec![alphabet[0], alphabet[alphabet.len() - 1]],
+        5 => (0..few).map(|_| dice.pick(alphabet)).collect(),
+        _ => alphabet.to_vec(),
+    }
+}
+
+/// The pairs of brackets among these letters. Any two letters can stand for one pair.
+pub fn brackets_among(alphabet: &[char]) -> Vec<[char; 2]> {
+    let found: Vec<[char; 2]> =
+        BRACKETS.into_iter().filter(|pair| pair.iter().all(|bracket| alphabet.contains(bracket))).collect();
+    match alphabet {
+        &[first, second] if found.is_empty() => vec![[first, second]],
+        _ => found,
+    }
+}
+
+/// Rightly nested brackets, half of the time with one small flaw. An odd length always has one.
+pub fn nested(length: usize, pairs: &[[char; 2]], others: &[char], dice: &mut Dice) -> Vec<char> {
+    let pairs = &pairs[..if dice.percent(70) { pairs.len() } else { dice.few(pairs.len()) }];
+    let (eagerness, noise) = (dice.pick(&[0, 30, 50, 50, 70, 100]), dice.pick(&[0, 0, 30]));
+    let (mut word, mut open) = (Vec::with_capacity(length), Vec::new());
+    while word.len() < length {
+        let room = length - word.len() - open.len();
+        if !others.is_empty() && (room == 1 || (room > 0 && dice.percent(noise))) {
+            word.push(dice.pick(others));
+        } else if let Some(closing) = (room < 2 || !dice.percent(eagerness)).then(|| open.pop()).flatten() {
+            word.push(closing);
+        } else {
+            let [opening, closing] = dice.pick(pairs);
+            word.push(opening);
+            open.extend((room > 1).then_some(closing));
+        }
+    }
+    if length > 1 {
+        let at = dice.below(length - 1);
+        match dice.below(6) {
+            0 | 1 => word.swap(at, at + 1),
+            2 => word[at] = dice.pick(pairs)[dice.below(2)],
+            _ => {}
+        }
+    }
+    word
+}
