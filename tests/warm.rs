@@ -31,25 +31,46 @@ fn against_itself_cold(fixture: &str, flags: &str) -> Outcome {
     folder.refute(&format!("stress {warm} --ref {cold} --gen gen.c {limits} {flags}")).exits(0)
 }
 
-fn assert_python_stays_warm(name: &str) {
+const HAS_SNAPSHOTS: bool = cfg!(target_arch = "x86_64");
+
+fn assert_python_runs_both_ways(name: &str) {
     if has("python3") {
-        against_itself_cold(&format!("python/{name}.py"), "--cases 6").says("warm.py ran in warm host mode");
+        let (fixture, best) =
+            (format!("python/{name}.py"), if HAS_SNAPSHOTS { "snapshot" } else { "warm host" });
+        against_itself_cold(&fixture, "--cases 6").says(&format!("warm.py ran in {best} mode"));
+        against_itself_cold(&fixture, "--cases 4 --no-snapshot").says("warm.py ran in warm host mode");
     }
 }
 
 #[test]
 fn python_recurses_exactly_as_deep_warm_as_cold() {
-    assert_python_stays_warm("recursion_to_the_limit");
+    assert_python_runs_both_ways("recursion_to_the_limit");
 }
 
 #[test]
 fn what_python_prints_at_its_teardown_is_not_lost() {
-    ["unclosed_writer", "finalizers", "own_buffered_stream"].into_iter().for_each(assert_python_stays_warm);
+    ["unclosed_writer", "finalizers", "own_buffered_stream"]
+        .into_iter()
+        .for_each(assert_python_runs_both_ways);
 }
 
 #[test]
 fn each_python_run_is_a_real_main_module_with_untouched_imports() {
-    assert_python_stays_warm("changes_its_modules");
+    assert_python_runs_both_ways("changes_its_modules");
+}
+
+#[test]
+fn memory_that_python_frees_or_grows_is_put_back() {
+    assert_python_runs_both_ways("churns_memory");
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn python_that_opens_a_file_is_forked_and_says_why() {
+    if has("python3") {
+        against_itself_cold("python/opens_files.py", "--cases 4")
+            .says("warm.py ran in warm host mode, because it opens a file");
+    }
 }
 
 #[test]
@@ -92,7 +113,7 @@ fn a_program_that_a_jvm_cannot_isolate_runs_cold_and_says_why() {
 
 #[test]
 fn snapshots_and_forks_give_what_new_processes_give() {
-    let best = if cfg!(target_arch = "x86_64") { "snapshot" } else { "fork" };
+    let best = if HAS_SNAPSHOTS { "snapshot" } else { "fork" };
     against_itself_cold("native/trips.cpp", "--cases 60").says(&format!("warm.cpp ran in {best} mode"));
     against_itself_cold("native/trips.cpp", "--cases 60 --no-snapshot").says("warm.cpp ran in fork mode");
 }

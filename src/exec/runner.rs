@@ -33,9 +33,8 @@ impl Runner {
     pub fn new(program: Arc<Program>, sandbox: Sandbox, worker: Worker, best: Mode) -> Self {
         let mode = match (&program.warm, best) {
             (Warm::Never, _) | (_, Mode::Cold) => Mode::Cold,
-            (Warm::Native, Mode::Snapshot) => Mode::Snapshot,
-            (Warm::Native, _) => Mode::Fork,
-            (Warm::Forking(_) | Warm::InProcess(_), _) => Mode::Host,
+            (Warm::Native | Warm::Forking(_), Mode::Snapshot) => Mode::Snapshot,
+            _ => hosted_mode(&program),
         };
         let (snapshot, host, cold) = (None, None, None);
         Self {
@@ -155,7 +154,7 @@ impl Runner {
 
     /// Steps down from `mode` if the trouble is a habit. A lost run costs twice, so a few are borne.
     pub(super) fn cope(&mut self, mode: Mode, trouble: Trouble) -> Result<(), ExecError> {
-        let below = if mode == Mode::Snapshot { Mode::Fork } else { Mode::Cold };
+        let below = if mode == Mode::Snapshot { hosted_mode(&self.program) } else { Mode::Cold };
         match trouble {
             Trouble::Unfit(reason) if mode != Mode::Cold => self.step_down_to(below, &reason),
             Trouble::Lost(reason) if mode != Mode::Cold => {
@@ -193,7 +192,7 @@ impl Runner {
     pub(super) fn host_engine(&mut self) -> Result<&mut dyn Engine, ExecError> {
         let host = match self.host.take() {
             Some(host) => host,
-            None => Host::new(self.station()?, self.mode.max(Mode::Fork), self.worker, None),
+            None => Host::new(self.station()?, hosted_mode(&self.program), self.worker, None),
         };
         Ok(self.host.insert(host))
     }
@@ -209,4 +208,9 @@ impl Runner {
     fn station(&self) -> Result<Station, ExecError> {
         Station::new(Arc::clone(&self.program), self.sandbox)
     }
+}
+
+/// The mode between snapshots and cold runs.
+fn hosted_mode(program: &Program) -> Mode {
+    if program.warm == Warm::Native { Mode::Fork } else { Mode::Host }
 }

@@ -103,7 +103,10 @@ pub fn complete(job: &Job, entry: &Entry<Facts>, launch: &mut Launch) -> Result<
         Err(BuildError::MissingToolchain { .. } | BuildError::Compile { .. }) => return Ok(()),
         other => other?,
     };
-    let start = HOST_COMMAND.iter().map(OsString::from).chain([entry.dir.join(WARM_CLASSES).into(), main_class.into()]);
+    let start = HOST_COMMAND
+        .iter()
+        .map(OsString::from)
+        .chain([entry.dir.join(WARM_CLASSES).into(), main_class.into()]);
     launch.host = Host::InProcess(
         Values::default()
             .with("class_path", class_path(host.dir.join(CLASSES)))

@@ -5,15 +5,18 @@ use std::path::Path;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::Flavour;
 use super::built::{Host, Launch};
 use super::cache::Entry;
 use super::error::BuildError;
 use super::job::{Facts, Job, SOURCES};
+use super::sources::Sources;
 use super::template::Values;
 use super::workshop::Tools;
-use crate::exec::PYTHON_HOST_SOURCE;
+use crate::exec::{PYTHON_HOST_SOURCE, SNAPSHOT_LIBRARY_FLAGS, SNAPSHOT_LIBRARY_SOURCE};
 
 const HOST_FILE: &str = "host.py";
+const LIBRARY_FILE: &str = "snapshots.so";
 
 /// Runs under Python 2 too, and shows the error without a traceback of its own.
 const CHECK_SYNTAX: &str = "
@@ -59,7 +62,33 @@ pub fn compile(job: &Job, dir: &Path) -> Result<Facts, BuildError> {
 
 pub fn complete(job: &Job, entry: &Entry<Facts>, launch: &mut Launch) {
     if job.may_run_warm(&entry.facts, &["{source}"]) {
-        let scripts = [entry.dir.join(HOST_FILE), entry.dir.join(SOURCES).join(job.sources.main())];
-        launch.host = Host::Forking(Values::default().with_list("source", scripts));
+        // Without the library, runs are forked.
+        let folder = snapshot_library(job).ok().filter(|library| library.facts).map(|library| library.dir);
+        let library = folder.as_ref().map(|folder| folder.join(LIBRARY_FILE)).unwrap_or_default();
+        let program = entry.dir.join(SOURCES).join(job.sources.main());
+        launch.host = Host::Forking(
+            Values::default().with_list("source", [entry.dir.join(HOST_FILE), library, program]),
+        );
+        launch.program.readable.extend(folder);
     }
+}
+
+/// The entry records whether it could be built, so that the compiler is asked only once.
+fn snapshot_library(job: &Job) -> Result<Entry<bool>, BuildError> {
+    let workshop = job.workshop;
+    let language = workshop.language_named("c")?;
+    let sources = Sources::of(&[("snapshots.c", SNAPSHOT_LIBRARY_SOURCE)]);
+    let tools = workshop.tools(language)?;
+    let library = Job { workshop, language: language.clone(), tools, sources, flavour: Flavour::Normal };
+    let key =
+        library.sources.add_to(library.recipe_key("snapshot library")).with_debug(SNAPSHOT_LIBRARY_FLAGS);
+    workshop.cache.get_or_make(&key, |dir| {
+        library.sources.copy_into(&dir.join(SOURCES)).map_err(|cause| workshop.cache.error(&cause))?;
+        let values = library.values(dir).with_list("flags", SNAPSHOT_LIBRARY_FLAGS);
+        let command = ["{compiler}", "{flags}", "{source}", "-o", "{binary}"].map(String::from);
+        match library.compiler(dir)?.run(&values.with("binary", dir.join(LIBRARY_FILE)).expand(&command)) {
+            Err(BuildError::Compile { .. }) => Ok(false),
+            other => other.map(|()| true),
+        }
+    })
 }

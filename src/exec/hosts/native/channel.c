@@ -30,6 +30,10 @@
 #define SNAPSHOTS 0
 #endif
 
+#ifndef IN_INTERPRETER
+#define IN_INTERPRETER 0
+#endif
+
 enum { REQUESTS = 3, REPLIES = 4, HANDOVER = 5 };
 
 // `kernel(number, ...)` makes a system call, and returns its result or a negated error number.

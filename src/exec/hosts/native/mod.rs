@@ -11,6 +11,7 @@ pub const NATIVE_HOST_SOURCE: &str = concat!(
     "#if SNAPSHOTS\n",
     include_str!("snapshot_state.c"),
     include_str!("snapshot_memory.c"),
+    include_str!("snapshot_executable.c"),
     include_str!("snapshot_streams.c"),
     include_str!("snapshot_calls.c"),
     include_str!("snapshot_shortcuts.c"),

@@ -60,7 +60,8 @@ static _Noreturn void end_run(enum outcome outcome, long detail) {
     struct rusage usage;
     kernel(SYS_getrusage, RUSAGE_SELF, &usage);
     uint64_t faults = faults_of(&usage) - faults_of(&host.usage_before);
-    run->cpu_micros = cpu_micros(&usage) - cpu_micros(&host.usage_before);
+    uint64_t micros = cpu_micros(&usage) - cpu_micros(&host.usage_before);
+    run->cpu_micros = host.start_micros + micros;
     run->memory_kib = peak_kib(&usage, faults);
     // Near the limit the figure has to be exact.
     run->outcome = run->memory_kib * 1024 > host.batch->memory_limit / 8 * 7 ? EXCEPTIONAL : outcome;
@@ -68,7 +69,7 @@ static _Noreturn void end_run(enum outcome outcome, long detail) {
     publish_errors();
     __atomic_store_n(&host.batch->done, (uint64_t)(run - host.batch->runs) + 1, __ATOMIC_RELEASE);
 
-    uint64_t micros = run->cpu_micros, output_end = run->output_at + run->output_size + run->error_size;
+    uint64_t output_end = run->output_at + run->output_size + run->error_size;
     restore_memory(faults > 0, micros);
     host.batch_micros += micros;
     int is_spent = host.batch_micros > BATCH_MICROS || output_end > OUTPUT_AT + BATCH_OUTPUT;
@@ -86,7 +87,8 @@ static void on_call(int signal, siginfo_t *details, void *context) {
     const long args[] = {registers[REG_RDI], registers[REG_RSI], registers[REG_RDX],
                          registers[REG_R10], registers[REG_R8],  registers[REG_R9]};
     if (signal != SIGSYS || details->si_arch != AUDIT_ARCH_X86_64) end_run(UNSUPPORTED_CALL, details->si_syscall);
-    registers[REG_RIP] = (greg_t)make_shortcut(details->si_syscall, (unsigned char *)registers[REG_RIP]);
+    // An interpreter's libc may lie further from the stubs than a jump reaches.
+    if (!IN_INTERPRETER) registers[REG_RIP] = (greg_t)make_shortcut(details->si_syscall, (unsigned char *)registers[REG_RIP]);
     registers[REG_RAX] = refute_answer(details->si_syscall, args);
 }
 
@@ -137,9 +139,12 @@ static void take_snapshot(char **environment, char *resume_stack) {
     // A huge page would make two megabytes to clear out of one touch.
     kernel(SYS_prctl, PR_SET_THP_DISABLE, 1);
     save_memory(environment);
+    discard_blank_pages();
 
     kernel(SYS_getrusage, RUSAGE_SELF, &host.usage_before);
     if (faults_of(&host.usage_before) == 0) give_up("the kernel does not count page faults");
+    // A cold run would pay for an interpreter's start and imports, so each run is charged for them.
+    if (IN_INTERPRETER) host.start_micros = cpu_micros(&host.usage_before);
     host.first_kib = (size_t)host.usage_before.ru_maxrss;
     trap_calls_and_crashes();
     say("ready");

@@ -4,8 +4,6 @@
 // are cleared if a run has touched them, which only a page fault can have begun.
 
 enum {
-    // Beyond this, copying costs more than a fork.
-    MOST_SAVED = 2 << 20,
     // The heap stays mapped this far, since most C++ programs grow it a little.
     HEAP_KEPT = 256 << 10,
     SHALLOW_STACK = 1 << 20,
@@ -16,15 +14,14 @@ enum {
     FAULT_NANOS = 1000,
 };
 
+// An executable and an interpreter each have their own way to do these.
+static void save_memory(char **environment);
+static void restore_saved_pages(int has_faulted);
+
 static int is_blank(const char *page) {
     for (size_t word = 0; word < PAGE / sizeof(long); word++)
         if (((const long *)page)[word] != 0) return 0;
     return 1;
-}
-
-static int is_mapped(const char *page) {
-    unsigned char resident;
-    return kernel(SYS_mincore, page, PAGE, &resident) == 0;
 }
 
 static void add_pages(struct spans *spans, char *start, char *end) {
@@ -48,58 +45,27 @@ static void add_anonymous(char *start, char *end) {
     }
 }
 
-// Adds the data and the bss, and returns their end.
-static char *add_segments(void) {
-    extern const Elf64_Ehdr __ehdr_start __attribute__((visibility("hidden")));
-    const Elf64_Phdr *first = (const Elf64_Phdr *)((const char *)&__ehdr_start + __ehdr_start.e_phoff);
-    const Elf64_Phdr *last = first + __ehdr_start.e_phnum;
-    uintptr_t bias = __ehdr_start.e_type == ET_DYN ? (uintptr_t)&__ehdr_start : 0;
-    char *read_only_end = NULL, *end = NULL;
-    for (const Elf64_Phdr *segment = first; segment < last; segment++) {
-        if (segment->p_type == PT_INTERP) give_up("it is linked dynamically");
-        if (segment->p_type == PT_LOAD && (segment->p_flags & (PF_X | PF_W)) == PF_X)
-            host.text = (struct span){(char *)(bias + segment->p_vaddr), (char *)(bias + segment->p_vaddr + segment->p_memsz)};
-        if (segment->p_type == PT_GNU_RELRO) read_only_end = page_down((char *)(bias + segment->p_vaddr + segment->p_memsz));
-    }
-    for (const Elf64_Phdr *segment = first; segment < last; segment++) {
-        if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_W)) continue;
-        char *start = (char *)(bias + segment->p_vaddr), *file_end = page_up(start + segment->p_filesz);
-        end = page_up(start + segment->p_memsz);
-        start = start < read_only_end ? read_only_end : page_down(start);
-        add_pages(&host.saved, start, file_end);
-        add_anonymous(file_end > start ? file_end : start, end);
-    }
-    return end;
-}
-
-static void add_heap(const char *bss_end) {
-    char *thread_block;
-    __asm__("mov %%fs:0, %0" : "=r"(thread_block));
+static void keep_heap_mapped(void) {
     host.first_break = host.program_break = (char *)kernel(SYS_brk, 0);
     host.kept_break = page_up(host.first_break) + HEAP_KEPT;
-    host.heap_start = page_up(host.first_break);
-    while (host.heap_start != bss_end && is_mapped(host.heap_start - PAGE)) host.heap_start -= PAGE;
-    if (thread_block < host.heap_start || thread_block >= host.first_break)
-        give_up("its thread-local variables are not on the heap");
     if (kernel(SYS_brk, host.kept_break) != (long)host.kept_break) give_up("its heap cannot grow");
-    add_anonymous(host.heap_start, host.kept_break);
 }
 
-// The stack ends with the name of the executable.
-static void add_stack(char **environment) {
-    while (*environment++) {}
-    const char *name = NULL;
-    for (const Elf64_auxv_t *entry = (Elf64_auxv_t *)environment; entry->a_type != AT_NULL; entry++)
-        if (entry->a_type == AT_EXECFN) name = (const char *)entry->a_un.a_val;
+static void add_stack(char *top) {
     struct rlimit limit;
-    if (!name || kernel(SYS_prlimit64, 0, RLIMIT_STACK, NULL, &limit) < 0 || limit.rlim_cur < 2 * SHALLOW_STACK)
+    if (kernel(SYS_prlimit64, 0, RLIMIT_STACK, NULL, &limit) < 0 || limit.rlim_cur < 2 * SHALLOW_STACK)
         give_up("its stack is not as expected");
-    while (*name) name++;
-    char *top = page_up(name + 1), *shallow_start = page_down(host.resume_stack) - SHALLOW_STACK;
+    char *shallow_start = page_down(host.resume_stack) - SHALLOW_STACK;
     // This makes the kernel map the stack that far.
     *(volatile char *)shallow_start = 0;
     add_anonymous(shallow_start, top);
     host.deep_stack = (struct span){top - limit.rlim_cur, shallow_start};
+}
+
+static size_t saved_size(void) {
+    size_t total = 0;
+    for_each(span, host.saved) total += size_of(*span);
+    return total;
 }
 
 static void discard(struct span span) { kernel(SYS_madvise, span.start, size_of(span), MADV_DONTNEED); }
@@ -107,21 +73,6 @@ static void discard(struct span span) { kernel(SYS_madvise, span.start, size_of(
 static void discard_blank_pages(void) {
     for_each(span, host.blank) discard(*span);
     host.touched.count = host.touched_bytes = host.nanos_wasted = 0;
-}
-
-static void save_memory(char **environment) {
-    add_heap(add_segments());
-    add_stack(environment);
-    size_t total = 0;
-    for_each(span, host.saved) total += size_of(*span);
-    if (total > MOST_SAVED) give_up("it has too much initialised data to copy for each run");
-    char *to = host.saved_copy = allocate(page_up(&host + 1), total);
-    for_each(span, host.saved) {
-        copy(to, span->start, size_of(*span));
-        to += size_of(*span);
-    }
-    kernel(SYS_mprotect, host.saved_copy, total, PROT_READ);
-    discard_blank_pages();
 }
 
 // Returns 0 if they are too scattered to list.
@@ -160,16 +111,12 @@ static void restore_memory(int has_faulted, uint64_t run_micros) {
     host.program_break = host.first_break;
     if (has_faulted) look_for_touched_pages();
     clear_touched_pages(run_micros);
-    const char *from = host.saved_copy;
-    for_each(span, host.saved) {
-        copy(span->start, from, size_of(*span));
-        from += size_of(*span);
-    }
+    restore_saved_pages(has_faulted);
 }
 
 static long move_break(char *wanted) {
     char *old = host.program_break;
-    if (wanted < host.heap_start) return (long)old;
+    if (wanted < host.first_break) return (long)old;
     if (wanted > host.kept_break || old > host.kept_break) {
         char *real = wanted > host.kept_break ? wanted : host.kept_break;
         if (kernel(SYS_brk, real) != (long)real) return (long)old;
@@ -179,11 +126,18 @@ static long move_break(char *wanted) {
     return (long)(host.program_break = wanted);
 }
 
-// The mapping of the program's own making that holds the range. Changing any other cannot be undone.
-static struct span *own_mapping(long call, char *start, size_t size) {
+// The mapping of the run's own making that holds the range.
+static struct span *find_mapping(char *start, size_t size) {
     for_each(span, host.mappings)
         if (span->start <= start && start <= span->end && size <= (size_t)(span->end - start)) return span;
-    end_run(UNSUPPORTED_CALL, call);
+    return NULL;
+}
+
+// Changing any other cannot be undone.
+static struct span *own_mapping(long call, char *start, size_t size) {
+    struct span *mapping = find_mapping(start, size);
+    if (!mapping) end_run(UNSUPPORTED_CALL, call);
+    return mapping;
 }
 
 static void expect_mapping(void) {
@@ -208,6 +162,8 @@ static long map_anonymous(char *place, size_t size, long protection, long flags)
 }
 
 static long unmap(char *start, size_t size) {
+    // An interpreter frees blocks that are older than the run. They stay, for the next one.
+    if (IN_INTERPRETER && !find_mapping(start, size)) return 0;
     struct span *mapping = own_mapping(SYS_munmap, start, size);
     long result = kernel(SYS_munmap, start, size);
     if (result == 0) forget_mapping(mapping, start, size);

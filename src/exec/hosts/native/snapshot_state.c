@@ -8,7 +8,7 @@
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 
-enum { PAGE = 4096, SIGNALS = 65, MOST_SPANS = 256, MOST_RUNS = 512 };
+enum { PAGE = 4096, SIGNALS = 65, MOST_SPANS = 1024, MOST_RUNS = 512 };
 enum { ERRORS_KEPT = 64 << 10, HOST_STACK = 256 << 10 };
 
 // The layout of the shared memory is that of snapshot.rs.
@@ -36,6 +36,11 @@ struct spans {
     struct span at[MOST_SPANS];
 };
 
+struct written {
+    char *page;
+    const char *original;
+};
+
 // As the kernel has it, which is not as libc does.
 struct action {
     void *handler;
@@ -60,7 +65,7 @@ struct host_state {
     struct action actions[SIGNALS];
     struct stat stream_status[3];
     struct rusage usage_before;
-    uint64_t batch_micros, shared_inputs_end, shared_outputs_end;
+    uint64_t start_micros, batch_micros, shared_inputs_end, shared_outputs_end;
 
     char *resume_stack;
     uint32_t sse_control;
@@ -70,11 +75,15 @@ struct host_state {
     struct spans saved, blank, mappings;
     struct span deep_stack;
     char *saved_copy;
+    // In an interpreter, the saved pages that any run has written to.
+    struct written *written;
+    size_t written_count;
+    long page_map;
     // The blank pages that are resident.
     struct spans touched;
     size_t touched_bytes, first_kib;
     uint64_t nanos_wasted;
-    char *heap_start, *first_break, *kept_break, *program_break;
+    char *first_break, *kept_break, *program_break;
 
     struct span text;
     size_t stubs_used;

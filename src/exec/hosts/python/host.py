@@ -1,7 +1,8 @@
-"""The warm host of Python programs, as hosts/protocol.md describes it: each run is a fork.
+"""The warm host of Python programs, as hosts/protocol.md describes it.
 
-What a run costs is mostly the pages that it writes to, so the host imports little and a run
-skips the interpreter's teardown whenever that could not be seen from outside.
+Each run starts from the interpreter as it is once the program is compiled and its imports are
+loaded: from a snapshot of it, or in a fork. A run skips the interpreter's teardown, which would
+be most of its time, whenever that could not be seen from outside.
 """
 
 from __future__ import annotations
@@ -18,12 +19,12 @@ from os import _exit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
     from types import CodeType
     from typing import Any, NoReturn
 
 # The functions below keep the real built-ins, whatever the program does to them.
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))
 HOST = sys.modules["__main__"]
 
 REQUESTS, REPLIES, HANDOVER = 3, 4, 5
@@ -90,7 +91,7 @@ def become_main(path: str) -> None:
     main = type(sys)("__main__")
     vars(main).update({name: None for name in vars(HOST) if name == "__cached__"})
     vars(main).update(__file__=path, __builtins__=builtins)
-    main.__loader__ = type(HOST.__loader__)("__main__", path)  # type: ignore[misc,call-arg]
+    main.__loader__ = type(HOST.__loader__)("__main__", path)  # type: ignore[call-arg]
     if sys.version_info < (3, 14):
         main.__annotations__ = {}
     sys.modules["__main__"] = main
@@ -133,8 +134,21 @@ def has_children() -> bool:
     return True
 
 
-def serve() -> None:
-    """Returns in each child."""
+def load_snapshots(library: str) -> Callable[[], int]:
+    """The function that returns at the start of each run, with a new random number."""
+    if not IS_CPYTHON:
+        give_up("only CPython runs from a snapshot")
+    if not library:
+        give_up("snapshots of Python need a C compiler, x86-64 and glibc")
+    import ctypes
+
+    serve_snapshots = ctypes.PyDLL(library).refute_serve
+    serve_snapshots.restype = ctypes.c_uint64
+    return serve_snapshots
+
+
+def serve_forks() -> int:
+    """Returns in each child, with a new random number."""
     # A cold run would pay for the start and the imports, so each run is charged for them.
     start_up = sum(os.times()[:2])
     os.write(REPLIES, b"ready\n")
@@ -151,7 +165,7 @@ def serve() -> None:
             os.close(pipe)
         if child == 0:
             os.closerange(REQUESTS, HANDOVER + 1)
-            return
+            return int.from_bytes(os.urandom(8), "little")
         _, status, usage = os.wait4(child, 0)
         end = (b"signal", status & 0x7F) if status & 0x7F else (b"exit", status >> 8)
         cpu = (start_up + usage.ru_utime + usage.ru_stime) * 1e6
@@ -201,16 +215,24 @@ def execute(code: CodeType, namespace: dict[str, Any]) -> int:
             return request.code
         raise
     except Exception as error:  # noqa: BLE001
-        own_frames = error.__traceback__ and error.__traceback__.tb_next
-        sys.excepthook(type(error), error.with_traceback(own_frames), own_frames)
+        # A traceback would open the source. The one that is shown comes from a cold run.
+        sys.tracebacklimit = 0
+        sys.excepthook(type(error), error, error.__traceback__)
         return 1
     return 0
 
 
-def prepare() -> tuple[CodeType, bool]:
-    """Returns the program, and whether its runs may skip the teardown."""
-    del sys.argv[0]
-    path = sys.argv[0]
+def reseed(seed: int) -> None:
+    for name in ("random", "numpy.random"):
+        if name in sys.modules:
+            sys.modules[name].seed(seed if name == "random" else seed >> 32)
+
+
+def prepare() -> tuple[Callable[[], int], CodeType, bool]:
+    """Returns the way to start runs, the program, and whether its runs may skip the teardown."""
+    _, library, path = sys.argv
+    del sys.argv[:2]
+    serve = load_snapshots(library) if os.environ.pop("REFUTE_HOST", "") == "snapshot" else serve_forks
     if sys.path and sys.path[0] == os.path.dirname(os.path.realpath(__file__)):
         sys.path[0] = os.path.dirname(os.path.realpath(path))
     code, named = load(path)
@@ -225,13 +247,11 @@ def prepare() -> tuple[CodeType, bool]:
         gc.freeze()
     become_main(path)
     # C's own buffers are flushed only by a real exit.
-    return code, IS_CPYTHON and not named & {"ctypes", "cffi"}
+    return serve, code, IS_CPYTHON and not named & {"ctypes", "cffi"}
 
 
-CODE, MAY_LEAVE_EARLY = prepare()
-serve()
-if "numpy.random" in sys.modules:
-    sys.modules["numpy.random"].seed()
+SERVE, CODE, MAY_LEAVE_EARLY = prepare()
+reseed(SERVE())
 BEFORE = surroundings() if MAY_LEAVE_EARLY else ()
 STATUS = execute(CODE, vars(sys.modules["__main__"]))
 if MAY_LEAVE_EARLY:

@@ -1,0 +1,8 @@
+// The interpreter calls this once, and it returns at the start of each run, with a new random number.
+
+uint64_t refute_serve(void) {
+    serve_snapshots(NULL);
+    uint64_t seed = 0;
+    kernel(SYS_getrandom, &seed, sizeof seed, 0);
+    return seed;
+}
