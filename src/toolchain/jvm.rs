@@ -21,11 +21,15 @@ use crate::exec::JAVA_HOST_SOURCES;
 const CLASSES: &str = "classes";
 const WARM_CLASSES: &str = "warm";
 
-/// Every run loads its classes anew, and a compiler's output needs no verifying.
 const HOST_COMMAND: &[&str] = &[
     "-XX:+IgnoreUnrecognizedVMOptions",
     "-XX:+UnlockDiagnosticVMOptions",
+    // Every run loads its classes anew, and a compiler's output needs no verifying.
     "-XX:-BytecodeVerificationRemote",
+    // Optimising what each run calls only once or twice would cost a third of a short search.
+    "-XX:Tier4InvocationThreshold=100000",
+    "-XX:Tier4MinInvocationThreshold=50000",
+    "-XX:Tier4CompileThreshold=200000",
     "refute.Host",
 ];
 
