@@ -146,7 +146,21 @@ impl Station {
         if !collect.is_empty() || !self.scratch.is_empty() {
             self.scratch.check_room()?;
         }
+        self.check_that_it_loaded(&run)?;
         Ok(run)
+    }
+
+    /// A program whose libraries are missing, or hidden by the sandbox, has not run at all.
+    fn check_that_it_loaded(&self, run: &Run) -> Result<(), ExecError> {
+        let Some(program) = self.program.argv.first().filter(|_| run.end == End::Exited(127)) else {
+            return Ok(());
+        };
+        let stderr = String::from_utf8_lossy(&run.stderr);
+        let complaint = format!("{}: error while loading shared libraries: ", program.display());
+        let Some(cause) = stderr.strip_prefix(&complaint) else { return Ok(()) };
+        let advice = if self.sandbox == Sandbox::On { "; if it is installed, try --no-sandbox" } else { "" };
+        let source = std::io::Error::other(format!("{}{advice}", cause.trim_end()));
+        Err(ExecError::Start { program: program.into(), source })
     }
 }
 

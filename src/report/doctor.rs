@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::figures::counted;
 use super::harmless::harmless;
 use super::output::{print, print_error};
-use super::style::{BAD, FAINT, GOOD, STRONG, paint};
+use super::style::{BAD, CAUTION, FAINT, GOOD, STRONG, paint};
 use crate::exec::{ByteSize, Feature};
 use crate::toolchain::{CacheStatus, LanguageStatus};
 use crate::workflow::ErrorReport;
@@ -64,7 +64,8 @@ fn language_row(language: &LanguageStatus) -> Row {
             (mark(true), format!("{}  {}", shown(&language.version), paint(FAINT, shown(&language.path))))
         }
     };
-    Row { mark, name: harmless(&language.title), text }
+    let caution = if language.unconfined { paint(CAUTION, "  unconfined") } else { String::new() };
+    Row { mark, name: harmless(&language.title), text: text + &caution }
 }
 
 fn shown_first_line(text: &Option<String>) -> &str {

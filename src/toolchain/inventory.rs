@@ -15,6 +15,8 @@ pub struct LanguageStatus {
     /// The compiler, or else the interpreter.
     pub path: Option<String>,
     pub version: Option<String>,
+    /// Whether its compiler has to run outside the sandbox.
+    pub unconfined: bool,
     /// What to install, if it was not found.
     pub install: Option<String>,
     /// Why it could not be looked for.
@@ -57,6 +59,7 @@ impl Toolchains {
             found: tools.is_ok(),
             path: tool.map(|tool| tool.path.display().to_string()),
             version: tool.map(|tool| tool.version.clone()).filter(|version| !version.is_empty()),
+            unconfined: tools.as_ref().is_ok_and(|tools| tools.has_unconfined_compiler()),
             install: is_missing.then(|| language.install.clone()),
             error: tools.as_ref().err().filter(|_| !is_missing).map(BuildError::to_string),
         }

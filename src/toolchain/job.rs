@@ -49,6 +49,9 @@ impl<'a> Job<'a> {
         extras: &[PathBuf],
     ) -> Result<Self, BuildError> {
         let tools = workshop.tools(&language)?;
+        if let Some(runtime) = tools.runtime.as_ref().filter(|_| language.readable.is_empty()) {
+            runtime.refuse_if_shut_out(workshop.sandbox)?;
+        }
         let sources = gather(&language, &tools, request, units, extras)?;
         let flavour = if language.family == Family::C { request.flavour } else { Flavour::Normal };
         let mut job = Self { workshop, language, tools, sources, flavour };
@@ -86,6 +89,10 @@ impl<'a> Job<'a> {
         let fallback = fallback
             .iter()
             .map(|other| format!("built as {other}, since it does not compile as {}", language.standard));
+        let cold = cold.iter().map(|reason| format!("runs cold: {reason}"));
+        let is_unconfined = self.workshop.sandbox == Sandbox::On && self.tools.has_unconfined_compiler();
+        let unconfined =
+            is_unconfined.then(|| "compiled outside the sandbox, which its compiler needs".into());
         Ok(Built {
             language: language.name.clone(),
             fingerprint: key.with_debug((&language.run, &language.run_flags)).hex(),
@@ -93,7 +100,7 @@ impl<'a> Job<'a> {
             can_sanitize: language.family == Family::C,
             flavour: self.flavour,
             bonuses: language.bonuses.clone(),
-            notes: fallback.chain(cold.iter().map(|reason| format!("runs cold: {reason}"))).collect(),
+            notes: fallback.chain(cold).chain(unconfined).collect(),
             sources_dir: entry.dir.join(SOURCES).join(self.sources.main()).parent().map(Path::to_owned),
             launch: self.launch(&entry)?,
         })
@@ -218,8 +225,11 @@ impl<'a> Job<'a> {
         }
         let mut readable = self.readable(self.tools.iter().flat_map(|tool| &tool.readable));
         readable.extend(language.include.iter().chain(self.sources.in_place.keys()).cloned());
-        let can_be_confined = self.tools.iter().all(|tool| tool.needs_no_more);
-        let sandbox = if can_be_confined { self.workshop.sandbox } else { Sandbox::Off };
+        let mut sandbox = self.workshop.sandbox;
+        if self.tools.has_unconfined_compiler() {
+            sandbox = Sandbox::Off;
+            env.extend(std::env::home_dir().map(|home| ("HOME".into(), home.into())));
+        }
         let (cwd, time) = (self.working_dir(dir), language.compile_time);
         Ok(Compiler { cache: cache.clone(), cwd, env, time, sandbox, readable, writable })
     }

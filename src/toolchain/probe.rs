@@ -54,13 +54,26 @@ pub struct Tool {
     pub env: Vec<(String, String)>,
     /// Python's standard modules, between spaces.
     modules: String,
-    /// A wrapper script or shim may need more than its installation; then it is not confined.
+    /// A wrapper script or shim may need more than its installation. Such a compiler is not confined.
     pub needs_no_more: bool,
 }
 
 impl Tool {
     pub fn has_module(&self, name: &str) -> bool {
         self.modules.split(' ').any(|module| module == name)
+    }
+
+    /// As a solution's interpreter it would fail in the sandbox, and the solution would get the blame.
+    pub fn refuse_if_shut_out(&self, sandbox: Sandbox) -> Result<(), BuildError> {
+        if self.needs_no_more || sandbox == Sandbox::Off {
+            return Ok(());
+        }
+        Err(BuildError::Tool {
+            tool: self.path.display().to_string(),
+            cause: "it needs files that the sandbox hides, as a version manager's shim does\n\
+                    name the real interpreter, or its folders as `readable` in [languages], or pass --no-sandbox"
+                .to_owned(),
+        })
     }
 
     pub fn add_to(&self, key: Key) -> Key {
@@ -87,7 +100,7 @@ impl Prober<'_> {
 
     fn remembered(&self, program: &Path, dialect: Dialect) -> Result<Option<Tool>, BuildError> {
         let identity = (program, program.canonicalize().ok(), stamp(program), dialect);
-        let key = Key::new("probe").with(PYTHON_QUESTIONS).with_debug(identity).with(self.version_choices);
+        let key = Key::new("tool").with(PYTHON_QUESTIONS).with_debug(identity).with(self.version_choices);
         match self.cache.get::<Tool>(&key) {
             Some(entry) if stamp(&entry.facts.path) == entry.facts.stamp => return Ok(Some(entry.facts)),
             Some(_) => self.cache.remove(&key),
@@ -119,7 +132,7 @@ fn question(program: &Path, dialect: Dialect, scratch: &Path) -> Result<Option<T
     };
     let Some(mut tool) = found else { return Ok(None) };
     tool.needs_no_more = match dialect {
-        Dialect::Gcc | Dialect::Unknown => answers_alike_when_confined(&tool, scratch)?,
+        Dialect::Gcc | Dialect::Unknown => works_when_confined(&tool, scratch)?,
         _ => true,
     };
     Ok(Some(tool))
@@ -189,8 +202,10 @@ fn kotlinc(program: &Path) -> Tool {
 
 fn question_unknown(program: &Path) -> Result<Option<Tool>, BuildError> {
     const NOT_FOUND: End = End::Exited(127);
-    let question = if program.ends_with("go") { "version" } else { "--version" };
-    let run = ask(program, &[question])?.filter(|run| run.end != NOT_FOUND);
+    let root = if program.ends_with("go") { answer(program, &["env", "GOROOT"])? } else { None };
+    let real = root.map(|root| Path::new(first_line(&root)).join("bin/go")).filter(|go| go.is_file());
+    let program = real.as_deref().unwrap_or(program);
+    let run = ask(program, &[version_question(program)])?.filter(|run| run.end != NOT_FOUND);
     Ok(run.map(|run| {
         tool_at(
             program,
@@ -203,25 +218,21 @@ fn question_unknown(program: &Path) -> Result<Option<Tool>, BuildError> {
     }))
 }
 
-fn answers_alike_when_confined(tool: &Tool, scratch: &Path) -> Result<bool, BuildError> {
-    let run = |sandbox| {
-        let argv = [tool.path.clone().into(), "--version".into()];
-        let (env, readable, writable) = (&compiler_environment(), &tool.readable, &[]);
-        match exec::run_tool(&exec::Tool {
-            argv: &argv,
-            env,
-            cwd: scratch,
-            limits: LIMITS,
-            sandbox,
-            readable,
-            writable,
-        }) {
-            Ok(run) => Ok(Some((run.end, run.stdout, run.stderr))),
-            Err(ExecError::Start { .. }) => Ok(None),
-            Err(error) => Err(tool_error(&tool.path, error)),
-        }
-    };
-    Ok(run(Sandbox::On)? == run(Sandbox::Off)?)
+fn version_question(program: &Path) -> &'static str {
+    if program.ends_with("go") { "version" } else { "--version" }
+}
+
+/// A program that does not know the question at all is taken to work.
+fn works_when_confined(tool: &Tool, cwd: &Path) -> Result<bool, BuildError> {
+    let question = version_question(&tool.path);
+    let argv = &[tool.path.clone().into(), question.into()];
+    let (env, readable, sandbox) = (&compiler_environment(), &tool.readable, Sandbox::On);
+    let confined = exec::Tool { argv, env, cwd, limits: LIMITS, sandbox, readable, writable: &[] };
+    match exec::run_tool(&confined) {
+        Ok(run) => Ok(run.end.is_success() || answer(&tool.path, &[question])?.is_none()),
+        Err(ExecError::Start { .. }) => Ok(false),
+        Err(error) => Err(tool_error(&tool.path, error)),
+    }
 }
 
 /// All that the program printed, if it succeeded.

@@ -13,9 +13,9 @@ use super::compiler::{Compiler, compiler_environment};
 use super::encoding::without_wide_encoding;
 use super::error::BuildError;
 use super::identify::{Shebang, is_elf};
-use super::installation::{installed_with, on_path, stamp};
+use super::installation::stamp;
 use super::job::SOURCES;
-use super::probe::Dialect;
+use super::probe::{Dialect, Tool};
 use super::sources::{Sources, read_source};
 use super::workshop::Workshop;
 
@@ -74,15 +74,14 @@ fn copied(workshop: &Workshop, path: &Path, bytes: Vec<u8>) -> Result<PathBuf, B
 fn interpreted(workshop: &Workshop, shebang: &Shebang, script: &Path) -> Result<Launch, BuildError> {
     // A path from another machine, such as /usr/local/bin/ruby, still says which interpreter is meant.
     let names = [shebang.interpreter.clone(), shebang.name().to_owned()];
-    let found = if shebang.name().starts_with("python") || shebang.name().starts_with("pypy") {
-        workshop.prober().find(&names, Dialect::Python)?.map(|python| (python.path, python.readable))
-    } else {
-        names.iter().flat_map(|name| on_path(name)).next().map(|path| (path.clone(), installed_with(&path)))
-    };
-    let (interpreter, mut readable) = found.ok_or_else(|| BuildError::MissingToolchain {
+    let is_python = shebang.name().starts_with("python") || shebang.name().starts_with("pypy");
+    let found = workshop.prober().find(&names, if is_python { Dialect::Python } else { Dialect::Unknown })?;
+    let interpreter = found.ok_or_else(|| BuildError::MissingToolchain {
         language: shebang.name().to_owned(),
         install: format!("`{}`, which the #! line names", shebang.interpreter),
     })?;
+    interpreter.refuse_if_shut_out(workshop.sandbox)?;
+    let Tool { path: interpreter, mut readable, .. } = interpreter;
     readable.retain(|path| path.exists());
     readable.push(script.to_owned());
     let arguments = shebang.arguments.iter().map(OsString::from);

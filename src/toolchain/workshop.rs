@@ -44,6 +44,10 @@ impl Tools {
     pub fn iter(&self) -> impl Iterator<Item = &Tool> {
         self.compiler.iter().chain(&self.runtime)
     }
+
+    pub fn has_unconfined_compiler(&self) -> bool {
+        self.compiler.as_ref().is_some_and(|compiler| !compiler.needs_no_more)
+    }
 }
 
 pub struct Workshop {
