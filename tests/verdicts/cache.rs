@@ -1,0 +1,101 @@
+//! Builds are kept by content, and no state of the cache or the disk gives a wrong result.
+
+use std::fs::{self, File};
+use std::process::{Command, Stdio};
+
+use crate::support::{Folder, Outcome, has, sum};
+use crate::{verdict_of, with_a_case};
+
+fn entries(folder: &Folder) -> usize {
+    fs::read_dir(folder.cache().join("entries")).unwrap().count()
+}
+
+#[test]
+fn a_build_is_made_again_exactly_when_its_content_changes() {
+    let source = format!("#include \"lib/outer.h\"\n{}", sum::program("a += EXTRA;"));
+    let folder = with_a_case(&[
+        ("mine.c", &source),
+        ("lib/outer.h", "#include \"../inner.h\"\n"),
+        ("inner.h", "#ifndef EXTRA\n#define EXTRA 0\n#endif\n"),
+    ])
+    .with_own_cache();
+    assert_eq!(verdict_of(&folder, "mine.c", ""), "AC");
+    let built = entries(&folder);
+    folder.write("mine.c", &source);
+    assert_eq!((verdict_of(&folder, "mine.c", ""), entries(&folder)), ("AC".into(), built));
+
+    folder.write("harness.toml", "[languages.c]\nflags = '-DEXTRA=1'\n");
+    assert_eq!(verdict_of(&folder, "mine.c", ""), "WA");
+    fs::remove_file(folder.path().join("harness.toml")).unwrap();
+    folder.write("inner.h", "#ifndef EXTRA\n#define EXTRA 2\n#endif\n");
+    assert_eq!(verdict_of(&folder, "mine.c", ""), "WA");
+    assert_eq!(folder.files(""), ["inner.h", "lib/outer.h", "mine.c", "t/1.in", "t/1.out"]);
+}
+
+#[test]
+fn a_python_module_beside_the_solution_is_part_of_its_content() {
+    if !has("python3") {
+        return;
+    }
+    let main = "from lib.add import add\nprint(add(*map(int, input().split())))\n";
+    let folder = with_a_case(&[("mine.py", main), ("lib/add.py", "def add(a, b): return a + b\n")]);
+    assert_eq!(verdict_of(&folder, "mine.py", ""), "AC");
+    folder.write("lib/add.py", "def add(a, b): return a - b\n");
+    assert_eq!(verdict_of(&folder, "mine.py", ""), "WA");
+}
+
+#[test]
+fn refutes_that_share_an_empty_cache_agree_and_an_entry_cut_short_is_made_again() {
+    let folder = with_a_case(&[("mine.c", &sum::program(""))]).with_own_cache();
+    let start = || folder.command(&["test", "mine.c", "--dir", "t"]).stdout(Stdio::piped()).spawn().unwrap();
+    for refute in [start(), start(), start(), start()] {
+        Outcome::from(refute.wait_with_output().unwrap()).exits(0);
+    }
+    for (name, is_cut) in [("program", true), ("manifest.json", true), ("program", false), ("", true)] {
+        let files = walkdir::WalkDir::new(folder.cache()).into_iter().flatten();
+        let damaged: Vec<_> = files
+            .filter(|file| file.file_type().is_file() && file.path().to_string_lossy().ends_with(name))
+            .collect();
+        assert!(!damaged.is_empty());
+        for file in damaged {
+            let length = file.metadata().unwrap().len();
+            match is_cut {
+                true => File::options().write(true).open(file.path()).unwrap().set_len(length / 2).unwrap(),
+                false => fs::write(file.path(), vec![0; length as usize]).unwrap(),
+            }
+        }
+        assert_eq!(verdict_of(&folder, "mine.c", "--fresh"), "AC", "after damage to {name:?}");
+    }
+}
+
+/// Runs `refute test` with `variable` naming a disk of `kib` KB, of which `taken` are in use.
+fn on_small_disk(folder: &Folder, variable: &str, kib: u32, taken: u32) -> Option<Outcome> {
+    const SCRIPT: &str = r#"mount -t tmpfs -o size="$1"k small "$3" || exit 77
+        head -c "$2"k /dev/zero > "$3/taken"; shift 3; exec "$@""#;
+    let disk = tempfile::tempdir().unwrap();
+    let mut command = Command::new("unshare");
+    command.args(["-rm", "sh", "-c", SCRIPT, "sh", &kib.to_string(), &taken.to_string()]).arg(disk.path());
+    command.args([env!("CARGO_BIN_EXE_refute"), "test", "mine.c", "--dir", "t", "--fresh"]);
+    command.current_dir(folder.path()).env("REFUTE_CACHE_DIR", folder.cache()).env(variable, disk.path());
+    let outcome = Outcome::from(command.output().ok()?);
+    let has_no_disk = outcome.status == Some(77) || outcome.stderr.starts_with("unshare:");
+    if has_no_disk {
+        eprintln!("skipped: this user cannot mount a small disk");
+    }
+    (!has_no_disk).then_some(outcome)
+}
+
+#[test]
+fn a_full_disk_gives_an_error_and_never_a_verdict() {
+    let writes_a_file = "FILE *notes = fopen(\"notes\", \"w\");\
+                         if (!notes || fputs(\"notes\", notes) < 0 || fclose(notes) != 0) abort();";
+    let folder = with_a_case(&[("mine.c", &sum::program(writes_a_file))]);
+    for kib in [4, 40, 300, 1000, 1400] {
+        let Some(outcome) = on_small_disk(&folder, "REFUTE_CACHE_DIR", kib, 4) else { return };
+        if outcome.status != Some(0) || kib < 300 {
+            outcome.exits(2).says("cannot write to the build cache").says("REFUTE_CACHE_DIR");
+        }
+    }
+    on_small_disk(&folder, "TMPDIR", 1000, 0).unwrap().exits(0);
+    on_small_disk(&folder, "TMPDIR", 1000, 1000).unwrap().exits(2).says("is full");
+}
