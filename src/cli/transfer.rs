@@ -1,25 +1,227 @@
-//! The commands `import`, `export`, `init`, `listen`.
-use super::flags::Flags;
+//! The commands `import`, `export`, `init` and `listen`.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use serde_json::json;
+
+use super::context::Context;
+use super::flags::{Flags, Format};
 use super::status::Status;
-use crate::workflow::SetupError;
-use clap::Args;
+use crate::exec;
+use crate::problem::{Comparison, read_text};
+use crate::report::transfer::{print_arrival, print_departure, print_next_steps};
+use crate::report::{self, Terminal};
+use crate::workflow::transfer::{self, Arrival, COMPANION_PORTS, Listener, Target, Wishes};
+use crate::workflow::{Budget, CHECK_SEED, Options, Session, SetupError};
+
+/// Add another tool's problem to the harness, which is created if there is none
+///
+/// It reads ICPC (Kattis, DOMjudge) and Polygon packages, testcase.ac and Library Checker problems, CPH's
+/// files, and plain folders of cases. --problem ID gives it another id, and --time-limit, --memory-limit and
+/// --output-limit other limits.
 #[derive(Args)]
-pub struct ImportArguments {}
-pub fn import(_: &Flags, _: &ImportArguments) -> Result<Status, SetupError> {
-    Err(SetupError::Usage("this command is not built yet".to_owned()))
+#[command(after_help = "Examples:
+  refute import ~/contest/hello
+  refute import 'a-plus-b-7$linux.zip' --problem sum
+  refute import ~/contest                every problem in it")]
+pub struct ImportArguments {
+    /// A folder, a zip archive or a CPH .prob file
+    path: PathBuf,
+    /// Run none of its programs, even to generate its cases or to derive its time limit
+    #[arg(long)]
+    no_run: bool,
 }
+
+/// Write a problem as another tool's package
 #[derive(Args)]
-pub struct ExportArguments {}
-pub fn export(_: &Flags, _: &ExportArguments) -> Result<Status, SetupError> {
-    Err(SetupError::Usage("this command is not built yet".to_owned()))
+#[command(after_help = "Examples:
+  refute export 11871 --to icpc --out oddeven
+  refute export 11871 --to polygon --out oddeven.zip")]
+pub struct ExportArguments {
+    /// The problem, unless the harness has only one
+    id: Option<String>,
+    /// The package's format
+    #[arg(long, value_name = "FORMAT")]
+    to: To,
+    /// A new or empty folder, or a new .zip file
+    #[arg(long, value_name = "PATH")]
+    out: PathBuf,
 }
-#[derive(Args)]
-pub struct InitArguments {}
-pub fn init(_: &Flags, _: &InitArguments) -> Result<Status, SetupError> {
-    Err(SetupError::Usage("this command is not built yet".to_owned()))
+
+#[derive(Clone, Copy, ValueEnum)]
+enum To {
+    /// Kattis and DOMjudge
+    #[value(alias = "kattis")]
+    Icpc,
+    /// A full package, as Codeforces' Polygon writes them
+    Polygon,
+    /// A test/ folder for online-judge-tools
+    Oj,
 }
+
+/// Start a problem, and draft its input's description from its samples
+///
+/// --time-limit, --memory-limit, --output-limit, --checker and --input go into its settings.
 #[derive(Args)]
-pub struct ListenArguments {}
-pub fn listen(_: &Flags, _: &ListenArguments) -> Result<Status, SetupError> {
-    Err(SetupError::Usage("this command is not built yet".to_owned()))
+#[command(after_help = "Examples:
+  refute init abc301d sample1.in sample2.in
+  refute init abc301d test/ --time-limit 2s --memory-limit 1024MB")]
+pub struct InitArguments {
+    /// The problem's id, which names its folders
+    id: String,
+    /// Sample inputs, or folders of cases [default: those under cases/ID/]
+    #[arg(value_name = "SAMPLE")]
+    samples: Vec<PathBuf>,
+}
+
+/// Start each problem that the Competitive Companion browser extension sends
+#[derive(Args)]
+#[command(after_help = "Examples:
+  refute listen                          until Ctrl-C
+  refute listen --count 1")]
+pub struct ListenArguments {
+    /// The port on this machine [default: the first free one of those that the extension sends to]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Stop after this many problems
+    #[arg(long, value_name = "N")]
+    count: Option<usize>,
+}
+
+pub fn import(flags: &Flags, arguments: &ImportArguments) -> Result<Status, SetupError> {
+    let context = Context::new(flags)?;
+    let wishes = Wishes { no_run: arguments.no_run, ..wishes(flags)? };
+    let terminal = context.terminal(None);
+    let mut arrivals = Vec::new();
+    let outcome = transfer::import(
+        &session(&context, &terminal),
+        root(&context),
+        &arguments.path,
+        &wishes,
+        &mut |arrival| {
+            terminal.clear();
+            if flags.format == Format::Text {
+                print_arrival(&arrival);
+            }
+            arrivals.push(arrival);
+        },
+    );
+    terminal.clear();
+    outcome.and_then(|()| finish(&context, &arrivals))
+}
+
+pub fn export(flags: &Flags, arguments: &ExportArguments) -> Result<Status, SetupError> {
+    let context = Context::new(flags)?;
+    let [problem] = &context.problems(arguments.id.as_slice())?[..] else {
+        return Err(SetupError::Usage(
+            "name one problem: refute export ID --to FORMAT --out PATH".to_owned(),
+        ));
+    };
+    let target = match arguments.to {
+        To::Icpc => Target::Icpc,
+        To::Polygon => Target::Polygon,
+        To::Oj => Target::Oj,
+    };
+    let terminal = context.terminal(None);
+    let outcome = transfer::export(&session(&context, &terminal), problem, target, &arguments.out);
+    terminal.clear();
+    let departure = outcome?;
+    context.print(true, &departure, || {
+        print_departure(&departure);
+        Ok(())
+    })?;
+    Ok(Status::AsExpected)
+}
+
+pub fn init(flags: &Flags, arguments: &InitArguments) -> Result<Status, SetupError> {
+    let context = Context::new(flags)?;
+    let terminal = context.terminal(None);
+    let arrival = transfer::init(
+        &session(&context, &terminal),
+        root(&context),
+        &arguments.id,
+        &arguments.samples,
+        &wishes(flags)?,
+    )?;
+    announce(flags, &arrival);
+    finish(&context, &[arrival])
+}
+
+pub fn listen(flags: &Flags, arguments: &ListenArguments) -> Result<Status, SetupError> {
+    let context = Context::new(flags)?;
+    let mut listener = bind(arguments.port)?;
+    report::print_hint(&format!(
+        "listening on 127.0.0.1:{}; click the extension's button, or stop with Ctrl-C",
+        listener.port()
+    ));
+    let terminal = context.terminal(None);
+    let session = session(&context, &terminal);
+    let mut arrivals = Vec::new();
+    while arguments.count.is_none_or(|count| arrivals.len() < count) && !exec::interrupted() {
+        let Some(request) = listener.poll() else { continue };
+        let outcome = match &request.body {
+            Ok(body) => transfer::receive(&session, root(&context), body).map_err(|error| error.to_string()),
+            Err(refusal) => Err(format!("a request was refused: {}", refusal.reason)),
+        };
+        request.reply(outcome.is_ok());
+        match outcome {
+            Ok(arrival) => {
+                announce(flags, &arrival);
+                arrivals.push(arrival);
+            }
+            Err(message) => report::print_error(&message),
+        }
+    }
+    finish(&context, &arrivals).map(|status| if exec::interrupted() { Status::Interrupted } else { status })
+}
+
+fn bind(port: Option<u16>) -> Result<Listener, SetupError> {
+    let first = port.unwrap_or(COMPANION_PORTS[0]);
+    let others = COMPANION_PORTS[1..].iter().filter(|_| port.is_none());
+    others.fold(Listener::bind(first), |bound, &port| bound.or_else(|_| Listener::bind(port))).map_err(|error| {
+        SetupError::System(format!("cannot listen on port {first}: {error}; choose another with --port, and add it in the extension's options"))
+    })
+}
+
+fn announce(flags: &Flags, arrival: &Arrival) {
+    if flags.format == Format::Text {
+        print_arrival(arrival);
+        print_next_steps(arrival);
+    }
+}
+
+fn finish(context: &Context, arrivals: &[Arrival]) -> Result<Status, SetupError> {
+    context.print(true, &json!({ "problems": arrivals }), || Ok(()))?;
+    Ok(Status::AsExpected)
+}
+
+fn root<'a>(context: &'a Context) -> &'a Path {
+    context.harness.as_ref().map_or(&context.working_dir, |harness| harness.root())
+}
+
+/// A package is whole and repeatable, whatever flags there are for searches.
+fn session<'a>(context: &'a Context, terminal: &'a Terminal) -> Session<'a> {
+    let options = Options {
+        budget: Budget::default(),
+        condition: None,
+        shard: None,
+        ..context.options(Some(CHECK_SEED))
+    };
+    context.session(options, terminal)
+}
+
+fn wishes(flags: &Flags) -> Result<Wishes, SetupError> {
+    let built_in = |rule: &String| {
+        rule.parse::<Comparison>().map(|_| rule.clone()).map_err(|error| SetupError::Usage(error.to_string()))
+    };
+    Ok(Wishes {
+        id: flags.problem.clone(),
+        time_limit: flags.time_limit,
+        memory_limit: flags.memory_limit,
+        output_limit: flags.output_limit,
+        description: flags.input_file.as_deref().map(read_text).transpose()?.or(flags.input.clone()),
+        checker: flags.checker.as_ref().map(built_in).transpose()?,
+        no_run: false,
+    })
 }

@@ -26,9 +26,15 @@ enum Role {
 
 /// The cases under `folder`: samples, then regressions, then the rest, each in natural order.
 pub fn find_cases(folder: &Path) -> Result<Vec<StoredCase>, ProblemError> {
-    let files: Vec<(PathBuf, Role, String)> = files_under(folder)?
-        .into_iter()
-        .filter(|path| !is_compiled(path))
+    pair_cases(folder, files_under(folder)?.into_iter().filter(|path| !is_compiled(path)))
+}
+
+/// As [`find_cases`], by the names alone of the `paths` under `folder`.
+pub fn pair_cases(
+    folder: &Path,
+    paths: impl Iterator<Item = PathBuf>,
+) -> Result<Vec<StoredCase>, ProblemError> {
+    let files: Vec<(PathBuf, Role, String)> = paths
         .map(|path| {
             let (role, key) = classify(&relative_to(&path, folder));
             (path, role, key)

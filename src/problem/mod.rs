@@ -15,7 +15,7 @@ mod units;
 mod verdict;
 
 pub use atomic::{write_atomically, write_new};
-pub use cases::{StoredCase, case_order, find_cases};
+pub use cases::{StoredCase, case_order, find_cases, pair_cases};
 pub use comparison::{Comparison, IcpcFlags, Tolerance};
 pub use error::ProblemError;
 pub use harness::{HARNESS_FILE, Harness};

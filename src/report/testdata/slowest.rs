@@ -8,7 +8,8 @@ const BAR_COLUMNS: f64 = 30.0;
 
 /// Labels and their texts.
 pub fn slowest_rows(slowest: &Slowest, limit_ms: f64) -> Vec<(&'static str, String)> {
-    let took = |cpu_ms, over_limit| if over_limit { format!("over {}", time(limit_ms)) } else { time(cpu_ms) };
+    let took =
+        |cpu_ms, over_limit| if over_limit { format!("over {}", time(limit_ms)) } else { time(cpu_ms) };
     let against = if slowest.over_limit {
         "the time limit".to_owned()
     } else {

@@ -1,0 +1,118 @@
+//! Trees to and from zip archives.
+//!
+//! An archive is never unpacked: its members are read where they are, and its links are followed in the
+//! list of names. So no name or link in it ever reaches the file system.
+
+use std::fs;
+use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
+
+use super::PackageError;
+use super::folder::LEADS_OUTSIDE;
+use super::tree::{Allowance, Content, File, Tree, folder_of, joined, resolved};
+use crate::problem::{ProblemError, shown};
+
+/// Links to links, at most.
+const LONGEST_CHAIN: usize = 8;
+const LONGEST_LINK: u64 = 4096;
+
+#[derive(Clone)]
+pub struct Member {
+    archive: Arc<Mutex<ZipArchive<BufReader<fs::File>>>>,
+    index: usize,
+}
+
+impl Member {
+    pub fn copy_to(&self, size: u64, out: &mut dyn Write) -> io::Result<()> {
+        let mut archive = self.archive.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut member = archive.by_index(self.index)?;
+        let copied = io::copy(&mut member.by_ref().take(size), out)?;
+        // Reading on to the end also checks the sum.
+        if copied < size || member.read(&mut [0])? > 0 {
+            return Err(io::Error::other("its size is not the one that the archive states"));
+        }
+        Ok(())
+    }
+}
+
+pub fn read(path: &Path) -> Result<Tree, PackageError> {
+    let broken =
+        |error| PackageError::at(shown(path), format!("it cannot be read as a zip archive: {error}"));
+    let file = fs::File::open(path).map_err(ProblemError::io("read", path))?;
+    let archive = ZipArchive::new(BufReader::new(file)).map_err(broken)?;
+    let count = archive.len();
+    let archive = Arc::new(Mutex::new(archive));
+    let (mut tree, mut links, mut allowance) = (Tree::default(), Vec::new(), Allowance::default());
+    for index in 0..count {
+        let mut open = archive.lock().unwrap_or_else(PoisonError::into_inner);
+        let entry = open.by_index_raw(index).map_err(broken)?;
+        let written = entry.name().map_err(broken)?;
+        let leaves =
+            || PackageError::at(shown(path), format!("the name `{written}` leads outside the archive"));
+        let name = resolved("", &written).ok_or_else(leaves)?;
+        allowance.spend(&name, entry.size())?;
+        if name.is_empty() || entry.is_dir() || name.starts_with("__MACOSX/") {
+            continue;
+        }
+        let file = File {
+            executable: entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0),
+            ..File::new(Content::Zipped(Member { archive: Arc::clone(&archive), index }), entry.size())
+        };
+        if entry.is_symlink() {
+            links.push((name, file));
+        } else {
+            tree.insert(name, file);
+        }
+    }
+    follow_links(&mut tree, links, &mut allowance)?;
+    Ok(tree)
+}
+
+fn follow_links(
+    tree: &mut Tree,
+    links: Vec<(String, File)>,
+    allowance: &mut Allowance,
+) -> Result<(), PackageError> {
+    let target_of = |name: &str, link: &File| {
+        let text = (link.size <= LONGEST_LINK).then(|| link.text().ok())??;
+        resolved(folder_of(name), &text).filter(|target| !name.starts_with(&joined(target, "")))
+    };
+    let mut pending: Vec<(String, Option<String>)> =
+        links.into_iter().map(|(name, link)| (name.clone(), target_of(&name, &link))).collect();
+    for _ in 0..LONGEST_CHAIN {
+        // Links to files come first, so that a linked folder is whole when it is copied.
+        pending.sort_by_cached_key(|(_, target)| !target.as_ref().is_some_and(|target| tree.has(target)));
+        for (name, target) in std::mem::take(&mut pending) {
+            let copies: Vec<(String, File)> = match &target {
+                Some(target) if tree.has(target) => vec![(name.clone(), tree.files[target].clone())],
+                Some(target) => (tree.below(target))
+                    .map(|inner| (format!("{name}{}", &inner[target.len()..]), tree.files[inner].clone()))
+                    .collect(),
+                None => Vec::new(),
+            };
+            if copies.is_empty() {
+                pending.push((name, target));
+            }
+            for (name, file) in copies {
+                allowance.spend(&name, file.size)?;
+                tree.insert(name, file);
+            }
+        }
+    }
+    tree.refused.extend(pending.into_iter().map(|(name, _)| (name, LEADS_OUTSIDE)));
+    Ok(())
+}
+
+pub fn write(tree: &Tree, path: &Path) -> io::Result<()> {
+    let mut archive = ZipWriter::new(BufWriter::new(fs::File::create_new(path)?));
+    for (name, file) in &tree.files {
+        let mode = if file.executable { 0o755 } else { 0o644 };
+        archive.start_file(name, SimpleFileOptions::default().unix_permissions(mode))?;
+        file.copy_to(&mut archive)?;
+    }
+    archive.finish()?.flush()
+}

@@ -1,0 +1,107 @@
+//! Trees to and from folders on disk.
+
+use std::fs;
+use std::io::{self, BufWriter, Write};
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use super::PackageError;
+use super::tree::{Allowance, Content, File, Tree, is_plain, joined};
+use crate::problem::{ProblemError, is_clutter};
+
+pub const LEADS_OUTSIDE: &str = "a link that leads outside the package, or nowhere";
+/// The hidden names that formats give a meaning to.
+const HIDDEN_BUT_READ: [&str; 2] = [".timelimit", ".cph"];
+
+/// Follows links only as far as they stay inside `root`.
+pub fn read(root: &Path) -> Result<Tree, PackageError> {
+    let root = root.canonicalize().map_err(ProblemError::io("read", root))?;
+    let mut walk = Walk { open: vec![root], tree: Tree::default(), allowance: Allowance::default() };
+    walk.folder("")?;
+    Ok(walk.tree)
+}
+
+struct Walk {
+    /// The real paths of the folders being read, from the root down.
+    open: Vec<PathBuf>,
+    tree: Tree,
+    allowance: Allowance,
+}
+
+impl Walk {
+    fn folder(&mut self, name: &str) -> Result<(), PackageError> {
+        let folder = self.open[self.open.len() - 1].clone();
+        for entry in folder.read_dir().map_err(ProblemError::io("read", &folder))? {
+            let entry = entry.map_err(ProblemError::io("read", &folder))?;
+            let own_name = entry.file_name().to_string_lossy().into_owned();
+            if !is_clutter(&own_name)
+                || HIDDEN_BUT_READ.contains(&own_name.as_str())
+                || name.ends_with(".cph")
+            {
+                self.entry(joined(name, &own_name), entry.path())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn entry(&mut self, name: String, path: PathBuf) -> Result<(), PackageError> {
+        let real = if path.is_symlink() { path.canonicalize().ok() } else { Some(path) };
+        let Some(real) = real.filter(|real| real.starts_with(&self.open[0])) else {
+            self.tree.refused.insert(name, LEADS_OUTSIDE);
+            return Ok(());
+        };
+        let metadata = real.metadata().map_err(ProblemError::io("read", &real))?;
+        self.allowance.spend(&name, if metadata.is_file() { metadata.len() } else { 0 })?;
+        if metadata.is_file() {
+            self.tree.insert(name, on_disk(real, &metadata));
+        } else if !metadata.is_dir() {
+            self.tree.refused.insert(name, "not an ordinary file");
+        } else if !self.open.contains(&real) {
+            self.open.push(real);
+            self.folder(&name)?;
+            self.open.pop();
+        }
+        Ok(())
+    }
+}
+
+/// One file that the user named, through any link.
+pub fn read_file(path: &Path) -> Result<File, PackageError> {
+    let metadata = path.metadata().map_err(ProblemError::io("read", path))?;
+    if !metadata.is_file() {
+        return Err(ProblemError::file(path, "it is not an ordinary file").into());
+    }
+    Ok(File { origin: Some(crate::problem::shown(path)), ..on_disk(path.to_owned(), &metadata) })
+}
+
+fn on_disk(path: PathBuf, metadata: &fs::Metadata) -> File {
+    File {
+        executable: metadata.permissions().mode() & 0o100 != 0,
+        ..File::new(Content::Disk(path), metadata.len())
+    }
+}
+
+/// Writes into a folder of our own making, which holds no links.
+pub fn write(tree: &Tree, root: &Path) -> Result<(), PackageError> {
+    let mut allowance = Allowance::default();
+    for (name, file) in &tree.files {
+        allowance.spend(name, file.size)?;
+        if !is_plain(name) {
+            return Err(PackageError::at(name, "this cannot be the name of a file"));
+        }
+    }
+    for (name, file) in &tree.files {
+        let place = file.origin.as_ref().unwrap_or(name);
+        create(&root.join(name), file)
+            .map_err(|error| PackageError::at(place, format!("cannot copy it: {error}")))?;
+    }
+    Ok(())
+}
+
+fn create(path: &Path, file: &File) -> io::Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    let mode = if file.executable { 0o777 } else { 0o666 };
+    let mut out = BufWriter::new(fs::File::options().write(true).create_new(true).mode(mode).open(path)?);
+    file.copy_to(&mut out)?;
+    out.flush()
+}

@@ -1,0 +1,93 @@
+//! Reads the cases under `data/`, and the arguments that their groups give the validators.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::Version;
+use crate::package::PackageError;
+use crate::package::metadata::{words, yaml};
+use crate::package::model::Package;
+use crate::package::tree::{Tree, is_hidden};
+
+/// A problem has one set of arguments for all of its cases.
+#[derive(Clone, Default, PartialEq)]
+pub struct Arguments {
+    /// Words, or a map from a validator's name to words.
+    pub input: Value,
+    pub output: Vec<String>,
+}
+
+pub fn add_cases(tree: &Tree, version: Version, package: &mut Package) -> Result<Arguments, PackageError> {
+    let mut groups = BTreeMap::new();
+    let mut cases: Vec<(&str, Arguments)> = Vec::new();
+    let is_ignored = |name: &str| is_hidden(name) || name.contains("/-");
+    for input in tree.below("data").filter(|name| !is_ignored(name)) {
+        let Some(case) = input.strip_suffix(".in") else { continue };
+        let name = match case["data/".len()..].split_once('/') {
+            Some(("sample", rest)) => format!("samples/{rest}"),
+            Some(("secret", rest)) if !rest.contains(".files/") => format!("secret/{rest}"),
+            _ => continue,
+        };
+        let mut arguments = Arguments::default();
+        let folders = case.match_indices('/').map(|(end, _)| &case[..end]);
+        let settings =
+            folders.flat_map(|folder| ["testdata", "test_group"].map(|name| format!("{folder}/{name}.yaml")));
+        let mut needs_more = tree.has_folder(&format!("{case}.files"));
+        for path in settings
+            .chain((version == Version::Current).then(|| format!("{case}.yaml")))
+            .filter(|path| tree.has(path))
+        {
+            if !groups.contains_key(&path) {
+                groups.insert(path.clone(), yaml(tree, &path)?);
+            }
+            arguments.override_with(&groups[&path]);
+            needs_more |= !words(&groups[&path]["args"]).is_empty();
+        }
+        if needs_more {
+            package.omit(input, "it gives the solution arguments or files, which refute cannot");
+        } else {
+            package.add_case(&name, tree.required(input)?, tree.file(&format!("{case}.ans")));
+            cases.push((input, arguments));
+        }
+    }
+    package.accounted_for.extend(groups.into_keys());
+    Ok(common_arguments(&cases, package))
+}
+
+impl Arguments {
+    fn override_with(&mut self, settings: &Value) {
+        let either = |legacy: &str, current: &str| settings.get(current).or(settings.get(legacy));
+        if let Some(input) = either("input_validator_flags", "input_validator_args") {
+            self.input = input.clone();
+        }
+        if let Some(output) = either("output_validator_flags", "output_validator_args") {
+            self.output = words(output);
+        }
+    }
+}
+
+/// Cases that are to be judged otherwise than most are taken out again, as they could get false verdicts.
+fn common_arguments(cases: &[(&str, Arguments)], package: &mut Package) -> Arguments {
+    let mut counts: BTreeMap<&[String], usize> = BTreeMap::new();
+    cases.iter().for_each(|(_, arguments)| *counts.entry(&arguments.output).or_default() += 1);
+    let output = counts
+        .into_iter()
+        .max_by_key(|(_, count)| *count)
+        .map(|(words, _)| words.to_vec())
+        .unwrap_or_default();
+    let mut strays = std::collections::HashSet::new();
+    for (input, _) in cases.iter().filter(|(_, arguments)| arguments.output != output) {
+        let answer = format!("{}ans", &input[..input.len() - "in".len()]);
+        package.omit(*input, "its output validator gets other arguments than most cases' does");
+        package.accounted_for.insert(answer.clone());
+        strays.extend([answer, (*input).to_owned()]);
+    }
+    package.files.files.retain(|_, file| !file.origin.as_ref().is_some_and(|origin| strays.contains(origin)));
+    let mut input = cases.first().map(|(_, arguments)| arguments.input.clone()).unwrap_or_default();
+    if cases.iter().any(|(_, arguments)| arguments.input != input) {
+        package.omit("the input validators' arguments", "they differ between groups, so none are given");
+        input = Value::Null;
+    }
+    Arguments { input, output }
+}

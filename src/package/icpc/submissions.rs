@@ -1,0 +1,227 @@
+//! Reads the example submissions, and what their folders and `submissions.yaml` expect of them.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::Version;
+use super::glob::Glob;
+use crate::package::PackageError;
+use crate::package::metadata::{words, yaml};
+use crate::package::model::{Package, Submission};
+use crate::package::tree::{Tree, base_name, stem_and_extension};
+use crate::problem::{Expectation, Verdict};
+
+const RULES: &str = "submissions/submissions.yaml";
+const ALL: &str = "AC WA TLE RTE";
+const OWN_KEYS: [&str; 9] = [
+    "language",
+    "entrypoint",
+    "authors",
+    "model_solution",
+    "permitted",
+    "required",
+    "score",
+    "message",
+    "use_for_time_limit",
+];
+
+/// In the format's own four verdicts.
+#[derive(Clone)]
+struct Rule {
+    permitted: BTreeSet<String>,
+    required: BTreeSet<String>,
+}
+
+impl Rule {
+    fn new(permitted: &str, required: &str) -> Self {
+        let set = |verdicts: &str| verdicts.split(' ').map(str::to_owned).collect();
+        Self { permitted: set(permitted), required: set(required) }
+    }
+
+    /// A checker program may give part of the points to an output that it accepts.
+    fn of_folder(folder: &str, version: Version, has_checker: bool) -> Option<Self> {
+        Some(match (folder, version) {
+            ("accepted", _) => Self::new("AC", ALL),
+            ("wrong_answer", _) => Self::new("AC WA", "WA"),
+            ("time_limit_exceeded", Version::Legacy) => Self::new("AC WA TLE", "TLE"),
+            ("time_limit_exceeded", Version::Current) => Self::new("AC TLE", "TLE"),
+            ("run_time_error", Version::Legacy) => Self::new(ALL, "RTE"),
+            ("run_time_error", Version::Current) => Self::new("AC RTE", "RTE"),
+            ("brute_force", _) => Self::new("AC TLE RTE", "TLE RTE"),
+            ("partially_accepted", _) if has_checker => Self::new(ALL, ALL),
+            ("rejected" | "partially_accepted", _) => Self::new(ALL, "WA TLE RTE"),
+            _ => return None,
+        })
+    }
+
+    /// DOMjudge's `@EXPECTED_RESULTS@: CORRECT, TIMELIMIT`.
+    fn in_comment(submission: &Submission) -> Option<Self> {
+        let text: String = submission.files.iter().filter_map(|(_, file)| file.text().ok()).collect();
+        let listed =
+            text.split_once("@EXPECTED_RESULTS@:")?.1.lines().next()?.to_uppercase().replace('_', "-");
+        let names = [
+            ("CORRECT", "AC"),
+            ("ACCEPTED", "AC"),
+            ("WRONG-ANSWER", "WA"),
+            ("NO-OUTPUT", "WA"),
+            ("TIMELIMIT", "TLE"),
+            ("TIME-LIMIT", "TLE"),
+            ("RUN-", "RTE"),
+            ("OUTPUT-LIMIT", "RTE"),
+        ];
+        let verdicts: Vec<&str> =
+            names.iter().filter(|(name, _)| listed.contains(name)).map(|(_, code)| *code).collect();
+        (!verdicts.is_empty()).then(|| Self::new(&format!("AC {}", verdicts.join(" ")), &verdicts.join(" ")))
+    }
+
+    fn replace_with(&mut self, settings: &Value) {
+        for (key, verdicts) in [("permitted", &mut self.permitted), ("required", &mut self.required)] {
+            if let Some(listed) = settings.get(key) {
+                *verdicts = words(listed).into_iter().collect();
+            }
+        }
+    }
+
+    fn narrow_by(&mut self, settings: &Value) {
+        let mut other = Self::new(ALL, ALL);
+        other.replace_with(settings);
+        self.permitted = &self.permitted & &other.permitted;
+        // An expectation has one list of verdicts that must occur, so of two that share none the later stands.
+        let both = &self.required & &other.required;
+        self.required = if both.is_empty() { other.required } else { both };
+    }
+
+    fn expectation(&self) -> Expectation {
+        // The format counts running out of memory, or of room for output, as a crash.
+        let meanings = [
+            ("WA", Verdict::WrongAnswer),
+            ("TLE", Verdict::TimeLimit),
+            ("RTE", Verdict::RunTimeError),
+            ("RTE", Verdict::MemoryLimit),
+            ("RTE", Verdict::OutputLimit),
+        ];
+        let permitted = meanings.into_iter().filter(|(code, _)| self.permitted.contains(*code));
+        let must_fail = !self.required.contains("AC");
+        let (expect, allow): (Vec<_>, Vec<_>) =
+            permitted.partition(|(code, _)| must_fail && self.required.contains(*code));
+        let [expect, allow] =
+            [expect, allow].map(|list| list.into_iter().map(|(_, verdict)| verdict).collect::<Vec<_>>());
+        Expectation { expect: if expect.is_empty() { vec![Verdict::Accepted] } else { expect }, allow }
+    }
+}
+
+pub fn add(
+    tree: &Tree,
+    version: Version,
+    has_checker: bool,
+    package: &mut Package,
+) -> Result<(), PackageError> {
+    let rules = yaml(tree, RULES)?;
+    package.accounted_for.insert(RULES.to_owned());
+    let mut patterns = Vec::new();
+    for (pattern, settings) in rules.as_object().into_iter().flatten() {
+        let too_many = || PackageError::at(RULES, format!("`{pattern}` has too many alternatives"));
+        patterns.push((pattern.as_str(), Glob::new(pattern).ok_or_else(too_many)?, settings));
+    }
+    let mut submissions = Vec::new();
+    for path in tree.children("submissions").into_iter().flat_map(|folder| tree.children(folder)) {
+        let name = &path["submissions/".len()..];
+        let folder = name.split('/').next().unwrap_or_default();
+        let mut submission = Submission::new(tree, path, Expectation::default());
+        let matching: Vec<_> = patterns.iter().filter(|(_, glob, _)| glob.covers(name)).collect();
+        let by_default =
+            Rule::of_folder(folder, version, has_checker).or_else(|| Rule::in_comment(&submission));
+        let Some(mut rule) = by_default.or_else(|| (!matching.is_empty()).then(|| Rule::new(ALL, ALL)))
+        else {
+            package.omit(path, "the package expects no verdict of it");
+            continue;
+        };
+        rule.replace_with(&rules[folder]);
+        for (_, _, settings) in matching.iter().filter(|(pattern, ..)| *pattern != folder) {
+            rule.narrow_by(settings);
+        }
+        submission.expectation = rule.expectation();
+        for (_, _, settings) in matching {
+            submission.is_main |= settings["model_solution"] == true;
+            submission.language =
+                submission.language.or((settings["language"] == "python2").then_some("python2"));
+            add_group_rules(tree, settings, &rule, &mut submission, package);
+        }
+        add_included_files(tree, &mut submission);
+        submissions.push(submission);
+    }
+    package.add_solutions(submissions);
+    Ok(())
+}
+
+fn add_group_rules(
+    tree: &Tree,
+    settings: &Value,
+    general: &Rule,
+    submission: &mut Submission,
+    package: &mut Package,
+) {
+    let says_verdicts = |settings: &Value| settings.get("permitted").or(settings.get("required")).is_some();
+    if settings.get("message").is_some() {
+        package.omit(
+            format!("the message expected of {}", submission.name),
+            "refute holds solutions to verdicts only",
+        );
+    }
+    let by_group = settings.as_object().into_iter().flatten();
+    for (pattern, own) in
+        by_group.filter(|(key, own)| !OWN_KEYS.contains(&key.as_str()) && says_verdicts(own))
+    {
+        let glob = Glob::new(pattern);
+        let groups = tree
+            .children("data/secret")
+            .into_iter()
+            .chain(["data/sample"])
+            .filter(|group| tree.has_folder(group));
+        let groups: Vec<&str> = groups
+            .filter(|group| glob.as_ref().is_some_and(|glob| glob.covers(&group["data/".len()..])))
+            .collect();
+        let mut rule = Rule { required: Rule::new(ALL, ALL).required, ..general.clone() };
+        rule.narrow_by(own);
+        let expectation = rule.expectation();
+        // A failure that is required somewhere among several groups is required in none of them.
+        if groups.is_empty() || groups.len() > 1 && expectation.must_fail() {
+            let what = format!("what {} is expected to get on {pattern}", submission.name);
+            package.omit(what, "refute holds expectations for whole groups, one by one");
+            continue;
+        }
+        for group in groups {
+            let name = if group == "data/sample" { "samples" } else { base_name(group) };
+            submission.group_expectations.insert(name.to_owned(), expectation.clone());
+        }
+    }
+}
+
+/// The files of `include/<language>/`, which a judge adds to every submission.
+fn add_included_files(tree: &Tree, submission: &mut Submission) {
+    let language = |(name, _): &(String, _)| match stem_and_extension(name).1 {
+        "cpp" | "cc" | "cxx" => Some("cpp"),
+        "py" => Some("python3"),
+        "c" => Some("c"),
+        "java" => Some("java"),
+        "rs" => Some("rust"),
+        "kt" => Some("kotlin"),
+        "go" => Some("go"),
+        "js" => Some("javascript"),
+        _ => None,
+    };
+    let Some(language) = submission.files.iter().find_map(language) else { return };
+    let found = [language, "default"]
+        .map(|name| tree.program(&format!("include/{name}")))
+        .into_iter()
+        .find(|files| !files.is_empty());
+    if let Some(files) = found {
+        submission.add_files(
+            files
+                .into_iter()
+                .filter_map(|(name, file)| Some((name.split_once('/')?.1.to_owned(), file)))
+                .collect(),
+        );
+    }
+}

@@ -1,0 +1,215 @@
+//! One problem's table of `harness.toml`, with its comments.
+
+use std::time::Duration;
+
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value};
+
+use super::model::Submission;
+use crate::exec::ByteSize;
+use crate::problem::{Convention, Expectation, Tool, Verdict};
+
+/// The keys whose values are paths, or programs with a path. A checker may also be a built-in one.
+const PATH_KEYS: [&str; 6] =
+    ["input_file", "include_dirs", "checker", "generator", "validator", "interactor"];
+
+#[derive(Clone, Default)]
+pub struct Settings(Table);
+
+impl Settings {
+    /// The table of problem `id` in a harness's text, with the defaults filled in.
+    pub fn from_harness(text: &str, id: &str) -> Result<Self, toml_edit::TomlError> {
+        let document: DocumentMut = text.parse()?;
+        let table_of = |item: Option<&Item>| item.and_then(|item| item.clone().into_table().ok());
+        let mut table = table_of(document.get("problems").and_then(|all| all.get(id))).unwrap_or_default();
+        let has_input = table.contains_key("input") || table.contains_key("input_file");
+        for (key, item) in table_of(document.get("defaults")).unwrap_or_default() {
+            if !(table.contains_key(&key) || has_input && matches!(&*key, "input" | "input_file")) {
+                table.insert(&key, item);
+            }
+        }
+        // What stands above the header belongs to the file, or to the problem before.
+        table.decor_mut().clear();
+        Ok(Self(table))
+    }
+
+    /// As the text of a harness that has only this problem.
+    pub fn to_harness(&self, id: &str) -> String {
+        let mut table = self.0.clone();
+        table.set_dotted(false);
+        table.set_implicit(false);
+        table.set_position(Some(0));
+        let mut document = DocumentMut::new();
+        inner(document.as_table_mut(), "problems").insert(id, Item::Table(table));
+        document.to_string().trim_start().to_owned()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.0.contains_key(key)
+    }
+
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.0.get(key)?.as_str()
+    }
+
+    pub fn set(&mut self, key: &str, value: impl Into<Value>) {
+        self.0.insert(key, toml_edit::value(value));
+    }
+
+    /// Puts a comment on the line above `key`.
+    pub fn explain(&mut self, key: &str, comment: &str) {
+        if let Some(mut key) = self.0.key_mut(key) {
+            key.leaf_decor_mut().set_prefix(comment_line(comment));
+        }
+    }
+
+    pub fn set_time(&mut self, key: &str, time: Duration) {
+        let millis = time.as_millis();
+        self.set(key, if millis % 1000 == 0 { format!("{}s", millis / 1000) } else { format!("{millis}ms") });
+    }
+
+    pub fn set_size(&mut self, key: &str, ByteSize(bytes): ByteSize) {
+        self.set(
+            key,
+            if bytes % (1 << 20) == 0 { format!("{}MB", bytes >> 20) } else { format!("{bytes}B") },
+        );
+    }
+
+    pub fn set_description(&mut self, text: &str) {
+        self.set("input", description_value(text));
+    }
+
+    pub fn set_list(&mut self, key: &str, words: &[impl AsRef<str>]) {
+        self.set(key, words.iter().map(AsRef::as_ref).collect::<Array>());
+    }
+
+    pub fn set_tools(&mut self, key: &str, tools: &[Tool]) {
+        match tools {
+            [] => drop(self.0.remove(key)),
+            [tool] => self.set(key, tool_value(tool)),
+            _ => {
+                let mut list: Array = tools.iter().map(tool_value).collect();
+                list.iter_mut().for_each(|value| value.decor_mut().set_prefix("\n    "));
+                list.set_trailing_comma(true);
+                list.set_trailing("\n");
+                self.set(key, list);
+            }
+        }
+    }
+
+    /// Writes whatever the solution's folder, with its `default`, does not say.
+    pub fn describe_solution(&mut self, key: &str, submission: &Submission, default: &Expectation) {
+        let mut table = Table::new();
+        if let Some(language) = submission.language {
+            table["language"] = toml_edit::value(language);
+        }
+        write_expectation(&mut table, &submission.expectation, default);
+        for (group, expectation) in &submission.group_expectations {
+            inner(inner(&mut self.0, "groups"), group).set_implicit(false);
+            let own = inner(inner(&mut table, "groups"), group);
+            own["expect"] = verdict_list(&expectation.expect);
+            write_expectation(own, expectation, &Expectation::default());
+        }
+        if !table.is_empty() {
+            inner(&mut self.0, "solutions").insert(key, Item::Table(table));
+        }
+    }
+
+    pub fn retain_solutions(&mut self, mut keep: impl FnMut(&str) -> bool) {
+        if let Some(solutions) = self.0.get_mut("solutions").and_then(Item::as_table_like_mut) {
+            let gone: Vec<String> =
+                solutions.iter().map(|(key, _)| key.to_owned()).filter(|key| !keep(key)).collect();
+            gone.iter().for_each(|key| drop(solutions.remove(key)));
+        }
+    }
+
+    /// Takes over the settings of the solution `key`.
+    pub fn adopt_solution(&mut self, other: &Self, key: &str) {
+        if let Some(item) = other.0.get("solutions").and_then(|solutions| solutions.get(key)) {
+            inner(&mut self.0, "solutions").insert(key, item.clone());
+        }
+    }
+
+    pub fn change_paths(&mut self, mut change: impl FnMut(&str) -> String) {
+        for key in PATH_KEYS {
+            let is_built_in =
+                key == "checker" && self.text(key).is_some_and(crate::problem::Comparison::is_named_by);
+            if let Some(item) = self.0.get_mut(key).filter(|_| !is_built_in) {
+                item.make_value();
+                item.as_value_mut().into_iter().for_each(|value| change_paths_in(value, &mut change));
+            }
+        }
+    }
+}
+
+fn change_paths_in(value: &mut Value, change: &mut impl FnMut(&str) -> String) {
+    match value {
+        Value::String(path) => {
+            let decor = path.decor().clone();
+            *value = change(path.value()).into();
+            *value.decor_mut() = decor;
+        }
+        Value::Array(list) => list.iter_mut().for_each(|value| change_paths_in(value, change)),
+        Value::InlineTable(tool) => {
+            tool.get_mut("program").into_iter().for_each(|path| change_paths_in(path, change))
+        }
+        _ => {}
+    }
+}
+
+/// The table under `key`, which is made if need be.
+fn inner<'a>(table: &'a mut Table, key: &str) -> &'a mut Table {
+    let item = table.entry(key).or_insert(Item::None);
+    let implicit = || {
+        let mut table = Table::new();
+        table.set_implicit(true);
+        table
+    };
+    *item = Item::Table(std::mem::take(item).into_table().unwrap_or_else(|_| implicit()));
+    item.as_table_mut().expect("it has just been made a table")
+}
+
+fn tool_value(tool: &Tool) -> Value {
+    let mut table = InlineTable::new();
+    let path = Value::from(&*tool.program.to_string_lossy());
+    table.insert("program", path.clone());
+    if tool.convention == Convention::Icpc {
+        table.insert("convention", "icpc".into());
+    }
+    if !tool.args.is_empty() {
+        table.insert("args", tool.args.iter().collect::<Array>().into());
+    }
+    if let Some(language) = &tool.language {
+        table.insert("language", language.into());
+    }
+    // A bare path such as `tokens` would mean the built-in checker.
+    let is_ambiguous = crate::problem::Comparison::is_named_by(&tool.program.to_string_lossy());
+    if table.len() == 1 && !is_ambiguous { path } else { table.into() }
+}
+
+fn write_expectation(table: &mut Table, expectation: &Expectation, default: &Expectation) {
+    if expectation.expect != default.expect {
+        table["expect"] = verdict_list(&expectation.expect);
+    }
+    if expectation.allow != default.allow {
+        table["allow"] = verdict_list(&expectation.allow);
+    }
+}
+
+fn verdict_list(verdicts: &[Verdict]) -> Item {
+    toml_edit::value(verdicts.iter().map(|verdict| verdict.code()).collect::<Array>())
+}
+
+/// In `'''`, where TOML allows it, so that it reads as it is written.
+pub fn description_value(text: &str) -> Value {
+    let text = format!("{}\n", text.trim_end());
+    let literal = format!("'''\n{text}'''").parse::<Value>().ok();
+    literal.filter(|value| value.as_str() == Some(&text)).unwrap_or_else(|| text.into())
+}
+
+pub fn comment_line(text: &str) -> String {
+    format!("# {}\n", text.replace(char::is_control, " "))
+}

@@ -1,0 +1,157 @@
+//! Writes a problem as another tool's package.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::{Departure, Omission, Target, measure};
+use crate::package::{Export, ExportedCase, File, HarnessFile, Observed, check_destination};
+use crate::problem::{
+    Problem, ProblemError, StoredCase, Verdict, clean_case, read_case, relative_to, shown, write_new,
+};
+use crate::workflow::arena::Arena;
+use crate::workflow::{Session, SetupError};
+
+pub fn export(
+    session: &Session,
+    problem: &Problem,
+    target: Target,
+    out: &Path,
+) -> Result<Departure, SetupError> {
+    check_destination(out)?;
+    let stored = Arena::cases_of(problem)?;
+    // The cases go, with their answers, to a folder of their own, so that the harness stays as it is.
+    let folder = tempfile::tempdir().map_err(ProblemError::io("write in", &std::env::temp_dir()))?;
+    let copy = Problem { cases_dir: Some(folder.path().to_owned()), ..problem.clone() };
+    let mut cases = answered(session, problem, &stored, &copy)?;
+    let is_seen = |case: &ExportedCase| case.is_sample() || case.name.starts_with("regressions/");
+    let can_generate =
+        problem.reference.is_some() && (problem.spec.is_some() || !problem.generators.is_empty());
+    if target != Target::Oj && can_generate && cases.iter().all(is_seen) {
+        cases.extend(generated(session, &copy)?);
+    }
+    if cases.is_empty() {
+        return Err(SetupError::Configuration(format!(
+            "problem {0} has no cases to export; add some under cases/{0}/",
+            problem.id
+        )));
+    }
+    let observed = if target == Target::Icpc { observe(session, &copy)? } else { BTreeMap::new() };
+    let file = HarnessFile::open(&problem.root)?;
+    let export =
+        Export { problem, toolchains: session.toolchains, harness_text: file.text(), cases, observed };
+    let mut written = export.write(target)?;
+    written.save(out)?;
+    let name = out.file_stem().unwrap_or_default().to_string_lossy();
+    if target == Target::Icpc && !name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+    {
+        written.omissions.push(Omission::new(
+            name,
+            "judges want a package's name to be lower-case letters and digits; rename it",
+        ));
+    }
+    Ok(Departure {
+        id: problem.id.clone(),
+        format: target,
+        path: shown(out),
+        cases: export.cases.len(),
+        generated_cases: export.cases.iter().filter(|case| !case.is_stored).count(),
+        solutions: written.solutions,
+        omitted: written.omissions,
+        command: written.usage,
+    })
+}
+
+/// The stored cases as a judge would hold them, each with an answer. They are also written to `copy`'s folder.
+fn answered(
+    session: &Session,
+    problem: &Problem,
+    stored: &[StoredCase],
+    copy: &Problem,
+) -> Result<Vec<ExportedCase>, SetupError> {
+    let lean = Problem { generators: Vec::new(), validators: Vec::new(), ..problem.clone() };
+    let needs_reference = stored.iter().any(|case| case.answer.is_none());
+    let lean = Problem { reference: lean.reference.filter(|_| needs_reference), ..lean };
+    let arena = Arena::open(session, &lean, stored)?;
+    let pairs: Vec<_> = arena.stored.iter().zip(stored).collect();
+    session.crew.try_map(&pairs, |worker, (case, found)| {
+        let name = problem.name_of(&case.path);
+        if let Some(flaw) = &case.flaw {
+            return Err(SetupError::Description(format!(
+                "{name} breaks the description, so the package's validator would refuse it: {flaw}"
+            )));
+        }
+        let mut answer = match case.answer(&arena, worker)? {
+            Some(answer) => clean_case(answer.to_vec()),
+            None if problem.interactor.is_some() => Vec::new(),
+            None => {
+                return Err(SetupError::Reference(format!(
+                    "{name} has no answer, and a package needs one; add it, or remove the case"
+                )));
+            }
+        };
+        if answer.last().is_some_and(|&last| last != b'\n') {
+            answer.push(b'\n');
+        }
+        let stem = format!("{}/{}", copy.cases_dir.clone().unwrap_or_default().display(), case.name);
+        write_new(Path::new(&format!("{stem}.in")), &case.input)?;
+        write_new(Path::new(&format!("{stem}.ans")), &answer)?;
+        let answer_name = found
+            .answer
+            .as_deref()
+            .zip(problem.cases_dir.as_deref())
+            .map(|(path, folder)| relative_to(path, folder));
+        Ok(ExportedCase {
+            name: case.name.clone(),
+            answer_name,
+            is_stored: true,
+            input: File::of(&case.input),
+            answer: File::of(answer),
+        })
+    })
+}
+
+/// The test set that `gen` would write.
+fn generated(session: &Session, copy: &Problem) -> Result<Vec<ExportedCase>, SetupError> {
+    let _ = session; // GENERATE
+    let cases = Arena::cases_of(copy)?.into_iter().filter(|case| case.name.starts_with("generated/"));
+    let exported = |case: StoredCase| {
+        let answer = case.answer.as_deref().map(read_case).transpose()?.unwrap_or_default();
+        let input = File::of(read_case(&case.input)?);
+        Ok(ExportedCase {
+            name: case.name,
+            answer_name: None,
+            is_stored: false,
+            input,
+            answer: File::of(answer),
+        })
+    };
+    cases.map(exported).collect()
+}
+
+/// A solution whose toolchain is missing is left out.
+fn observe(session: &Session, copy: &Problem) -> Result<BTreeMap<PathBuf, Observed>, SetupError> {
+    let solutions: Vec<_> = copy
+        .reference
+        .iter()
+        .chain(&copy.solutions)
+        .filter(|solution| solution.condition.is_none())
+        .cloned()
+        .collect();
+    if solutions.is_empty() {
+        return Ok(BTreeMap::new());
+    }
+    let result = measure::on_stored_cases(session, copy, solutions)?;
+    if let Some(error) = result.error {
+        return Err(SetupError::Tool { role: "package", message: error.message });
+    }
+    let judged = result.solutions.into_iter().filter(|solution| solution.verdict != Verdict::Skipped);
+    let observed = judged.map(|solution| {
+        let first_failure = solution.runs.iter().map(|run| run.verdict).find(|verdict| verdict.is_failure());
+        let verdict = first_failure.unwrap_or(solution.verdict);
+        (
+            copy.root.join(&solution.path),
+            Observed { verdict, is_as_expected: solution.ok, seconds: solution.max_cpu_ms / 1000.0 },
+        )
+    });
+    Ok(observed.collect())
+}

@@ -1,0 +1,202 @@
+//! Brings packages into the harness. Each is laid out and tried apart first, so a failure changes nothing.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::{Arrival, ArrivedSolution, Format, Wishes, materialize, measure};
+use crate::package::{self, HarnessFile, Package, Staging};
+use crate::problem::{Checker, HARNESS_FILE, Harness, Problem, Tool};
+use crate::workflow::arena::Arena;
+use crate::workflow::{Session, SetupError, milliseconds};
+
+/// Hands each problem to `arrived` once it is in the harness at `root`.
+pub fn import(
+    session: &Session,
+    root: &Path,
+    path: &Path,
+    wishes: &Wishes,
+    arrived: &mut dyn FnMut(Arrival),
+) -> Result<(), SetupError> {
+    session.progress("reading", 0.0, &path.to_string_lossy());
+    let mut packages = package::open(path)?;
+    match (&wishes.id, &mut packages[..]) {
+        (Some(id), [only]) => only.id = checked_id(id)?,
+        (Some(_), all) => {
+            return Err(SetupError::Usage(format!(
+                "--problem names one problem, and {} holds {}",
+                path.display(),
+                all.len()
+            )));
+        }
+        (None, _) => {}
+    }
+    let (file, mut ids) = (HarnessFile::open(root)?, HashSet::new());
+    for package in &mut packages {
+        wishes.apply_to(&mut package.settings);
+        // Plain cases have no settings, so they can join a problem that is there.
+        if file.has_table(&package.id)? && !package.settings.is_empty() || !ids.insert(package.id.clone()) {
+            return Err(SetupError::Configuration(format!(
+                "there is a problem `{}` already; import this one alone, under another id, with --problem ID",
+                package.id
+            )));
+        }
+    }
+    for package in packages {
+        arrived(install(session, root, package, wishes)?);
+    }
+    Ok(())
+}
+
+pub fn checked_id(id: &str) -> Result<String, SetupError> {
+    if id.is_empty()
+        || id.len() > 200
+        || id.contains(|letter: char| letter == '/' || letter.is_control())
+        || crate::problem::is_clutter(id)
+    {
+        return Err(SetupError::Usage(format!(
+            "`{id}` cannot be a problem's id, which is also the name of its folders"
+        )));
+    }
+    Ok(id.to_owned())
+}
+
+pub fn install(
+    session: &Session,
+    root: &Path,
+    mut package: Package,
+    wishes: &Wishes,
+) -> Result<Arrival, SetupError> {
+    let mut staging = Staging::new(&package, root)?;
+    staging.check_room()?;
+    let notes = complete(session, &mut staging, &mut package, wishes).map_err(|error| match error {
+        SetupError::Interrupted => error,
+        _ => SetupError::Tool {
+            role: "package",
+            message: format!("{}: {}", package.id, staging.as_installed(&error.to_string())),
+        },
+    })?;
+    for omission in &mut package.omissions {
+        omission.reason = staging.as_installed(&omission.reason);
+    }
+    let mut file = HarnessFile::open(root)?;
+    let is_new = !file.has_table(&package.id)?;
+    if is_new {
+        file.append(&package.harness_text())?;
+    }
+    staging.install()?;
+    if is_new {
+        file.save()?;
+    }
+    let problem = Harness::open(root)?.problem(&package.id, session.toolchains)?;
+    let mut arrival = Arrival { format: Some(package.format), notes, ..summary(&problem)? };
+    for solution in &mut arrival.solutions {
+        let name = solution.path.replacen(&format!("solutions/{}/", package.id), "solutions/", 1);
+        solution.from = package.origin_of(&name).map(str::to_owned);
+    }
+    Ok(Arrival { omitted: package.omissions, ..arrival })
+}
+
+/// Does what needs the toolchains, and gives notes on it.
+fn complete(
+    session: &Session,
+    staging: &mut Staging,
+    package: &mut Package,
+    wishes: &Wishes,
+) -> Result<Vec<String>, SetupError> {
+    leave_out_unknown_languages(session, staging, package);
+    let mut problem = staging.harness(package)?.problem(&package.id, session.toolchains)?;
+    let (known, unknown): (Vec<Tool>, Vec<Tool>) = problem
+        .validators
+        .iter()
+        .cloned()
+        .partition(|tool| tool.language.is_some() || session.toolchains.recognises(&tool.program));
+    if !unknown.is_empty() {
+        let tools_dir = staging.path(&package.place("tools"));
+        let as_written = |tool: &Tool| Tool {
+            program: tool.program.strip_prefix(&tools_dir).unwrap_or(&tool.program).into(),
+            ..tool.clone()
+        };
+        package.settings.set_tools("validator", &known.iter().map(as_written).collect::<Vec<_>>());
+        unknown.iter().for_each(|tool| {
+            package.omit(problem.name_of(&tool.program), "it is copied but not used: its language is unknown")
+        });
+        problem.validators = known;
+    }
+    let mut notes = Vec::new();
+    if wishes.no_run {
+        materialize::leave_out(package);
+    } else {
+        notes.extend(materialize::run_recipes(session, &problem, staging, package)?);
+        materialize::adopt_generators(session, &problem, package)?;
+    }
+    if let Some(rule) = package.time_rule.filter(|_| wishes.time_limit.is_none()) {
+        match if wishes.no_run { None } else { measure::time_limit(session, &problem, rule)? } {
+            Some((limit, reason)) => {
+                package.settings.set_time("time_limit", limit);
+                package.settings.explain("time_limit", &reason);
+                notes.push(reason);
+            }
+            None => package.omit(
+                "the time limit",
+                "the package states none, and no accepted solution could be timed; set `time_limit`",
+            ),
+        }
+    }
+    if package.format != Format::Cases && !package.settings.is_empty() {
+        Arena::cases_of(&staging.harness(package)?.problem(&package.id, session.toolchains)?)?;
+    }
+    Ok(notes)
+}
+
+/// A harness passes over such files, and would refuse settings for them.
+fn leave_out_unknown_languages(session: &Session, staging: &Staging, package: &mut Package) {
+    let place = |key: &str| package.place(&format!("solutions/{key}"));
+    let keys = package
+        .solution_keys()
+        .into_iter()
+        .filter(|key| !session.toolchains.recognises(&staging.path(&place(key))));
+    let unknown: Vec<(String, String)> = keys.map(|key| (key.to_owned(), place(key))).collect();
+    package.settings.retain_solutions(|key| !unknown.iter().any(|(own, _)| own == key));
+    for (_, path) in unknown.into_iter().filter(|(key, _)| !key.ends_with(".h") && !key.ends_with(".hpp")) {
+        package.omit(
+            path,
+            format!("copied, but not judged until [languages] in {HARNESS_FILE} has the language"),
+        );
+    }
+}
+
+/// The problem as it stands in the harness.
+pub fn summary(problem: &Problem) -> Result<Arrival, SetupError> {
+    let name = |tool: &Tool| problem.name_of(&tool.program);
+    let solutions = problem
+        .reference
+        .iter()
+        .map(|solution| (solution, true))
+        .chain(problem.solutions.iter().map(|solution| (solution, false)));
+    let solutions = solutions.map(|(solution, reference)| ArrivedSolution {
+        path: problem.name_of(&solution.path),
+        from: None,
+        expected: solution.expectation.label(),
+        reference,
+    });
+    Ok(Arrival {
+        id: problem.id.clone(),
+        title: problem.title.clone(),
+        format: None,
+        time_limit_ms: milliseconds(problem.limits.cpu),
+        memory_limit_kib: problem.limits.memory.0 >> 10,
+        checker: match &problem.checker {
+            Checker::BuiltIn(rule) => rule.to_string(),
+            Checker::Program(tool) => name(tool),
+        },
+        interactor: problem.interactor.as_ref().map(name),
+        validators: problem.validators.iter().map(name).collect(),
+        generators: problem.generators.iter().map(name).collect(),
+        description: problem.spec.as_ref().map(|spec| spec.text().to_owned()),
+        drafted: false,
+        stored_cases: Arena::cases_of(problem)?.len(),
+        solutions: solutions.collect(),
+        notes: Vec::new(),
+        omitted: Vec::new(),
+    })
+}
