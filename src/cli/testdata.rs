@@ -1,20 +1,182 @@
-//! The commands `gen`, `audit`, `slow`.
-use super::flags::Flags;
-use super::status::Status;
-use crate::workflow::SetupError;
+//! The commands `gen`, `audit` and `slow`.
+
+use std::path::PathBuf;
+
 use clap::Args;
+use serde::Serialize;
+
+use super::context::Context;
+use super::flags::{Flags, Format};
+use super::status::Status;
+use super::target::Need;
+use crate::exec;
+use crate::problem::Problem;
+use crate::report::testdata::{print_audit, print_generated};
+use crate::workflow::testdata::{
+    self, Audit, AuditSettings, DEFAULT_CASES, DEFAULT_MUTANTS, Generated, Outcome, Recipe,
+};
+use crate::workflow::{CHECK_SEED, ErrorReport, Options, Session, SetupError};
+
+const MOST_CASES: u64 = 10_000;
+
+/// Write an official-style test set, inputs and answers, into cases/<id>/generated/
 #[derive(Args)]
-pub struct GenArguments {}
-pub fn generate(_: &Flags, _: &GenArguments) -> Result<Status, SetupError> {
-    Err(SetupError::Usage("this command is not built yet".to_owned()))
+#[command(after_help = "Examples:
+  refute gen
+  refute gen 11871 --cases 50 --seed 7
+  refute gen --check
+
+Here --cases is the size of the set, 30 by default. --time bounds the search for each wrong solution
+that the pool of inputs does not stop.")]
+pub struct GenArguments {
+    /// The problems [default: all]
+    #[arg(value_name = "ID")]
+    ids: Vec<String>,
+    /// Write nothing, and fail if the set is out of date; nothing is built or run
+    #[arg(long)]
+    check: bool,
+    /// How many mutants of the reference to build at most
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MUTANTS)]
+    mutants: usize,
 }
+
+/// Say how strong the stored cases are, and prove the holes in them
 #[derive(Args)]
-pub struct AuditArguments {}
-pub fn audit(_: &Flags, _: &AuditArguments) -> Result<Status, SetupError> {
-    Err(SetupError::Usage("this command is not built yet".to_owned()))
+#[command(after_help = "Examples:
+  refute audit
+  refute audit 11871 --fix
+  refute audit --dir tests --ref right.cpp --input 'n: 1..100; a[n]: 1..1e9'")]
+pub struct AuditArguments {
+    /// The problems [default: all]
+    #[arg(value_name = "ID")]
+    ids: Vec<String>,
+    /// A folder of cases, in place of the problem's
+    #[arg(long)]
+    dir: Option<PathBuf>,
+    /// Add the inputs that close holes to cases/<id>/regressions/, or to the folder of --dir
+    #[arg(long)]
+    fix: bool,
+    /// How many mutants of the reference to build at most
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MUTANTS)]
+    mutants: usize,
 }
+
+/// Search for the valid input on which a solution is slowest
 #[derive(Args)]
-pub struct SlowArguments {}
-pub fn slow(_: &Flags, _: &SlowArguments) -> Result<Status, SetupError> {
-    Err(SetupError::Usage("this command is not built yet".to_owned()))
+#[command(after_help = "Examples:
+  refute slow mine.cpp --input 'n: 1..2e5; a[n]: 1..1e9' --out worst.in
+  refute slow solutions/16886/mine.py --time 30s
+
+It searches for 10 s unless --time or --cases is given.")]
+pub struct SlowArguments {
+    /// The solutions, and the problem's id if they are not under solutions/<id>/
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Write the input to this file
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Do not store an input that breaks a limit under cases/<id>/regressions/
+    #[arg(long)]
+    no_save: bool,
+}
+
+#[derive(Serialize)]
+struct Summary<T> {
+    command: &'static str,
+    seed: u64,
+    interrupted: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<ErrorReport>,
+    problems: Vec<Outcome<T>>,
+}
+
+pub fn generate(flags: &Flags, arguments: &GenArguments) -> Result<Status, SetupError> {
+    if flags.condition.is_some() {
+        return Err(SetupError::Usage(
+            "gen takes no --where; give a group in harness.toml a `where`".to_owned(),
+        ));
+    }
+    let cases = flags.cases.unwrap_or(DEFAULT_CASES as u64);
+    if !(1..=MOST_CASES).contains(&cases) {
+        return Err(SetupError::Usage(format!("--cases is the size of the set, from 1 to {MOST_CASES}")));
+    }
+    let context = Context::new(flags)?;
+    let problems = context.problems(&arguments.ids)?;
+    let work = |session: &Session, problem: &Problem| {
+        let recipe = Recipe { seed: session.options.seed, cases: cases as usize, mutants: arguments.mutants };
+        if arguments.check {
+            testdata::check_set(problem)
+        } else {
+            testdata::generate(session, problem, recipe)
+        }
+    };
+    for_each_problem(&context, "gen", &problems, work, Generated::is_ok, print_generated)
+}
+
+pub fn audit(flags: &Flags, arguments: &AuditArguments) -> Result<Status, SetupError> {
+    let context = Context::new(flags)?;
+    let problems = match (&arguments.dir, &arguments.ids[..]) {
+        (None, ids) => context.problems(ids)?,
+        (Some(_), []) => vec![context.problem_for(flags.problem.as_deref(), None, Need::Problem)?],
+        (Some(_), [_]) => context.problems(&arguments.ids)?,
+        (Some(_), _) => {
+            return Err(SetupError::Usage(
+                "--dir holds the cases of one problem; name only that one".to_owned(),
+            ));
+        }
+    };
+    arguments.dir.as_deref().into_iter().for_each(exec::hide_from_programs);
+    let settings =
+        AuditSettings { folder: arguments.dir.clone(), mutants: arguments.mutants, fix: arguments.fix };
+    let work = |session: &Session, problem: &Problem| testdata::audit(session, problem, &settings);
+    for_each_problem(&context, "audit", &problems, work, Audit::is_ok, print_audit)
+}
+
+pub fn slow(flags: &Flags, arguments: &SlowArguments) -> Result<Status, SetupError> {
+    let context = Context::new(flags)?;
+    let subjects = context.subjects(&arguments.files, Need::Problem)?;
+    if arguments.out.is_some() && subjects.iter().map(|subject| subject.solutions.len()).sum::<usize>() > 1 {
+        return Err(SetupError::Usage("--out holds one input; name only one solution".to_owned()));
+    }
+    let options = Options { save: !arguments.no_save, ..context.options(None) };
+    context.judge("slow", options, |session| Ok(testdata::slow(session, &subjects, arguments.out.as_deref())))
+}
+
+/// Prints each problem's text as soon as it is known, or one JSON object at the end.
+fn for_each_problem<T: Serialize>(
+    context: &Context,
+    command: &'static str,
+    problems: &[Problem],
+    work: impl Fn(&Session, &Problem) -> Outcome<T>,
+    is_ok: fn(&T) -> bool,
+    print: fn(&Outcome<T>),
+) -> Result<Status, SetupError> {
+    if context.flags.shard.is_some() || context.flags.exhaustive {
+        return Err(SetupError::Usage(format!("{command} takes neither --shard nor --exhaustive")));
+    }
+    let terminal = context.terminal(None);
+    let session = context.session(context.options(Some(CHECK_SEED)), &terminal);
+    let mut outcomes = Vec::new();
+    for problem in problems.iter().take_while(|_| !exec::interrupted()) {
+        let outcome = work(&session, problem);
+        terminal.clear();
+        if context.flags.format == Format::Text {
+            print(&outcome);
+        }
+        outcomes.push(outcome);
+    }
+    let (interrupted, error) =
+        (exec::interrupted(), outcomes.iter().find_map(|outcome| outcome.error.clone()));
+    let ok = !interrupted && outcomes.iter().all(|outcome| outcome.result.as_ref().is_some_and(is_ok));
+    let status = match error {
+        _ if interrupted => Status::Interrupted,
+        Some(_) => Status::Unanswered,
+        None => Status::passed_if(ok),
+    };
+    context.print(
+        ok,
+        &Summary { command, seed: session.options.seed, interrupted, error, problems: outcomes },
+        || Ok(()),
+    )?;
+    Ok(status)
 }

@@ -1,0 +1,64 @@
+//! What `gen` wrote, or why it did not.
+
+use super::rows::{
+    answer_shares, headline, labelled, limit_rows, mutant_rows, print_outcome, short_path, solution_rows,
+};
+use crate::report::figures::counted;
+use crate::report::harmless::harmless;
+use crate::report::{finding, wording};
+use crate::workflow::testdata::{Generated, Outcome, SetState};
+
+const FAULTS_SHOWN: usize = 12;
+
+pub fn print_generated(outcome: &Outcome<Generated>) {
+    print_outcome(outcome, |set| {
+        let (id, folder, cases) =
+            (&outcome.id, harmless(&set.folder), counted(set.cases.len() as u64, "case"));
+        let timing = set.timing.iter().map(|note| harmless(note));
+        let kept = "`gen` keeps this set while it is up to date; `gen --fresh` chooses again".to_owned();
+        let timing = labelled("timing", timing.chain((!set.timing.is_empty()).then_some(kept)));
+        match set.state {
+            SetState::Fresh => {
+                [vec![headline(true, &format!("{folder} is up to date, with {cases}"))], timing].concat()
+            }
+            SetState::Stale => {
+                let mut lines = vec![headline(
+                    false,
+                    &format!("{folder} is out of date; run `refute gen {}`", harmless(id)),
+                )];
+                lines.extend(
+                    set.stale.iter().take(FAULTS_SHOWN).map(|fault| format!("  {}", harmless(fault))),
+                );
+                lines.extend(
+                    (set.stale.len() > FAULTS_SHOWN)
+                        .then(|| format!("  and {} more", set.stale.len() - FAULTS_SHOWN)),
+                );
+                lines
+            }
+            SetState::NotWritten => Vec::from_iter(set.disagreement.iter().map(|it| {
+                let (name, how) = (short_path(id, &it.solution), wording::headline(&it.counterexample));
+                let title = headline(
+                    false,
+                    &format!("nothing was written: {name} disagrees with the reference, {how}"),
+                );
+                format!("{title}\n\n{}", finding::details(&it.counterexample))
+            })),
+            SetState::Written => {
+                let pool = counted(set.pool as u64, "input");
+                let whence = if set.pool > 0 { format!(", chosen from {pool}") } else { String::new() };
+                let reached = (set.missed_limits.is_empty() && set.pool > 0)
+                    .then(|| "every known end is reached".to_owned());
+                [
+                    vec![headline(set.is_ok(), &format!("wrote {cases} to {folder}{whence}"))],
+                    labelled("limits", reached),
+                    limit_rows(&set.missed_limits),
+                    labelled("answers", [answer_shares(&set.answers, set.cases.len() as u64)]),
+                    solution_rows(id, &set.solutions),
+                    mutant_rows(&set.mutants),
+                    timing,
+                ]
+                .concat()
+            }
+        }
+    });
+}

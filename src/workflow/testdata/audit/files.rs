@@ -1,0 +1,125 @@
+//! What is wrong with the stored files themselves: invalid inputs, duplicates and wrong answers.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::results::{Hole, HoleKind};
+use crate::exec::Worker;
+use crate::input::{self, Coverage};
+use crate::judge::{Case, Heat, digest};
+use crate::problem::{Verdict, read_raw};
+use crate::workflow::SetupError;
+use crate::workflow::arena::Arena;
+use crate::workflow::stored::{LoadedCase, describe};
+use crate::workflow::testdata::specimen::{Scale, Specimen};
+use crate::workflow::trial::Trial;
+
+pub struct Inspected<'a> {
+    pub case: &'a LoadedCase,
+    pub holes: Vec<Hole>,
+    /// `None` if the input is invalid in more than its spacing, so that what it shows is worth nothing.
+    pub specimen: Option<Specimen>,
+    /// Whether the reference has given the answer, or agreed with it.
+    pub is_confirmed: bool,
+    pub coverage: Option<Coverage>,
+}
+
+pub fn inspect<'a>(arena: &'a Arena, reference: Option<&Trial>) -> Result<Vec<Inspected<'a>>, SetupError> {
+    let (problem, session) = (arena.problem, arena.session);
+    let spec = problem.spec_where(&session.options.condition)?;
+    let (scale, blank) =
+        (spec.as_ref().map(Scale::new).unwrap_or_default(), spec.as_ref().map(Coverage::new));
+    let cases: Vec<&LoadedCase> = arena.stored.iter().filter(|case| case.fits(spec.as_ref())).collect();
+    session.crew.try_map(&cases, |worker, &case| {
+        session.progress(&problem.id, 0.0, &case.name);
+        let mut inspected =
+            Inspected { case, holes: Vec::new(), specimen: None, is_confirmed: false, coverage: None };
+        let (fault, is_usable) = fault(arena, worker, case)?;
+        inspected
+            .holes
+            .extend(fault.map(|fault| Hole::new(HoleKind::InvalidInput, problem.name_of(&case.path), fault)));
+        if !is_usable {
+            return Ok(inspected);
+        }
+        let values = spec.as_ref().and_then(|spec| input::read(spec, &case.input).ok());
+        if let (Some(mut coverage), Some(spec), Some(values)) = (blank.clone(), &spec, &values) {
+            coverage.record(spec, values);
+            inspected.coverage = Some(coverage);
+        }
+        let weight = scale.weigh(&case.input, values.as_ref());
+        let mut specimen = Specimen {
+            input: Arc::from(&*case.input),
+            answer: case.stored_answer.clone(),
+            weight,
+            cpu: Duration::ZERO,
+        };
+        if let Some(reference) = reference.filter(|reference| reference.may_run_on(&case.input)) {
+            inspected.ask(reference, worker, &mut specimen)?;
+        }
+        Ok(Inspected { specimen: Some(specimen), ..inspected })
+    })
+}
+
+/// How the file is invalid, if it is, and whether it is a valid input once its spacing is mended.
+fn fault(arena: &Arena, worker: Worker, case: &LoadedCase) -> Result<(Option<String>, bool), SetupError> {
+    let (problem, raw) = (arena.problem, read_raw(&case.path)?);
+    let breach =
+        |spec: &Option<_>, text: &[u8]| spec.as_ref().and_then(|spec| input::validate(spec, text).err());
+    if let Some(flaw) =
+        case.flaw.clone().map_or_else(|| arena.jury.objection(worker, &case.input), |flaw| Ok(Some(flaw)))?
+    {
+        return Ok((Some(flaw), false));
+    }
+    if let Some(group) = problem.group_of(&case.name).filter(|group| group.condition.is_some())
+        && let Some(error) = breach(&problem.spec_where(&group.condition)?, &case.input)
+    {
+        return Ok((Some(format!("it is not within the group {}: {error}", group.name)), true));
+    }
+    if raw == case.input {
+        return Ok((None, true));
+    }
+    let fault = breach(&problem.spec, &raw)
+        .map_or_else(|| arena.jury.objection(worker, &raw), |error| Ok(Some(error.to_string())))?;
+    Ok((fault.map(|fault| format!("{fault}; `refute validate --fix` mends it")), true))
+}
+
+impl Inspected<'_> {
+    fn ask(&mut self, reference: &Trial, worker: Worker, specimen: &mut Specimen) -> Result<(), SetupError> {
+        let arena = reference.arena;
+        let case = Case { input: &specimen.input, answer: specimen.answer.as_deref() };
+        let judgement = arena.jury.judge(worker, reference.executable(), case, Heat::Cold)?;
+        let path = arena.problem.name_of(&self.case.path);
+        (specimen.cpu, self.is_confirmed) = (judgement.run.cpu, judgement.passed());
+        match judgement.verdict {
+            Verdict::Accepted => {
+                specimen.answer.get_or_insert_with(|| judgement.run.stdout.into());
+            }
+            Verdict::WrongAnswer => {
+                let message =
+                    format!("the reference disagrees with its stored answer: {}", describe(&judgement));
+                self.holes.push(Hole::new(HoleKind::WrongAnswer, path, message));
+                // It is not known which of the two is right.
+                specimen.answer = None;
+            }
+            _ if specimen.answer.is_none() && !self.case.name.starts_with("regressions/") => {
+                let how = describe(&judgement);
+                return Err(SetupError::Reference(format!(
+                    "{path} has no stored answer, and the reference fails on it: {how}"
+                )));
+            }
+            verdict => arena.warn(format!("the reference cannot manage {path} ({verdict})")),
+        }
+        Ok(())
+    }
+}
+
+pub fn duplicates(cases: &[Inspected]) -> Vec<Vec<String>> {
+    let mut by_input: BTreeMap<u128, Vec<usize>> = BTreeMap::new();
+    for (place, inspected) in cases.iter().enumerate() {
+        by_input.entry(digest(&inspected.case.input)).or_default().push(place);
+    }
+    let mut lists: Vec<Vec<usize>> = by_input.into_values().filter(|places| places.len() > 1).collect();
+    lists.sort();
+    lists.iter().map(|places| places.iter().map(|&place| cases[place].case.name.clone()).collect()).collect()
+}

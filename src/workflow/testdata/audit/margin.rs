@@ -1,0 +1,96 @@
+//! The gap in time between the accepted solutions and the ones that are meant to be too slow.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::results::{Margin, Timing};
+use crate::exec::Limits;
+use crate::judge::{Case, Executable, Heat};
+use crate::problem::Verdict;
+use crate::workflow::testdata::examine::{Examination, Exhibit, is_about_time};
+use crate::workflow::trial::Trial;
+use crate::workflow::{SetupError, milliseconds};
+
+/// A time-out is run again with this many times the limit, to see by how much it misses.
+const EXTENSION: u32 = 3;
+/// The room that a suggested limit leaves on each side.
+const ABOVE_ACCEPTED: f64 = 2.0;
+const BELOW_TOO_SLOW: f64 = 1.5;
+/// A suggestion is a multiple of the first of these that fits.
+const ROUND_MS: [f64; 4] = [1000.0, 500.0, 100.0, 10.0];
+
+#[derive(Default)]
+pub struct Times {
+    accepted: Vec<Timing>,
+    too_slow: Vec<Timing>,
+}
+
+impl Times {
+    pub fn add_accepted(&mut self, trial: &Trial, cpu: Duration) {
+        self.accepted.push(timing(trial, cpu, false));
+    }
+
+    pub fn add(&mut self, trial: &Trial, set: &[Exhibit], found: &Examination) -> Result<(), SetupError> {
+        let Some(&(place, verdict, cpu)) = found.runs.iter().max_by_key(|&&(place, verdict, cpu)| {
+            if verdict == Verdict::TimeLimit { (Duration::MAX, set[place].specimen.weight) } else { (cpu, 0) }
+        }) else {
+            return Ok(());
+        };
+        let list = match &trial.solution.expectation {
+            expectation if expectation.must_pass() => &mut self.accepted,
+            expectation if is_about_time(expectation) => &mut self.too_slow,
+            _ => return Ok(()),
+        };
+        if verdict != Verdict::TimeLimit {
+            list.push(timing(trial, cpu, false));
+            return Ok(());
+        }
+        let (arena, Executable { name, built, limits, .. }) = (trial.arena, trial.executable());
+        arena.session.progress(&trial.short_name(), 1.0, "timing it past the limit");
+        let limits = Limits { cpu: limits.cpu * EXTENSION, ..*limits };
+        let patient = Executable::new(name.clone(), Arc::clone(built), limits, &arena.session.crew);
+        let case = Case { input: &set[place].specimen.input, answer: None };
+        let again = arena.jury.judge(arena.session.crew.first(), &patient, case, Heat::Cold)?;
+        let is_cut_off = again.verdict == Verdict::TimeLimit;
+        list.push(timing(trial, if is_cut_off { limits.cpu } else { again.run.cpu }, is_cut_off));
+        Ok(())
+    }
+
+    pub fn margin(self, limit: Duration) -> Option<Margin> {
+        let by_time = |left: &Timing, right: &Timing| left.cpu_ms.total_cmp(&right.cpu_ms);
+        let slowest_accepted = self.accepted.into_iter().max_by(by_time)?;
+        let fastest_too_slow = self.too_slow.into_iter().min_by(by_time);
+        let too_slow = fastest_too_slow.as_ref().map_or(f64::INFINITY, |timing| timing.cpu_ms);
+        let suggested_limit_ms = suggestion(slowest_accepted.cpu_ms, too_slow);
+        Some(Margin {
+            time_limit_ms: milliseconds(limit),
+            slowest_accepted,
+            fastest_too_slow,
+            suggested_limit_ms,
+        })
+    }
+}
+
+fn timing(trial: &Trial, cpu: Duration, at_least: bool) -> Timing {
+    let (problem, program) = (trial.arena.problem, trial.executable());
+    let cpu = cpu.mul_f64(problem.limits.cpu.div_duration_f64(program.limits.cpu));
+    Timing { path: problem.name_of(&trial.solution.path), cpu_ms: milliseconds(cpu), at_least }
+}
+
+fn suggestion(accepted_ms: f64, too_slow_ms: f64) -> Option<f64> {
+    let rounded = ROUND_MS.map(|unit| (accepted_ms * ABOVE_ACCEPTED / unit).ceil().max(1.0) * unit);
+    rounded.into_iter().find(|limit| limit * BELOW_TOO_SLOW <= too_slow_ms)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_suggested_limit_is_round_and_leaves_room_on_both_sides() {
+        assert_eq!(suggestion(620.0, f64::INFINITY), Some(2000.0));
+        assert_eq!(suggestion(620.0, 2400.0), Some(1500.0));
+        assert_eq!(suggestion(3.0, 400.0), Some(100.0));
+        assert_eq!(suggestion(620.0, 1500.0), None);
+    }
+}

@@ -1,0 +1,235 @@
+//! `audit`: says how strong a stored test set is, and proves the holes in it.
+
+mod files;
+mod margin;
+mod results;
+mod witness;
+
+use std::path::{Path, PathBuf};
+
+use files::Inspected;
+use margin::Times;
+pub use results::{Audit, Hole, HoleKind, Margin};
+
+use super::Outcome;
+use super::answers::spread;
+use super::examine::{Exhibit, build_all, contestants, expectation_in};
+use super::mutants::build_mutants;
+use super::pool::Pool;
+use super::specimen::Specimen;
+use super::supply::Supply;
+use crate::judge::{Answer, Case, Heat, digest};
+use crate::problem::{Problem, find_cases, shown, write_new};
+use crate::workflow::arena::Arena;
+use crate::workflow::stored::describe;
+use crate::workflow::trial::Trial;
+use crate::workflow::{Counterexample, Session, SetupError};
+
+const ANSWERS_REPORTED: usize = 8;
+/// A set of at least so many cases is skewed when this many in 100 have one answer.
+const LEAST_SKEWED_CASES: u64 = 4;
+const SKEWED_SHARE: u64 = 80;
+
+pub struct AuditSettings {
+    /// A folder of cases, in place of the problem's.
+    pub folder: Option<PathBuf>,
+    pub mutants: usize,
+    /// Whether to store the inputs that close holes.
+    pub fix: bool,
+}
+
+pub fn audit(session: &Session, problem: &Problem, settings: &AuditSettings) -> Outcome<Audit> {
+    let cases =
+        settings.folder.as_deref().map_or_else(|| Arena::cases_of(problem), |folder| Ok(find_cases(folder)?));
+    build_all(session, problem);
+    Outcome::of(session, problem, cases, |arena| {
+        let mut audit = grade(arena, settings)?;
+        let regressions = problem.cases_dir.as_ref().map(|cases| cases.join("regressions"));
+        if let Some(folder) = settings.folder.clone().or(regressions).filter(|_| settings.fix) {
+            fix(arena, &folder, &mut audit.holes)?;
+        }
+        Ok(audit)
+    })
+}
+
+fn grade(arena: &Arena, settings: &AuditSettings) -> Result<Audit, SetupError> {
+    let problem = arena.problem;
+    arena.refuse_impossible_search()?;
+    let reference = Trial::of_reference(arena)?;
+    let mut cases = files::inspect(arena, reference.as_ref())?;
+    if cases.is_empty() {
+        let folder =
+            settings.folder.as_deref().or(problem.cases_dir.as_deref()).map(shown).unwrap_or_default();
+        return Err(SetupError::Usage(format!(
+            "there are no cases to audit in {folder}; `refute gen` makes some"
+        )));
+    }
+    let mut audit = Audit {
+        cases: cases.len(),
+        holes: cases.iter_mut().flat_map(|case| case.holes.drain(..)).collect(),
+        duplicates: files::duplicates(&cases),
+        ..Audit::default()
+    };
+    let mut pool = match &reference {
+        Some(reference) => {
+            Some(Pool::empty(Supply::new(reference, reference.spec.clone())?, reference.executable()))
+        }
+        None => None,
+    };
+    match &mut pool {
+        Some(pool) if arena.can_search() => pool.gather(0)?,
+        Some(_) => {
+            arena.warn("no inputs can be generated, so no surviving mutant can be proved a hole".to_owned())
+        }
+        None => arena.warn(
+            "there is no reference, so the answers are not checked and there are no mutants".to_owned(),
+        ),
+    }
+    grade_limits(arena, &cases, pool.as_ref(), &mut audit)?;
+    grade_answers(arena, &cases, pool.as_ref(), &mut audit);
+    grade_solutions(arena, reference.as_ref(), &cases, pool.as_mut(), &mut audit)?;
+    if let Some((reference, pool)) = reference.as_ref().zip(pool.as_ref()) {
+        let confirmed: Vec<&Specimen> =
+            cases.iter().filter(|case| case.is_confirmed).flat_map(|case| &case.specimen).collect();
+        witness::try_mutants(
+            reference,
+            &build_mutants(arena, settings.mutants)?,
+            &confirmed,
+            pool,
+            &mut audit,
+        )?;
+    }
+    if crate::exec::interrupted() { Err(SetupError::Interrupted) } else { Ok(audit) }
+}
+
+fn grade_limits(
+    arena: &Arena,
+    cases: &[Inspected],
+    pool: Option<&Pool>,
+    audit: &mut Audit,
+) -> Result<(), SetupError> {
+    let mut reached = cases.iter().flat_map(|case| &case.coverage);
+    let spec = arena.problem.spec_where(&arena.session.options.condition)?;
+    let Some((spec, mut all)) = spec.zip(reached.next().cloned()) else { return Ok(()) };
+    reached.for_each(|one| all.merge(one));
+    // A pool that the reference has kept small is no witness to the limits.
+    let whole = pool.filter(|pool| {
+        pool.timing.is_none() && arena.problem.reference.iter().all(|it| it.condition.is_none())
+    });
+    audit.missed_limits = match whole.and_then(|pool| pool.coverage(0..pool.candidates.len())) {
+        Some(witnesses) => all.proven_limits(&spec, &witnesses),
+        None => all.limits(&spec),
+    };
+    audit.missed_limits.retain(|limit| !limit.reached_least || !limit.reached_greatest);
+    Ok(())
+}
+
+fn grade_answers(arena: &Arena, cases: &[Inspected], pool: Option<&Pool>, audit: &mut Audit) {
+    let answers: Vec<&[u8]> =
+        cases.iter().filter_map(|case| case.specimen.as_ref()?.answer.as_deref()).collect();
+    if answers.is_empty() || arena.jury.interactor.is_some() {
+        return;
+    }
+    (audit.answers, audit.answered_cases) = (spread(answers.iter().copied()), answers.len() as u64);
+    let commonest = &audit.answers[0];
+    audit.skewed = audit.answered_cases >= LEAST_SKEWED_CASES
+        && 100 * commonest.count >= SKEWED_SHARE * audit.answered_cases;
+    // A checker program may accept the one answer on the other input too.
+    let is_one = audit.answers.len() == 1 && arena.jury.checker.program().is_none();
+    if let Some(found) = pool.filter(|_| is_one).and_then(|pool| witness::other_answer(pool, answers[0])) {
+        let message =
+            format!("every answer is `{}`, so a program that prints only that passes", commonest.answer);
+        audit.holes.push(Hole {
+            counterexample: Some(found),
+            ..Hole::new(HoleKind::OneAnswer, String::new(), message)
+        });
+    }
+    audit.answers.truncate(ANSWERS_REPORTED);
+}
+
+fn grade_solutions(
+    arena: &Arena,
+    reference: Option<&Trial>,
+    cases: &[Inspected],
+    mut pool: Option<&mut Pool>,
+    audit: &mut Audit,
+) -> Result<(), SetupError> {
+    let set: Vec<Exhibit> = (cases.iter())
+        .filter_map(|Inspected { case, specimen, .. }| {
+            let group = arena.problem.group_of(&case.name).map(|group| group.name.as_str());
+            Some(Exhibit { name: case.name.clone(), group, specimen: specimen.as_ref()? })
+        })
+        .collect();
+    let mut times = Times::default();
+    if let Some((reference, cpu)) = reference.zip(set.iter().map(|case| case.specimen.cpu).max()) {
+        times.add_accepted(reference, cpu);
+    }
+    for trial in contestants(arena)? {
+        let found = trial.examine(&set)?;
+        let standing = trial.standing(&set, &found);
+        times.add(&trial, &set, &found)?;
+        if let Some((place, failure)) = &found.surprise
+            && expectation_in(trial.solution, set[*place].group).must_pass()
+        {
+            let message =
+                format!("it has to pass {}, and gets {}", set[*place].name, describe(&failure.judgement));
+            audit.holes.push(Hole::new(HoleKind::AcceptedSolutionFails, standing.path.clone(), message));
+        }
+        let mut hole = |message, counterexample| {
+            audit.holes.push(Hole {
+                counterexample,
+                ..Hole::new(HoleKind::WrongSolutionPasses, standing.path.clone(), message)
+            });
+        };
+        if standing.must_fail && !standing.stopped {
+            let pool = pool.as_deref_mut().filter(|_| arena.can_search());
+            let found =
+                pool.map(|pool| witness::stopper(pool, &trial, &trial.solution.expectation)).transpose()?;
+            let how =
+                if standing.unexpected.is_some() { "gets that on no case" } else { "passes every case" };
+            hole(format!("it is expected to get {}, and {how}", standing.expected), found.flatten());
+        }
+        for group in &standing.passes_groups {
+            hole(format!("it is expected to fail in the group {group}, and passes it"), None);
+        }
+        audit.solutions.push(standing);
+    }
+    audit.margin = times.margin(arena.problem.limits.cpu);
+    Ok(())
+}
+
+/// Stores each hole's input, once every accepted solution has confirmed its answer.
+fn fix(arena: &Arena, folder: &Path, holes: &mut [Hole]) -> Result<(), SetupError> {
+    let (jury, worker) = (&arena.jury, arena.session.crew.first());
+    let mut accepted = contestants(arena)?;
+    accepted.retain(|trial| trial.solution.expectation.must_pass());
+    'holes: for hole in holes {
+        let Some(Counterexample { input, unshrunk, notes, saved, .. }) = &mut hole.counterexample else {
+            continue;
+        };
+        // Without a validator, only the input as it was generated is known to be valid.
+        let input = unshrunk.as_ref().map_or(&*input, |original| &original.input).as_bytes();
+        let Answer::Given(answer) = jury.answer(worker, input, Heat::Cold)? else {
+            notes.push("it is not added, since the reference fails on it".to_owned());
+            continue;
+        };
+        for trial in accepted.iter().filter(|trial| trial.may_run_on(input)) {
+            let judgement =
+                jury.judge(worker, trial.executable(), Case { input, answer: Some(&answer) }, Heat::Cold)?;
+            if !judgement.passed() {
+                notes.push(format!(
+                    "it is not added, since {} gets {} on it",
+                    trial.executable().name,
+                    judgement.verdict
+                ));
+                continue 'holes;
+            }
+        }
+        let path = folder.join(format!("audit-{:010x}.in", digest(input) >> 88));
+        // The input goes first: an answer without one is an error for every later run.
+        write_new(&path, input)?;
+        write_new(&path.with_extension("out"), &answer)?;
+        (*saved, hole.fixed) = (Some(shown(&path)), true);
+    }
+    Ok(())
+}

@@ -1,0 +1,292 @@
+//! `gen`: chooses a test set from a large pool, confirms it and stores it.
+
+mod choice;
+mod commands;
+mod group;
+mod manifest;
+mod naming;
+mod store;
+
+use std::path::{Path, PathBuf};
+
+use group::{Chooser, Fate};
+pub use manifest::Recipe;
+use manifest::{Entry, FORMAT, MANIFEST, Manifest, sha256};
+use naming::Chosen;
+use serde::Serialize;
+use store::Store;
+
+use super::answers::spread;
+use super::examine::{Exhibit, Standing, build_all, contestants, expectation_in};
+use super::mutants::build_mutants;
+use super::{MutationScore, Outcome};
+use crate::input::{self, LimitReach};
+use crate::judge::digest;
+use crate::problem::{Group, Problem, find_cases};
+use crate::workflow::arena::Arena;
+use crate::workflow::minimize::minimize;
+use crate::workflow::stored::describe;
+use crate::workflow::trial::Trial;
+use crate::workflow::{AnswerCount, Counterexample, Session, SetupError};
+
+pub const DEFAULT_CASES: usize = 30;
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SetState {
+    #[default]
+    NotWritten,
+    Written,
+    /// It is up to date, and was left as it is.
+    Fresh,
+    Stale,
+}
+
+#[derive(Default, Serialize)]
+pub struct Generated {
+    pub folder: String,
+    pub state: SetState,
+    /// How the set is out of date.
+    pub stale: Vec<String>,
+    pub cases: Vec<Entry>,
+    /// How many inputs they were chosen from.
+    pub pool: usize,
+    pub missed_limits: Vec<LimitReach>,
+    pub answers: Vec<AnswerCount>,
+    pub solutions: Vec<Standing>,
+    pub mutants: MutationScore,
+    pub timing: Vec<String>,
+    pub disagreement: Option<Disagreement>,
+}
+
+/// A solution that has to pass, and does not.
+#[derive(Serialize)]
+pub struct Disagreement {
+    pub solution: String,
+    pub counterexample: Counterexample,
+}
+
+impl Generated {
+    pub fn is_ok(&self) -> bool {
+        matches!(self.state, SetState::Written | SetState::Fresh)
+            && !self.solutions.iter().any(Standing::gets_through)
+    }
+}
+
+/// Writes the problem's `generated` folder.
+pub fn generate(session: &Session, problem: &Problem, recipe: Recipe) -> Outcome<Generated> {
+    let samples =
+        problem.cases_dir.as_ref().map(|cases| cases.join("samples")).filter(|folder| folder.is_dir());
+    let samples = samples.map_or(Ok(Vec::new()), |folder| Ok(find_cases(&folder)?));
+    build_all(session, problem);
+    Outcome::of(session, problem, samples, |arena| {
+        let store = Store::open(&folder_of(problem)?)?;
+        let old = Manifest::read(&store.folder)?;
+        let is_kept = |old: &&Manifest| {
+            let is_same = old.recipe == recipe && old.refute == VERSION && old.not_stopped.is_empty();
+            is_same && !old.timing.is_empty() && !session.options.fresh
+        };
+        match old
+            .as_ref()
+            .filter(is_kept)
+            .map(|old| check_manifest(problem, &store.folder, old))
+            .transpose()?
+        {
+            Some(kept) if kept.state == SetState::Fresh => Ok(kept),
+            _ => make_set(arena, recipe, &store),
+        }
+    })
+}
+
+/// Compares the manifest with the harness and the files.
+pub fn check_set(problem: &Problem) -> Outcome<Generated> {
+    let checked = folder_of(problem).and_then(|folder| match Manifest::read(&folder)? {
+        Some(manifest) => check_manifest(problem, &folder, &manifest),
+        None => Ok(Generated {
+            folder: problem.name_of(&folder),
+            state: SetState::Stale,
+            stale: vec![format!("{} is missing", problem.name_of(&folder.join(MANIFEST)))],
+            ..Generated::default()
+        }),
+    });
+    Outcome::new(problem, checked)
+}
+
+fn folder_of(problem: &Problem) -> Result<PathBuf, SetupError> {
+    let folder = problem.cases_dir.as_ref().map(|cases| cases.join("generated"));
+    folder.ok_or_else(|| SetupError::Usage("gen needs a problem of a harness".to_owned()))
+}
+
+fn check_manifest(problem: &Problem, folder: &Path, manifest: &Manifest) -> Result<Generated, SetupError> {
+    let stale = manifest.staleness(problem, folder)?;
+    Ok(Generated {
+        folder: problem.name_of(folder),
+        state: if stale.is_empty() { SetState::Fresh } else { SetState::Stale },
+        stale,
+        cases: manifest.cases.clone(),
+        timing: manifest.timing.clone(),
+        ..Generated::default()
+    })
+}
+
+fn make_set(arena: &Arena, recipe: Recipe, store: &Store) -> Result<Generated, SetupError> {
+    let problem = arena.problem;
+    let sources = manifest::sources(problem)?;
+    let reference = vouched_reference(arena)?;
+    let contestants = contestants(arena)?;
+    let (mut cases, mut made) = choose_cases(&reference, &contestants, recipe)?;
+    naming::number(&mut cases);
+    made.folder = problem.name_of(&store.folder);
+    confirm(&reference, &contestants, &cases, &mut made)?;
+    if made.disagreement.is_some() {
+        return Ok(made);
+    }
+    made.answers = spread(cases.iter().map(answer_of));
+    made.cases = cases.iter().map(entry_of).collect();
+    let not_stopped =
+        made.solutions.iter().filter(|it| it.gets_through()).map(|it| it.path.clone()).collect();
+    let (refute, timing) = (VERSION.to_owned(), made.timing.clone());
+    let manifest =
+        Manifest { format: FORMAT, refute, recipe, sources, timing, not_stopped, cases: made.cases.clone() };
+    let (manifest, mut files) = (manifest.to_bytes(), Vec::new());
+    for case in &cases {
+        files.extend([
+            (format!("{}.in", case.name), &*case.specimen.input),
+            (format!("{}.out", case.name), answer_of(case)),
+        ]);
+    }
+    files.push((MANIFEST.to_owned(), &manifest));
+    store.replace(&files)?;
+    Ok(Generated { state: SetState::Written, ..made })
+}
+
+/// The reference, once it has agreed with the samples.
+fn vouched_reference<'a>(arena: &'a Arena<'a>) -> Result<Trial<'a>, SetupError> {
+    let id = &arena.problem.id;
+    let reference = Trial::of_reference(arena)?.ok_or_else(|| {
+        SetupError::Configuration(format!(
+            "{id} has no reference to give the answers; add solutions/{id}/reference.*"
+        ))
+    })?;
+    let mut result = reference.blank_result();
+    reference.run_stored(&reference.stored_cases(), |_| None, &mut result)?;
+    reference.vouch_for_reference(&mut result)?;
+    Ok(reference)
+}
+
+fn choose_cases(
+    reference: &Trial,
+    contestants: &[Trial],
+    recipe: Recipe,
+) -> Result<(Vec<Chosen>, Generated), SetupError> {
+    let (arena, problem) = (reference.arena, reference.arena.problem);
+    // The groups with a `where` come first, since they have the fewest inputs to choose from.
+    let mut groups: Vec<&Group> = problem.groups.iter().collect();
+    groups.sort_by_cached_key(|group| (group.condition.is_none(), breadth(problem, group)));
+    let chosen = commands::run_commands(arena, &groups)?;
+    let mut shares: Vec<(Option<&Group>, usize)> = groups
+        .iter()
+        .map(|&group| (Some(group), group.cases.unwrap_or(recipe.cases.div_ceil(groups.len()))))
+        .collect();
+    shares.extend(groups.is_empty().then_some((None, recipe.cases)));
+    shares.retain(|&(_, count)| count > 0 && (arena.can_search() || chosen.is_empty()));
+
+    let mutants = if shares.is_empty() || !arena.can_search() {
+        Vec::new()
+    } else {
+        build_mutants(arena, recipe.mutants)?
+    };
+    let mut chooser = Chooser {
+        reference,
+        contestants,
+        mutants: &mutants,
+        samples: arena.stored.iter().map(|sample| digest(&sample.input)).collect(),
+        chosen,
+        fates: vec![Fate::NotToldApart; mutants.len()],
+        stops: vec![0; contestants.len()],
+        timing: Vec::new(),
+        missed_limits: Vec::new(),
+        pool_size: 0,
+    };
+    for (index, &(group, count)) in shares.iter().enumerate() {
+        chooser.add_group(group, count, index + 1 == shares.len())?;
+    }
+    let Chooser { chosen, fates, mut timing, missed_limits, pool_size: pool, .. } = chooser;
+    if chosen.iter().any(|case| case.by_the_clock) && timing.is_empty() {
+        timing.push("a case was chosen for a mutant that runs out of time".to_owned());
+    }
+    timing.sort();
+    timing.dedup();
+    let count = |fate| fates.iter().filter(|&&met| met == fate).count();
+    let mutants = MutationScore::new(count(Fate::Stopped), count(Fate::Survives), count(Fate::NotToldApart));
+    Ok((chosen, Generated { pool, missed_limits, mutants, timing, ..Generated::default() }))
+}
+
+/// Grows with the limits that a group leaves.
+fn breadth(problem: &Problem, group: &Group) -> usize {
+    let spec = problem.spec_where(&group.condition).ok().flatten();
+    let limits = spec.map(|spec| input::Coverage::new(&spec).limits(&spec)).unwrap_or_default();
+    limits.iter().filter_map(|limit| limit.greatest.parse::<u128>().ok()?.checked_ilog2()).sum::<u32>()
+        as usize
+}
+
+/// Validates each input strictly, and runs the reference again and every other solution, all cold.
+fn confirm(
+    reference: &Trial,
+    contestants: &[Trial],
+    cases: &[Chosen],
+    made: &mut Generated,
+) -> Result<(), SetupError> {
+    let (arena, problem) = (reference.arena, reference.arena.problem);
+    arena.session.crew.try_map(cases, |_, case| {
+        let flaw = problem.spec.as_ref().and_then(|spec| input::validate(spec, &case.specimen.input).err());
+        flaw.map_or(Ok(()), |flaw| {
+            Err(SetupError::System(format!("the generated case {} is invalid: {flaw}", case.name)))
+        })
+    })?;
+    let set: Vec<Exhibit> = cases
+        .iter()
+        .map(|case| Exhibit {
+            name: case.name.clone(),
+            group: case.group.as_deref(),
+            specimen: &case.specimen,
+        })
+        .collect();
+    if let Some((place, failure)) = reference.examine(&set)?.surprise {
+        let (name, case, how) =
+            (&reference.executable().name, &set[place].name, describe(&failure.judgement));
+        return Err(SetupError::Reference(format!(
+            "the reference {name} does not repeat its answer to {case}: {how}"
+        )));
+    }
+    for trial in contestants {
+        let found = trial.examine(&set)?;
+        let standing = trial.standing(&set, &found);
+        match found.surprise {
+            Some((place, failure)) if expectation_in(trial.solution, set[place].group).must_pass() => {
+                let again = trial.command_line("stress", &[]);
+                let counterexample = Counterexample { again, ..minimize(trial, &failure)? };
+                made.disagreement = Some(Disagreement { solution: standing.path, counterexample });
+                return Ok(());
+            }
+            _ => made.solutions.push(standing),
+        }
+    }
+    Ok(())
+}
+
+fn answer_of(case: &Chosen) -> &[u8] {
+    case.specimen.answer.as_deref().unwrap_or_default()
+}
+
+fn entry_of(case: &Chosen) -> Entry {
+    Entry {
+        name: case.name.clone(),
+        purpose: case.purpose.clone(),
+        reasons: case.reasons.clone(),
+        timing: case.by_the_clock,
+        input_sha256: sha256(&case.specimen.input),
+        answer_sha256: sha256(answer_of(case)),
+    }
+}

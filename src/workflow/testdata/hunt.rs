@@ -1,0 +1,168 @@
+//! Finds the candidates that stop wrong solutions and mutants, and searches further where none does.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::examine::STOPS_WANTED;
+use super::mutants::BuiltMutant;
+use super::pool::Pool;
+use super::slow::{self, Goal};
+use super::specimen::sloth;
+use super::supply::Supply;
+use super::walk::{Patience, Reach, Walk, Walker};
+use crate::problem::{Expectation, Verdict};
+use crate::workflow::search::search;
+use crate::workflow::trial::Trial;
+use crate::workflow::{Budget, Ending, SetupError, Shard};
+
+/// Knowing a few candidates that stop a program lets one case serve several ends.
+const CHOICES: usize = 8;
+/// For a compiled language; about what `stress` gets through by default.
+const SEARCH_CASES: u64 = 200_000;
+const SLOW_CASES: u64 = 3000;
+const NEIGHBOURS: usize = 200;
+
+/// Candidates that stop a solution.
+#[derive(Default)]
+pub struct Catch {
+    pub places: Vec<usize>,
+    pub by_the_clock: bool,
+}
+
+impl Pool<'_> {
+    /// Takes each mutant along the pool until `wanted` candidates have stopped it.
+    pub fn walk_mutants(
+        &self,
+        mutants: &[&BuiltMutant],
+        wanted: Option<usize>,
+    ) -> Result<Vec<Walk>, SetupError> {
+        let (arena, done) = (self.supply.arena, AtomicUsize::new(0));
+        let Some(reference) = &arena.jury.reference else { return Ok(Vec::new()) };
+        let (short, long) = (self.route(reference, Reach::Middling), self.route(reference, Reach::FullSize));
+        arena.session.crew.try_map(mutants, |worker, mutant| {
+            let fraction = done.fetch_add(1, Ordering::Relaxed) as f64 / mutants.len() as f64;
+            arena.session.progress(&arena.problem.id, fraction, "running mutants");
+            let is_done = |failures: &[(usize, Verdict)]| {
+                let is_heavy = failures.last().is_some_and(|&(place, _)| !self.specimen(place).is_light());
+                failures.len() >= wanted.unwrap_or(if is_heavy { STOPS_WANTED } else { CHOICES })
+            };
+            let route = if mutant.change.kind.depends_on_size() { &long } else { &short };
+            Walker { arena, worker, built: &mutant.built, patience: Patience::Short }.walk(route, is_done)
+        })
+    }
+
+    /// The candidates on which a solution fails as `expectation` says, of those that `is_free` allows.
+    pub fn stoppers(
+        &self,
+        worker: crate::exec::Worker,
+        trial: &Trial,
+        expectation: &Expectation,
+        is_free: impl Fn(usize) -> bool,
+    ) -> Result<Catch, SetupError> {
+        let mut route = self.route(trial.executable(), Reach::FullSize);
+        route.retain(|&(place, specimen)| is_free(place) && trial.may_run_on(&specimen.input));
+        let expected = |failures: &[(usize, Verdict)]| -> Vec<usize> {
+            failures
+                .iter()
+                .filter(|(_, verdict)| expectation.expects(*verdict))
+                .map(|&(place, _)| place)
+                .collect()
+        };
+        let is_done = |failures: &[(usize, Verdict)]| {
+            let found = expected(failures);
+            found.len()
+                >= if found.last().is_some_and(|&place| self.specimen(place).is_light()) {
+                    CHOICES
+                } else {
+                    STOPS_WANTED
+                }
+        };
+        let walker = Walker {
+            arena: trial.arena,
+            worker,
+            built: &trial.executable().built,
+            patience: Patience::TheLimit,
+        };
+        let walk = walker.walk(&route, is_done)?;
+        let mut places = expected(&walk.failures);
+        let is_short = places.len() < STOPS_WANTED;
+        places.extend(expected(walk.overran.as_slice()).into_iter().filter(|_| is_short));
+        let timed_out = walk.overran.is_some_and(|(_, verdict)| verdict == Verdict::TimeLimit);
+        Ok(Catch { places, by_the_clock: is_short && (timed_out || walk.ran_out) })
+    }
+
+    /// Searches as `stress` does, and adds what that finds.
+    pub fn hunt(&mut self, trial: &Trial, expectation: &Expectation) -> Result<Catch, SetupError> {
+        let trial = self.narrowed(trial)?;
+        let budget = budget(&trial, SEARCH_CASES / sloth(trial.executable()).pow(2).min(25));
+        let searched = search(&trial, expectation, budget, Shard::WHOLE)?;
+        if searched.summary.ending == Ending::Interrupted || crate::exec::interrupted() {
+            return Err(SetupError::Interrupted);
+        }
+        let mut catch = Catch { places: Vec::new(), by_the_clock: budget.time.is_some() };
+        for found in searched.failures.into_iter().filter(|found| expectation.expects(found.verdict)) {
+            catch.by_the_clock |=
+                found.verdict == Verdict::TimeLimit || found.notes.iter().any(|note| note.contains("timing"));
+            // Without a validator, only the input as it was generated is known to be valid.
+            let text = found.unshrunk.map_or(found.input, |original| original.input);
+            if let Ok(made) = self.supply.read(text.into_bytes(), "counterexample".to_owned()) {
+                catch.places.extend(self.insist_on(made)?);
+            }
+        }
+        Ok(catch)
+    }
+
+    /// More candidates that stop a solution, from among the neighbours of one that does.
+    pub fn hunt_near(
+        &mut self,
+        trial: &Trial,
+        expectation: &Expectation,
+        place: usize,
+    ) -> Result<Catch, SetupError> {
+        let Some(generator) = self.supply.generator.clone() else { return Ok(Catch::default()) };
+        if self.candidates[place].plan.is_none() {
+            self.candidates[place].plan = generator.tiny(0).next();
+        }
+        let count = if self.specimen(place).is_light() { NEIGHBOURS } else { NEIGHBOURS / 10 };
+        let near = self.neighbours(&generator, &vec![place; count], "second stop");
+        let size = 4 * self.specimen(place).weight;
+        let first_new = self.candidates.len();
+        self.admit_plans(
+            near.into_iter().map(|(_, plan)| plan).filter(|plan| plan.size() <= size).collect(),
+        )?;
+        self.stoppers(trial.arena.session.crew.first(), trial, expectation, |place| place >= first_new)
+    }
+
+    /// Searches as `slow` does, and adds the inputs on which the solution runs out of time.
+    pub fn hunt_slowness(&mut self, trial: &Trial, wanted: usize) -> Result<Catch, SetupError> {
+        let trial = self.narrowed(trial)?;
+        let supply = Supply::new(&trial, trial.spec.clone())?;
+        let climbed = slow::climb(&trial, &supply, budget(&trial, SLOW_CASES), Goal::TimeOuts(wanted))?;
+        if crate::exec::interrupted() {
+            return Err(SetupError::Interrupted);
+        }
+        let mut catch = Catch { places: Vec::new(), by_the_clock: true };
+        for timed in climbed.slowest.into_iter().filter(|timed| timed.judgement.verdict == Verdict::TimeLimit)
+        {
+            catch.places.extend(self.insist_on(timed.made)?);
+        }
+        Ok(catch)
+    }
+
+    /// The same trial, within the conditions of this pool.
+    fn narrowed<'t>(&self, trial: &Trial<'t>) -> Result<Trial<'t>, SetupError> {
+        let built = std::sync::Arc::clone(&trial.executable().built);
+        let arena = trial.arena;
+        let mut narrowed =
+            trial.with_executable(arena.session.executable(arena.problem, &trial.solution.path, built));
+        narrowed.spec = match (&self.supply.spec, &trial.solution.condition) {
+            (Some(spec), Some(condition)) => Some(spec.narrowed(condition.clone())?),
+            (spec, _) => spec.clone(),
+        };
+        Ok(narrowed)
+    }
+}
+
+/// `--cases` has another meaning here, so only `--time` replaces the count.
+fn budget(trial: &Trial, cases: u64) -> Budget {
+    trial.arena.session.options.budget.time.map_or(Budget { cases: Some(cases), time: None }, Budget::of_time)
+}

@@ -1,0 +1,83 @@
+//! An input with its answer, and the work that a run on it is taken to be.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::input::{Coverage, Input};
+use crate::judge::{Case, Executable};
+use crate::spec::{Role, Slot, Spec};
+
+/// An input of more weight is run only on the programs that may need it.
+pub const LIGHT: u64 = 8_000;
+/// A number whose limit is above this is surely not counted up to.
+const GREATEST_COUNT: i128 = 20_000_000;
+/// Counting up to a number costs less than reading as many bytes.
+const COUNTS_IN_A_BYTE: u64 = 2;
+
+#[derive(Clone)]
+pub struct Specimen {
+    pub input: Arc<[u8]>,
+    pub answer: Option<Arc<[u8]>>,
+    /// See [`Scale`].
+    pub weight: u64,
+    /// What the reference took.
+    pub cpu: Duration,
+}
+
+impl Specimen {
+    pub fn case(&self) -> Case<'_> {
+        Case { input: &self.input, answer: self.answer.as_deref() }
+    }
+
+    pub fn is_light(&self) -> bool {
+        self.weight <= LIGHT
+    }
+}
+
+/// Stands in for the clock: an input weighs its bytes, and the greatest number in it that may bound a loop.
+#[derive(Default)]
+pub struct Scale {
+    counts: Vec<Slot>,
+}
+
+impl Scale {
+    pub fn new(spec: &Spec) -> Self {
+        let limits = Coverage::new(spec).limits(spec);
+        let is_count = |name: &str| {
+            let limit = limits.iter().find(|limit| limit.name == name);
+            limit
+                .and_then(|limit| limit.greatest.parse::<i128>().ok())
+                .is_some_and(|most| most <= GREATEST_COUNT)
+        };
+        let slots = spec.slots().iter().enumerate();
+        let counts = slots.filter(|(_, slot)| slot.role == Role::Value && is_count(&slot.name));
+        Self { counts: counts.map(|(index, _)| Slot(index)).collect() }
+    }
+
+    pub fn weigh(&self, text: &[u8], values: Option<&Input>) -> u64 {
+        // The elements of a long list are data, whatever their size.
+        let columns = values.iter().flat_map(|values| self.counts.iter().map(|&slot| values.numbers(slot)));
+        let singles = columns.filter(|numbers| numbers.len() == 1).map(|numbers| numbers[0].max(0) as u64);
+        text.len() as u64 + singles.max().unwrap_or(0) / COUNTS_IN_A_BYTE
+    }
+}
+
+/// By how much to divide the budgets of work for a program, going by its language alone.
+pub fn sloth(program: &Executable) -> u64 {
+    match program.built.language() {
+        "c" | "cpp" | "rust" => 1,
+        "java" | "kotlin" => 4,
+        _ => 10,
+    }
+}
+
+/// The first of `items` whose weights add up to `budget` at most, and never none.
+pub fn within<T>(items: impl IntoIterator<Item = T>, budget: u64, weight: impl Fn(&T) -> u64) -> Vec<T> {
+    let mut spent = 0;
+    let fits = |item: &T| {
+        let is_first = spent == 0;
+        spent += weight(item).max(1);
+        is_first || spent <= budget
+    };
+    items.into_iter().take_while(fits).collect()
+}
