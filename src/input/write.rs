@@ -28,7 +28,15 @@ pub fn text_of(spec: &Spec, input: &Input) -> Vec<u8> {
 
 /// How many runs of characters other than white space there are.
 pub fn token_count(text: &[u8]) -> usize {
-    text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).count()
+    // With no branch and a count that fits a byte, the compiler takes many bytes at once.
+    const PIECE: usize = 256;
+    let is_space = |byte: u8| (byte == b' ') | ((byte.wrapping_sub(b'\t') < 5) & (byte != 0x0B));
+    let Some((&first, rest)) = text.split_first() else { return 0 };
+    let starts = text.chunks(PIECE).zip(rest.chunks(PIECE)).map(|(before, bytes)| {
+        let pairs = before.iter().zip(bytes);
+        pairs.map(|(&before, &byte)| u8::from(is_space(before) & !is_space(byte))).sum::<u8>()
+    });
+    usize::from(!is_space(first)) + starts.map(usize::from).sum::<usize>()
 }
 
 struct Writer<'a> {

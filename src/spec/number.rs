@@ -1,52 +1,69 @@
 //! Arithmetic and spelling of the language's numbers.
 
-const DIGIT_PAIRS: [[u8; 2]; 100] = {
-    let mut pairs = [[0; 2]; 100];
-    let mut value = 0;
-    while value < 100 {
-        pairs[value] = [b'0' + value as u8 / 10, b'0' + value as u8 % 10];
-        value += 1;
-    }
-    pairs
-};
-
 /// Appends `value` × 10^-`decimals`, with no zeros at the end beyond `least_digits` after the point.
 #[inline]
 pub fn write_number(value: i128, decimals: u32, least_digits: u32, out: &mut Vec<u8>) {
-    if value < 0 {
-        out.push(b'-');
+    // Signs are often random, and a branch on one would be mispredicted half the time.
+    append_start(out, b"-", usize::from(value < 0));
+    match u64::try_from(value.unsigned_abs()) {
+        Ok(magnitude) if decimals == 0 => write_digits(magnitude, out),
+        _ => write_unusual(value.unsigned_abs(), decimals, least_digits, out),
     }
-    let magnitude = value.unsigned_abs();
-    if decimals == 0 {
-        return write_digits(magnitude, out);
+}
+
+fn write_unusual(magnitude: u128, decimals: u32, least_digits: u32, out: &mut Vec<u8>) {
+    let (start, decimals) = (out.len(), decimals as usize);
+    match u64::try_from(magnitude) {
+        Ok(magnitude) => write_digits(magnitude, out),
+        Err(_) => out.extend_from_slice(magnitude.to_string().as_bytes()),
     }
-    let unit = 10u128.pow(decimals);
-    write_digits(magnitude / unit, out);
-    let fraction = format!("{:01$}", magnitude % unit, decimals as usize);
-    let shown = fraction.trim_end_matches('0').len().max(least_digits.min(decimals) as usize);
-    if shown > 0 {
-        out.push(b'.');
-        out.extend_from_slice(&fraction.as_bytes()[..shown]);
+    while out.len() - start <= decimals {
+        out.insert(start, b'0');
+    }
+    let point = out.len() - decimals;
+    let needed = out[point..].iter().rposition(|&digit| digit != b'0').map_or(0, |last| last + 1);
+    out.truncate(point + needed.max(least_digits as usize));
+    if out.len() > point {
+        out.insert(point, b'.');
     }
 }
 
 #[inline]
-fn write_digits(magnitude: u128, out: &mut Vec<u8>) {
-    let Ok(mut rest) = u64::try_from(magnitude) else {
-        return out.extend_from_slice(magnitude.to_string().as_bytes());
+fn write_digits(value: u64, out: &mut Vec<u8>) {
+    const GROUP: u64 = 100_000_000;
+    const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
+    let (first, whole_groups) = match value {
+        ..GROUP => (value, 0),
+        _ if value < GROUP * GROUP => (value / GROUP, 1),
+        _ => (value / GROUP / GROUP, 2),
     };
-    let mut digits = [0; 20];
-    let mut start = digits.len();
-    while rest >= 10 {
-        start -= 2;
-        digits[start..start + 2].copy_from_slice(&DIGIT_PAIRS[(rest % 100) as usize]);
-        rest /= 100;
+    let digits = eight_digits(first);
+    let leading_zeros = (digits | 1 << 56).trailing_zeros() as usize / 8;
+    append_start(out, &((digits | ZEROS) >> (8 * leading_zeros)).to_le_bytes(), 8 - leading_zeros);
+    if whole_groups == 2 {
+        out.extend_from_slice(&(eight_digits(value / GROUP % GROUP) | ZEROS).to_le_bytes());
     }
-    if rest > 0 || start == digits.len() {
-        start -= 1;
-        digits[start] = b'0' + rest as u8;
+    if whole_groups > 0 {
+        out.extend_from_slice(&(eight_digits(value % GROUP) | ZEROS).to_le_bytes());
     }
-    out.extend_from_slice(&digits[start..]);
+}
+
+/// The digits of a number below 10^8, one to a byte and the first in the lowest. Each step halves
+/// every part of the word at once, and divides by multiplying with a reciprocal.
+#[inline]
+fn eight_digits(value: u64) -> u64 {
+    let fours = (value / 10_000) | ((value % 10_000) << 32);
+    let hundreds = ((fours * 10_486) >> 20) & 0x7F_0000_007F;
+    let pairs = hundreds | ((fours - 100 * hundreds) << 16);
+    let tens = ((pairs * 103) >> 10) & 0xF_000F_000F_000F;
+    tens | ((pairs - 10 * tens) << 8)
+}
+
+/// Copying a fixed size is one instruction, where copying `length` bytes would be a call.
+#[inline]
+fn append_start<const SIZE: usize>(out: &mut Vec<u8>, bytes: &[u8; SIZE], length: usize) {
+    out.extend_from_slice(bytes);
+    out.truncate(out.len() - SIZE + length);
 }
 
 pub fn show_number(value: i128, decimals: u32) -> String {
@@ -90,4 +107,38 @@ fn is_strong_probable_prime(value: u64, base: u64) -> bool {
     });
     let squares = std::iter::successors(Some(power), |&power| Some(multiply(power, power)));
     power == 1 || squares.take(twos as usize).any(|square| square == value - 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn integers_are_spelt_as_the_standard_library_spells_them() {
+        let near_powers = (0..38).flat_map(|power| [-1, 0, 1].map(|step| 10i128.pow(power) + step));
+        let every_group_of_four = (0..10_000).map(|group| group * 10_001);
+        for value in near_powers.chain(every_group_of_four).chain([u64::MAX.into(), 1 << 64, i128::MAX]) {
+            assert_eq!(
+                [value, -value].map(|value| show_number(value, 0)),
+                [value, -value].map(|value| value.to_string())
+            );
+        }
+    }
+
+    #[test]
+    fn decimals_keep_the_zeros_that_are_asked_for_and_no_others() {
+        let cases = [
+            (0, 0, "0"),
+            (0, 2, "0.00"),
+            (-5, 0, "-0.005"),
+            (1500, 0, "1.5"),
+            (1500, 9, "1.500"),
+            (20_000, 0, "20"),
+        ];
+        for (value, least_digits, expected) in cases {
+            let mut text = b"0 ".to_vec();
+            write_number(value, 3, least_digits, &mut text);
+            assert_eq!(text[2..], *expected.as_bytes());
+        }
+    }
 }
