@@ -1,0 +1,15 @@
+#!/bin/bash
+# pack.sh BINARY FOLDER: makes a release's archive, with the manual and the completions, and its checksum.
+set -euo pipefail
+binary=$1 folder=$2
+
+name=$("$binary" --version | tr ' ' -)-$(uname -m)-linux
+mkdir -p "$folder/$name/completions"
+cp -r "$binary" README.md LICENSE docs "$folder/$name"
+"$binary" completions bash > "$folder/$name/completions/refute.bash"
+"$binary" completions zsh > "$folder/$name/completions/_refute"
+"$binary" completions fish > "$folder/$name/completions/refute.fish"
+
+cd "$folder"
+tar --create --gzip --owner=0 --group=0 --remove-files --file "$name.tar.gz" "$name"
+sha256sum "$name.tar.gz" > "$name.tar.gz.sha256"
