@@ -27,7 +27,8 @@ impl Context<'_> {
         let terminal = self.terminal(Some(command));
         let options = Options { baselines: Arc::clone(&baselines), ..options };
         let mut report = workflow(&self.session(options, &terminal))?;
-        if let Err(error) = baselines.finish(&report, &terminal) {
+        let ids = self.harness.as_ref().map(Harness::ids).unwrap_or_default();
+        if let Err(error) = baselines.finish(&report, &ids, &terminal) {
             report.fail(&error);
         }
         self.conclude(report, &terminal)

@@ -16,6 +16,7 @@ pub fn counted(number: u64, noun: &str) -> String {
 
 pub fn time(milliseconds: f64) -> String {
     match milliseconds {
+        ..0.1 => format!("{:.0} µs", milliseconds * 1000.0),
         ..1.0 => format!("{milliseconds:.2} ms"),
         ..10.0 => format!("{milliseconds:.1} ms"),
         ..1000.0 => format!("{milliseconds:.0} ms"),

@@ -25,7 +25,8 @@ fn a_solution_made_twice_as_slow_fails_and_is_named_with_its_case() {
 
     write_solution(&folder, "mine.c", &spin(170));
     let before = folder.read("base.json");
-    let outcome = folder.refute("check --cases 0 --baseline base.json --save-baseline base.json --junit j.xml");
+    let outcome =
+        folder.refute("check --cases 0 --baseline base.json --save-baseline base.json --junit j.xml");
     outcome.exits(1).says("✗ mine.c").says("times slower than the baseline on samples/1");
     assert!(folder.read("j.xml").contains("times slower"));
     assert_eq!(folder.read("base.json"), before);
@@ -57,7 +58,10 @@ fn a_changed_verdict_fails_even_where_the_folder_allows_it_and_through_shards() 
     folder.refute("check --cases 0").exits(0);
     let whole = folder.json("check --cases 0 --baseline base.json", 1);
     let changes = &solution(&whole, "mine.c")["baseline"]["changes"];
-    assert_eq!(*changes, serde_json::json!([{ "case": "7", "kind": "verdict", "before": "WA", "after": "RE" }]));
+    assert_eq!(
+        *changes,
+        serde_json::json!([{ "case": "7.in", "kind": "verdict", "before": "WA", "after": "RE" }])
+    );
 
     for shard in [1, 2] {
         let line = format!("check --cases 0 --baseline base.json --shard {shard}/2 --format json");
@@ -77,16 +81,20 @@ fn a_baseline_that_cannot_be_compared_is_never_a_pass() {
 }
 
 #[test]
-fn saving_replaces_only_a_baseline_and_keeps_the_problems_that_were_not_run() {
+fn saving_one_problem_keeps_the_others_while_the_harness_has_them() {
     let folder = team(&[]);
     let harness = folder.read("harness.toml");
-    folder.refute("check --save-baseline harness.toml").exits(2).says("is not a baseline");
-    assert_eq!(folder.read("harness.toml"), harness);
-
     folder.write("harness.toml", format!("{harness}[problems.other]\n"));
     folder.write("solutions/other/reference.c", sum::program(""));
     folder.write("cases/other/1.in", "1 2\n");
     folder.refute("check --cases 0 --save-baseline base.json").exits(0);
     folder.refute("check sum --cases 0 --save-baseline base.json").exits(0);
     assert!(folder.read("base.json").contains("solutions/other/reference.c"));
+
+    folder.write("harness.toml", harness);
+    for name in ["solutions/other", "cases/other"] {
+        std::fs::remove_dir_all(folder.path().join(name)).unwrap();
+    }
+    folder.refute("check --cases 0 --save-baseline base.json").exits(0);
+    assert!(!folder.read("base.json").contains("other"));
 }

@@ -70,7 +70,8 @@ fn github_gets_an_annotation_on_each_failing_file_and_a_summary_unasked() {
     let folder = team(&[("seven.c", WRONG_ON_SEVEN), ("broken.c", "not C")]);
     let top = folder.path().file_name().unwrap().to_str().unwrap();
     let as_text = on_github(&folder, "check --cases 0").exits(1);
-    let places: Vec<&str> = orders(&as_text.stdout).iter().map(|it| it.split(",title").next().unwrap()).collect();
+    let places: Vec<&str> =
+        orders(&as_text.stdout).iter().map(|it| it.split(",title").next().unwrap()).collect();
     let place = |rest: &str| format!("::error file={top}/solutions/sum/{rest}");
     assert_eq!(places, [place("broken.c,line=7"), place("seven.c,line=1")]);
     let summary = folder.read("summary.md");
@@ -86,7 +87,8 @@ fn github_gets_an_annotation_on_each_failing_file_and_a_summary_unasked() {
 fn what_a_program_prints_and_a_file_is_named_stays_text_everywhere() {
     let folder = team(&[]);
     write_solution(&folder, ODD_NAME, ODD_OUTPUT);
-    let Outcome { stdout, stderr, .. } = on_github(&folder, "check --cases 0 --junit j.xml --html r.html").exits(1);
+    let Outcome { stdout, stderr, .. } =
+        on_github(&folder, "check --cases 0 --junit j.xml --html r.html").exits(1);
     let (xml, page, summary) = (folder.read("j.xml"), folder.read("r.html"), folder.read("summary.md"));
     for text in [&stdout, &xml, &page, &summary] {
         let is_raw = |letter: char| (letter.is_control() && letter != '\n') || letter == '\u{ffff}';

@@ -42,7 +42,7 @@ impl Context<'_> {
             team::save_counterexamples(&mut report, cases_dir);
         }
         team::replay(&report, &terminal);
-        if let Err(error) = baselines.finish(&report, &terminal) {
+        if let Err(error) = baselines.finish(&report, &[], &terminal) {
             report.fail(&error);
         }
         self.conclude(report, &terminal)

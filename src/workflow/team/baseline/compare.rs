@@ -28,7 +28,7 @@ pub fn compare(
     result: &mut SolutionResult,
 ) -> Result<(), SetupError> {
     let problem = baseline.problems.get(&arena.problem.id);
-    let Some(recorded) = problem.and_then(|problem| problem.solutions.get(&result.path)) else {
+    let Some((problem, recorded)) = problem.and_then(|it| Some((it, it.solutions.get(&result.path)?))) else {
         arena.warn(format!("{} is not in the baseline", result.path));
         return Ok(());
     };
@@ -49,10 +49,9 @@ pub fn compare(
         changes = changed_verdicts(&pairs, recorded, result);
 
         let reference = Trial::of_reference(arena)?.filter(|_| !result.reference);
-        let yardstick = problem.and_then(|problem| problem.yardstick.as_ref());
         let machine = Machine {
-            pace: &baseline.pace,
-            reference: reference.as_ref().map(Stopwatch::new).zip(yardstick),
+            pace: &problem.pace,
+            reference: reference.as_ref().map(Stopwatch::new).zip(problem.yardstick.as_ref()),
         };
         let is_unchanged = recorded.fingerprint == result.fingerprint;
         let slower =

@@ -16,12 +16,13 @@ pub struct Baseline {
     #[serde(rename = "baseline")]
     version: u32,
     command: String,
-    pub pace: Pace,
     pub problems: BTreeMap<String, RecordedProblem>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct RecordedProblem {
+    /// Each has its own, since problems may be recorded one by one, on different machines.
+    pub pace: Pace,
     /// `None` where the reference is too quick to say anything of the machine.
     pub yardstick: Option<Yardstick>,
     pub solutions: BTreeMap<String, RecordedSolution>,
@@ -62,12 +63,7 @@ impl RecordedRun {
 
 impl Baseline {
     pub fn new(command: &str) -> Self {
-        Self {
-            version: VERSION,
-            command: command.to_owned(),
-            pace: Pace::measure(),
-            problems: BTreeMap::new(),
-        }
+        Self { version: VERSION, command: command.to_owned(), problems: BTreeMap::new() }
     }
 
     pub fn read(path: &Path, command: &str) -> Result<Self, SetupError> {
@@ -96,6 +92,13 @@ impl Baseline {
             return Err(refusal(format!("{} is a baseline of `refute {}`", shown(path), baseline.command)));
         }
         Ok(baseline)
+    }
+
+    /// Takes over the problems of `older` that it lacks and that are `wanted`.
+    pub fn inherit(&mut self, older: Self, wanted: &[String]) {
+        for (id, problem) in older.problems.into_iter().filter(|(id, _)| wanted.contains(id)) {
+            self.problems.entry(id).or_insert(problem);
+        }
     }
 
     pub fn write(&self, path: &Path) -> Result<(), SetupError> {

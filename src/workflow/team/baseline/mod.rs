@@ -6,6 +6,7 @@ mod pace;
 mod record;
 mod stopwatch;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -13,14 +14,21 @@ use crate::problem::{Solution, Verdict, shown};
 use crate::workflow::arena::Arena;
 use crate::workflow::trial::Trial;
 use crate::workflow::{Event, Events, Report, SetupError, SolutionResult};
-use file::Baseline;
+use file::{Baseline, RecordedProblem};
+use pace::Pace;
 use stopwatch::Stopwatch;
 
 /// The baseline to compare with and the one to record, each if it is asked for.
 #[derive(Default)]
 pub struct Baselines {
     earlier: Option<(PathBuf, Baseline)>,
-    recording: Option<(PathBuf, Mutex<Baseline>)>,
+    recording: Option<Recording>,
+}
+
+struct Recording {
+    path: PathBuf,
+    pace: Pace,
+    baseline: Mutex<Baseline>,
 }
 
 impl Baselines {
@@ -30,7 +38,11 @@ impl Baselines {
         save_to: Option<&Path>,
     ) -> Result<Self, SetupError> {
         let earlier = compare_with.map(|path| Baseline::read(path, command).map(|it| (path.to_owned(), it)));
-        let recording = save_to.map(|path| (path.to_owned(), Mutex::new(Baseline::new(command))));
+        let recording = save_to.map(|path| Recording {
+            path: path.to_owned(),
+            pace: Pace::measure(),
+            baseline: Mutex::new(Baseline::new(command)),
+        });
         Ok(Self { earlier: earlier.transpose()?, recording })
     }
 
@@ -55,10 +67,12 @@ impl Baselines {
             compare::compare(earlier, arena, stopwatch.as_ref(), result)?;
             result.hold_to_baseline(arena.session.options.extent());
         }
-        if let Some((_, recording)) = &self.recording {
-            let mut recording = recording.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(Recording { pace, baseline, .. }) = &self.recording {
+            let mut baseline = baseline.lock().unwrap_or_else(PoisonError::into_inner);
+            let blank =
+                || RecordedProblem { pace: pace.clone(), yardstick: None, solutions: BTreeMap::new() };
             record::record(
-                recording.problems.entry(problem.id.clone()).or_default(),
+                baseline.problems.entry(problem.id.clone()).or_insert_with(blank),
                 stopwatch.as_ref(),
                 result,
             )?;
@@ -66,8 +80,8 @@ impl Baselines {
         Ok(())
     }
 
-    /// Saves what was recorded, if the run came to its end.
-    pub fn finish(&self, report: &Report, events: &dyn Events) -> Result<(), SetupError> {
+    /// Saves what was recorded, if the run came to its end. Those of `ids` that were not run keep their records.
+    pub fn finish(&self, report: &Report, ids: &[String], events: &dyn Events) -> Result<(), SetupError> {
         let is_whole = !report.interrupted && report.error.is_none();
         if let Some((path, earlier)) = self.earlier.as_ref().filter(|_| is_whole && report.shard.is_none()) {
             if report.solutions().all(|solution| solution.baseline.is_none()) {
@@ -83,7 +97,7 @@ impl Baselines {
                 )));
             }
         }
-        let Some((path, recording)) = &self.recording else { return Ok(()) };
+        let Some(Recording { path, baseline, .. }) = &self.recording else { return Ok(()) };
         let replaces_earlier = self.earlier.as_ref().is_some_and(|(earlier, _)| earlier == path);
         if !is_whole {
             events.emit(Event::Warning("the baseline is not saved, since not everything was judged"));
@@ -92,7 +106,11 @@ impl Baselines {
                 "the baseline is kept as it was; to accept the changes, leave out --baseline",
             ));
         } else {
-            recording.lock().unwrap_or_else(PoisonError::into_inner).write(path)?;
+            let mut baseline = baseline.lock().unwrap_or_else(PoisonError::into_inner);
+            if let Some(Ok(older)) = path.is_file().then(|| Baseline::read(path, &report.command)) {
+                baseline.inherit(older, ids);
+            }
+            baseline.write(path)?;
             events.emit(Event::Notice(&format!("saved the baseline as {}", shown(path))));
         }
         Ok(())

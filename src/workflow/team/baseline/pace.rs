@@ -13,7 +13,7 @@ const STEPS: u32 = 300_000;
 const TRIES: usize = 15;
 
 /// The time of a fixed piece of work inside refute.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Pace {
     /// Times of different builds cannot be compared.
     build: String,
