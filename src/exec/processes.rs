@@ -22,6 +22,8 @@ pub struct Process {
     pub resident: ByteSize,
     /// The kernel holds its main thread, as during `vfork`.
     is_held: bool,
+    /// It has not called `exec` since it was forked.
+    pub is_only_forked: bool,
 }
 
 impl Process {
@@ -42,6 +44,7 @@ impl Process {
             parent: number(4)? as i32,
             is_runnable: matches!(*fields.first()?, "R" | "D"),
             is_held: *fields.first()? == "D",
+            is_only_forked: number(9)? & libc::PF_FORKNOEXEC as u64 != 0,
             threads: number(20)? as usize,
             own_cpu: time(number(14)? + number(15)?),
             reaped_cpu: time(number(16)? + number(17)?),

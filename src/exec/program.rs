@@ -21,6 +21,9 @@ pub struct Program {
     /// A failed run whose stderr holds one of these has run out of memory, whatever its size:
     /// a runtime with a bounded heap gives up before the limit is seen from outside.
     pub out_of_memory: Vec<String>,
+    /// A failed run whose stderr holds one of these has overflowed its stack. That is a crash, even if
+    /// unwinding so large a stack took it past the time limit.
+    pub out_of_stack: Vec<String>,
     /// Resident memory allowed above the limit, for a runtime that itself holds the heap to the limit.
     pub runtime_memory: ByteSize,
     /// Addresses are otherwise the same in every run, as on judges, so that reading garbage repeats.
@@ -29,10 +32,18 @@ pub struct Program {
 
 impl Program {
     pub fn says_out_of_memory(&self, stderr: &[u8]) -> bool {
-        // A phrase may ask for the start of a line, and the first line has one too.
-        let text = || format!("\n{}", String::from_utf8_lossy(stderr));
-        !stderr.is_empty() && self.out_of_memory.iter().any(|phrase| text().contains(phrase))
+        holds_any(stderr, &self.out_of_memory)
     }
+
+    pub(super) fn says_out_of_stack(&self, stderr: &[u8]) -> bool {
+        holds_any(stderr, &self.out_of_stack)
+    }
+}
+
+fn holds_any(stderr: &[u8], phrases: &[String]) -> bool {
+    // A phrase may ask for the start of a line, and the first line has one too.
+    let text = || format!("\n{}", String::from_utf8_lossy(stderr));
+    !stderr.is_empty() && phrases.iter().any(|phrase| text().contains(phrase))
 }
 
 /// How a program can run many times from one start. `hosts/protocol.md` is the hosts' contract.

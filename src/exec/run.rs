@@ -34,6 +34,7 @@ impl Run {
             End::MemoryLimit => End::MemoryLimit,
             _ if wrote_too_much => End::OutputLimit,
             End::OutputLimit | End::Signaled(libc::SIGXFSZ) => End::OutputLimit,
+            End::Exited(1..) if program.says_out_of_stack(&self.stderr) => self.end,
             _ if self.cpu > limits.cpu => End::CpuLimit,
             end => end,
         };

@@ -81,8 +81,7 @@ impl Station {
     }
 
     pub fn watchdog(&self, limits: &Limits) -> Watchdog {
-        let memory = ByteSize(limits.memory.0.saturating_add(self.program.runtime_memory.0));
-        Watchdog::new(self.keeper.id(), Limits { memory, ..*limits })
+        Watchdog::new(self.keeper.id(), limits, self.program.runtime_memory)
     }
 
     /// Waits until `signal` is readable, or the run breaks a limit, which is then returned.

@@ -12,10 +12,16 @@ const LONGEST_TICK: Duration = Duration::from_millis(100);
 const ROUNDING: Duration = Duration::from_millis(20);
 /// A run that is always about to go on, and never does, ends after this many wall limits.
 const PATIENCE: u32 = 30;
+/// A runtime whose heap or stack is full collects or unwinds for seconds before it says so. It is given
+/// that long past the time limit, which can change only the kind of its failure.
+pub const OVERTIME: Duration = Duration::from_secs(4);
 
 pub struct Watchdog {
     keeper: i32,
+    /// The memory limit includes the allowance for the runtime.
     pub limits: Limits,
+    /// Past this size, the program is living on that allowance.
+    full_size: ByteSize,
     started: Instant,
     last_look: Instant,
     /// A warm host has used CPU before this run. Reading how much only at the first look makes
@@ -36,11 +42,12 @@ pub struct Look {
 
 impl Watchdog {
     /// Watches all the descendants of the process `keeper`.
-    pub fn new(keeper: i32, limits: Limits) -> Self {
+    pub fn new(keeper: i32, limits: &Limits, runtime_memory: ByteSize) -> Self {
         let now = Instant::now();
         Self {
             keeper,
-            limits,
+            limits: Limits { memory: ByteSize(limits.memory.0.saturating_add(runtime_memory.0)), ..*limits },
+            full_size: limits.memory,
             started: now,
             last_look: now,
             cpu_before: None,
@@ -66,7 +73,10 @@ impl Watchdog {
         let living: Duration = processes.iter().map(|process| process.own_cpu + process.reaped_cpu).sum();
         let cpu = living + keeper.as_ref().map_or(Duration::ZERO, |keeper| keeper.reaped_cpu);
         self.cpu = self.cpu.max(cpu.saturating_sub(*self.cpu_before.get_or_insert(cpu)));
-        self.memory = self.memory.max(self.memory_of(&processes));
+        // Until its `exec`, the first process is a copy of the keeper, and of the keeper's size.
+        if !matches!(&processes[..], [first] if first.is_only_forked) {
+            self.memory = self.memory.max(self.memory_of(&processes));
+        }
         let is_busy = processes.iter().chain(&keeper).any(Process::is_busy);
         self.last_look = Instant::now();
         Look { is_busy, since_last, tasks: processes.iter().map(|process| process.threads).sum() }
@@ -96,11 +106,12 @@ impl Watchdog {
         if !look.is_busy {
             self.asleep += look.since_last;
         }
-        let wall = self.limits.wall();
+        let overtime = if self.memory > self.full_size { OVERTIME } else { Duration::ZERO };
+        let wall = self.limits.wall().saturating_add(overtime);
         let is_stuck = self.watched > wall.max(Duration::from_secs(1)).saturating_mul(PATIENCE);
         if self.memory > self.limits.memory {
             Some(End::MemoryLimit)
-        } else if self.cpu > self.limits.cpu.saturating_add(ROUNDING) {
+        } else if self.cpu > self.limits.cpu.saturating_add(ROUNDING + overtime) {
             Some(End::CpuLimit)
         } else if (!look.is_busy && self.cpu + self.asleep > wall) || is_stuck {
             Some(End::WallLimit)

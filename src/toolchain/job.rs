@@ -259,6 +259,7 @@ impl<'a> Job<'a> {
             program: Program {
                 readable,
                 out_of_memory: language.out_of_memory.clone(),
+                out_of_stack: language.out_of_stack.clone(),
                 runtime_memory: language.runtime_memory,
                 ..Program::default()
             },

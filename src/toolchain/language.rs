@@ -45,6 +45,7 @@ pub struct Language {
     pub precompile: bool,
     pub always_cold: bool,
     pub out_of_memory: Vec<String>,
+    pub out_of_stack: Vec<String>,
     pub runtime_memory: ByteSize,
     pub bonuses: Bonuses,
 }
@@ -91,6 +92,7 @@ impl Language {
         set(&mut self.precompile, settings.precompile);
         set(&mut self.always_cold, settings.warm.map(|warm| !warm));
         set(&mut self.out_of_memory, settings.out_of_memory);
+        set(&mut self.out_of_stack, settings.out_of_stack);
         set(&mut self.runtime_memory, settings.runtime_memory_mb.map(|mb| ByteSize::mib(mb.into())));
         set(&mut self.bonuses.time, settings.time_bonus.map(Some));
         set(&mut self.bonuses.memory, settings.memory_bonus.map(Some));

@@ -74,6 +74,7 @@ pub struct LanguageSettings {
     pub(super) precompile: Option<bool>,
     pub(super) warm: Option<bool>,
     pub(super) out_of_memory: Option<Vec<String>>,
+    pub(super) out_of_stack: Option<Vec<String>>,
     pub(super) runtime_memory_mb: Option<u32>,
     pub(super) time_bonus: Option<Bonus>,
     pub(super) memory_bonus: Option<Bonus>,

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::arena::Arena;
-use super::evidence::{finding, text};
+use super::evidence::{finding, reason, text};
 use super::stored::tidy_input;
 use super::trial::Trial;
 use super::{Session, SetupError, milliseconds};
@@ -62,13 +62,14 @@ pub fn run(
     let case = Case { input: &input, answer: None };
     let judgement = arena.jury.judge(session.crew.first(), trial.executable(), case, Heat::Cold)?;
     let finding = if judgement.passed() { None } else { finding(&trial, &input, &judgement) };
+    let message = reason(&trial, &judgement);
     let run = judgement.run;
     let dialogue = judgement.dialogue.into_iter().flat_map(|(_, bytes)| bytes);
     let output = if problem.interactor.is_some() { dialogue.collect() } else { run.stdout };
     Ok(SingleRun {
         path,
         verdict: judgement.verdict,
-        message: judgement.message,
+        message,
         stdout: text(&output),
         output,
         stderr: trial.executable().built.without_cache_paths(&text(&run.stderr)),

@@ -108,6 +108,17 @@ fn a_solution_sees_nothing_of_the_users_environment() {
 }
 
 #[test]
+fn a_crash_that_the_sandbox_may_have_caused_says_so() {
+    if !kernel_gives_everything() {
+        return;
+    }
+    let folder = with_a_case(&[]);
+    folder.write("mine.sh", format!("#!/bin/sh\nexec cat '{}/t/1.out'", folder.path().display()));
+    folder.refute("test mine.sh --dir t").exits(1).says("try --no-sandbox");
+    folder.refute("test mine.sh --dir t --no-sandbox").exits(0);
+}
+
+#[test]
 fn a_source_can_include_its_own_data_but_not_an_answer_or_a_secret() {
     if !kernel_gives_everything() {
         return;

@@ -15,6 +15,7 @@ use super::referee::Referee;
 use super::replace::replace_process;
 use super::{Report, wire};
 use crate::exec::sandbox::{Confinement, Policy};
+use crate::exec::watchdog::OVERTIME;
 use crate::exec::{ByteSize, Limits, worker};
 
 /// Small limits on output and memory must not keep a runtime from starting.
@@ -73,7 +74,9 @@ pub fn spawn(launch: &Launch, descriptors: Vec<OwnedFd>) -> Result<(Pid, Option<
     let mut referee = None;
     while let Ok((progress, mut attached)) = wire::receive(&from_child) {
         match progress {
-            Progress::Confined => referee = attached.pop().map(Referee::new),
+            Progress::Confined => {
+                referee = attached.pop().map(|listener| Referee::new(listener, &launch.cwd))
+            }
             Progress::Failed(report) => return Err(report),
         }
     }
@@ -154,7 +157,7 @@ fn set_limits(Launch { limits, lifetime, .. }: &Launch) -> io::Result<()> {
     cap(Resource::Fsize, limits.output.max(LEAST_FILE_SIZE).0.saturating_add(1))?;
     if *lifetime == Lifetime::OneRun {
         // The watchdog is quicker; this holds even while refute is suspended.
-        cap(Resource::Cpu, limits.cpu.as_secs().saturating_add(2))?;
+        cap(Resource::Cpu, limits.cpu.saturating_add(OVERTIME).as_secs().saturating_add(2))?;
     }
     // Solutions raise their own stack limit out of habit, so the hard one stays.
     let maximum = process::getrlimit(Resource::Stack).maximum;

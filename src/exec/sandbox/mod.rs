@@ -16,7 +16,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets, capabilities, set_capabiliti
 use serde::{Deserialize, Serialize};
 
 pub use files::{hidden_folders, hide_from_programs};
-pub use syscalls::SIGNALLING_CALLS;
+pub use syscalls::{OPENING_CALLS, SIGNALLING_CALLS};
 
 /// The Landlock version, of Linux 6.12, from which signals stay inside the sandbox.
 const SCOPED_SIGNALS: i64 = 6;
@@ -102,6 +102,7 @@ impl Policy {
         let calls = syscalls::Rules {
             enforced: kernel.seccomp,
             refer_signals: kernel.referee && kernel.landlock < SCOPED_SIGNALS,
+            refer_nameless_files: kernel.referee && role == Role::Program,
             refer_forks: kernel.referee && role == Role::Program && !is_shell(executable),
         };
         let mut readable = files::readable_with_system(readable);

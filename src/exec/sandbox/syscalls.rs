@@ -93,7 +93,7 @@ const FILE_ATTRIBUTES: &[c_long] = &[
 ];
 
 /// With the place of the flags among their arguments.
-const OPENING: &[(c_long, usize)] = &[
+pub const OPENING_CALLS: &[(c_long, usize)] = &[
     (SYS_openat, 2),
     #[cfg(target_arch = "x86_64")]
     (SYS_open, 1),
@@ -119,6 +119,7 @@ const REFUSED_FCNTLS: [u32; 2] = [8, 15];
 pub struct Rules {
     pub enforced: bool,
     pub refer_signals: bool,
+    pub refer_nameless_files: bool,
     pub refer_forks: bool,
 }
 
@@ -127,7 +128,7 @@ impl Rules {
         let mut filter = Filter::new(FIRST_UNKNOWN);
         filter.always(OPAQUE, Action::Fail(ENOSYS));
         refuse_network(&mut filter);
-        refuse_changes_to_files(&mut filter, role);
+        self.refuse_changes_to_files(&mut filter, role);
         filter.always(&[OTHER_PROCESSES, MACHINE].concat(), REFUSE);
         for &call in ON_ITSELF_ONLY {
             filter.by_argument(call, 0, &[(Test::Equals(0), Action::Allow)], REFUSE);
@@ -142,6 +143,23 @@ impl Rules {
         filter.always(FORKING, fork);
         filter
     }
+
+    /// Before Linux 6.2 Landlock lets a file be truncated by name, or by opening it for reading.
+    fn refuse_changes_to_files(&self, filter: &mut Filter, role: Role) {
+        filter.always(&[SYS_truncate], REFUSE);
+        let nameless = if self.refer_nameless_files { Action::Refer } else { Action::Allow };
+        let cases = [
+            (Test::HasAny((O_TMPFILE & !O_DIRECTORY) as u32), nameless),
+            (Test::HasAny((O_WRONLY | O_RDWR) as u32), Action::Allow),
+            (Test::HasAny(O_TRUNC as u32), Action::Fail(EACCES)),
+        ];
+        for &(call, flags) in OPENING_CALLS {
+            filter.by_argument(call, flags, &cases, Action::Allow);
+        }
+        if role == Role::Program {
+            filter.always(FILE_ATTRIBUTES, REFUSE);
+        }
+    }
 }
 
 fn refused_value(value: u32) -> (Test, Action) {
@@ -154,19 +172,4 @@ fn refuse_network(filter: &mut Filter) {
     filter.always(NETWORK, Action::Fail(EACCES));
     let cases = [(Test::HasAny(NOT_IN_STREAM_OR_SEQPACKET), Action::Fail(EACCES))];
     filter.by_argument(SYS_socketpair, 1, &cases, Action::Allow);
-}
-
-/// Before Linux 6.2 Landlock lets a file be truncated by name, or by opening it for reading.
-fn refuse_changes_to_files(filter: &mut Filter, role: Role) {
-    filter.always(&[SYS_truncate], REFUSE);
-    let cases = [
-        (Test::HasAny((O_WRONLY | O_RDWR) as u32), Action::Allow),
-        (Test::HasAny(O_TRUNC as u32), Action::Fail(EACCES)),
-    ];
-    for &(call, flags) in OPENING {
-        filter.by_argument(call, flags, &cases, Action::Allow);
-    }
-    if role == Role::Program {
-        filter.always(FILE_ATTRIBUTES, REFUSE);
-    }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use super::Failure;
-use crate::exec::Limits;
+use crate::exec::{Limits, Sandbox};
 use crate::judge::{Case, Executable, Heat, Judgement};
 use crate::problem::{Verdict, read_raw};
 use crate::toolchain::{Flavour, STACK_OVERFLOW, sanitizer_finding};
@@ -16,6 +16,18 @@ const MOST_REPEATS: u32 = 12;
 const CPU_FOR_REPEATS: Duration = Duration::from_millis(250);
 /// What sends a program into an endless loop happens early, and the loop is not worth waiting for.
 const CPU_FOR_A_RUNAWAY: Duration = Duration::from_secs(1);
+
+/// The judgement's message, and a warning where the sandbox may be the cause of a crash.
+pub fn reason(trial: &Trial, judgement: &Judgement) -> Option<String> {
+    const REFUSALS: [&str; 3] = ["permission denied", "operation not permitted", "accessdeniedexception"];
+    let message = judgement.message.clone()?;
+    let stderr = String::from_utf8_lossy(&judgement.run.stderr).to_lowercase();
+    let was_refused = judgement.verdict == Verdict::RunTimeError
+        && trial.arena.session.crew.sandbox == Sandbox::On
+        && REFUSALS.iter().any(|phrase| stderr.contains(phrase));
+    let warning = ", after the sandbox refused it something; if you trust it, try --no-sandbox";
+    Some(if was_refused { message + warning } else { message })
+}
 
 /// Whether another run on the same input gives another output, or ends in another way.
 pub fn is_non_deterministic(trial: &Trial, failure: &Failure) -> bool {

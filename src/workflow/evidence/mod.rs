@@ -11,8 +11,8 @@ use crate::exec::Side;
 use crate::input;
 use crate::judge::{Case, Judgement, digest};
 use crate::problem::{Verdict, shown, write_atomically};
-pub use diagnosis::finding;
 use diagnosis::is_non_deterministic;
+pub use diagnosis::{finding, reason};
 
 /// Of an output that a limit cut off, only the start means anything.
 const CUT_OFF_OUTPUT_BYTES: usize = 4096;
@@ -48,7 +48,7 @@ pub fn counterexample(trial: &Trial, failure: &Failure) -> Counterexample {
         expected: answer.as_deref().map(text),
         actual: text(actual),
         verdict: judgement.verdict,
-        message: judgement.message.clone(),
+        message: reason(trial, judgement),
         difference: judgement.difference.zip(answer.as_deref()).map(|((in_answer, in_output), answer)| {
             (offset_in_text(answer, in_answer), offset_in_text(actual, in_output))
         }),
