@@ -12,9 +12,7 @@ use super::target::Need;
 use crate::exec;
 use crate::problem::Problem;
 use crate::report::testdata::{print_audit, print_generated};
-use crate::workflow::testdata::{
-    self, Audit, AuditSettings, DEFAULT_CASES, DEFAULT_MUTANTS, Generated, Outcome, Recipe,
-};
+use crate::workflow::testdata::{self, Audit, AuditSettings, DEFAULT_MUTANTS, Generated, Outcome, Recipe};
 use crate::workflow::{CHECK_SEED, ErrorReport, Options, Session, SetupError};
 
 const MOST_CASES: u64 = 10_000;
@@ -96,7 +94,7 @@ pub fn generate(flags: &Flags, arguments: &GenArguments) -> Result<Status, Setup
             "gen takes no --where; give a group in harness.toml a `where`".to_owned(),
         ));
     }
-    let cases = flags.cases.unwrap_or(DEFAULT_CASES as u64);
+    let cases = flags.cases.unwrap_or(Recipe::DEFAULT.cases as u64);
     if !(1..=MOST_CASES).contains(&cases) {
         return Err(SetupError::Usage(format!("--cases is the size of the set, from 1 to {MOST_CASES}")));
     }

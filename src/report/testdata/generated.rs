@@ -5,8 +5,9 @@ use super::rows::{
 };
 use crate::report::figures::counted;
 use crate::report::harmless::harmless;
+use crate::report::style::{CAUTION, paint};
 use crate::report::{finding, wording};
-use crate::workflow::testdata::{Generated, Outcome, SetState};
+use crate::workflow::testdata::{Generated, Outcome, Recipe, SetState};
 
 const FAULTS_SHOWN: usize = 12;
 
@@ -19,12 +20,18 @@ pub fn print_generated(outcome: &Outcome<Generated>) {
         let timing = labelled("timing", timing.chain((!set.timing.is_empty()).then_some(kept)));
         match set.state {
             SetState::Fresh => {
-                [vec![headline(true, &format!("{folder} is up to date, with {cases}"))], timing].concat()
+                let passing = set
+                    .not_stopped
+                    .iter()
+                    .map(|path| paint(CAUTION, short_path(id, path) + " is not stopped"));
+                let title = headline(true, &format!("{folder} is up to date, with {cases}"));
+                [vec![title], labelled("solutions", passing), timing].concat()
             }
             SetState::Stale => {
+                let flags = set.recipe.map(Recipe::flags).unwrap_or_default();
                 let mut lines = vec![headline(
                     false,
-                    &format!("{folder} is out of date; run `refute gen {}`", harmless(id)),
+                    &format!("{folder} is out of date; run `refute gen {}{flags}`", harmless(id)),
                 )];
                 lines.extend(
                     set.stale.iter().take(FAULTS_SHOWN).map(|fault| format!("  {}", harmless(fault))),

@@ -2,9 +2,10 @@
 
 use crate::input::LimitReach;
 use crate::report::figures::{counted, percent};
+use crate::report::finding::labelled_rows;
 use crate::report::harmless::harmless;
 use crate::report::output::{print, print_error};
-use crate::report::style::{BAD, CAUTION, FAINT, GOOD, STRONG, paint};
+use crate::report::style::{BAD, CAUTION, GOOD, STRONG, paint};
 use crate::workflow::AnswerCount;
 use crate::workflow::testdata::{MutationScore, Outcome, Standing};
 
@@ -32,10 +33,7 @@ pub fn headline(is_good: bool, text: &str) -> String {
 /// The label stands only beside the first of the texts.
 pub fn labelled(label: &str, texts: impl IntoIterator<Item = String>) -> Vec<String> {
     let labels = std::iter::once(label).chain(std::iter::repeat(""));
-    labels
-        .zip(texts)
-        .map(|(label, text)| format!("  {}{text}", paint(FAINT, format!("{label:12}"))))
-        .collect()
+    labelled_rows(&labels.zip(texts).collect::<Vec<_>>())
 }
 
 pub fn limit_rows(missed: &[LimitReach]) -> Vec<String> {

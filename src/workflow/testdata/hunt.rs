@@ -119,9 +119,6 @@ impl Pool<'_> {
         place: usize,
     ) -> Result<Catch, SetupError> {
         let Some(generator) = self.supply.generator.clone() else { return Ok(Catch::default()) };
-        if self.candidates[place].plan.is_none() {
-            self.candidates[place].plan = generator.tiny(0).next();
-        }
         let count = if self.specimen(place).is_light() { NEIGHBOURS } else { NEIGHBOURS / 10 };
         let near = self.neighbours(&generator, &vec![place; count], "second stop");
         let size = 4 * self.specimen(place).weight;

@@ -18,7 +18,7 @@ mod walk;
 
 pub use audit::{Audit, AuditSettings, Hole, HoleKind, Margin, audit};
 pub use examine::Standing;
-pub use generate::{DEFAULT_CASES, Generated, Recipe, SetState, check_set, generate};
+pub use generate::{Generated, Recipe, SetState, check_set, generate};
 pub use mutants::{Change, DEFAULT_MUTANTS};
 pub use outcome::{MutationScore, Outcome};
 pub use slow::{Slowest, slow};

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::input::{Coverage, Input};
 use crate::judge::{Case, Executable};
-use crate::spec::{Role, Slot, Spec};
+use crate::spec::{Column, Kind, Role, Slot, Spec};
 
 /// An input of more weight is run only on the programs that may need it.
 pub const LIGHT: u64 = 8_000;
@@ -38,6 +38,7 @@ impl Specimen {
 #[derive(Default)]
 pub struct Scale {
     counts: Vec<Slot>,
+    has_lists: bool,
 }
 
 impl Scale {
@@ -49,16 +50,31 @@ impl Scale {
                 .and_then(|limit| limit.greatest.parse::<i128>().ok())
                 .is_some_and(|most| most <= GREATEST_COUNT)
         };
+        let has_lists = spec.slots().iter().any(|slot| slot.role == Role::Count || slot.kind == Kind::Text);
         let slots = spec.slots().iter().enumerate();
         let counts = slots.filter(|(_, slot)| slot.role == Role::Value && is_count(&slot.name));
-        Self { counts: counts.map(|(index, _)| Slot(index)).collect() }
+        Self { counts: counts.map(|(index, _)| Slot(index)).collect(), has_lists }
     }
 
     pub fn weigh(&self, text: &[u8], values: Option<&Input>) -> u64 {
+        text.len() as u64 + values.map_or(0, |values| self.greatest_count(values)) / COUNTS_IN_A_BYTE
+    }
+
+    /// The size that a person would give an input: its longest list or text, or else its greatest count.
+    pub fn extent(&self, values: &Input) -> u64 {
+        let length = |column: &Column| match column {
+            Column::Texts(texts) => texts.chars().len(),
+            Column::Numbers(numbers) => numbers.len(),
+        };
+        let longest = values.columns().iter().map(length).max().unwrap_or(0) as u64;
+        if self.has_lists { longest } else { self.greatest_count(values) }
+    }
+
+    fn greatest_count(&self, values: &Input) -> u64 {
         // The elements of a long list are data, whatever their size.
-        let columns = values.iter().flat_map(|values| self.counts.iter().map(|&slot| values.numbers(slot)));
-        let singles = columns.filter(|numbers| numbers.len() == 1).map(|numbers| numbers[0].max(0) as u64);
-        text.len() as u64 + singles.max().unwrap_or(0) / COUNTS_IN_A_BYTE
+        let singles =
+            self.counts.iter().map(|&slot| values.numbers(slot)).filter(|numbers| numbers.len() == 1);
+        singles.map(|numbers| numbers[0].max(0) as u64).max().unwrap_or(0)
     }
 }
 

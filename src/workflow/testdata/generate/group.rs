@@ -72,8 +72,11 @@ impl<'a> Chooser<'a> {
         let mut picks = self.choose(&draft);
         let known = draft.shown.len();
         self.show_runaways(&mut draft, &walks, &picks)?;
-        self.show_slow_solutions(&mut draft, &picks, is_last)?;
+        let time_outs = self.show_slow_solutions(&mut draft, &picks, is_last)?;
         if draft.shown.len() > known {
+            for (index, catch) in time_outs {
+                self.show_catch(&mut draft, &self.contestants[index], catch);
+            }
             picks = self.choose(&draft);
         }
         self.accept(draft, &walks, picks);
@@ -162,13 +165,14 @@ impl<'a> Chooser<'a> {
     }
 
     /// The clock chooses a case only if those chosen without it let a slow solution through.
+    /// It gives the picks that stop the other slow contestants, which a second choice must not lose.
     fn show_slow_solutions(
         &mut self,
         draft: &mut Draft,
         picks: &[Pick],
         is_last: bool,
-    ) -> Result<(), SetupError> {
-        let group = draft.group.map(|group| group.name.as_str());
+    ) -> Result<Vec<(usize, Catch)>, SetupError> {
+        let (group, mut time_outs) = (draft.group.map(|group| group.name.as_str()), Vec::new());
         for (index, trial) in self.contestants.iter().enumerate() {
             let owed = self.stops_owed(index, draft, is_last);
             let is_caught = draft.shown.iter().any(|(_, goal)| *goal == Goal::Stop(path_of(trial)));
@@ -181,13 +185,16 @@ impl<'a> Chooser<'a> {
                 specimen: draft.pool.specimen(pick.place),
             };
             let stops = trial.examine(&picks.iter().map(exhibit).collect::<Vec<_>>())?.stops;
+            let mut catch =
+                Catch { places: stops.iter().map(|&stop| picks[stop].place).collect(), by_the_clock: true };
             if stops.len() < owed {
-                let mut catch = draft.pool.hunt_slowness(trial, owed)?;
-                catch.places.extend(stops.into_iter().map(|stop| picks[stop].place));
+                catch.absorb(draft.pool.hunt_slowness(trial, owed)?);
                 self.show_catch(draft, trial, catch);
+            } else {
+                time_outs.push((index, catch));
             }
         }
-        Ok(())
+        Ok(time_outs)
     }
 
     /// How many cases of this group have to stop a contestant.
@@ -251,14 +258,9 @@ impl<'a> Chooser<'a> {
         }
         self.timing.extend(pool.timing.clone());
         self.pool_size += pool.candidates.len();
-        self.chosen.extend(picks.iter().map(|pick| {
-            Chosen::new(
-                &pool.candidates[pick.place],
-                &pick.reasons,
-                group.clone(),
-                timed.contains(&pick.place),
-            )
-        }));
+        self.chosen.extend(
+            picks.iter().map(|pick| Chosen::new(&pool, pick, group.clone(), timed.contains(&pick.place))),
+        );
     }
 }
 

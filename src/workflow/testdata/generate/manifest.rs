@@ -1,7 +1,7 @@
 //! The record of a generated set: what it was made from, and what each file held.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -10,7 +10,8 @@ use super::commands::tool_of;
 use crate::problem::{
     Checker, Problem, Solution, Tool, files_under, read_case, read_raw, relative_to, shown,
 };
-use crate::workflow::SetupError;
+use crate::workflow::testdata::DEFAULT_MUTANTS;
+use crate::workflow::{CHECK_SEED, SetupError};
 
 pub const MANIFEST: &str = "manifest.json";
 pub const FORMAT: u32 = 1;
@@ -41,6 +42,19 @@ pub struct Recipe {
     pub mutants: usize,
 }
 
+impl Recipe {
+    pub const DEFAULT: Self = Self { seed: CHECK_SEED, cases: 30, mutants: DEFAULT_MUTANTS };
+
+    /// The flags that ask for it, each with a space before it.
+    pub fn flags(self) -> String {
+        let values = |Self { seed, cases, mutants }| [seed, cases as u64, mutants as u64];
+        let flags =
+            ["--seed", "--cases", "--mutants"].into_iter().zip(values(self)).zip(values(Self::DEFAULT));
+        let unusual = flags.filter(|((_, value), usual)| value != usual);
+        unusual.map(|((flag, value), _)| format!(" {flag} {value}")).collect()
+    }
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Entry {
     /// With `.in` and `.out` after it, the paths of its files.
@@ -59,6 +73,10 @@ pub fn sha256(bytes: &[u8]) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
+fn is_inside(name: &str) -> bool {
+    Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
+}
+
 impl Manifest {
     pub fn read(folder: &Path) -> Result<Option<Self>, SetupError> {
         #[derive(Deserialize)]
@@ -74,8 +92,11 @@ impl Manifest {
             Ok(Versioned { format }) if format != FORMAT => {
                 format!("it has format {format}, and this refute reads {FORMAT}; upgrade refute")
             }
-            _ => match serde_json::from_slice(&bytes) {
-                Ok(manifest) => return Ok(Some(manifest)),
+            _ => match serde_json::from_slice::<Self>(&bytes) {
+                Ok(manifest) => match manifest.cases.iter().find(|case| !is_inside(&case.name)) {
+                    Some(case) => format!("the case `{}` is not inside the folder", case.name),
+                    None => return Ok(Some(manifest)),
+                },
                 Err(error) => format!("{error}; restore it, or delete the folder and run `refute gen`"),
             },
         };
@@ -111,17 +132,23 @@ impl Manifest {
         faults.extend(
             self.sources.keys().filter(|name| !now.contains_key(*name)).map(|name| format!("{name} is gone")),
         );
-        let present: Vec<String> =
-            files_under(folder)?.iter().map(|path| relative_to(path, folder)).collect();
-        for (name, hash) in self.files() {
-            let path = folder.join(&name);
-            if !present.contains(&name) {
-                faults.push(format!("{} is missing", problem.name_of(&path)));
-            } else if sha256(&read_raw(&path)?) != *hash {
-                faults.push(format!("{} has changed", problem.name_of(&path)));
-            }
+        for path in self.altered_files(folder)? {
+            let how = if path.exists() { "has changed" } else { "is missing" };
+            faults.push(format!("{} {how}", problem.name_of(&path)));
         }
         Ok(faults)
+    }
+
+    /// The files in `folder` that are missing, or no longer hold what `gen` wrote.
+    pub fn altered_files(&self, folder: &Path) -> Result<Vec<PathBuf>, SetupError> {
+        let mut altered = Vec::new();
+        for (name, hash) in self.files() {
+            let path = folder.join(name);
+            if !path.is_file() || sha256(&read_raw(&path)?) != *hash {
+                altered.push(path);
+            }
+        }
+        Ok(altered)
     }
 }
 

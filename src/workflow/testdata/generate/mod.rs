@@ -29,7 +29,6 @@ use crate::workflow::stored::describe;
 use crate::workflow::trial::Trial;
 use crate::workflow::{AnswerCount, Counterexample, Session, SetupError};
 
-pub const DEFAULT_CASES: usize = 30;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
@@ -57,6 +56,10 @@ pub struct Generated {
     pub solutions: Vec<Standing>,
     pub mutants: MutationScore,
     pub timing: Vec<String>,
+    /// The flags that the stored set was made with, if there is one.
+    pub recipe: Option<Recipe>,
+    /// The solutions that are expected to fail, and pass the set.
+    pub not_stopped: Vec<String>,
     pub disagreement: Option<Disagreement>,
 }
 
@@ -126,6 +129,8 @@ fn check_manifest(problem: &Problem, folder: &Path, manifest: &Manifest) -> Resu
         stale,
         cases: manifest.cases.clone(),
         timing: manifest.timing.clone(),
+        recipe: Some(manifest.recipe),
+        not_stopped: manifest.not_stopped.clone(),
         ..Generated::default()
     })
 }
@@ -144,9 +149,9 @@ fn make_set(arena: &Arena, recipe: Recipe, store: &Store) -> Result<Generated, S
     }
     made.answers = spread(cases.iter().map(answer_of));
     made.cases = cases.iter().map(entry_of).collect();
-    let not_stopped =
+    made.not_stopped =
         made.solutions.iter().filter(|it| it.gets_through()).map(|it| it.path.clone()).collect();
-    let (refute, timing) = (VERSION.to_owned(), made.timing.clone());
+    let (refute, timing, not_stopped) = (VERSION.to_owned(), made.timing.clone(), made.not_stopped.clone());
     let manifest =
         Manifest { format: FORMAT, refute, recipe, sources, timing, not_stopped, cases: made.cases.clone() };
     let (manifest, mut files) = (manifest.to_bytes(), Vec::new());
@@ -157,8 +162,9 @@ fn make_set(arena: &Arena, recipe: Recipe, store: &Store) -> Result<Generated, S
         ]);
     }
     files.push((MANIFEST.to_owned(), &manifest));
+    store.rescue_edits(arena)?;
     store.replace(&files)?;
-    Ok(Generated { state: SetState::Written, ..made })
+    Ok(Generated { state: SetState::Written, recipe: Some(recipe), ..made })
 }
 
 /// The reference, once it has agreed with the samples.

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::choice::Goal;
-use crate::workflow::testdata::pool::Candidate;
+use super::choice::{Goal, Pick};
+use crate::workflow::testdata::pool::{Candidate, Origin, Pool};
 use crate::workflow::testdata::specimen::Specimen;
 
 const LONGEST_PURPOSE: usize = 60;
@@ -22,7 +22,8 @@ pub struct Chosen {
 }
 
 impl Chosen {
-    pub fn new(candidate: &Candidate, goals: &[Goal], group: Option<String>, by_the_clock: bool) -> Self {
+    pub fn new(pool: &Pool, pick: &Pick, group: Option<String>, by_the_clock: bool) -> Self {
+        let (candidate, goals) = (&pool.candidates[pick.place], &pick.reasons);
         let role = goals.iter().find_map(|goal| match goal {
             Goal::Stop(path) => Some(format!("stops-{}", Path::new(path).file_stem()?.display())),
             Goal::ExtremeAnswer(0 | 1) => Some("greatest-answer".to_owned()),
@@ -38,12 +39,43 @@ impl Chosen {
         Self {
             name: String::new(),
             group,
-            purpose: slug(&format!("{} {}", candidate.purpose, role.unwrap_or_default())),
+            purpose: slug(&format!("{} {}", description(pool, candidate), role.unwrap_or_default())),
             reasons: stated.chain((mutants > 0).then(|| format!("stops {mutants} of the mutants"))).collect(),
             by_the_clock,
             specimen: candidate.specimen.clone(),
         }
     }
+}
+
+/// A plan names the size that it aimed at, and the structure of its parent. This goes by what came of it.
+fn description(pool: &Pool, candidate: &Candidate) -> String {
+    let is_planned = candidate.plan.is_some();
+    let (aim, structure) = match candidate.purpose.split_once('-') {
+        Some((aim, structure)) if is_planned => {
+            (aim, if structure.starts_with("mutated") { "" } else { structure })
+        }
+        _ => ("", candidate.purpose.as_str()),
+    };
+    let extents = pool.candidates.iter().filter_map(|candidate| candidate.extent);
+    let size = match (candidate.extent, extents.clone().min().zip(extents.max())) {
+        (Some(extent), Some((least, greatest))) if least < greatest => match extent {
+            _ if extent == least => "min",
+            _ if extent == greatest => "max",
+            // Tests that share a total, or the edges of a tree, fall a little short of it.
+            _ if aim == "max"
+                && matches!(candidate.origin, Origin::Landmark(_))
+                && 10 * extent > 9 * greatest =>
+            {
+                "max"
+            }
+            ..=10 if greatest > 20 => "tiny",
+            _ if extent > greatest / 3 => "large",
+            ..=300 => "small",
+            _ => "medium",
+        },
+        _ => "",
+    };
+    format!("{size} {structure}")
 }
 
 /// Lower-case words and hyphens, which every file system and archive takes.

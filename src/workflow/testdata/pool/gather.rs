@@ -159,8 +159,10 @@ impl Pool<'_> {
     pub fn neighbours(&self, generator: &Generator, parents: &[usize], purpose: &str) -> Vec<(usize, Plan)> {
         let near = parents.iter().enumerate().filter_map(|(turn, &parent)| {
             let candidate = &self.candidates[parent];
-            let (plan, values) = candidate.plan.as_ref().zip(candidate.values.as_ref())?;
-            Some((parent, generator.neighbour(plan, values, self.supply.seed(purpose, turn))))
+            let seed = self.supply.seed(purpose, turn);
+            // An input from elsewhere has no recipe, and any small one will do to mutate it.
+            let plan = candidate.plan.clone().or_else(|| generator.tiny(seed).next())?;
+            Some((parent, generator.neighbour(&plan, candidate.values.as_ref()?, seed)))
         });
         near.collect()
     }

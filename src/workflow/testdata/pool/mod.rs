@@ -40,6 +40,8 @@ pub enum Origin {
 pub struct Candidate {
     pub specimen: Specimen,
     pub purpose: String,
+    /// See [`Scale::extent`]. `None` without a description.
+    pub extent: Option<u64>,
     pub origin: Origin,
     pub outline: Outline,
     pub coverage: Option<Coverage>,
@@ -187,6 +189,7 @@ impl<'a> Pool<'a> {
         self.bytes += made.text.len() + answer.len();
         self.candidates.push(Candidate {
             outline: Outline::of(&answer),
+            extent: made.values.as_deref().map(|values| self.scale.extent(values)),
             values: made.values.filter(|_| made.text.len() <= LARGEST_KEPT),
             specimen: Specimen { input: made.text, answer: Some(answer.into()), weight, cpu },
             purpose: made.purpose,
