@@ -33,7 +33,7 @@ pub enum Accept {
 }
 
 pub struct Inquiry<'a> {
-    oracle: &'a mut dyn Oracle,
+    pub oracle: &'a mut dyn Oracle,
     pub current: Rc<Measured>,
     pub best: Rc<Measured>,
     pub accept: Accept,

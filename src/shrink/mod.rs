@@ -19,8 +19,10 @@ mod survey;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod text;
 
 use shrinker::Shrinker;
+pub use text::shrink_text;
 
 use crate::input::Input;
 use crate::input::search::Generator;
@@ -29,30 +31,25 @@ use crate::spec::Spec;
 /// The oracle will answer no more.
 pub struct Stop;
 
-pub struct Shrunk {
-    pub text: Vec<u8>,
-    /// False if the oracle stopped it.
-    pub finished: bool,
-}
-
 pub trait Oracle {
     /// The first of the candidates on which the failure shows. There may be none to try.
     fn first_failing(&mut self, candidates: &[&[u8]]) -> Result<Option<usize>, Stop>;
 
-    /// This failing input is the smallest so far.
+    /// This failing input is the smallest so far. The last of them is the result.
     fn improved(&mut self, pass: &'static str, text: &[u8]);
+
+    /// No single step makes the input smaller, and what follows mostly comes to nothing.
+    fn turning_to_long_shots(&mut self);
 
     /// The scale of the search, in questions about small inputs. Each pass may spend a part of it in vain.
     fn effort(&self) -> u32;
+
+    /// Whether a candidate that fails is surely valid. If not, things are only ever removed and lowered.
+    fn knows_validity(&self) -> bool;
 }
 
 /// Shrinks a failing input of `spec`. With a generator for it, it also looks among other inputs.
-pub fn shrink(spec: &Spec, generator: Option<&Generator>, input: Input, oracle: &mut dyn Oracle) -> Shrunk {
-    let mut shrinker = Shrinker::new(spec, generator, input, oracle);
-    let finished = passes::run_all(&mut shrinker).is_ok();
-    Shrunk { text: shrinker.inquiry.best.text.clone(), finished }
-}
-
-pub fn shrink_text(t: &[u8], _: &mut dyn Oracle) -> Shrunk {
-    Shrunk { text: t.to_vec(), finished: true }
+pub fn shrink(spec: &Spec, generator: Option<&Generator>, input: Input, oracle: &mut dyn Oracle) {
+    // The oracle knows the result, and why it stopped if it did.
+    let _ = passes::run_all(&mut Shrinker::new(spec, generator, input, oracle));
 }

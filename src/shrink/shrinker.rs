@@ -20,10 +20,27 @@ use crate::input::{Input, text_of, values_of};
 use crate::spec::Spec;
 
 pub struct Pass {
-    pub name: &'static str,
-    pub run: fn(&mut Shrinker) -> Outcome,
-    /// It may take one of this many parts of the effort. Without it, it goes on while it succeeds.
-    pub parts: Option<u64>,
+    name: &'static str,
+    run: fn(&mut Shrinker) -> Outcome,
+    parts: Option<u64>,
+    is_bold: bool,
+}
+
+impl Pass {
+    /// It goes on for as long as it succeeds.
+    pub const fn new(name: &'static str, run: fn(&mut Shrinker) -> Outcome) -> Self {
+        Self { name, run, parts: None, is_bold: false }
+    }
+
+    /// It may take only one of this many parts of the effort.
+    pub const fn one_part_in(self, parts: u64) -> Self {
+        Self { parts: Some(parts), ..self }
+    }
+
+    /// It raises or reorders values, which is safe only where invalid inputs are recognised.
+    pub const fn bold(self) -> Self {
+        Self { is_bold: true, ..self }
+    }
 }
 
 /// Even the largest input gets this many questions from a pass.
@@ -82,7 +99,8 @@ impl<'a> Shrinker<'a> {
     /// Whether the pass made the input smaller.
     pub fn run(&mut self, pass: &Pass) -> Outcome<bool> {
         let before = Rc::clone(&self.inquiry.current);
-        if self.barren.get(pass.name).is_some_and(|barren| barren.text == before.text) {
+        let is_barren = self.barren.get(pass.name).is_some_and(|barren| barren.text == before.text);
+        if is_barren || (pass.is_bold && !self.inquiry.oracle.knows_validity()) {
             return Ok(false);
         }
         let outer = std::mem::replace(&mut self.inquiry.pass, pass.name);

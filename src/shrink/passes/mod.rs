@@ -12,38 +12,37 @@ mod wander;
 use super::inquiry::Outcome;
 use super::shrinker::{Pass, Shrinker};
 
-const DELETE: Pass = Pass { name: "delete", run: delete::rounds_and_elements, parts: None };
-const SHORTEN: Pass = Pass { name: "shorten strings", run: delete::characters, parts: None };
+const SHORTEN: Pass = Pass::new("shorten strings", delete::characters);
 
 /// These can lower the number of tokens.
 const STRUCTURE: [Pass; 4] = [
-    DELETE,
-    Pass { name: "delete in step", run: delete::in_step, parts: None },
-    Pass { name: "delete by structure", run: delete::by_structure, parts: None },
-    Pass { name: "merge", run: delete::by_merging, parts: None },
+    Pass::new("delete", delete::rounds_and_elements),
+    Pass::new("delete in step", delete::in_step),
+    Pass::new("delete by structure", delete::by_structure),
+    Pass::new("merge", delete::by_merging).bold(),
 ];
 
 const VALUES: [Pass; 7] = [
-    Pass { name: "flatten", run: columns::flatten, parts: Some(3) },
-    Pass { name: "compress", run: columns::compress, parts: Some(3) },
-    Pass { name: "relabel", run: arrange::relabel, parts: Some(10) },
-    Pass { name: "lower equal values", run: lower::equal_values, parts: Some(3) },
-    Pass { name: "lower", run: lower::each_value, parts: Some(2) },
-    Pass { name: "sort", run: arrange::sort, parts: Some(10) },
-    Pass { name: "move between values", run: lower::pairs, parts: Some(3) },
+    Pass::new("flatten", columns::flatten).one_part_in(3),
+    Pass::new("compress", columns::compress).one_part_in(3),
+    Pass::new("relabel", arrange::relabel).one_part_in(10).bold(),
+    Pass::new("lower equal values", lower::equal_values).one_part_in(3),
+    Pass::new("lower", lower::each_value).one_part_in(2),
+    Pass::new("sort", arrange::sort).one_part_in(10).bold(),
+    Pass::new("move between values", lower::pairs).one_part_in(3).bold(),
 ];
 
-const FIRST_LOOK: Pass = Pass { name: "look among tiny inputs", run: restart::tiny, parts: Some(30) };
-const EXAGGERATE: Pass = Pass { name: "exaggerate and delete", run: exaggerate::columns, parts: None };
+const FIRST_LOOK: Pass = Pass::new("look among tiny inputs", restart::tiny).one_part_in(30);
+const EXAGGERATE: Pass = Pass::new("exaggerate and delete", exaggerate::columns);
 
 /// For an input that no single step improves.
 const ESCAPES: [Pass; 6] = [
-    Pass { name: "delete and adjust", run: wander::delete_and_adjust, parts: Some(4) },
-    Pass { name: "enumerate plain inputs", run: restart::plain, parts: Some(3) },
-    Pass { name: "generate smaller inputs", run: restart::smaller, parts: Some(3) },
-    Pass { name: "wander", run: wander::among_failures, parts: Some(2) },
-    Pass { name: "start afresh", run: restart::elsewhere, parts: Some(2) },
-    Pass { name: "change several values", run: wander::downhill, parts: Some(6) },
+    Pass::new("delete and adjust", wander::delete_and_adjust).one_part_in(4),
+    Pass::new("enumerate plain inputs", restart::plain).one_part_in(3),
+    Pass::new("generate smaller inputs", restart::smaller).one_part_in(3),
+    Pass::new("wander", wander::among_failures).one_part_in(2),
+    Pass::new("start afresh", restart::elsewhere).one_part_in(2),
+    Pass::new("change several values", wander::downhill).one_part_in(6),
 ];
 
 /// Rounds of the value passes that may go by without a token saved. Some values creep for ever.
@@ -52,6 +51,9 @@ const IDLE_ROUNDS: usize = 6;
 const IDLE_ESCAPES: usize = 2;
 
 pub fn run_all(shrinker: &mut Shrinker) -> Outcome {
+    if !shrinker.inquiry.oracle.knows_validity() {
+        return settle(shrinker);
+    }
     shrinker.run(&FIRST_LOOK)?;
     trim(shrinker)?;
     shrinker.run(&EXAGGERATE)?;
@@ -59,6 +61,7 @@ pub fn run_all(shrinker: &mut Shrinker) -> Outcome {
     loop {
         settle(shrinker)?;
         let tokens = shrinker.tokens();
+        shrinker.inquiry.oracle.turning_to_long_shots();
         if restart::is_proven_smallest(shrinker)? || idle == IDLE_ESCAPES || !escape(shrinker)? {
             return Ok(());
         }
@@ -92,7 +95,7 @@ fn trim(shrinker: &mut Shrinker) -> Outcome {
 }
 
 /// Runs the ordinary passes to a fixed point.
-fn settle(shrinker: &mut Shrinker) -> Outcome {
+pub fn settle(shrinker: &mut Shrinker) -> Outcome {
     let mut idle = 0;
     // A large input has too many values for another round to matter.
     while idle < IDLE_ROUNDS.min(1 + shrinker.inquiry.share(100)) {
