@@ -8,6 +8,7 @@ mod draft;
 mod enumerate;
 mod figure;
 mod graph;
+mod interval;
 mod order;
 mod read;
 pub mod search;

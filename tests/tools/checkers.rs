@@ -8,7 +8,8 @@ fn a_checker_program_accepts_another_answer_and_explains_a_wrong_one() {
     let folder = fixture("split");
     let icpc = has("python3").then_some("icpc=check_icpc.py");
     for checker in ["check.c"].into_iter().chain(icpc) {
-        let report = folder.json(&format!("stress loses_the_odd.c one_and_rest.c {SPLIT} --checker {checker}"), 1);
+        let report =
+            folder.json(&format!("stress loses_the_odd.c one_and_rest.c {SPLIT} --checker {checker}"), 1);
         assert_eq!(solution(&report, "one_and_rest.c")["verdict"], "AC");
         assert_eq!(found(&report)["input"], "41\n");
         assert_eq!(found(&report)["message"], "20 + 20 is not 41");
@@ -17,7 +18,8 @@ fn a_checker_program_accepts_another_answer_and_explains_a_wrong_one() {
 
 #[test]
 fn a_checker_runs_warm() {
-    let outcome = fixture("split").refute(&format!("stress one_and_rest.c {SPLIT} --checker check.c --verbose"));
+    let outcome =
+        fixture("split").refute(&format!("stress one_and_rest.c {SPLIT} --checker check.c --verbose"));
     outcome.exits(0).says("check.c ran in").never_says("check.c ran in cold");
 }
 
@@ -26,7 +28,11 @@ fn a_checker_that_fails_is_never_a_wrong_answer() {
     let folder = fixture("split");
     folder.write("raises.py", "import sys\nprint(1 // 0)\n");
     let python = has("python3").then_some(("raises.py", "ZeroDivisionError"));
-    let native = [("'check.c abort'", "SIGABRT"), ("'check.c fail'", "the answer is wrong"), ("icpc=check.c", "failed")];
+    let native = [
+        ("'check.c abort'", "SIGABRT"),
+        ("'check.c fail'", "the answer is wrong"),
+        ("icpc=check.c", "failed"),
+    ];
     for (checker, words) in native.into_iter().chain(python) {
         let report = folder.json(&format!("stress one_and_rest.c {SPLIT} --checker {checker}"), 2);
         assert_eq!(report["error"]["kind"], "checker");
@@ -48,7 +54,10 @@ fn a_harness_names_a_checker_with_its_convention() {
         return;
     }
     let folder = fixture("split");
-    folder.write("harness.toml", "[problems.split]\nchecker = { program = 'check_icpc.py', convention = 'icpc' }\n");
+    folder.write(
+        "harness.toml",
+        "[problems.split]\nchecker = { program = 'check_icpc.py', convention = 'icpc' }\n",
+    );
     folder.write("cases/split/1.in", "41\n");
     folder.write("cases/split/1.out", "20 21\n");
     folder.refute("test one_and_rest.c --problem split").exits(0);

@@ -14,7 +14,8 @@ fn with_no_validator_a_count_goes_down_with_its_list_and_the_original_is_kept() 
 #[test]
 fn a_validator_in_either_convention_bounds_shrinking() {
     for validator in ["validate.c", "'icpc=validate.c icpc'"] {
-        let report = array(SKIPS_LARGE).json(&format!("{STRESS} --gen generate.c --validator {validator}"), 1);
+        let report =
+            array(SKIPS_LARGE).json(&format!("{STRESS} --gen generate.c --validator {validator}"), 1);
         assert_eq!(found(&report)["input"], "3\n1 1 91\n");
         assert!(found(&report)["unshrunk"].is_null());
     }
@@ -50,7 +51,10 @@ fn invalid_inputs_from_a_generator_are_reported_and_never_blamed_on_the_solution
 
 #[test]
 fn a_generator_that_crashes_is_a_set_up_failure() {
-    assert_eq!(array("").json(&format!("{STRESS} --gen 'generate.c abort'"), 2)["error"]["kind"], "generator");
+    assert_eq!(
+        array("").json(&format!("{STRESS} --gen 'generate.c abort'"), 2)["error"]["kind"],
+        "generator"
+    );
 }
 
 #[test]

@@ -32,7 +32,10 @@ fn the_secret_is_shrunk_and_the_dialogue_is_shown() {
         // It also crashes once the interactor has gone, which is only a consequence.
         let report = guesser("guess = low").json(&format!("stress mine.c {GAME} {interactor}"), 1);
         let found = found(&report);
-        assert_eq!([&found["verdict"], &found["input"], &found["message"]], ["WA", "11\n", "more than ten guesses"]);
+        assert_eq!(
+            [&found["verdict"], &found["input"], &found["message"]],
+            ["WA", "11\n", "more than ten guesses"]
+        );
         let turns = &found["dialogue"];
         assert_eq!([&turns[0]["from"], &turns[0]["text"], &turns[1]["text"]], ["solution", "1\n", ">\n"]);
     }
@@ -63,7 +66,8 @@ fn the_failures_of_a_solution_are_its_own_in_either_convention() {
 
 #[test]
 fn an_interactor_that_crashes_is_a_set_up_failure() {
-    let report = fixture("guess").json(&format!("stress guesser.c {GAME} --interactor 'interactor.c abort'"), 2);
+    let report =
+        fixture("guess").json(&format!("stress guesser.c {GAME} --interactor 'interactor.c abort'"), 2);
     assert_eq!(report["error"]["kind"], "interactor");
 }
 

@@ -44,7 +44,10 @@ fn the_kind_of_failure_is_kept() {
 fn an_input_that_passes_or_is_invalid_is_not_shrunk() {
     let folder = with_input(array(""), 1..4);
     folder.refute(&format!("shrink mine.c {PROBLEM} --from big.in")).exits(0).says("nothing to shrink");
-    with_input(folder, 0..4).refute(&format!("shrink mine.c {PROBLEM} --from big.in")).exits(2).says("not a valid");
+    with_input(folder, 0..4)
+        .refute(&format!("shrink mine.c {PROBLEM} --from big.in"))
+        .exits(2)
+        .says("not a valid");
 }
 
 #[test]
@@ -79,7 +82,8 @@ fn an_interrupt_keeps_the_smallest_so_far() {
     let folder = with_input(array(fault), 1..1000);
     let mark = folder.path().join("mark");
     folder.write("mine.c", format!("#define MARK {mark:?}\n{}", folder.read("mine.c")));
-    let line = format!("shrink mine.c {PROBLEM} --from big.in --no-sandbox --cold --format json {AT_LEISURE}");
+    let line =
+        format!("shrink mine.c {PROBLEM} --from big.in --no-sandbox --cold --format json {AT_LEISURE}");
     let mut command = folder.command(&shlex::split(&line).unwrap());
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     while !mark.exists() && child.try_wait().unwrap().is_none() {

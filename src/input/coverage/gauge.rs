@@ -1,6 +1,6 @@
 //! The quantities of a description that have limits.
 
-use super::interval::Interval;
+use crate::input::interval::Interval;
 use crate::spec::{
     Binary, Bounds, Comparison, Count, CountKind, Domain, Expr, Kind, Node, Slot, Span, Spec, Statement,
     Values, for_each_statement,
@@ -53,7 +53,7 @@ pub fn totals(condition: &Expr) -> impl Iterator<Item = (&Expr, Interval)> {
             (Some(limit), None) => (right, comparison.mirrored(), limit),
             _ => return None,
         };
-        let allowed = Interval::ANY.compared(comparison, Interval::point(limit))?;
+        let allowed = Interval::ALL.compared(comparison, Interval::point(limit))?;
         (total.name().is_none() && matches!(total.kind, Kind::Number { .. })).then_some((&**total, allowed))
     })
 }
@@ -92,7 +92,7 @@ impl Finder<'_> {
     }
 
     fn total(&mut self, total: &Expr, allowed: Interval) {
-        let side = usize::from(allowed.low == i128::MIN);
+        let side = usize::from(!allowed.has_lower_limit());
         let name = self.spec.excerpt(total.span);
         let is_same = |gauge: &&mut Gauge| gauge.name == name;
         match self.gauges.iter_mut().find(is_same) {

@@ -2,7 +2,6 @@
 
 mod attainable;
 mod gauge;
-mod interval;
 mod narrow;
 mod state;
 #[cfg(test)]
@@ -11,8 +10,8 @@ mod totals;
 
 use std::sync::{Arc, OnceLock};
 
+use crate::input::interval::Interval;
 use gauge::{Gauge, Measure};
-use interval::Interval;
 use totals::Totals;
 
 use super::Input;
@@ -58,9 +57,9 @@ impl Coverage {
     pub fn record(&mut self, spec: &Spec, input: &Input) {
         for (gauge, seen) in self.shared.gauges.iter().zip(&mut self.seen) {
             let found = match gauge.measure {
-                Measure::Numbers(slot) => Interval::around(input.numbers(slot).iter().copied()),
+                Measure::Numbers(slot) => Interval::spanning(input.numbers(slot).iter().copied()),
                 Measure::Lengths(slot) => {
-                    Interval::around(input.texts(slot).iter().map(|text| text.len() as i128))
+                    Interval::spanning(input.texts(slot).iter().map(|text| text.len() as i128))
                 }
                 Measure::Total { .. } => None,
             };
@@ -106,7 +105,7 @@ impl Coverage {
 
     fn reach(&self, at: usize, ends: Interval, reached: [bool; 2]) -> LimitReach {
         let (gauge, seen) = (&self.shared.gauges[at], self.seen[at]);
-        let ends = seen.map_or(ends, |seen| seen.hull(ends));
+        let ends = seen.map_or(ends, |seen| seen.join(ends));
         let show = |value| show_number(value, gauge.decimals);
         let [has_least, has_greatest] = match gauge.measure {
             Measure::Total { limited, .. } => limited,
@@ -126,6 +125,6 @@ impl Coverage {
 
 fn widen(seen: &mut Option<Interval>, found: Option<Interval>) {
     if let Some(found) = found {
-        *seen = Some(seen.map_or(found, |seen| seen.hull(found)));
+        *seen = Some(seen.map_or(found, |seen| seen.join(found)));
     }
 }

@@ -1,7 +1,7 @@
 //! From the range that an expression must lie in, back to the ranges of its names.
 
-use super::interval::Interval;
 use super::state::{Presence, State};
+use crate::input::interval::Interval;
 use crate::spec::{Binary, Expr, Kind, Node, Reduce, Slot, Unary};
 
 /// `None` means that no input is left.
@@ -9,7 +9,7 @@ pub type Feasible = Option<()>;
 
 impl State<'_> {
     pub fn restrict(&mut self, slot: Slot, wanted: Interval) -> Feasible {
-        self.chosen[slot.0] = self.chosen[slot.0].meet(wanted)?;
+        self.chosen[slot.0] = self.chosen[slot.0].overlap(wanted)?;
         Some(())
     }
 
@@ -27,14 +27,14 @@ impl State<'_> {
     }
 
     pub fn narrow(&mut self, expr: &Expr, wanted: Interval) -> Feasible {
-        let wanted = self.value(expr).meet(wanted)?;
+        let wanted = self.value(expr).overlap(wanted)?;
         match &expr.node {
             Node::Name { slot, .. } if self.presence[slot.0] != Presence::Absent => {
                 self.restrict(*slot, wanted)
             }
             Node::Unary(Unary::Negate, operand) => self.narrow(operand, wanted.negated()),
             Node::Unary(Unary::Not, operand) => self.narrow(operand, Interval::ONE.minus(wanted)),
-            Node::Unary(Unary::Abs, operand) => self.narrow(operand, wanted.hull(wanted.negated())),
+            Node::Unary(Unary::Abs, operand) => self.narrow(operand, wanted.join(wanted.negated())),
             Node::Unary(Unary::Length, operand) => self.narrow(operand, wanted),
             Node::Binary(operator, left, right) if left.kind != Kind::Text => {
                 self.narrow_operands(*operator, left, right, wanted)
@@ -56,13 +56,13 @@ impl State<'_> {
         let (first, second) = (self.value(left), self.value(right));
         // Where one operand cannot give the result, the other has to.
         let alone =
-            |other: Interval, otherwise| if other.meet(wanted).is_none() { wanted } else { otherwise };
+            |other: Interval, otherwise| if other.overlap(wanted).is_none() { wanted } else { otherwise };
         let (first, second) = match operator {
             Binary::Add => (wanted.minus(second), wanted.minus(first)),
             Binary::Subtract => (wanted.plus(second), first.minus(wanted)),
-            Binary::Multiply => (wanted.factors(second), wanted.factors(first)),
+            Binary::Multiply => (wanted.over(second), wanted.over(first)),
             Binary::Divide if second.low > 0 => {
-                (wanted.times(second).plus(Interval::new(0, second.high - 1)), Interval::ANY)
+                (wanted.times(second).plus(Interval::new(0, second.high - 1)), Interval::ALL)
             }
             Binary::Min | Binary::And => {
                 let above = Interval::at_least(wanted.low);

@@ -3,8 +3,8 @@
 //! A slot in a `repeat` or an array has many values. The state follows one of them, the *chosen* value,
 //! and knows of the others only what holds for every value in every input.
 
-use super::interval::Interval;
-use crate::spec::{Arity, Expr, Kind, Node, Reduce, Slot, Unary};
+use crate::input::interval::Interval;
+use crate::spec::{Arity, Expr, Kind, Node, Reduce, Slot};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Presence {
@@ -38,7 +38,7 @@ impl State<'_> {
             match (*presence, other.presence[slot]) {
                 (Presence::Absent, Presence::Possible | Presence::Certain) => *range = other.chosen[slot],
                 (Presence::Possible | Presence::Certain, Presence::Absent) => {}
-                _ => *range = range.hull(other.chosen[slot]),
+                _ => *range = range.join(other.chosen[slot]),
             }
             if *presence != other.presence[slot] {
                 *presence = Presence::Possible;
@@ -73,18 +73,10 @@ impl State<'_> {
             Node::Name { slot, .. } if expr.arity == Arity::One => self.chosen[slot.0],
             Node::Name { slot, .. } if self.presence[slot.0] == Presence::Absent => self.every[slot.0],
             Node::Name { slot, .. } => lists[slot.0],
-            Node::Unary(operator, operand) => {
-                let operand = self.range(operand, lists);
-                match operator {
-                    Unary::Negate => operand.negated(),
-                    Unary::Not => Interval::ONE.minus(operand),
-                    Unary::Abs => operand.magnitude(),
-                    Unary::Length => operand,
-                }
-            }
-            Node::Binary(_, left, _) if left.kind == Kind::Text => Interval::TRUTH,
+            Node::Unary(operator, operand) => self.range(operand, lists).unary(*operator),
+            Node::Binary(_, left, _) if left.kind == Kind::Text => Interval::EITHER,
             Node::Binary(operator, left, right) => {
-                self.range(left, lists).apply(*operator, self.range(right, lists))
+                self.range(left, lists).binary(*operator, self.range(right, lists))
             }
             Node::Reduce(function, list) => self.reduced(*function, list),
             Node::Element(list, _) => self.every_value(list),
@@ -101,9 +93,9 @@ impl State<'_> {
             Reduce::Sum | Reduce::Count => len.times(every),
             Reduce::Occurrences(_) => Interval::new(0, self.reduced(Reduce::Sum, list).high),
             Reduce::Len => len,
-            Reduce::Distinct if list.kind != Kind::Text && len.low > every.size() => Interval::point(0),
-            Reduce::Distinct => Interval::TRUTH,
-            Reduce::Any | Reduce::All if len.low == 0 => Interval::TRUTH,
+            Reduce::Distinct if list.kind != Kind::Text && len.low > every.size() => Interval::ZERO,
+            Reduce::Distinct => Interval::EITHER,
+            Reduce::Any | Reduce::All if len.low == 0 => Interval::EITHER,
             Reduce::Min | Reduce::All => Interval::new(chosen.low.min(others.low), chosen.high),
             Reduce::Max | Reduce::Any => Interval::new(chosen.low, chosen.high.max(others.high)),
         }
@@ -134,7 +126,7 @@ impl State<'_> {
         }
         let (mut in_chosen, mut in_any) = (Interval::ONE, Interval::ONE);
         for &(count, _) in nesting.counts.iter().rev().take_while(|(_, level)| *level > depth) {
-            let every = self.every[count.0].meet(Interval::at_least(0)).unwrap_or(Interval::point(0));
+            let every = self.every[count.0].overlap(Interval::at_least(0)).unwrap_or(Interval::ZERO);
             let chosen =
                 if self.presence[count.0] == Presence::Certain { self.chosen[count.0] } else { every };
             in_chosen = match chosen.low {

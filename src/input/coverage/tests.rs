@@ -95,6 +95,6 @@ impl Coverage {
     pub fn is_within_ends(&self, spec: &Spec) -> bool {
         let attainable = super::attainable::ends(spec, &self.shared.gauges);
         let mut pairs = self.seen.iter().zip(attainable);
-        pairs.all(|(seen, ends)| seen.is_none_or(|seen| ends.is_some_and(|ends| ends.hull(seen) == ends)))
+        pairs.all(|(seen, ends)| seen.is_none_or(|seen| ends.is_some_and(|ends| ends.join(seen) == ends)))
     }
 }

@@ -1,7 +1,7 @@
 //! Evaluates the totals of an input, by walking just the part of it that they depend on.
 
 use super::gauge::{Gauge, Measure, totals};
-use super::interval::Interval;
+use crate::input::interval::Interval;
 use crate::input::{Cursor, Input};
 use crate::spec::{
     Arity, CountKind, Env, Expr, Extent, Line, Repeat, Span, Spec, Statement, for_each_statement,
@@ -127,7 +127,7 @@ impl Walk<'_> {
         for (total, _, gauge) in self.plan.totals.iter().filter(|(_, within, _)| *within == span) {
             let values = match total.arity {
                 Arity::One => Some(Interval::point(self.env.number(total).ok()?)),
-                _ => Interval::around(self.env.values(total).ok()?.numbers().iter().copied()),
+                _ => Interval::spanning(self.env.values(total).ok()?.numbers().iter().copied()),
             };
             (self.found)(*gauge, values);
         }

@@ -5,10 +5,10 @@ use std::cell::Cell;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use super::interval::Interval;
 use super::rules::Rules;
 use super::walk::{Chooser, Fuel, Prospect, walk};
 use super::{Enumeration, Grain, enumerate};
+use crate::input::interval::Interval;
 use crate::input::token_count;
 use crate::spec::Spec;
 

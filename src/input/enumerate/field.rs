@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::forecast::{Pending, Sizes, lengths};
-use super::interval::Interval;
 use super::prefix::{Prefix, next_character};
 use super::walk::Walk;
+use crate::input::interval::Interval;
 use crate::spec::{
     Alphabet, CountKind, Domain, Filter, Kind, Order, Pattern, Slot, Target, Values, is_prime,
 };
@@ -37,7 +37,7 @@ impl<'s> Walk<'s> {
         (0..count).try_for_each(|element| {
             let left = count - element - 1;
             self.env.begin_element(&extent, element as usize);
-            self.before(Pending::Elements(values, target, Interval::only(left)), |walk| {
+            self.before(Pending::Elements(values, target, Interval::point(left)), |walk| {
                 walk.value(values, target.slot, if is_indexed { 0 } else { left }, earlier)
             })
         })
@@ -109,7 +109,7 @@ impl<'s> Walk<'s> {
         if order == Some(Order::Distinct) {
             earlier.used.insert(value);
         }
-        self.sizes = self.sizes + Sizes::of_value(self.env.spec().slot(slot).kind, Interval::only(value));
+        self.sizes = self.sizes + Sizes::of_value(self.env.spec().slot(slot).kind, Interval::point(value));
         self.env.push_number(slot, value);
         Some(())
     }
@@ -119,7 +119,7 @@ impl<'s> Walk<'s> {
         let last = (alphabet.len() as i128 - 1).min(self.rules.reach.unwrap_or(i128::MAX));
         for _ in 0..length {
             let nth = self
-                .choose(Interval::new(0, last), |_, _| Some(Pending::Value(slot, Interval::only(length))))?;
+                .choose(Interval::new(0, last), |_, _| Some(Pending::Value(slot, Interval::point(length))))?;
             self.draft.push(alphabet.nth(nth as usize));
         }
         Some(())
@@ -139,7 +139,7 @@ impl<'s> Walk<'s> {
                 let next =
                     next_character(&pattern.root, part.low).filter(|&next| next as i128 <= part.high)?;
                 (part.single().is_none() || can_match(&[draft, &[next]].concat(), length))
-                    .then_some(Pending::Value(slot, Interval::only(length)))
+                    .then_some(Pending::Value(slot, Interval::point(length)))
             })?;
             self.draft.push(char::from_u32(code as u32)?);
         }
@@ -156,7 +156,7 @@ impl<'s> Walk<'s> {
             };
             is_in_order.then(|| earlier.texts.push(self.draft.clone()))?;
         }
-        self.sizes = self.sizes + Sizes::of_value(Kind::Text, Interval::only(self.draft.len() as i128));
+        self.sizes = self.sizes + Sizes::of_value(Kind::Text, Interval::point(self.draft.len() as i128));
         self.env.push_text(slot, self.draft.drain(..));
         Some(())
     }

@@ -2,9 +2,9 @@
 
 use std::ops::Add;
 
-use super::interval::Interval;
 use super::outlook::{Future, Outlook};
 use super::rules::Rules;
+use crate::input::interval::Interval;
 use crate::spec::{
     Arity, Bounds, Count, CountKind, Domain, Field, Graph, GraphKind, Kind, Line, Repeat, Shape, Slot,
     Statement, Target, Values,
@@ -35,21 +35,21 @@ impl Sizes {
 
     /// Of one value of a slot of this kind.
     pub fn of_value(kind: Kind, values: Interval) -> Self {
-        let widths = if kind == Kind::Text { values.at_least(0) } else { values.widths(kind.decimals()) };
+        let widths = if kind == Kind::Text { values.raised_to(0) } else { widths(values, kind.decimals()) };
         let tokens = Interval::new(widths.low.min(1), widths.high.min(1));
         Self { tokens, bytes: widths + tokens }
     }
 
     pub fn of_literal(token: &str) -> Self {
-        Self::of_value(Kind::Text, Interval::only(token.chars().count() as i128))
+        Self::of_value(Kind::Text, Interval::point(token.chars().count() as i128))
     }
 
     fn times(self, count: Interval) -> Self {
         Self { tokens: self.tokens * count, bytes: self.bytes * count }
     }
 
-    fn hull(self, other: Self) -> Self {
-        Self { tokens: self.tokens.hull(other.tokens), bytes: self.bytes.hull(other.bytes) }
+    fn join(self, other: Self) -> Self {
+        Self { tokens: self.tokens.join(other.tokens), bytes: self.bytes.join(other.bytes) }
     }
 }
 
@@ -119,7 +119,7 @@ impl Forecast<'_> {
                 Some(truth) => self.hypothetical(branch.branch(usize::from(truth == 0)), times),
                 None => {
                     let times = times * Interval::EITHER;
-                    self.hypothetical(&branch.then, times).hull(self.hypothetical(&branch.otherwise, times))
+                    self.hypothetical(&branch.then, times).join(self.hypothetical(&branch.otherwise, times))
                 }
             },
         }
@@ -143,7 +143,7 @@ impl Forecast<'_> {
     /// How many edges the graph can have.
     fn edges(&self, graph: &Graph) -> Interval {
         let vertices = self.span(&graph.vertices);
-        let others = (vertices + Interval::only(-1)).at_least(0);
+        let others = (vertices + Interval::point(-1)).raised_to(0);
         let pairs = (vertices * others).high;
         let most = match graph.kind {
             GraphKind::Tree => others.high,
@@ -157,7 +157,7 @@ impl Forecast<'_> {
     fn one_of(&mut self, lines: &[Line], times: Interval) -> Sizes {
         let times = if lines.len() == 1 { times } else { times * Interval::EITHER };
         let sizes = lines.iter().map(|line| self.fields(&line.fields, times));
-        sizes.reduce(Sizes::hull).unwrap_or(Sizes::NOTHING)
+        sizes.reduce(Sizes::join).unwrap_or(Sizes::NOTHING)
     }
 
     fn fields(&mut self, fields: &[Field], times: Interval) -> Sizes {
@@ -184,7 +184,7 @@ impl Forecast<'_> {
         }
         let limits = self.rules.limits(target.slot).iter();
         let range = limits.fold(self.domain(&values.domain), |range, (comparison, other)| {
-            range.meet(self.outlook.number(other).allowed_by(*comparison))
+            range.meet(self.outlook.number(other).admitted_by(*comparison))
         });
         let range = self.unless_empty(range, count * times);
         self.note(target.slot, range, count * times);
@@ -215,7 +215,8 @@ impl Forecast<'_> {
 
     /// How many integers the range has.
     fn span(&self, bounds: &Bounds) -> Interval {
-        (self.outlook.number(&bounds.high) + -self.outlook.number(&bounds.low) + Interval::ONE).at_least(0)
+        (self.outlook.number(&bounds.high).minus(self.outlook.number(&bounds.low)) + Interval::ONE)
+            .raised_to(0)
     }
 
     /// Having no value rules out the input only if the value is sure to be needed.
@@ -235,13 +236,29 @@ impl Forecast<'_> {
         *self.outlook.work.get_mut() += 1;
         let future = &mut self.outlook.futures[slot.0];
         *future = Some(future.map_or(Future { values, count }, |earlier| Future {
-            values: earlier.values.hull(values),
+            values: earlier.values.join(values),
             count: earlier.count + count,
         }));
     }
 }
 
 pub fn lengths(texts: &[Vec<char>]) -> Interval {
-    let lengths = texts.iter().map(|text| Interval::only(text.len() as i128));
-    lengths.reduce(Interval::hull).unwrap_or(Interval::ZERO)
+    Interval::spanning(texts.iter().map(|text| text.len() as i128)).unwrap_or(Interval::ZERO)
+}
+
+/// How many characters the numbers have, when they count units of 10^-`decimals`.
+fn widths(numbers: Interval, decimals: u32) -> Interval {
+    let digits = |whole: i128| whole.checked_ilog10().unwrap_or(0) as i128 + 1;
+    let fraction = |places: u32| if places == 0 { 0 } else { places as i128 + 1 };
+    let (size, unit) = (numbers.magnitude(), 10i128.pow(decimals));
+    let has_round = |&places: &u32| {
+        let step = 10i128.pow(decimals - places);
+        size.high - size.high % step >= size.low
+    };
+    let fewest = (0..decimals).find(has_round).unwrap_or(decimals);
+    let most = if numbers.single().is_some() { fewest } else { decimals };
+    Interval::new(
+        digits(size.low / unit) + fraction(fewest) + i128::from(numbers.high < 0),
+        digits(size.high / unit) + fraction(most) + i128::from(numbers.low < 0),
+    )
 }

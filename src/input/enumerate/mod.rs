@@ -6,7 +6,6 @@
 mod count;
 mod field;
 mod forecast;
-mod interval;
 mod outlook;
 mod prefix;
 mod rules;
@@ -17,8 +16,8 @@ mod walk;
 
 use std::cell::Cell;
 
+use crate::input::interval::Interval;
 pub use count::count_inputs;
-use interval::Interval;
 use rules::Rules;
 use trail::{Size, Trail};
 use walk::{Fuel, walk};
@@ -137,7 +136,7 @@ impl Enumeration {
 
 fn pass(grain: Grain, (tokens, bytes): Size) -> Trail {
     let most_bytes = if grain == Grain::Bytes { bytes } else { i128::MAX };
-    Trail::new(Interval::only(tokens), Interval::new(bytes, most_bytes))
+    Trail::new(Interval::point(tokens), Interval::new(bytes, most_bytes))
 }
 
 impl Iterator for Enumeration {

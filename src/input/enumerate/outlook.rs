@@ -2,8 +2,8 @@
 
 use std::cell::Cell;
 
-use super::interval::Interval;
-use crate::spec::{Arity, Binary, Column, Env, Expr, Kind, Node, Reduce, Slot, Unary};
+use crate::input::interval::Interval;
+use crate::spec::{Arity, Binary, Column, Env, Expr, Kind, Node, Reduce, Slot};
 
 /// Longer lists are looked at only from their end, so that a large input does not cost its square.
 const LONGEST_LIST: usize = 100;
@@ -41,7 +41,7 @@ impl Length {
 
 impl Outlook<'_> {
     pub fn number(&self, expr: &Expr) -> Interval {
-        if expr.arity == Arity::One { self.at(expr, 0) } else { Interval::ANY }
+        if expr.arity == Arity::One { self.at(expr, 0) } else { Interval::ALL }
     }
 
     pub fn may_hold(&self, condition: &Expr) -> bool {
@@ -93,29 +93,26 @@ impl Outlook<'_> {
     fn at(&self, expr: &Expr, at: usize) -> Interval {
         self.work.set(self.work.get() + 1);
         let value = match &expr.node {
-            &Node::Constant(value) => Interval::only(value),
-            Node::Text(text) => Interval::only(text.len() as i128),
+            &Node::Constant(value) => Interval::point(value),
+            Node::Text(text) => Interval::point(text.len() as i128),
             &Node::Name { slot, depth } => self.name(slot, depth, expr.arity, at),
-            Node::Unary(Unary::Negate, inner) => -self.at(inner, at),
-            Node::Unary(Unary::Not, inner) => self.at(inner, at).not(),
-            Node::Unary(Unary::Abs, inner) => self.at(inner, at).abs(),
-            Node::Unary(Unary::Length, inner) => self.at(inner, at),
+            Node::Unary(operator, inner) => self.at(inner, at).unary(*operator),
             Node::Binary(Binary::Compare(comparison), left, right) if left.kind == Kind::Text => {
                 match (self.text(left, at), self.text(right, at)) {
-                    (Some(left), Some(right)) => Interval::only(comparison.accepts(left.cmp(right)).into()),
+                    (Some(left), Some(right)) => Interval::point(comparison.accepts(left.cmp(right)).into()),
                     _ => Interval::EITHER,
                 }
             }
             Node::Binary(operator, left, right) if !self.is_unaligned(expr, at) => {
-                self.at(left, at).combine(*operator, self.at(right, at))
+                self.at(left, at).binary(*operator, self.at(right, at))
             }
             Node::Reduce(function, list) => self.reduce(*function, list),
             Node::Element(list, index) => match (self.at(index, at).single(), self.length(list).known) {
                 (Some(place @ 1..), known) if place <= known as i128 => self.at(list, place as usize - 1),
-                _ => self.reduce(Reduce::Min, list).hull(self.reduce(Reduce::Max, list)),
+                _ => self.reduce(Reduce::Min, list).join(self.reduce(Reduce::Max, list)),
             },
             Node::Character(..) => Interval::ONE,
-            Node::Binary(..) => Interval::ANY,
+            Node::Binary(..) => Interval::ALL,
         };
         if expr.kind == Kind::Truth { value.meet(Interval::EITHER) } else { value }
     }
@@ -128,8 +125,8 @@ impl Outlook<'_> {
     fn name(&self, slot: Slot, depth: usize, arity: Arity, at: usize) -> Interval {
         let (column, future) = (self.env.column(slot), self.futures[slot.0].map(|future| future.values));
         let chosen = |at| match column {
-            Column::Numbers(numbers) => Interval::only(numbers[at]),
-            Column::Texts(texts) => Interval::only(texts.get(at).len() as i128),
+            Column::Numbers(numbers) => Interval::point(numbers[at]),
+            Column::Texts(texts) => Interval::point(texts.get(at).len() as i128),
         };
         let found = match (arity, self.env.round_start(slot, depth).saturating_add(at)) {
             (Arity::One, _) => {
@@ -140,7 +137,7 @@ impl Outlook<'_> {
             (_, at) if at == column.len() => self.current_of(slot).or(future),
             _ => future,
         };
-        found.unwrap_or(Interval::ANY)
+        found.unwrap_or(Interval::ALL)
     }
 
     /// A text that is chosen already.
@@ -164,20 +161,20 @@ impl Outlook<'_> {
     fn reduce(&self, function: Reduce, list: &Expr) -> Interval {
         let Length { known, later } = self.length(list);
         if function == Reduce::Len {
-            return Interval::only(known as i128) + later;
+            return Interval::point(known as i128) + later;
         }
         if known > LONGEST_LIST {
-            return Interval::ANY;
+            return Interval::ALL;
         }
         let (elements, rest) = ((0..known).map(|at| self.at(list, at)), || self.at(list, LATER));
         let extreme = |operator, identity: i128| {
             let certain = elements
                 .clone()
-                .fold(Interval::only(identity), |so_far, next| so_far.combine(operator, next));
+                .fold(Interval::point(identity), |so_far, next| so_far.binary(operator, next));
             match later {
                 Interval::ZERO => certain,
-                Interval { low: 0, .. } => certain.hull(certain.combine(operator, rest())),
-                _ => certain.combine(operator, rest()),
+                Interval { low: 0, .. } => certain.join(certain.binary(operator, rest())),
+                _ => certain.binary(operator, rest()),
             }
         };
         match function {
@@ -193,8 +190,8 @@ impl Outlook<'_> {
             }
             Reduce::Occurrences(wanted) => (0..known)
                 .map(|at| self.occurrences(list, at, wanted))
-                .fold(Interval::EITHER * later * rest().at_least(0), |sum, next| sum + next),
-            Reduce::Distinct | Reduce::Len => Interval::ANY,
+                .fold(Interval::EITHER * later * rest().raised_to(0), |sum, next| sum + next),
+            Reduce::Distinct | Reduce::Len => Interval::ALL,
         }
     }
 

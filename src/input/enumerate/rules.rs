@@ -1,6 +1,6 @@
 //! What is worked out once about a description, before any input is walked.
 
-use super::interval::Interval;
+use crate::input::interval::Interval;
 use crate::spec::{
     Arity, Binary, Comparison, Count, CountKind, Domain, Expr, Kind, Node, Slot, Spec, Statement,
     for_each_field, for_each_statement,
@@ -41,9 +41,7 @@ impl Rules {
     /// The part of a slot's range that is within reach.
     pub fn reachable(&self, slot: Slot, range: Interval) -> Interval {
         match self.reach {
-            Some(reach) if !self.is_size[slot.0] => {
-                range.meet(Interval::only(range.nearest_zero()) + Interval::new(-reach, reach))
-            }
+            Some(reach) if !self.is_size[slot.0] => range.around(range.origin(), reach.unsigned_abs()),
             _ => range,
         }
     }

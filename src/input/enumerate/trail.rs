@@ -1,8 +1,8 @@
 //! Goes through every series of choices that gives an input of the wanted size, depth first.
 
 use super::forecast::Sizes;
-use super::interval::Interval;
 use super::walk::{Chooser, Prospect};
+use crate::input::interval::Interval;
 
 /// Tokens, then bytes.
 pub type Size = (i128, i128);
@@ -75,7 +75,7 @@ impl Trail {
         let mut admits = |part| prospect(part).is_some_and(|sizes| self.wanted.admits(sizes));
         let above = least(range.meet(Interval::new(up_from, i128::MAX)), &mut admits);
         let nearer = Interval::new(down_from, above.map_or(i128::MAX, |above| above - 1));
-        least((-range).meet(nearer), &mut |part| admits(-part)).map(|size| -size).or(above)
+        least(range.negated().meet(nearer), &mut |part| admits(part.negated())).map(|size| -size).or(above)
     }
 }
 
@@ -102,7 +102,7 @@ fn least(range: Interval, admits: &mut dyn FnMut(Interval) -> bool) -> Option<i1
     if range.is_empty() {
         return None;
     }
-    if admits(Interval::only(range.low)) {
+    if admits(Interval::point(range.low)) {
         return Some(range.low);
     }
     let mut rest = Interval::new(range.low.checked_add(1)?, range.high);

@@ -3,10 +3,10 @@
 use std::cell::Cell;
 
 use super::forecast::{Forecast, Pending, Sizes};
-use super::interval::Interval;
 use super::outlook::{Future, Outlook};
 use super::rules::Rules;
 use crate::input::graph::{self, Components, Edge, Flaw};
+use crate::input::interval::Interval;
 use crate::input::order::{RoundKeys, first_clash};
 use crate::input::{Input, text_of, values_of};
 use crate::spec::{Env, Field, Graph, Repeat, Shape, Spec, Statement};
@@ -169,7 +169,7 @@ impl<'s> Walk<'s> {
         for round in 0..count {
             let left = count - round - 1;
             self.env.begin_round(repeat, &extent, round);
-            self.before(Pending::Rounds(repeat, Interval::only(left as i128)), |walk| {
+            self.before(Pending::Rounds(repeat, Interval::point(left as i128)), |walk| {
                 walk.block(&repeat.body)
             })?;
             let is_watched = !self.chooser.is_retracing() && round < MOST_WATCHED_ROUNDS;

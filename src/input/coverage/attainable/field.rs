@@ -1,9 +1,9 @@
 //! What the domain and the order of a field say of its values.
 
 use super::walk::{Walk, between, spans};
-use crate::input::coverage::interval::Interval;
 use crate::input::coverage::narrow::Feasible;
 use crate::input::coverage::state::{Presence, State};
+use crate::input::interval::Interval;
 use crate::spec::{Comparison, CountKind, Domain, Filter, Order, Slot, Target, Values, is_prime};
 
 impl Walk<'_> {
@@ -45,11 +45,11 @@ fn within(domain: &Domain, slot: Slot, state: &mut State) -> Feasible {
         }
         Domain::Numbers(options) => {
             let range = state.chosen[slot.0];
-            Interval::around(
+            Interval::spanning(
                 options.iter().copied().filter(|option| (range.low..=range.high).contains(option)),
             )?
         }
-        Domain::Texts(options) => Interval::around(options.iter().map(|option| option.len() as i128))?,
+        Domain::Texts(options) => Interval::spanning(options.iter().map(|option| option.len() as i128))?,
         Domain::Pattern(pattern) => Interval::new(pattern.lengths.0 as i128, pattern.lengths.1 as i128),
     };
     state.restrict(slot, allowed)
@@ -59,14 +59,14 @@ fn within(domain: &Domain, slot: Slot, state: &mut State) -> Feasible {
 fn filtered(range: Interval, filter: Filter, start: Interval) -> Option<Interval> {
     match (filter, start.single()) {
         (Filter::Prime, _) => {
-            let Interval { low, high } = range.meet(Interval::new(2, u64::MAX.into()))?;
+            let Interval { low, high } = range.overlap(Interval::new(2, u64::MAX.into()))?;
             let mut primes = (low..=high).filter(|&number| is_prime(number));
             let first = primes.next()?;
             Some(Interval::new(first, primes.next_back().unwrap_or(first)))
         }
         (Filter::Step(step), Some(start)) => {
-            let steps = range.minus(Interval::point(start)).factors(Interval::point(step));
-            Some(steps.meet(Interval::ANY)?.times(Interval::point(step)).plus(Interval::point(start)))
+            let steps = range.minus(Interval::point(start)).over(Interval::point(step));
+            Some(steps.overlap(Interval::ALL)?.times(Interval::point(step)).plus(Interval::point(start)))
         }
         _ => Some(range),
     }

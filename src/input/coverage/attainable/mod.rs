@@ -11,8 +11,8 @@ use std::cell::Cell;
 use walk::Walk;
 
 use super::gauge::Gauge;
-use super::interval::Interval;
 use super::state::{Nesting, Presence, State};
+use crate::input::interval::Interval;
 use crate::spec::{Arity, Line, Slot, Span, Spec, Statement};
 
 /// Walks of the description for one supposition.
@@ -26,7 +26,7 @@ const FUEL: usize = 20_000_000;
 pub fn ends(spec: &Spec, gauges: &[Gauge]) -> Vec<Option<Interval>> {
     let mut nestings = vec![Nesting::default(); spec.slots().len()];
     note_nestings(spec.body(), &Nesting::default(), &mut nestings);
-    let every = vec![Interval::ANY; nestings.len()];
+    let every = vec![Interval::ALL; nestings.len()];
     let mut analysis = Analysis { spec, nestings, every, fuel: Cell::new(FUEL) };
     // The second time, totals can use what the first found out about their terms.
     for _ in 0..2 {
@@ -34,7 +34,7 @@ pub fn ends(spec: &Spec, gauges: &[Gauge]) -> Vec<Option<Interval>> {
         analysis.every = every;
     }
     let of_gauge =
-        |gauge: &Gauge| gauge.sites.iter().filter_map(|&site| analysis.ends(site)).reduce(Interval::hull);
+        |gauge: &Gauge| gauge.sites.iter().filter_map(|&site| analysis.ends(site)).reduce(Interval::join);
     gauges.iter().map(of_gauge).collect()
 }
 
@@ -48,10 +48,10 @@ struct Analysis<'s> {
 impl Analysis<'_> {
     fn ends(&self, site: Span) -> Option<Interval> {
         let possible = |range| self.settle(Some((site, range))).map(|(_, found)| found);
-        let outer = possible(Interval::ANY)?;
+        let outer = possible(Interval::ALL)?;
         let low = self.least(outer, &possible)?;
         let high = self.least(outer.negated(), &|range| possible(range.negated()))?;
-        Some(Interval::new(low, Interval::point(high).negated().high))
+        Some(Interval::new(low, high.saturating_neg()))
     }
 
     fn least(&self, mut range: Interval, possible: &dyn Fn(Interval) -> Option<Interval>) -> Option<i128> {
@@ -65,7 +65,7 @@ impl Analysis<'_> {
             while step > 0 {
                 let last = range.low.saturating_add(step - 1).min(range.high);
                 if possible(Interval::new(range.low, last)).is_none() {
-                    range = range.meet(Interval::at_least(last.checked_add(1)?))?;
+                    range = range.overlap(Interval::at_least(last.checked_add(1)?))?;
                 } else {
                     is_growing = false;
                 }
@@ -78,7 +78,7 @@ impl Analysis<'_> {
     /// The ranges of all slots and of the supposed value, unless the supposition fails.
     fn settle(&self, supposed: Option<(Span, Interval)>) -> Option<(Vec<Interval>, Interval)> {
         let mut chosen = self.every.clone();
-        let walk = Walk { spec: self.spec, supposed, found: Cell::new(Interval::ANY), steps: Cell::new(0) };
+        let walk = Walk { spec: self.spec, supposed, found: Cell::new(Interval::ALL), steps: Cell::new(0) };
         for _ in 0..MAX_WALKS {
             let presence = vec![Presence::Absent; chosen.len()];
             let mut state =

@@ -3,9 +3,9 @@
 use std::cell::Cell;
 
 use crate::input::coverage::gauge::totals;
-use crate::input::coverage::interval::Interval;
 use crate::input::coverage::narrow::Feasible;
 use crate::input::coverage::state::{Presence, State};
+use crate::input::interval::Interval;
 use crate::spec::{
     Bounds, Count, CountKind, Expr, Graph, GraphKind, If, Kind, Line, Order, Repeat, Shape, Slot, Span, Spec,
     Statement, for_each_statement,
@@ -55,9 +55,9 @@ impl Walk<'_> {
             return Some(());
         };
         // The ranges of its names do not hold what is required of the total as a whole.
-        let range = range.meet(self.limits_on(total, condition)?)?;
+        let range = range.overlap(self.limits_on(total, condition)?)?;
         state.narrow_all(total, range)?;
-        self.found.set(state.value(total).meet(range)?);
+        self.found.set(state.value(total).overlap(range)?);
         Some(())
     }
 
@@ -71,9 +71,9 @@ impl Walk<'_> {
             other.kind == total.kind && self.spec.excerpt(other.span) == self.spec.excerpt(total.span)
         };
         // A lower limit on `sum(a)` over all rounds says nothing of one round's.
-        let outer = conditions.flat_map(totals).filter(|(_, allowed)| allowed.low == i128::MIN);
+        let outer = conditions.flat_map(totals).filter(|(_, allowed)| !allowed.has_lower_limit());
         let mut limits = outer.chain(totals(own)).filter(|(other, _)| is_same(other));
-        limits.try_fold(Interval::ANY, |range, (_, allowed)| range.meet(allowed))
+        limits.try_fold(Interval::ALL, |range, (_, allowed)| range.overlap(allowed))
     }
 
     fn branch(&self, branch: &If, state: &mut State) -> Feasible {
@@ -83,7 +83,7 @@ impl Walk<'_> {
                 0 => state.narrow_all(&branch.condition, Interval::ONE)?,
                 // A list of truths fails by any one element, which need not be the chosen one.
                 _ if state.len(&branch.condition) != Interval::ONE => {}
-                _ => state.narrow(&branch.condition, Interval::point(0))?,
+                _ => state.narrow(&branch.condition, Interval::ZERO)?,
             }
             self.block(branch.branch(choice), state)
         })
@@ -124,10 +124,8 @@ impl Walk<'_> {
             self.suppose(count.span, count.slot, state)?;
         }
         either(state, 2, is_forced.then_some(1), |has_items, state| {
-            state.restrict(
-                count.slot,
-                if has_items == 0 { Interval::point(0) } else { Interval::at_least(1) },
-            )?;
+            state
+                .restrict(count.slot, if has_items == 0 { Interval::ZERO } else { Interval::at_least(1) })?;
             match &count.kind {
                 CountKind::Exact(exact) => between(count.slot, exact, exact, state)?,
                 CountKind::Unstated(Bounds { low, high }) => between(count.slot, low, high, state)?,
@@ -208,7 +206,7 @@ pub fn spans(range: &Bounds, size: Interval, state: &mut State) -> Feasible {
 }
 
 fn edges(graph: &Graph, count: Slot, state: &mut State) -> Feasible {
-    let vertices = size_of(&graph.vertices, state).meet(Interval::at_least(0)).unwrap_or(Interval::point(0));
+    let vertices = size_of(&graph.vertices, state).overlap(Interval::at_least(0)).unwrap_or(Interval::ZERO);
     let ordered_pairs = vertices.high.saturating_mul(vertices.high - 1);
     let most = match graph.kind {
         GraphKind::Tree => (vertices.high - 1).max(0),

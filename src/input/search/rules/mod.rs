@@ -3,7 +3,6 @@
 //! It errs only by allowing too much: the builder still checks every `require` with the evaluator.
 
 mod demands;
-mod interval;
 mod layout;
 mod narrow;
 mod outlook;
@@ -11,7 +10,7 @@ mod sizes;
 mod term;
 mod translate;
 
-pub use interval::Interval;
+pub use crate::input::interval::Interval;
 pub use layout::Layout;
 pub use outlook::{Draft, Outlook, Progress};
 pub use sizes::{Dimension, SizeRole, Sizes};

@@ -1,6 +1,5 @@
 //! Narrows the candidates for a value to those with which its rules can still hold.
 
-use super::interval::opposite;
 use super::{Interval, Outlook, Rule, Term};
 use crate::spec::{Binary, Comparison, Unary};
 
@@ -107,7 +106,7 @@ fn operand(
         Binary::Max | Binary::Or if other.high < target.low => target,
         Binary::Max | Binary::Or => Interval::at_most(target.high),
         Binary::Compare(comparison) if truth.single().is_some() => {
-            let comparison = if truth == Interval::TRUE { comparison } else { opposite(comparison) };
+            let comparison = if truth == Interval::TRUE { comparison } else { comparison.negated() };
             match (if is_left { comparison } else { comparison.mirrored() }, other.single()) {
                 (Comparison::NotEqual, Some(barred)) => match current() {
                     range if range.low == barred => other.admitted_by(Comparison::Greater),

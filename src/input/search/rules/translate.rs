@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use super::interval::opposite;
 use super::layout::Layout;
 use super::term::{Opaque, Total};
 use super::{Interval, Term};
@@ -91,7 +90,7 @@ impl Translator {
         let holds = |comparison| item.clone().is(comparison, bound.clone());
         Some(match comparison {
             Comparison::Equal => vec![holds(inward), self.any(layout, holds(inward.mirrored()))?],
-            _ if comparison == inward || comparison == opposite(inward).mirrored() => vec![holds(comparison)],
+            _ if comparison == inward || comparison == inward.negated().mirrored() => vec![holds(comparison)],
             _ => vec![self.any(layout, holds(comparison))?],
         })
     }
