@@ -194,7 +194,10 @@ impl Jury {
     ) -> Result<(), JudgeError> {
         // An interactor has the last word, unless a checker program is there to read its result.
         let is_decided = self.interactor.is_some() && self.checker.program().is_none();
-        match case.answer {
+        // With no reference, a checker program can still tell whether the output is sound in itself.
+        let stands_alone = case.answer.is_none() && self.reference.is_none();
+        let own = self.checker.program().filter(|_| stands_alone).map(|_| judgement.run.stdout.clone());
+        match case.answer.or(own.as_deref()) {
             Some(answer) if judgement.passed() && !is_decided => {
                 self.checker.check(worker, (case.input, answer), judgement, heat)
             }

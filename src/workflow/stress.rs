@@ -37,6 +37,11 @@ pub fn stress(session: &Session, subjects: &[Subject]) -> Report {
             arena.refuse_impossible_search()?;
             match Trial::of_reference(arena)? {
                 Some(reference) => verify_reference(&reference)?,
+                None if arena.jury.interactor.is_none() && arena.jury.checker.program().is_some() => {
+                    let warning =
+                        "there is no reference (--ref), so the checker gets each output as the answer too";
+                    arena.warn(warning.to_owned());
+                }
                 None if arena.jury.interactor.is_none() => {
                     arena.warn(
                         "there is no reference (--ref), so only crashes and limits can be found".to_owned(),

@@ -17,6 +17,13 @@ fn a_checker_program_accepts_another_answer_and_explains_a_wrong_one() {
 }
 
 #[test]
+fn a_checker_program_finds_an_unsound_output_with_no_reference() {
+    let report = fixture("split").json("stress loses_the_odd.c --input 'n: 2..1000' --checker check.c", 1);
+    assert_eq!(found(&report)["input"], "41\n");
+    assert!(found(&report)["expected"].is_null());
+}
+
+#[test]
 fn a_checker_runs_warm() {
     let outcome =
         fixture("split").refute(&format!("stress one_and_rest.c {SPLIT} --checker check.c --verbose"));
