@@ -130,6 +130,11 @@ impl Chart {
         self.axes.iter().find(|axis| axis.name == name)
     }
 
+    /// Whether its positions are characters.
+    pub fn is_text(&self, axis: &Axis) -> bool {
+        !axis.members.is_empty() && axis.members.iter().all(|&(member, _)| self.sequences[member].is_text)
+    }
+
     /// The first cell of each column that has one cell for each position of the axis.
     pub fn table(&self, axis: &Axis) -> Vec<Cell> {
         let members = axis.members.iter().map(|&(member, _)| &self.sequences[member]);

@@ -70,6 +70,11 @@ impl<'a> Inquiry<'a> {
         (self.effort / parts / weight(&self.current.text)) as usize
     }
 
+    /// Whether a pass can afford only a few questions about inputs like the current one.
+    pub fn is_large(&self) -> bool {
+        self.share(100) < 2
+    }
+
     /// Allows so many more questions, unless fewer are left. Give the result to [`Self::lift_limit`].
     pub fn limit_to(&mut self, questions: usize) -> u64 {
         let limit = self.spent + questions as u64 * QUESTION * weight(&self.current.text);

@@ -37,6 +37,8 @@ pub struct Purpose {
     pub is_quantity: bool,
     /// Its values can all be the same.
     pub may_repeat: bool,
+    /// An end of the edges of a graph.
+    pub is_end: bool,
     depth: usize,
 }
 
@@ -66,15 +68,16 @@ impl Layout {
                 layout.add_count(&repeat.count);
                 repeat.slots.iter().for_each(|slot| layout.purposes[slot.0].depth = repeat.depth);
                 if let Some(Shape::Graph(graph)) = &repeat.shape {
-                    ends.extend(
-                        graph.ends.iter().filter(|_| graph.simple || graph.connected).map(|end| end.slot),
-                    );
+                    ends.extend(graph.ends.map(|end| (end.slot, graph.simple || graph.connected)));
                 }
             }
             Statement::Require(_) | Statement::If(_) => {}
         });
         fields.into_iter().for_each(|values| layout.add_references(values));
-        ends.into_iter().for_each(|end| layout.purposes[end.0].may_repeat = false);
+        for (end, is_constrained) in ends {
+            let purpose = &mut layout.purposes[end.0];
+            (purpose.is_end, purpose.may_repeat) = (true, purpose.may_repeat && !is_constrained);
+        }
         for (purpose, slot) in layout.purposes.iter_mut().zip(slots) {
             let is_number = slot.role == Role::Value && slot.kind != Kind::Text;
             purpose.is_quantity = is_number && !purpose.is_counter && purpose.referent.is_none();

@@ -12,8 +12,10 @@ use crate::spec::{Count, CountKind, Domain, Env, Extent, Line, Slot, Spec, State
 
 /// Mending one `require` may break another.
 const ROUNDS_OF_MENDING: usize = 3;
-/// Items that a count asks for and the input never had.
-const MOST_INVENTED: usize = 1000;
+/// Characters that a count may ask for beyond those of the input. A string is lengthened by repeating it.
+const MOST_INVENTED: usize = 1_000_000;
+/// A new element or round counts as this many.
+const ITEM_WEIGHT: usize = 1000;
 
 /// The text of the edited input. It is nearly always valid, but the reader has to say so.
 pub fn rebuild(spec: &Spec, layout: &Layout, mut edit: Edit) -> Option<Vec<u8>> {
@@ -143,7 +145,7 @@ impl Rebuild<'_> {
         let (extent, old) = (self.env.extent(count).ok()?, self.take_items(count.slot));
         let kept = old.clone().filter(|&item| !self.edit.is_dropped(count.slot, item)).count();
         let (wanted, mut made) = (kept.clamp(extent.least, extent.most), 0);
-        self.allow_new(wanted.saturating_sub(kept))?;
+        self.allow_new(wanted.saturating_sub(kept).saturating_mul(ITEM_WEIGHT))?;
         self.env.push_count(count.slot, wanted);
         for item in old {
             if made == wanted || self.edit.is_dropped(count.slot, item) {
@@ -156,8 +158,8 @@ impl Rebuild<'_> {
         (made..wanted).try_for_each(|item| self.invent(|rebuild| build(rebuild, &extent, item)))
     }
 
-    fn allow_new(&mut self, items: usize) -> Option<()> {
-        self.invented = self.invented.saturating_add(items);
+    fn allow_new(&mut self, weight: usize) -> Option<()> {
+        self.invented = self.invented.saturating_add(weight);
         (self.invented <= MOST_INVENTED).then_some(())
     }
 
@@ -209,7 +211,11 @@ impl Rebuild<'_> {
         let missing = usize::try_from(least - text.len() as i128).unwrap_or(0);
         self.allow_new(missing)?;
         (0..missing).for_each(|_| self.origins.push(slot, None));
-        text.resize(text.len() + missing, fit_character(&values.domain, limits, 0));
+        let len = text.len() + missing;
+        text.extend((text.is_empty() && missing > 0).then(|| fit_character(&values.domain, limits, 0)));
+        while text.len() < len {
+            text.extend_from_within(..text.len().min(len - text.len()));
+        }
         self.env.push_text(slot, text);
         Some(())
     }

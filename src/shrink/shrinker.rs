@@ -44,7 +44,7 @@ impl Pass {
 }
 
 /// Even the largest input gets this many questions from a pass.
-const FEWEST_QUESTIONS: usize = 4;
+const FEWEST_QUESTIONS: usize = 5;
 
 struct Specimen {
     input: Input,

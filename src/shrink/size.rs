@@ -13,6 +13,11 @@ impl Measured {
         Self { tokens: token_count(&text), text }
     }
 
+    /// Whether it has lost over a hundredth of the tokens. Less than that is a creep.
+    pub fn has_far_fewer_tokens_than(&self, other: &Self) -> bool {
+        self.tokens + other.tokens / 100 < other.tokens
+    }
+
     pub fn is_smaller_than(&self, other: &Self) -> bool {
         let by_size = (self.tokens, self.text.len()).cmp(&(other.tokens, other.text.len()));
         by_size.then_with(|| keys(&self.text).cmp(keys(&other.text))).is_lt()

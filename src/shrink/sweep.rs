@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use super::inquiry::Outcome;
 
+/// A chunk that is less than one of this many parts of a list is a small gain.
+const CREEP: usize = 500;
+
 /// Items that leave the list when an attempt on them succeeds.
 pub trait Items {
     fn len(&mut self) -> usize;
@@ -29,9 +32,10 @@ pub fn sweep(items: &mut impl Items) -> Outcome {
         let len = items.len();
         // A long list that needs all its items would otherwise be tried in vain at every size.
         if !has_progressed && may_be_tight && len > 4 * items.patience() {
-            let small = [1, 1, 2, 4].map(|size| places.chunk(len, size));
+            let small = [2, 1, 4, 1].map(|size| places.chunk(len, size));
             let ends = [len - 1..len, 0..1];
-            if items.attempt(&[&ends[..], &small].concat())?.is_none() {
+            let probes: Vec<_> = ends.into_iter().chain(small).take(items.patience() + 2).collect();
+            if items.attempt(&probes)?.is_none() {
                 break;
             }
             may_be_tight = false;
@@ -43,9 +47,14 @@ pub fn sweep(items: &mut impl Items) -> Outcome {
 
 /// Goes from the end to the start where it can afford to, and otherwise by samples.
 fn sweep_by(items: &mut impl Items, size: usize, places: &mut Places) -> Outcome<bool> {
-    let (mut end, mut has_progressed) = (items.len(), false);
+    let (mut end, mut successes) = (items.len(), 0);
+    let start = end;
     loop {
         let (len, patience) = (items.len(), items.patience());
+        // Small gains that are scattered all over a long list are left to the passes that see its structure.
+        if successes > patience && start.saturating_sub(len) < successes * len / CREEP {
+            return Ok(true);
+        }
         end = end.min(len);
         let is_complete = end.div_ceil(size) <= patience;
         let chunks: Vec<_> = if is_complete {
@@ -54,8 +63,8 @@ fn sweep_by(items: &mut impl Items, size: usize, places: &mut Places) -> Outcome
             let samples = std::iter::repeat_with(|| places.chunk(len, size));
             std::iter::once(len - size..len).chain(samples).take(patience).collect()
         };
-        let Some(taken) = items.attempt(&chunks)? else { return Ok(has_progressed) };
-        has_progressed = true;
+        let Some(taken) = items.attempt(&chunks)? else { return Ok(successes > 0) };
+        successes += 1;
         let reached = gallop(items, chunks[taken].start, size)?;
         end = if is_complete { reached } else { items.len() };
     }

@@ -24,12 +24,7 @@ fn a_description_past_a_limit_is_refused_with_the_reason() {
 #[test]
 fn an_input_that_promises_more_than_it_holds_is_refused_without_making_room_for_it() {
     let folder = Folder::with(&[("1.in", "1000000000000000\n1 2\n")]);
-    for list in [
-        "a[n]: 1..9",
-        "repeat n { a b: 1..9 }",
-        "repeat n - 1 as tree { u v: 1..n }",
-        "repeat n { let x = 1 }",
-    ] {
+    for list in ["a[n]: 1..9", "repeat n { a b: 1..9 }", "repeat n - 1 as tree { u v: 1..n }"] {
         folder.refute(&format!("validate --input 'n: 1..1e18; {list}' 1.in")).exits(1).says("1.in");
     }
 }

@@ -18,11 +18,11 @@ const MOST_IN_STEP: usize = 100;
 const FEW_POSITIONS: usize = 12;
 
 pub fn rounds_and_elements(shrinker: &mut Shrinker) -> Outcome {
-    for_each_axis(shrinker, |chart, axis| !is_text(chart, axis), in_every_manner)
+    for_each_axis(shrinker, |chart, axis| !chart.is_text(axis), in_every_manner)
 }
 
 pub fn characters(shrinker: &mut Shrinker) -> Outcome {
-    for_each_axis(shrinker, is_text, |shrinker, name, manners| {
+    for_each_axis(shrinker, Chart::is_text, |shrinker, name, manners| {
         in_every_manner(shrinker, name, manners)?;
         in_pairs(shrinker, name, manners)
     })
@@ -41,7 +41,7 @@ pub fn briefly(shrinker: &mut Shrinker) -> Outcome {
 pub fn by_structure(shrinker: &mut Shrinker) -> Outcome {
     for_each_axis(
         shrinker,
-        |chart, axis| axis.len > 3 && !is_text(chart, axis),
+        |chart, axis| axis.len > 3 && !chart.is_text(axis),
         |shrinker, name, manners| {
             for ordering in [Ordering::Connection, Ordering::Degree, Ordering::Value] {
                 sweep(&mut Positions { shrinker, names: &[name], manner: manners[0], ordering })?;
@@ -85,11 +85,8 @@ pub fn in_step(shrinker: &mut Shrinker) -> Outcome {
     })
 }
 
-fn is_text(chart: &Chart, axis: &Axis) -> bool {
-    !axis.members.is_empty() && axis.members.iter().all(|&(member, _)| chart.sequences[member].is_text)
-}
-
-/// The outermost first, and of those the longest. It gives up after many in a row that yield nothing.
+/// Those that hold tokens first, since cutting the others only takes away slack; then the outermost, and of
+/// those the longest. It gives up after many in a row that yield nothing.
 fn for_each_axis(
     shrinker: &mut Shrinker,
     is_wanted: impl Fn(&Chart, &Axis) -> bool,
@@ -99,8 +96,9 @@ fn for_each_axis(
     while in_vain < shrinker.inquiry.share(100).max(4) {
         let (chart, before) = (shrinker.chart(), Rc::clone(&shrinker.inquiry.current));
         let open = chart.axes.iter().filter(|axis| axis.len > axis.least && !done.contains(&axis.name));
-        let next =
-            open.filter(|axis| is_wanted(&chart, axis)).min_by_key(|axis| (axis.depth, Reverse(axis.len)));
+        let holds_no_token = |axis: &Axis| axis.members.is_empty() || chart.is_text(axis);
+        let rank = |axis: &&Axis| (holds_no_token(axis), axis.depth, Reverse(axis.len));
+        let next = open.filter(|axis| is_wanted(&chart, axis)).min_by_key(rank);
         let Some(axis) = next else { break };
         done.insert(axis.name);
         work(shrinker, axis.name, Manner::all_for(axis))?;

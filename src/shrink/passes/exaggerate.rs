@@ -1,42 +1,50 @@
-//! Makes values more extreme, so that fewer of them are enough for an overflow or a long route.
+//! Makes an input more extreme, so that less of it is enough for an overflow or a long route.
+
+use std::rc::Rc;
 
 use super::columns::push_in_chunks;
+use super::patterns::{self, FOR_LETTERS, FOR_POSITIONS, FOR_QUANTITIES, Form, Pattern};
 use super::{delete, trim};
-use crate::shrink::chart::{Cell, Chart, Limits};
+use crate::shrink::chart::{Cell, Chart};
 use crate::shrink::edit::Edit;
 use crate::shrink::inquiry::Outcome;
 use crate::shrink::shrinker::Shrinker;
-use crate::spec::Slot;
+use crate::spec::{Kind, Slot};
 
-/// A new value from the cell's limits, its place in the column and its value.
-type Pattern = fn(Limits, usize, i128) -> i128;
+/// A failure that needs no more bytes than this is not one of size, which longer strings would help.
+const LONG_TEXT: usize = 500;
 
-const PATTERNS: [Pattern; 8] = [
-    |limits, _, _| limits.high,
-    |limits, _, _| limits.low,
-    |limits, nth, _| if nth % 2 == 0 { limits.low } else { limits.high },
-    |limits, _, value| if value <= limits.low / 2 + limits.high / 2 { limits.low } else { limits.high },
-    |limits, nth, _| limits.high.saturating_sub(nth as i128),
-    |limits, nth, _| limits.low.saturating_add(nth as i128),
-    |_, nth, _| 1 << nth.min(126),
-    |_, _, value| value.saturating_mul(2),
-];
-
-pub fn columns(shrinker: &mut Shrinker) -> Outcome {
-    let slots = shrinker.layout.slots(|purpose| purpose.is_quantity);
-    let together = (slots.len() > 1).then(|| slots.clone());
-    for group in slots.iter().map(|&slot| vec![slot]).chain(together) {
-        for pattern in PATTERNS {
-            and_delete(shrinker, |shrinker| {
-                let chart = shrinker.chart();
-                let cells = chart.cells_of(&group);
-                let change = |nth: usize, value| pattern(chart.limits(cells[nth]), cells[nth].at, value);
-                shrinker.attempt([Edit::changing(&chart, &cells, change)]).map(drop)
-            })?;
+/// Whole columns and graphs at a stroke.
+pub fn wholesale(shrinker: &mut Shrinker) -> Outcome {
+    let (layout, spec) = (Rc::clone(&shrinker.layout), shrinker.spec);
+    try_edit(shrinker, |chart| Some(patterns::widest(chart, &layout)))?;
+    for form in Form::ALL {
+        try_edit(shrinker, |chart| patterns::reshaped(chart, &layout, form))?;
+    }
+    let quantities = layout.slots(|purpose| purpose.is_quantity);
+    let alone = layout.slots(|purpose| purpose.is_editable && !purpose.is_counter && !purpose.is_end);
+    let together = (quantities.len() > 1).then_some(quantities);
+    for slots in alone.into_iter().map(|slot| vec![slot]).chain(together) {
+        let kinds: &[&[Pattern]] = match layout.of(slots[0]) {
+            purpose if purpose.is_quantity => &[&FOR_POSITIONS, &FOR_QUANTITIES],
+            purpose if purpose.referent.is_some() => &[&FOR_POSITIONS],
+            _ if spec.slot(slots[0]).kind == Kind::Text => &[&FOR_LETTERS],
+            _ => &[],
+        };
+        for pattern in kinds.concat() {
+            try_edit(shrinker, |chart| Some(patterns::patterned(chart, &slots, pattern)))?;
         }
     }
-    for slot in slots {
-        let questions = shrinker.inquiry.share(10);
+    if shrinker.chart().axes.len() > 1 && shrinker.inquiry.current.text.len() > LONG_TEXT {
+        try_edit(shrinker, patterns::lengthened)?;
+    }
+    Ok(())
+}
+
+/// As many values as the failure allows, each as far as it allows.
+pub fn piecemeal(shrinker: &mut Shrinker) -> Outcome {
+    let questions = shrinker.inquiry.share(10);
+    for slot in shrinker.layout.slots(|purpose| purpose.is_quantity) {
         and_delete(shrinker, |shrinker| {
             shrinker.within(questions, |shrinker| push_in_chunks(shrinker, slot, far_end))
         })?;
@@ -45,6 +53,13 @@ pub fn columns(shrinker: &mut Shrinker) -> Outcome {
         })?;
     }
     Ok(())
+}
+
+fn try_edit(shrinker: &mut Shrinker, edit: impl FnOnce(&Chart) -> Option<Edit>) -> Outcome {
+    and_delete(shrinker, |shrinker| {
+        let chart = shrinker.chart();
+        shrinker.attempt([edit(&chart)]).map(drop)
+    })
 }
 
 fn and_delete(shrinker: &mut Shrinker, change: impl FnOnce(&mut Shrinker) -> Outcome) -> Outcome {
@@ -57,7 +72,8 @@ fn and_delete(shrinker: &mut Shrinker, change: impl FnOnce(&mut Shrinker) -> Out
         if shrinker.inquiry.current.text != start.measured.text {
             delete::briefly(shrinker)?;
         }
-        if shrinker.tokens() < start.measured.tokens { trim(shrinker) } else { Ok(()) }
+        let is_worth_more = shrinker.tokens() < start.measured.tokens && !shrinker.inquiry.is_large();
+        if is_worth_more { trim(shrinker) } else { Ok(()) }
     })
 }
 

@@ -6,17 +6,21 @@ mod delete;
 mod exaggerate;
 mod lower;
 mod orderings;
+mod patterns;
 mod restart;
 mod wander;
+
+use std::rc::Rc;
 
 use super::inquiry::Outcome;
 use super::shrinker::{Pass, Shrinker};
 
+const DELETE: Pass = Pass::new("delete", delete::rounds_and_elements);
 const SHORTEN: Pass = Pass::new("shorten strings", delete::characters);
 
 /// These can lower the number of tokens.
 const STRUCTURE: [Pass; 4] = [
-    Pass::new("delete", delete::rounds_and_elements),
+    DELETE,
     Pass::new("delete in step", delete::in_step),
     Pass::new("delete by structure", delete::by_structure),
     Pass::new("merge", delete::by_merging).bold(),
@@ -33,10 +37,12 @@ const VALUES: [Pass; 7] = [
 ];
 
 const FIRST_LOOK: Pass = Pass::new("look among tiny inputs", restart::tiny).one_part_in(30);
-const EXAGGERATE: Pass = Pass::new("exaggerate and delete", exaggerate::columns);
+const EXAGGERATE: Pass = Pass::new("exaggerate and delete", exaggerate::wholesale);
 
 /// For an input that no single step improves.
-const ESCAPES: [Pass; 6] = [
+const ESCAPES: [Pass; 8] = [
+    EXAGGERATE,
+    Pass::new("raise values and delete", exaggerate::piecemeal),
     Pass::new("delete and adjust", wander::delete_and_adjust).one_part_in(4),
     Pass::new("enumerate plain inputs", restart::plain).one_part_in(3),
     Pass::new("generate smaller inputs", restart::smaller).one_part_in(3),
@@ -45,70 +51,77 @@ const ESCAPES: [Pass; 6] = [
     Pass::new("change several values", wander::downhill).one_part_in(6),
 ];
 
-/// Rounds of the value passes that may go by without a token saved. Some values creep for ever.
+/// Rounds of the value passes that may go by with next to no token saved. Some values creep for ever.
 const IDLE_ROUNDS: usize = 6;
-/// Escapes that may succeed without a token saved.
+/// Escapes that may succeed with next to no token saved.
 const IDLE_ESCAPES: usize = 2;
 
 pub fn run_all(shrinker: &mut Shrinker) -> Outcome {
     if !shrinker.inquiry.oracle.knows_validity() {
         return settle(shrinker);
     }
-    shrinker.run(&FIRST_LOOK)?;
-    trim(shrinker)?;
-    shrinker.run(&EXAGGERATE)?;
+    for pass in [FIRST_LOOK, DELETE, EXAGGERATE] {
+        shrinker.run(&pass)?;
+    }
     let mut idle = 0;
     loop {
         settle(shrinker)?;
-        let tokens = shrinker.tokens();
+        let before = Rc::clone(&shrinker.inquiry.current);
         shrinker.inquiry.oracle.turning_to_long_shots();
         if restart::is_proven_smallest(shrinker)? || idle == IDLE_ESCAPES || !escape(shrinker)? {
             return Ok(());
         }
-        idle = if shrinker.tokens() < tokens { 0 } else { idle + 1 };
+        idle = if shrinker.inquiry.current.has_far_fewer_tokens_than(&before) { 0 } else { idle + 1 };
     }
 }
 
-/// Ends early when a token is saved, and otherwise says whether anything else was.
+/// Ends early when tokens are saved, and otherwise says whether anything else was.
 fn escape(shrinker: &mut Shrinker) -> Outcome<bool> {
-    let (tokens, mut has_progressed) = (shrinker.tokens(), false);
-    for pass in [&EXAGGERATE].into_iter().chain(&ESCAPES) {
+    let (before, mut has_progressed) = (Rc::clone(&shrinker.inquiry.current), false);
+    for pass in &ESCAPES {
         has_progressed |= shrinker.run(pass)?;
-        if shrinker.tokens() < tokens {
+        if shrinker.inquiry.current.has_far_fewer_tokens_than(&before) {
             break;
         }
     }
     Ok(has_progressed)
 }
 
-/// Deletes all that can be. Strings come last, since a token saved counts for more than any bytes.
+/// Deletes what can be. Strings come last, since a token saved counts for more than any bytes.
 fn trim(shrinker: &mut Shrinker) -> Outcome {
-    loop {
-        let mut has_progressed = false;
+    let mut idle = 0;
+    while idle <= shrinker.inquiry.share(200) {
+        let before = Rc::clone(&shrinker.inquiry.current);
         for pass in STRUCTURE.iter().chain([&SHORTEN]) {
-            has_progressed = has_progressed || shrinker.run(pass)?;
+            if shrinker.run(pass)? && shrinker.inquiry.current.has_far_fewer_tokens_than(&before) {
+                break;
+            }
         }
-        if !has_progressed {
-            return Ok(());
+        let (after, bytes) = (&shrinker.inquiry.current, before.text.len());
+        if !after.is_smaller_than(&before) {
+            break;
         }
+        let has_gained = after.has_far_fewer_tokens_than(&before) || after.text.len() + bytes / 100 < bytes;
+        idle = if has_gained { 0 } else { idle + 1 };
     }
+    Ok(())
 }
 
 /// Runs the ordinary passes to a fixed point.
 pub fn settle(shrinker: &mut Shrinker) -> Outcome {
+    trim(shrinker)?;
     let mut idle = 0;
     // A large input has too many values for another round to matter.
     while idle < IDLE_ROUNDS.min(1 + shrinker.inquiry.share(100)) {
-        trim(shrinker)?;
-        let (tokens, mut has_progressed) = (shrinker.tokens(), false);
+        let (before, mut has_progressed) = (Rc::clone(&shrinker.inquiry.current), false);
         for pass in &VALUES {
             has_progressed |= shrinker.run(pass)?;
         }
         if !has_progressed {
             break;
         }
-        trim(shrinker)?;
-        idle = if shrinker.tokens() < tokens { 0 } else { idle + 1 };
+        if shrinker.inquiry.is_large() { shrinker.run(&DELETE).map(drop) } else { trim(shrinker) }?;
+        idle = if shrinker.inquiry.current.has_far_fewer_tokens_than(&before) { 0 } else { idle + 1 };
     }
     Ok(())
 }

@@ -7,8 +7,8 @@ use crate::spec::{Kind, Role, Slot, Source, Spec};
 
 /// A least value up to this is taken for a limit of the problem, and a greater one for the generator's whim.
 const HIGHEST_FLOOR: i128 = 3;
-/// Fewer values than this say nothing about their least.
-const ENOUGH_VALUES: usize = 8;
+/// With so many values for each in their range, chance would seldom have missed one more.
+const ENOUGH_EACH: i128 = 2;
 
 /// A description that reads `text`, writes the same lines again, and explains their number.
 pub fn guess(text: &[u8], samples: &[Vec<u8>]) -> Option<Spec> {
@@ -32,7 +32,8 @@ pub fn with_floors(spec: Spec, text: &[u8], samples: &[Vec<u8>]) -> Spec {
     let floors = numbers.filter_map(|(nth, slot)| {
         let values = || inputs.iter().flat_map(|input| input.numbers(Slot(nth))).copied();
         let least = values().min().filter(|least| (2..=HIGHEST_FLOOR).contains(least))?;
-        let is_evident = values().count() >= ENOUGH_VALUES && values().any(|value| value > least);
+        let range = values().max()? - least + 1;
+        let is_evident = range > 1 && values().count() as i128 / ENOUGH_EACH >= range;
         is_evident.then(|| Source::new("draft", format!("{} >= {least}", slot.name)))
     });
     floors.fold(spec.clone(), |spec, floor| spec.narrowed(floor).unwrap_or(spec))

@@ -17,7 +17,7 @@ use crate::shrink;
 use questioner::{Questioner, Reason};
 
 /// The outline of a generator's inputs is guessed from so many of them, or from so many bytes.
-const SAMPLES: u64 = 24;
+const SAMPLES: u64 = 40;
 const SAMPLE_BYTES: usize = 200_000;
 
 /// The smallest confirmed failure of the same kind, as a counterexample.

@@ -1,6 +1,6 @@
 //! Keeps slow runs from eating the time for shrinking.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use crate::exec::{Limits, Warm};
@@ -21,11 +21,12 @@ pub struct Paced<'a> {
     hurried: Option<Executable>,
     /// Its CPU time on the input that is being shrunk, once that is known.
     pub usual: Option<Duration>,
+    quickest: Mutex<Duration>,
 }
 
 impl<'a> Paced<'a> {
     pub fn new(trial: &'a Trial<'a>, full: &'a Executable, usual: Option<Duration>) -> Self {
-        Self { trial, full, hurried: None, usual }
+        Self { trial, full, hurried: None, usual, quickest: Mutex::new(Duration::MAX) }
     }
 
     /// For a program whose time-out is the failure.
@@ -45,6 +46,13 @@ impl<'a> Paced<'a> {
 
     pub fn is_slow(&self, judgement: &Judgement) -> bool {
         judgement.verdict == Verdict::TimeLimit || judgement.run.cpu > self.patience()
+    }
+
+    /// What even its quickest run takes, as a runtime does to start, is left out.
+    pub fn comes_near_limit(&self, judgement: &Judgement) -> bool {
+        let mut quickest = self.quickest.lock().unwrap_or_else(PoisonError::into_inner);
+        *quickest = judgement.run.cpu.min(*quickest);
+        judgement.run.cpu - *quickest > self.executable().limits.cpu / 4
     }
 
     pub fn hurry(&mut self) {

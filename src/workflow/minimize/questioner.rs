@@ -239,7 +239,7 @@ impl<'a> Questioner<'a> {
         let (jury, executable, mut at) = (&self.trial.arena.jury, self.solution.executable(), 0);
         let wanted = self.failure.judgement.verdict;
         let is_slow = |judgement: &Judgement| match wanted {
-            Verdict::TimeLimit => judgement.run.cpu > executable.limits.cpu / 4,
+            Verdict::TimeLimit => self.solution.comes_near_limit(judgement),
             _ => self.solution.is_slow(judgement),
         };
         while at < cases.len() {
