@@ -10,10 +10,11 @@ use super::{doctor, inputs, judging, merge, testdata, transfer};
 #[command(
     name = "refute",
     version,
-    max_term_width = 110,
     after_help = "Examples:
-  refute                       check every problem of the harness
   refute stress mine.cpp --ref brute.py --input 'n: 1..100; a[n]: 1..1e9'
+  refute test mine.cpp --dir samples    run the cases in a folder
+  refute init abc301d samples           start a harness from them
+  refute                                check every problem of the harness
 
 Exit status: 0 all as expected, 1 refuted, 2 the question could not be answered, 130 interrupted."
 )]

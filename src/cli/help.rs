@@ -3,7 +3,7 @@
 use clap::CommandFactory;
 
 use super::command::Cli;
-use super::flags::{JUDGING, PROBLEM, REPORTS, SEARCH};
+use super::flags::{JUDGING, LIMITED, PROBLEM, REPORTS, SEARCH};
 use super::status::Status;
 use crate::report;
 use crate::workflow::SetupError;
@@ -14,9 +14,11 @@ pub fn command() -> clap::Command {
     command.build();
     command.mut_subcommands(|subcommand| {
         let (groups, flags) = unused(subcommand.get_name());
+        let refused = LIMITED.iter().filter(|flag| !flag.commands.contains(&subcommand.get_name()));
+        let flags: Vec<&str> = flags.split(' ').chain(refused.map(|flag| flag.name)).collect();
         subcommand.mut_args(|flag| {
             let is_unused = flag.get_help_heading().is_some_and(|group| groups.contains(&group))
-                || flag.get_long().is_some_and(|name| flags.split(' ').any(|unused| unused == name));
+                || flag.get_long().is_some_and(|name| flags.contains(&name));
             if flag.is_global_set() && is_unused { flag.hide(true) } else { flag }
         })
     })
@@ -29,12 +31,12 @@ fn unused(command: &str) -> (&'static [&'static str], &'static str) {
         "stress" => (&[], "fresh"),
         "test" => (&[SEARCH], "gen input-limit fresh"),
         "run" => (&[SEARCH, REPORTS], "gen validator where input-limit ref checker no-skip jobs"),
-        "shrink" => (&[], "gen input-limit no-skip cases time exhaustive no-shrink shard fresh"),
-        "slow" => (&[], "exhaustive shrink-time no-shrink no-skip shard fresh"),
+        "shrink" => (&[], "gen input-limit no-skip cases time exhaustive no-shrink fresh"),
+        "slow" => (&[], "exhaustive shrink-time no-shrink no-skip fresh"),
         "gen" | "audit" => (&[REPORTS], "exhaustive"),
         "sample" => (&[JUDGING, REPORTS], "time exhaustive shrink-time no-shrink"),
         "validate" => (&[JUDGING, SEARCH, REPORTS], "gen input-limit"),
-        "merge" => (&[PROBLEM, JUDGING, SEARCH], "shard fresh jobs"),
+        "merge" => (&[PROBLEM, JUDGING, SEARCH], "fresh jobs"),
         "completions" => (&[PROBLEM, JUDGING, SEARCH, REPORTS], "format jobs verbose"),
         _ => (&[PROBLEM, JUDGING, SEARCH, REPORTS], "jobs"),
     }

@@ -6,7 +6,6 @@ use clap::Args;
 
 use super::context::Context;
 use super::flags::Flags;
-use super::reporting::reporting_errors;
 use super::status::Status;
 use crate::workflow::{SetupError, team};
 
@@ -26,22 +25,19 @@ pub struct MergeArguments {
 }
 
 pub fn merge(flags: &Flags, arguments: &MergeArguments) -> Result<Status, SetupError> {
-    reporting_errors(flags, "merge", || {
-        flags.refuse_misuse_in("merge")?;
-        let mut report = team::merge(&arguments.files, flags.no_skip)?;
-        // Merging alone needs no harness, so one that is broken does not stand in its way.
-        let context = Context::new(flags).or_else(|error| {
-            if arguments.save { Err(error) } else { Context::with_harness(flags, PathBuf::from("."), None) }
-        })?;
-        if arguments.save {
-            let harness = context.required_harness()?;
-            let ids = harness.ids();
-            let cases_dir =
-                |id: &str| ids.iter().any(|known| known == id).then(|| harness.root().join("cases").join(id));
-            team::save_counterexamples(&mut report, cases_dir);
-        }
-        let terminal = context.terminal(Some(if report.command == "check" { "check" } else { "merge" }));
-        team::replay(&report, &terminal);
-        context.conclude(report, &terminal)
-    })
+    let mut report = team::merge(&arguments.files, flags.no_skip)?;
+    // Merging alone needs no harness, so one that is broken does not stand in its way.
+    let context = Context::new(flags).or_else(|error| {
+        if arguments.save { Err(error) } else { Context::with_harness(flags, PathBuf::from("."), None) }
+    })?;
+    if arguments.save {
+        let harness = context.required_harness()?;
+        let ids = harness.ids();
+        let cases_dir =
+            |id: &str| ids.iter().any(|known| known == id).then(|| harness.root().join("cases").join(id));
+        team::save_counterexamples(&mut report, cases_dir);
+    }
+    let terminal = context.terminal(Some(if report.command == "check" { "check" } else { "merge" }));
+    team::replay(&report, &terminal);
+    context.conclude(report, &terminal)
 }

@@ -25,24 +25,25 @@ use crate::report;
 use crate::workflow::SetupError;
 use command::{Cli, Command};
 use context::Context;
-use flags::Format;
+use flags::{Flags, Format};
 use status::Status;
 
 pub fn main() -> ExitCode {
     let arguments: Vec<OsString> = std::env::args_os().collect();
-    let parsed =
-        help::command().try_get_matches_from(&arguments).and_then(|matches| Cli::from_arg_matches(&matches));
+    let parsed = help::command().try_get_matches_from(&arguments).and_then(|matches| {
+        Ok((Cli::from_arg_matches(&matches)?, matches.subcommand_name().unwrap_or("check").to_owned()))
+    });
     let status = match parsed {
-        Ok(cli) => {
+        Ok((cli, name)) => {
             let format = cli.flags.format;
-            execute(cli).unwrap_or_else(|error| fail(&error, format))
+            execute(cli, &name).unwrap_or_else(|error| fail(&error, format))
         }
         Err(error) => refuse(&error, &arguments),
     };
     ExitCode::from(status as u8)
 }
 
-fn execute(Cli { flags, command }: Cli) -> Result<Status, SetupError> {
+fn execute(Cli { flags, command }: Cli, name: &str) -> Result<Status, SetupError> {
     if let Some(folder) = &flags.directory {
         std::env::set_current_dir(folder)
             .map_err(|error| SetupError::Usage(format!("cannot change to {}: {error}", folder.display())))?;
@@ -51,23 +52,33 @@ fn execute(Cli { flags, command }: Cli) -> Result<Status, SetupError> {
     if !matches!(command, Some(Command::Run(_))) {
         exec::catch_interrupts();
     }
-    match command.unwrap_or_default() {
-        Command::Check(arguments) => judging::check(&flags, &arguments),
-        Command::Test(arguments) => judging::test(&flags, &arguments),
-        Command::Stress(arguments) => judging::stress(&flags, &arguments),
-        Command::Shrink(arguments) => judging::shrink(&flags, &arguments),
-        Command::Run(arguments) => judging::run(&flags, &arguments),
-        Command::Sample(arguments) => inputs::sample(&Context::new(&flags)?, &arguments),
-        Command::Validate(arguments) => inputs::validate(&Context::new(&flags)?, &arguments),
-        Command::Gen(arguments) => testdata::generate(&flags, &arguments),
-        Command::Audit(arguments) => testdata::audit(&flags, &arguments),
-        Command::Slow(arguments) => testdata::slow(&flags, &arguments),
-        Command::Import(arguments) => transfer::import(&flags, &arguments),
-        Command::Export(arguments) => transfer::export(&flags, &arguments),
-        Command::Init(arguments) => transfer::init(&flags, &arguments),
-        Command::Listen(arguments) => transfer::listen(&flags, &arguments),
-        Command::Merge(arguments) => merge::merge(&flags, &arguments),
-        Command::Doctor(arguments) => doctor::doctor(&flags, &arguments),
+    flags.refuse_misuse_in(name)?;
+    let run = || dispatch(&flags, command.unwrap_or_default());
+    if flags::JUDGING_COMMANDS.contains(&name) {
+        reporting::reporting_errors(&flags, name, run)
+    } else {
+        run()
+    }
+}
+
+fn dispatch(flags: &Flags, command: Command) -> Result<Status, SetupError> {
+    match command {
+        Command::Check(arguments) => judging::check(flags, &arguments),
+        Command::Test(arguments) => judging::test(flags, &arguments),
+        Command::Stress(arguments) => judging::stress(flags, &arguments),
+        Command::Shrink(arguments) => judging::shrink(flags, &arguments),
+        Command::Run(arguments) => judging::run(flags, &arguments),
+        Command::Sample(arguments) => inputs::sample(&Context::new(flags)?, &arguments),
+        Command::Validate(arguments) => inputs::validate(&Context::new(flags)?, &arguments),
+        Command::Gen(arguments) => testdata::generate(flags, &arguments),
+        Command::Audit(arguments) => testdata::audit(flags, &arguments),
+        Command::Slow(arguments) => testdata::slow(flags, &arguments),
+        Command::Import(arguments) => transfer::import(flags, &arguments),
+        Command::Export(arguments) => transfer::export(flags, &arguments),
+        Command::Init(arguments) => transfer::init(flags, &arguments),
+        Command::Listen(arguments) => transfer::listen(flags, &arguments),
+        Command::Merge(arguments) => merge::merge(flags, &arguments),
+        Command::Doctor(arguments) => doctor::doctor(flags, &arguments),
         Command::Completions { shell } => help::completions(shell),
     }
 }
@@ -75,9 +86,8 @@ fn execute(Cli { flags, command }: Cli) -> Result<Status, SetupError> {
 fn fail(error: &SetupError, format: Format) -> Status {
     if format == Format::Json {
         let _ = report::print_json_error(&error.report());
-    } else {
-        report::print_error(&error.to_string());
     }
+    report::print_error(&error.to_string());
     if matches!(error, SetupError::Interrupted) { Status::Interrupted } else { Status::Unanswered }
 }
 

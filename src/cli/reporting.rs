@@ -21,7 +21,6 @@ impl Context<'_> {
         workflow: impl FnOnce(&Session) -> Result<Report, SetupError>,
     ) -> Result<Status, SetupError> {
         let flags = self.flags;
-        flags.refuse_misuse_in(command)?;
         let baselines =
             Arc::new(Baselines::new(command, flags.baseline.as_deref(), flags.save_baseline.as_deref())?);
         let terminal = self.terminal(Some(command));

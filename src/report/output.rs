@@ -11,6 +11,11 @@ pub fn print(text: &str) {
     let _ = writeln!(anstream::stdout().lock(), "{}", defused(text));
 }
 
+/// The width of stdout, if it is a terminal.
+pub(super) fn columns() -> Option<usize> {
+    console::Term::stdout().size_checked().map(|(_, columns)| columns.into())
+}
+
 pub(super) fn print_aside(text: &str) {
     let _ = writeln!(anstream::stderr().lock(), "{}", defused(text));
 }

@@ -7,40 +7,53 @@ use super::style::{FAINT, paint, style_of};
 use super::wording::{Standing, in_order, short_name};
 use crate::workflow::{ProblemResult, SolutionResult};
 
-const HEADINGS: [&str; 8] =
-    ["solution", "verdict", "stored", "generated", "median", "max", "of limit", "memory"];
+const HEADINGS: [&str; 7] = ["solution", "verdict", "cases", "median", "max", "of limit", "memory"];
 /// The name and the verdict; the columns after them are numbers.
 const TEXT_COLUMNS: usize = 2;
+const GAP: &str = "  ";
+const SHORTEST_NAME: usize = 12;
 
-pub fn timings(problem: &ProblemResult) -> String {
+type Row = [String; HEADINGS.len()];
+
+/// Names lose their starts where the rows would not fit in `columns`.
+pub fn timings(problem: &ProblemResult, columns: Option<usize>) -> String {
     let solutions = in_order(problem);
-    let rows: Vec<[String; 8]> = solutions.iter().map(|solution| cells(problem, solution)).collect();
+    let mut rows: Vec<Row> = solutions.iter().map(|solution| cells(problem, solution)).collect();
     let width =
         |column: usize| rows.iter().map(|row| row[column].width()).fold(HEADINGS[column].len(), usize::max);
-    let widths: Vec<usize> = (0..HEADINGS.len()).map(width).collect();
-    let padded = |row: &[String; 8]| -> Vec<String> {
+    let mut widths: Vec<usize> = (0..HEADINGS.len()).map(width).collect();
+    if let Some(columns) = columns {
+        let others = widths[1..].iter().sum::<usize>() + GAP.len() * widths.len();
+        widths[0] = widths[0].min(columns.saturating_sub(others).max(SHORTEST_NAME));
+        rows.iter_mut().for_each(|row| row[0] = end_of(&row[0], widths[0]));
+    }
+    let padded = |row: &Row| -> Vec<String> {
         let pad = |(column, (cell, &width)): (usize, (&String, &usize))| {
             let space = " ".repeat(width - cell.width());
             if column < TEXT_COLUMNS { format!("{cell}{space}") } else { space + cell }
         };
         row.iter().zip(&widths).enumerate().map(pad).collect()
     };
-    let mut lines = vec![paint(FAINT, padded(&HEADINGS.map(str::to_owned)).join("  "))];
+    let mut lines = vec![paint(FAINT, padded(&HEADINGS.map(str::to_owned)).join(GAP))];
     for (row, solution) in rows.iter().zip(solutions) {
         let mut row = padded(row);
         row[1] = paint(style_of(Standing::of(solution)), &row[1]);
-        lines.push(row.join("  "));
+        lines.push(row.join(GAP));
     }
-    lines.iter().map(|line| format!("  {}", line.trim_end())).collect::<Vec<_>>().join("\n")
+    lines.iter().map(|line| format!("{GAP}{}", line.trim_end())).collect::<Vec<_>>().join("\n")
 }
 
-fn cells(problem: &ProblemResult, solution: &SolutionResult) -> [String; 8] {
+fn end_of(name: &str, width: usize) -> String {
+    let shortened = name.char_indices().map(|(at, _)| format!("…{}", &name[at..]));
+    [name.to_owned()].into_iter().chain(shortened).find(|end| end.width() <= width).unwrap_or_default()
+}
+
+fn cells(problem: &ProblemResult, solution: &SolutionResult) -> Row {
     let measured = |figure: String| if solution.has_timings() { figure } else { String::new() };
     [
         short_name(problem, solution),
         solution.verdict.to_string(),
-        measured(grouped(solution.stored_cases)),
-        measured(grouped(solution.cases)),
+        measured(grouped(solution.stored_cases + solution.cases)),
         measured(time(solution.median_cpu_ms)),
         measured(time(solution.max_cpu_ms)),
         measured(percent(solution.max_cpu_ms, solution.time_limit_ms)),

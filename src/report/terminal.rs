@@ -6,12 +6,14 @@ use super::coverage;
 use super::figures::{counted, grouped, memory, time};
 use super::finding::{explanation, labelled_rows};
 use super::harmless::{harmless, harmless_lines};
-use super::output::{print, print_aside, print_error};
+use super::output::{columns, print, print_aside, print_error};
 use super::progress::Progress;
 use super::style::{BAD, CAUTION, FAINT, GOOD, STRONG, paint, style_of};
 use super::table::timings;
 use super::testdata::slowest_rows;
-use super::wording::{Conclusion, Standing, failed, problem_name, sentence, short_name, shown_failures};
+use super::wording::{
+    Conclusion, Standing, errors, failed, problem_name, sentence, short_name, shown_failures,
+};
 use crate::workflow::{Ending, Event, Events, ProblemResult, Report, SolutionResult, milliseconds};
 
 /// Of more stored cases than this, `test` lists only the first that fail.
@@ -75,7 +77,7 @@ impl Terminal {
             Event::Judged(problem, solution) => self.print(&self.solution(command, problem, solution)),
             Event::ProblemFinished(problem) => {
                 if !problem.solutions.is_empty() {
-                    self.print(&format!("\n{}", timings(problem)));
+                    self.print(&format!("\n{}", timings(problem, columns())));
                 }
                 problem.error.iter().for_each(|error| print_error(&error.message));
             }
@@ -173,6 +175,8 @@ impl Events for Terminal {
                 print_aside(&paint(FAINT, harmless(detail)))
             }
             (_, Some(command)) => self.show_result(command, event),
+            // The JSON may well be going to a file.
+            (Event::Finished(report), None) => errors(report).into_iter().for_each(print_error),
             (_, None) => {}
         });
     }

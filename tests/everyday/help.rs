@@ -37,7 +37,8 @@ fn help_leaves_out_the_flags_that_a_command_has_no_use_for() {
         ("test", "--checker", "--seed"),
         ("stress", "--exhaustive", "--fresh"),
         ("shrink", "--shrink-time", "--exhaustive"),
-        ("merge", "--format", "--shard <"),
+        ("merge", "--html", "--baseline"),
+        ("slow", "--junit", "--slurm"),
         ("completions", "SHELL", "--jobs"),
     ] {
         folder.refute(&format!("{command} --help")).says(used).never_says(unused);

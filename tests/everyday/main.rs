@@ -9,6 +9,7 @@ mod names;
 mod saved;
 mod settings;
 mod situations;
+mod terminal;
 mod watch;
 
 use support::{Folder, sum};

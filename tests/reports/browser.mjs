@@ -17,10 +17,11 @@ const DESKTOP = { width: 1200, height: 900 };
 const PHONE = { width: 360, height: 740 };
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "refute-browser-"));
+const env = { ...process.env, GITHUB_ACTIONS: "", REFUTE_CACHE_DIR: path.join(folder, ".cache") };
 let browser;
 
 function refute(...words) {
-  const run = spawnSync(REFUTE, words, { cwd: folder, encoding: "utf8", env: { ...process.env, GITHUB_ACTIONS: "" } });
+  const run = spawnSync(REFUTE, words, { cwd: folder, encoding: "utf8", env });
   assert.equal(run.status, 1, run.stdout + run.stderr);
   return run.stdout;
 }
@@ -36,6 +37,7 @@ before(async () => {
   const model = report.problems.find((problem) => problem.id === "leaves");
   const runs = (run) => Array.from({ length: 40 }, (_, n) => ({ ...run, case: `generated/${n}.in`, input_bytes: 9 * n * n }));
   const solutions = model.solutions.map((solution) => ({ ...solution, runs: [...solution.runs, ...runs(solution.runs[0])] }));
+  solutions[0].counterexample.message = `</noscript>${MARKUP}`;
   report.problems = Array.from({ length: 500 }, (_, n) => ({ ...model, id: `problem-${n}`, solutions }));
   fs.writeFileSync(path.join(folder, "large.json"), JSON.stringify(report));
   refute("merge", "large.json", "--html", "large.html");
@@ -117,11 +119,17 @@ test("everything is within reach of the keyboard", () =>
 test("a report of 500 problems is folded, and any of them can be found and opened", () =>
   visit("large.html", {}, async (page) => {
     assert.ok((await page.locator("details[open]").count()) <= 15);
+    assert.ok((await page.evaluate(() => document.querySelectorAll("*").length)) < 40_000);
     await page.keyboard.press("/");
     await page.keyboard.type("problem-437");
     await page.keyboard.press("Tab");
     await page.keyboard.press("Enter");
     const shown = page.locator(".problem:not([hidden])");
     assert.equal(await shown.count(), 1);
-    assert.ok(await shown.locator(".matrix th", { hasText: "generated/39.in" }).isVisible());
+    await shown.locator(".matrix th", { hasText: "generated/39.in" }).waitFor();
+    await shown.locator(".solutions a").first().click();
+    const opened = card(page, "misses_the_last").nth(437);
+    await opened.locator(".copy").waitFor();
+    assert.ok((await opened.locator(".why").textContent()).endsWith(MARKUP));
+    assert.equal(await page.locator("img").count(), 0);
   }));

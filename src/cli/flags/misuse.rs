@@ -4,23 +4,46 @@ use std::path::Path;
 
 use super::Flags;
 use crate::problem::shown;
+use crate::report::print_hint;
 use crate::workflow::SetupError;
 
-const MEASURING: &[&str] = &["check", "test"];
-const ON_A_CLUSTER: &[&str] = &["check", "stress"];
+/// Those whose result is a verdict for each solution, which every report can show.
+pub const JUDGING_COMMANDS: &[&str] = &["check", "test", "stress", "shrink", "slow", "merge"];
+
+/// A flag that only some commands can honour.
+pub struct Limited {
+    pub name: &'static str,
+    pub commands: &'static [&'static str],
+    is_given: fn(&Flags) -> bool,
+}
+
+pub const LIMITED: [Limited; 5] = [
+    Limited { name: "baseline", commands: &["check", "test"], is_given: |it| it.baseline.is_some() },
+    Limited {
+        name: "save-baseline",
+        commands: &["check", "test"],
+        is_given: |it| it.save_baseline.is_some(),
+    },
+    Limited { name: "shard", commands: &["check", "test", "stress"], is_given: |it| it.shard.is_some() },
+    Limited { name: "slurm", commands: &["check", "stress"], is_given: |it| it.slurm.is_some() },
+    Limited { name: "sbatch", commands: &["check", "stress"], is_given: |it| !it.sbatch.is_empty() },
+];
 
 impl Flags {
     /// Call it before the work starts, so that an hour's run is not lost to a mistyped flag.
     pub fn refuse_misuse_in(&self, command: &str) -> Result<(), SetupError> {
-        let limited = [
-            ("--baseline", self.baseline.is_some(), MEASURING),
-            ("--save-baseline", self.save_baseline.is_some(), MEASURING),
-            ("--slurm", self.slurm.is_some(), ON_A_CLUSTER),
-        ];
-        if let Some((flag, _, commands)) =
-            limited.iter().find(|(_, is_given, commands)| *is_given && !commands.contains(&command))
+        if let Some(Limited { name, commands, .. }) =
+            LIMITED.iter().find(|flag| (flag.is_given)(self) && !flag.commands.contains(&command))
         {
-            return Err(SetupError::Usage(format!("{flag} is for `{}`", commands.join("` and `"))));
+            let commands = commands.join("`, `");
+            return Err(SetupError::Usage(format!(
+                "`{command}` takes no --{name}, which is for `{commands}`"
+            )));
+        }
+        if (self.junit.is_some() || self.html.is_some()) && !JUDGING_COMMANDS.contains(&command) {
+            print_hint(&format!(
+                "`{command}` writes no --junit or --html report; --format json gives its result"
+            ));
         }
         let clashes = [
             (

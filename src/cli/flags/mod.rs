@@ -13,6 +13,7 @@ use crate::exec::{ByteSize, Mode};
 use crate::problem::{parse_count, parse_duration, parse_size};
 use crate::toolchain::BonusPreset;
 use crate::workflow::Shard;
+pub use misuse::{JUDGING_COMMANDS, LIMITED};
 
 pub const PROBLEM: &str = "The problem";
 pub const JUDGING: &str = "Judging";
@@ -60,7 +61,7 @@ pub struct Flags {
     /// Extra time and memory for slower languages: none or baekjoon
     #[arg(long, global = true, value_name = "PRESET", help_heading = JUDGING)]
     pub bonus: Option<BonusPreset>,
-    /// tokens, lines, exact, caseless, float:1e-6, icpc, a testlib program, or icpc=PROGRAM
+    /// tokens, lines, exact, caseless, float:1e-6, icpc, PROGRAM or icpc=PROGRAM
     #[arg(long, global = true, value_name = "RULE", help_heading = JUDGING)]
     pub checker: Option<String>,
     /// An interactor program; icpc=PROGRAM for the ICPC convention
@@ -107,7 +108,7 @@ pub struct Flags {
     /// Write one self-contained web page
     #[arg(long, global = true, value_name = "FILE", help_heading = REPORTS)]
     pub html: Option<PathBuf>,
-    /// Record verdicts and timings; for check and test
+    /// Record verdicts and timings
     #[arg(long, global = true, value_name = "FILE", help_heading = REPORTS)]
     pub save_baseline: Option<PathBuf>,
     /// Fail on a changed verdict or a slow-down since --save-baseline
@@ -116,7 +117,7 @@ pub struct Flags {
     /// Do only part I of N, counted from 1; `merge` joins the parts
     #[arg(long, global = true, value_name = "I/N", help_heading = REPORTS)]
     pub shard: Option<Shard>,
-    /// Run N shards as a Slurm job array, and merge them; for check and stress
+    /// Run N shards as a Slurm job array, and merge them
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Shard::MOST), help_heading = REPORTS)]
     pub slurm: Option<u64>,
     /// Options to pass on to sbatch, such as '--partition=long --time=8:00:00'
@@ -129,8 +130,8 @@ pub struct Flags {
     /// Work as if started in DIR
     #[arg(short = 'C', global = true, value_name = "DIR", help_heading = GENERAL)]
     pub directory: Option<PathBuf>,
-    /// With json, stdout holds one object and nothing else
-    #[arg(long, global = true, value_enum, default_value_t, help_heading = GENERAL)]
+    /// text, or json: one object on stdout and nothing else
+    #[arg(long, global = true, value_enum, hide_possible_values = true, default_value_t, help_heading = GENERAL)]
     pub format: Format,
     /// How many programs run at once [default: the number of cores]
     #[arg(short, long, global = true, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_JOBS), help_heading = GENERAL)]

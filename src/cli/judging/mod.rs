@@ -10,7 +10,6 @@ use clap::Args;
 
 use super::context::Context;
 use super::flags::Flags;
-use super::reporting::reporting_errors;
 use super::status::Status;
 use super::target::Need;
 use super::watch::watching;
@@ -18,11 +17,13 @@ use crate::problem::{Verdict, read_case, read_standard_input};
 use crate::workflow::{self, CHECK_SEED, Options, SetupError, Subject};
 use crate::{exec, report};
 
-/// Build everything, run the stored cases, stress-test, and hold each solution to its expected verdict
+/// Hold each solution to its expected verdict, on stored and generated cases
 #[derive(Args, Default)]
 #[command(after_help = "Examples:
   refute check
-  refute check 11871 --time 1min --seed 7")]
+  refute check 11871 --time 1min --seed 7
+  refute check --baseline baseline.json --junit junit.xml --html report.html
+  refute check --shard 2/4 --format json > 2.json")]
 pub struct CheckArguments {
     /// The problems to check [default: all]
     #[arg(value_name = "ID")]
@@ -38,6 +39,7 @@ pub struct CheckArguments {
   refute test solutions/11871/mine.cpp
   refute test mine.py --dir test --watch")]
 pub struct TestArguments {
+    /// The solutions
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// A folder of cases, in place of the problem's
@@ -90,6 +92,7 @@ pub struct ShrinkArguments {
   refute run mine.cpp cases/11871/samples/1.in
   echo 3 4 | refute run sum.py")]
 pub struct RunArguments {
+    /// The program's source
     file: PathBuf,
     /// The file to give it as input [default: standard input]
     #[arg(id = "input_path", value_name = "INPUT")]
@@ -97,61 +100,53 @@ pub struct RunArguments {
 }
 
 pub fn check(flags: &Flags, arguments: &CheckArguments) -> Result<Status, SetupError> {
-    reporting_errors(flags, "check", || {
-        let context = Context::new(flags)?;
-        let problems = context.problems(&arguments.ids)?;
-        if arguments.save && flags.shard.is_some() {
-            let why = "a shard that stores a case would change the other shards' cases";
-            return Err(SetupError::Usage(format!("give --save to `refute merge`: {why}")));
-        }
-        let options = Options { save: arguments.save, ..context.options(Some(CHECK_SEED)) };
-        if let Some(tasks) = flags.slurm {
-            let ids = arguments.ids.iter().map(OsString::from);
-            return context.judge_on_slurm("check", tasks, &options, ids, &Vec::from_iter(&problems));
-        }
-        context.judge("check", options, |session| Ok(workflow::check(session, &problems)))
-    })
+    let context = Context::new(flags)?;
+    let problems = context.problems(&arguments.ids)?;
+    if arguments.save && flags.shard.is_some() {
+        let why = "a shard that stores a case would change the other shards' cases";
+        return Err(SetupError::Usage(format!("give --save to `refute merge`: {why}")));
+    }
+    let options = Options { save: arguments.save, ..context.options(Some(CHECK_SEED)) };
+    if let Some(tasks) = flags.slurm {
+        let ids = arguments.ids.iter().map(OsString::from);
+        return context.judge_on_slurm("check", tasks, &options, ids, &Vec::from_iter(&problems));
+    }
+    context.judge("check", options, |session| Ok(workflow::check(session, &problems)))
 }
 
 pub fn test(flags: &Flags, arguments: &TestArguments) -> Result<Status, SetupError> {
     let folder = arguments.dir.as_deref();
     folder.into_iter().for_each(exec::hide_from_programs);
     let need = if folder.is_some() { Need::Nothing } else { Need::Problem };
-    reporting_errors(flags, "test", || {
-        watching(flags, arguments.watch, arguments.files.iter().chain(&arguments.dir), |context, watched| {
-            let subjects = context.subjects(&arguments.files, need)?;
-            watched.add(&subjects);
-            let options = context.options(Some(CHECK_SEED));
-            context.judge("test", options, |session| Ok(workflow::test(session, subjects, folder)))
-        })
+    watching(flags, arguments.watch, arguments.files.iter().chain(&arguments.dir), |context, watched| {
+        let subjects = context.subjects(&arguments.files, need)?;
+        watched.add(&subjects);
+        let options = context.options(Some(CHECK_SEED));
+        context.judge("test", options, |session| Ok(workflow::test(session, subjects, folder)))
     })
 }
 
 pub fn stress(flags: &Flags, arguments: &StressArguments) -> Result<Status, SetupError> {
-    reporting_errors(flags, "stress", || {
-        watching(flags, arguments.watch, &arguments.files, |context, watched| {
-            let subjects = context.subjects(&arguments.files, Need::Problem)?;
-            watched.add(&subjects);
-            // Shards are parts of one search only while they share its seed and its stored cases.
-            let save = !arguments.no_save && flags.shard.is_none();
-            let options = Options { save, ..context.options(flags.shard.map(|_| CHECK_SEED)) };
-            if let Some(tasks) = flags.slurm {
-                let files = arguments.files.iter().map(OsString::from);
-                let problems: Vec<_> = subjects.iter().map(|subject| &subject.problem).collect();
-                return context.judge_on_slurm("stress", tasks, &options, files, &problems);
-            }
-            context.judge("stress", options, |session| Ok(workflow::stress(session, &subjects)))
-        })
+    watching(flags, arguments.watch, &arguments.files, |context, watched| {
+        let subjects = context.subjects(&arguments.files, Need::Problem)?;
+        watched.add(&subjects);
+        // Shards are parts of one search only while they share its seed and its stored cases.
+        let save = !arguments.no_save && flags.shard.is_none();
+        let options = Options { save, ..context.options(flags.shard.map(|_| CHECK_SEED)) };
+        if let Some(tasks) = flags.slurm {
+            let files = arguments.files.iter().map(OsString::from);
+            let problems: Vec<_> = subjects.iter().map(|subject| &subject.problem).collect();
+            return context.judge_on_slurm("stress", tasks, &options, files, &problems);
+        }
+        context.judge("stress", options, |session| Ok(workflow::stress(session, &subjects)))
     })
 }
 
 pub fn shrink(flags: &Flags, arguments: &ShrinkArguments) -> Result<Status, SetupError> {
-    reporting_errors(flags, "shrink", || {
-        let context = Context::new(flags)?;
-        let subjects = context.subjects(&arguments.files, Need::Problem)?;
-        let options = Options { save: arguments.save, ..context.options(Some(CHECK_SEED)) };
-        context.judge("shrink", options, |session| Ok(workflow::shrink(session, &subjects, &arguments.from)))
-    })
+    let context = Context::new(flags)?;
+    let subjects = context.subjects(&arguments.files, Need::Problem)?;
+    let options = Options { save: arguments.save, ..context.options(Some(CHECK_SEED)) };
+    context.judge("shrink", options, |session| Ok(workflow::shrink(session, &subjects, &arguments.from)))
 }
 
 pub fn run(flags: &Flags, arguments: &RunArguments) -> Result<Status, SetupError> {

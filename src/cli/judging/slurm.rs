@@ -19,7 +19,6 @@ impl Context<'_> {
         problems: &[&Problem],
     ) -> Result<Status, SetupError> {
         let flags = self.flags;
-        flags.refuse_misuse_in(command)?;
         let baselines = Baselines::new(command, flags.baseline.as_deref(), None)?;
         let words = [
             vec![command.to_owned()],

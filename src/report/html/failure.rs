@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::diff::{listing, side_by_side};
 use super::figure::drawing;
-use super::{Numbered, class, scrolling, sign};
+use super::{Fold, Numbered, breakable, class, scrolling, sign};
 use crate::problem::Verdict;
 use crate::report::excerpt::{Excerpt, Window};
 use crate::report::figures::counted;
@@ -35,30 +35,30 @@ impl Cards {
         Self { made: 0, bytes_left: CARRIED_BYTES }
     }
 
-    pub fn card(&mut self, (number, solution): Numbered, is_unfolded: bool) -> Markup {
+    pub fn card(&mut self, (number, solution): Numbered, fold: Fold) -> Markup {
         self.made += 1;
         let standing = Standing::of(solution);
         let compilers_words =
             solution.message.as_deref().filter(|_| solution.verdict == Verdict::CompileError);
         let heading = html! {
             (sign(standing))
-            span.what { code.path { (harmless(&solution.path)) } span.faint { (sentence(solution)) } }
+            span.what { code.path { (breakable(&harmless(&solution.path))) } span.faint { (sentence(solution)) } }
             span.badge.(class(standing)) { (solution.verdict) }
         };
         html! {
             @if solution.counterexample.is_none() && compilers_words.is_none() && solution.changes().len() < 2 {
                 div.card.(class(standing)) id={ "s" (number) } { div.heading { (heading) } }
             } @else {
-                details.card.(class(standing)) id={ "s" (number) } open[is_unfolded] {
+                details.card.(class(standing)) id={ "s" (number) } open[fold == Fold::Open] {
                     summary.heading { (heading) }
-                    div.body {
+                    (fold.body(html! {
                         @if let Some(words) = compilers_words { (block("The compiler says", words)) }
                         @for (place, found) in shown_failures(solution).enumerate() {
                             @if place > 0 { p { b { "And " (headline(found)) } } }
                             (self.evidence(found))
                         }
                         @for later in solution.changes().iter().skip(1) { p.note { "Also, " (change(later)) } }
-                    }
+                    }))
                 }
             }
         }

@@ -1,6 +1,7 @@
 //! Draws the tree, graph or grid in a counterexample.
 
 use std::collections::BTreeMap;
+use std::f64::consts::TAU;
 
 use maud::{Markup, html};
 
@@ -80,7 +81,11 @@ fn graph(vertices: &[String], edges: &[FigureEdge], directed: bool, is_tree: boo
     }
     let curves: Vec<(Curve, &FigureEdge)> = (bundles.values())
         .flat_map(|bundle| {
-            (0..bundle.len()).map(|place| (Curve::of(bundle, place, &places, radius), bundle[place]))
+            let vertex = bundle[0].from;
+            let free = free_side(vertex, &edges, &places);
+            let places = &places;
+            (0..bundle.len())
+                .map(move |place| (Curve::of(bundle, place, places, radius, free), bundle[place]))
         })
         .collect();
     let extent = |of: fn(&Point) -> f64, margin: f64| {
@@ -113,13 +118,16 @@ struct Curve {
 }
 
 impl Curve {
-    /// Edges between the same two vertices bow away from each other, and loops nest.
-    fn of(bundle: &[&FigureEdge], place: usize, places: &[Point], radius: f64) -> Self {
+    /// Edges between the same two vertices bow away from each other, and loops nest on the `free` side.
+    fn of(bundle: &[&FigureEdge], place: usize, places: &[Point], radius: f64, free: Point) -> Self {
         let edge = bundle[place];
         let (from, to) = (places[edge.from], places[edge.to]);
         let (first_pull, last_pull) = if edge.from == edge.to {
             let height = radius + LOOP_HEIGHT + 26.0 * place as f64;
-            ((from.0 - height * 0.6, from.1 - height), (from.0 + height * 0.6, from.1 - height))
+            let pull = |side: f64| {
+                (from.0 + height * (free.0 - side * free.1), from.1 + height * (free.1 + side * free.0))
+            };
+            (pull(-0.6), pull(0.6))
         } else {
             let side = if edge.from < edge.to { 1.0 } else { -1.0 };
             let bow = side * 30.0 * (place as f64 - (bundle.len() - 1) as f64 / 2.0);
@@ -148,6 +156,15 @@ impl Curve {
             middle: (halfway(|it| it.0), halfway(|it| it.1)),
         }
     }
+}
+
+/// The direction from a vertex that is farthest from all of its edges.
+fn free_side(vertex: usize, edges: &[&FigureEdge], places: &[Point]) -> Point {
+    let links = edges.iter().filter(|edge| (edge.from == vertex) != (edge.to == vertex));
+    let taken = links.map(|edge| direction(places[vertex], places[edge.from + edge.to - vertex]));
+    let crowding = |side: &Point| taken.clone().map(|it| it.0 * side.0 + it.1 * side.1).fold(-1.0, f64::max);
+    let sides = (0..12).map(|hour| (f64::from(hour) * TAU / 12.0).sin_cos()).map(|(x, y)| (x, -y));
+    sides.min_by(|left, right| crowding(left).total_cmp(&crowding(right))).unwrap_or((0.0, -1.0))
 }
 
 fn direction(from: Point, to: Point) -> Point {

@@ -4,8 +4,7 @@ use std::collections::HashMap;
 
 use maud::{Markup, html};
 
-use super::problem::breakable;
-use super::scrolling;
+use super::{breakable, scrolling};
 use crate::problem::{Verdict, case_order};
 use crate::report::figures::{counted, memory, time};
 use crate::report::harmless::harmless;

@@ -23,10 +23,37 @@ const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 /// A browser lays out only what is unfolded, so folding keeps a page of any size quick.
 const UNFOLDED: usize = 5;
+/// With more problems than this, even parsing what is folded would be felt.
+const PARSED_AT_ONCE: usize = 40;
 const EXPECTED_LISTED: usize = 12;
 
 /// A solution, with the number by which links find it.
 type Numbered<'a> = (usize, &'a SolutionResult);
+
+/// How a card starts out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fold {
+    Open,
+    Shut,
+    /// Shut, and no part of the document until it is opened.
+    Packed,
+}
+
+impl Fold {
+    fn open_if(self, is_open: bool) -> Self {
+        if is_open { Self::Open } else { self }
+    }
+
+    /// A browser with scripts keeps `noscript` as mere text, which the script unpacks; one without shows it.
+    fn body(self, content: Markup) -> Markup {
+        let body = html! { div.body { (content) } };
+        if self == Self::Packed {
+            html! { noscript { (body) } }
+        } else {
+            body
+        }
+    }
+}
 
 pub fn html(report: &Report) -> String {
     let conclusion = Conclusion::of(report);
@@ -39,6 +66,7 @@ pub fn html(report: &Report) -> String {
         .collect();
     problems.sort_by_key(|(problem, _)| problem::standing(problem) != Standing::Bad);
     let solutions: Vec<Numbered> = problems.iter().flat_map(|(_, solutions)| solutions).copied().collect();
+    let fold = if problems.len() > PARSED_AT_ONCE { Fold::Packed } else { Fold::Shut };
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -53,8 +81,8 @@ pub fn html(report: &Report) -> String {
             body {
                 (masthead(report, &conclusion, problems.len()))
                 main {
-                    (failures(report, &solutions))
-                    (problem_list(&problems))
+                    (failures(report, &solutions, fold))
+                    (problem_list(&problems, fold))
                 }
                 footer { "Made by refute " (env!("CARGO_PKG_VERSION")) }
                 script { (PreEscaped(SCRIPT)) }
@@ -88,7 +116,7 @@ fn masthead(report: &Report, conclusion: &Conclusion, problems: usize) -> Markup
     }
 }
 
-fn failures(report: &Report, solutions: &[Numbered]) -> Markup {
+fn failures(report: &Report, solutions: &[Numbered], fold: Fold) -> Markup {
     let (errors, mut cards) = (errors(report), Cards::new());
     let with_cards = solutions.iter().filter(|(_, solution)| failure::has_card(solution));
     let (expected, unexpected): (Vec<&Numbered>, Vec<_>) = with_cards.partition(|(_, solution)| solution.ok);
@@ -99,7 +127,9 @@ fn failures(report: &Report, solutions: &[Numbered]) -> Markup {
                 @for message in &errors {
                     div.card.bad.error { h3 { "Could not be judged" } pre { (harmless_lines(message)) } }
                 }
-                @for (place, &&solution) in unexpected.iter().enumerate() { (cards.card(solution, place < UNFOLDED)) }
+                @for (place, &&solution) in unexpected.iter().enumerate() {
+                    (cards.card(solution, fold.open_if(place < UNFOLDED)))
+                }
             }
         }
         @if !expected.is_empty() {
@@ -108,7 +138,7 @@ fn failures(report: &Report, solutions: &[Numbered]) -> Markup {
                 @let shows_first = errors.is_empty() && unexpected.is_empty();
                 @let list = html! {
                     @for (place, &&solution) in expected.iter().enumerate() {
-                        (cards.card(solution, shows_first && place == 0))
+                        (cards.card(solution, fold.open_if(shows_first && place == 0)))
                     }
                 };
                 @if expected.len() > EXPECTED_LISTED {
@@ -119,7 +149,7 @@ fn failures(report: &Report, solutions: &[Numbered]) -> Markup {
     }
 }
 
-fn problem_list(problems: &[(&ProblemResult, Vec<Numbered>)]) -> Markup {
+fn problem_list(problems: &[(&ProblemResult, Vec<Numbered>)], fold: Fold) -> Markup {
     html! {
         @if !problems.is_empty() {
             section #problems aria-labelledby="problems-title" {
@@ -131,7 +161,8 @@ fn problem_list(problems: &[(&ProblemResult, Vec<Numbered>)]) -> Markup {
                 }
                 @for (place, (problem, solutions)) in problems.iter().enumerate() {
                     @let is_bad = problem::standing(problem) == Standing::Bad;
-                    (problem::section(problem, solutions, problems.len() <= UNFOLDED || (is_bad && place < UNFOLDED)))
+                    @let is_open = problems.len() <= UNFOLDED || (is_bad && place < UNFOLDED);
+                    (problem::section(problem, solutions, fold.open_if(is_open)))
                 }
                 p #nothing .faint role="status" {}
             }
@@ -159,4 +190,9 @@ fn sign(standing: Standing) -> Markup {
 /// A box that scrolls by itself, so that the page never does sideways, and that the keyboard can reach.
 fn scrolling(label: &str, content: Markup) -> Markup {
     html! { div.scroll tabindex="0" role="group" aria-label=(label) { (content) } }
+}
+
+/// A path that a narrow column may break after its slashes.
+fn breakable(path: &str) -> Markup {
+    html! { @for part in path.split_inclusive('/') { (part) @if part.ends_with('/') { wbr; } } }
 }

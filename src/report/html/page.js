@@ -1,7 +1,16 @@
 "use strict";
 // Conveniences only. All that the report says is in the markup.
 const all = (selector, inside = document) => [...inside.querySelectorAll(selector)];
-all("button[hidden], input[hidden]").forEach((control) => (control.hidden = false));
+const showControls = (inside) => all("button[hidden], input[hidden]", inside).forEach((it) => (it.hidden = false));
+showControls(document);
+
+// The text of a packed card is markup that refute wrote, with all users' text escaped in it.
+function unpack({ target: card }) {
+  const packed = card.querySelector(":scope > noscript");
+  if (packed) packed.outerHTML = packed.textContent;
+  showControls(card);
+}
+document.addEventListener("toggle", unpack, true);
 
 document.getElementById("theme").addEventListener("click", () => {
   const root = document.documentElement.dataset;

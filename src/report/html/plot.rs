@@ -36,7 +36,9 @@ const TIME: Quantity = Quantity {
     title: "CPU time",
     of: |cost| cost.cpu_ms,
     limit: |solution| solution.time_limit_ms,
-    label: |ms| if ms < 10.0 { format!("{} ms", (ms * 1000.0).round() / 1000.0) } else { time(ms) },
+    label: |ms| {
+        if (0.1..10.0).contains(&ms) { format!("{} ms", (ms * 1000.0).round() / 1000.0) } else { time(ms) }
+    },
 };
 const MEMORY: Quantity = Quantity {
     title: "Peak memory",

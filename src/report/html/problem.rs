@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::failure::has_card;
-use super::{Numbered, class, coverage, matrix, plot, scrolling, sign};
+use super::{Fold, Numbered, breakable, class, coverage, matrix, plot, scrolling, sign};
 use crate::report::figures::{grouped, memory, percent, time};
 use crate::report::harmless::{harmless, harmless_lines};
 use crate::report::testdata::slowest_rows;
@@ -17,10 +17,10 @@ pub fn standing(problem: &ProblemResult) -> Standing {
     standings.chain(problem.error.as_ref().map(|_| Standing::Bad)).min().unwrap_or(Standing::Open)
 }
 
-pub fn section(problem: &ProblemResult, numbered: &[Numbered], is_unfolded: bool) -> Markup {
+pub fn section(problem: &ProblemResult, numbered: &[Numbered], fold: Fold) -> Markup {
     let solutions: Vec<&SolutionResult> = numbered.iter().map(|(_, solution)| *solution).collect();
     html! {
-        details.card.problem open[is_unfolded] {
+        details.card.problem open[fold == Fold::Open] {
             summary.heading {
                 (sign(standing(problem)))
                 span.what {
@@ -34,14 +34,14 @@ pub fn section(problem: &ProblemResult, numbered: &[Numbered], is_unfolded: bool
                     @for solution in solutions.iter().take(DOTS) { i.(class(Standing::of(solution))) {} }
                 }
             }
-            div.body {
+            (fold.body(html! {
                 @if let Some(error) = &problem.error { p.why { (harmless_lines(&error.message)) } }
                 @if !solutions.is_empty() { (scrolling("Solutions", table(problem, numbered))) }
                 (remarks(problem))
                 (matrix::matrix(problem, &solutions))
                 (plot::plots(problem, &solutions))
                 (coverage::coverage(problem, &solutions))
-            }
+            }))
         }
     }
 }
@@ -70,11 +70,6 @@ fn table(problem: &ProblemResult, solutions: &[Numbered]) -> Markup {
             } } }
         }
     }
-}
-
-/// A path that a narrow column may break after its slashes.
-pub fn breakable(path: &str) -> Markup {
-    html! { @for part in path.split_inclusive('/') { (part) @if part.ends_with('/') { wbr; } } }
 }
 
 fn timings(solution: &SolutionResult) -> Markup {
