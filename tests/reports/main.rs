@@ -7,6 +7,7 @@ mod support;
 mod action;
 mod baseline;
 mod formats;
+mod json;
 mod remembered;
 mod shards;
 
