@@ -93,11 +93,13 @@ impl FileRecord {
         })
     }
 
-    /// Reads the file only if its time has changed, as it does when CI restores a cache.
+    /// A large file is read only if its time has changed, as it does when CI restores a cache.
     fn is_intact(&self, dir: &Path) -> bool {
+        const ALWAYS_READ: u64 = 8 << 20;
         let path = dir.join(&self.path);
         fs::metadata(&path).is_ok_and(|metadata| {
-            let untouched = (metadata.mtime(), metadata.mtime_nsec()) == self.modified;
+            let untouched =
+                self.size > ALWAYS_READ && (metadata.mtime(), metadata.mtime_nsec()) == self.modified;
             let owner_keeps_rights = self.mode & !metadata.mode() & 0o500 == 0;
             metadata.len() == self.size
                 && owner_keeps_rights

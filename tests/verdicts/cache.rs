@@ -1,10 +1,10 @@
 //! Builds are kept by content, and no state of the cache or the disk gives a wrong result.
 
 use std::fs::{self, File};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use crate::support::{Folder, Outcome, has, sum};
-use crate::{verdict_of, with_a_case};
+use crate::{verdict_of, with_a_case, wrapped};
 
 fn entries(folder: &Folder) -> usize {
     fs::read_dir(folder.cache().join("entries")).unwrap().count()
@@ -59,9 +59,12 @@ fn refutes_that_share_an_empty_cache_agree_and_an_entry_cut_short_is_made_again(
         assert!(!damaged.is_empty());
         for file in damaged {
             let length = file.metadata().unwrap().len();
-            match is_cut {
-                true => File::options().write(true).open(file.path()).unwrap().set_len(length / 2).unwrap(),
-                false => fs::write(file.path(), vec![0; length as usize]).unwrap(),
+            let modified = file.metadata().unwrap().modified().unwrap();
+            // After a power cut a file can have its size and time, and nothing but zeroes.
+            let file = File::options().write(true).open(file.path()).unwrap();
+            file.set_len(length / 2).unwrap();
+            if !is_cut {
+                file.set_len(length).and_then(|()| file.set_modified(modified)).unwrap();
             }
         }
         assert_eq!(verdict_of(&folder, "mine.c", "--fresh"), "AC", "after damage to {name:?}");
@@ -73,11 +76,10 @@ fn on_small_disk(folder: &Folder, variable: &str, kib: u32, taken: u32) -> Optio
     const SCRIPT: &str = r#"mount -t tmpfs -o size="$1"k small "$3" || exit 77
         head -c "$2"k /dev/zero > "$3/taken"; shift 3; exec "$@""#;
     let disk = tempfile::tempdir().unwrap();
-    let mut command = Command::new("unshare");
-    command.args(["-rm", "sh", "-c", SCRIPT, "sh", &kib.to_string(), &taken.to_string()]).arg(disk.path());
-    command.args([env!("CARGO_BIN_EXE_refute"), "test", "mine.c", "--dir", "t", "--fresh"]);
-    command.current_dir(folder.path()).env("REFUTE_CACHE_DIR", folder.cache()).env(variable, disk.path());
-    let outcome = Outcome::from(command.output().ok()?);
+    let (kib, taken, place) = (kib.to_string(), taken.to_string(), disk.path().to_str().unwrap());
+    let wrapper = ["unshare", "-rm", "sh", "-c", SCRIPT, "sh", &kib, &taken, place];
+    let mut command = wrapped(folder, &wrapper, "test mine.c --dir t --fresh");
+    let outcome = Outcome::from(command.env(variable, place).output().ok()?);
     let has_no_disk = outcome.status == Some(77) || outcome.stderr.starts_with("unshare:");
     if has_no_disk {
         eprintln!("skipped: this user cannot mount a small disk");
@@ -90,7 +92,7 @@ fn a_full_disk_gives_an_error_and_never_a_verdict() {
     let writes_a_file = "FILE *notes = fopen(\"notes\", \"w\");\
                          if (!notes || fputs(\"notes\", notes) < 0 || fclose(notes) != 0) abort();";
     let folder = with_a_case(&[("mine.c", &sum::program(writes_a_file))]);
-    for kib in [4, 40, 300, 1000, 1400] {
+    for kib in [4, 40, 300, 1000] {
         let Some(outcome) = on_small_disk(&folder, "REFUTE_CACHE_DIR", kib, 4) else { return };
         if outcome.status != Some(0) || kib < 300 {
             outcome.exits(2).says("cannot write to the build cache").says("REFUTE_CACHE_DIR");

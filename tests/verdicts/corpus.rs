@@ -30,6 +30,7 @@ fn assert_verdicts(programs: &[(PathBuf, &str)], flags: &str) {
     let folder = Folder::with(&[("right.c", &sum::program(""))]);
     let words = shlex::split(&format!("stress {} {SEARCH} {flags}", sum::INPUT)).unwrap();
     let report = Outcome::of(folder.command(&words).args(programs.iter().map(|(path, _)| path))).json();
+    assert!(report["error"].is_null() || report["error"]["kind"] == "toolchain", "{}", report["error"]);
     let results = report["problems"][0]["solutions"].as_array().unwrap();
     let (mut judged, mut wrong) = (0, Vec::new());
     for (path, expected) in programs {
@@ -69,10 +70,34 @@ fn programs_get_their_verdicts_in_every_way() {
     assert_in_every_way("verdicts");
 }
 
+fn assert_submissions_with_extensions(extensions: &[&str]) {
+    let mut programs = programs("submissions");
+    programs.retain(|(path, _)| extensions.iter().any(|wanted| path.extension().unwrap() == *wanted));
+    assert_verdicts(&programs, "--cases 2 --jobs 2");
+}
+
 #[test]
-#[ignore = "takes a minute; .ci/steps/verdicts.sh runs it, with more languages installed"]
-fn submissions_get_their_verdicts_warm() {
-    assert_verdicts(&programs("submissions"), "--cases 2 --jobs 2");
+#[ignore = ".ci/steps/verdicts.sh runs it"]
+fn submissions_in_other_common_languages_get_their_verdicts() {
+    assert_submissions_with_extensions(&["rs", "py", "java", "js", "mjs", "sh", "pl"]);
+}
+
+#[test]
+#[ignore = ".ci/steps/verdicts.sh runs it"]
+fn submissions_in_c_and_cpp_get_their_verdicts() {
+    assert_submissions_with_extensions(&["c", "cpp"]);
+}
+
+#[test]
+#[ignore = ".ci/steps/toolchains.sh runs it"]
+fn submissions_in_go_and_pypy_get_their_verdicts() {
+    assert_submissions_with_extensions(&["go", "pypy"]);
+}
+
+#[test]
+#[ignore = ".ci/steps/kotlin.sh runs it"]
+fn submissions_in_kotlin_get_their_verdicts() {
+    assert_submissions_with_extensions(&["kt"]);
 }
 
 #[test]

@@ -35,7 +35,7 @@ fn cpu_time_and_peak_memory_are_the_programs_own() {
 }
 
 #[test]
-#[ignore = "needs GNU time; .ci/steps/verdicts.sh runs it"]
+#[ignore = "needs GNU time; .ci/steps/toolchains.sh runs it"]
 fn cpu_time_and_peak_memory_agree_with_gnu_time() {
     assert!(has("time"));
     let folder = Folder::with(&[("spender.c", SPENDER)]);

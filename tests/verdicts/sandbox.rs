@@ -9,7 +9,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use crate::support::{Folder, Outcome, REPOSITORY, sum};
-use crate::{verdict_of, with_a_case};
+use crate::{verdict_of, with_a_case, wrapped};
 
 const NOBODY: u32 = 65534;
 
@@ -97,6 +97,32 @@ fn each_guard_holds_for_root_and_for_an_ordinary_user() {
         assert_eq!(home.attempt("processes 1000", &[]), "refused\n");
         assert_eq!(home.attempt("write own.txt", &[]), "done\n");
         bystander.wait().unwrap();
+    }
+}
+
+#[test]
+fn where_the_kernel_lacks_a_feature_refute_says_so_once_and_the_other_guards_hold() {
+    if !kernel_gives_everything() {
+        return;
+    }
+    let folder = sum::pair("");
+    let fixtures = Path::new(REPOSITORY).join("tests/fixtures/exec");
+    folder.copy(&fixtures.join("guards.c"), "guards.c");
+    let wrapper = folder.path().join("without_call");
+    Outcome::of(Command::new("cc").arg(fixtures.join("without_call.c")).arg("-o").arg(&wrapper)).exits(0);
+    let signal = format!("signal {}", std::process::id());
+    let read = format!("read {}/right.c", folder.path().display());
+    for (call, feature, deed) in
+        [(libc::SYS_landlock_create_ruleset, "Landlock", signal), (libc::SYS_seccomp, "seccomp", read)]
+    {
+        let refute = |line: &str| {
+            let wrapper = [wrapper.to_str().unwrap(), &call.to_string()];
+            Outcome::of(&mut wrapped(&folder, &wrapper, line)).exits(0)
+        };
+        let searched = refute(&format!("stress mine.c --ref right.c {} --cases 20", sum::INPUT));
+        assert_eq!(searched.stderr.matches(&format!("this kernel lacks {feature}")).count(), 1);
+        folder.write("deed.txt", deed);
+        assert_eq!(refute("run guards.c deed.txt").stdout, "refused\n", "without {feature}");
     }
 }
 

@@ -96,9 +96,17 @@ fn the_common_languages_are_accepted_however_they_are_saved() {
 }
 
 #[test]
-#[ignore = "takes a minute; .ci/steps/verdicts.sh runs it, with more languages installed"]
-fn the_slower_languages_are_accepted_however_they_are_saved() {
-    for language in [RUST, JAVA, PYPY, GO, KOTLIN] {
+#[ignore = ".ci/steps/toolchains.sh runs it"]
+fn go_and_pypy_are_accepted_however_they_are_saved() {
+    for language in [PYPY, GO] {
+        assert_accepted_however_saved(&language, 5);
+    }
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn the_slow_compilers_accept_a_source_however_it_is_saved() {
+    for language in [RUST, JAVA, KOTLIN] {
         assert_accepted_however_saved(&language, 5);
     }
 }
