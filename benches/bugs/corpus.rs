@@ -1,6 +1,6 @@
 //! The programs to try, and the sizes of the smallest counterexamples known.
 
-use std::fs;
+use std::{fmt, fs};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -51,15 +51,19 @@ pub fn subjects(corpus: &Path) -> Result<Vec<Subject>> {
 
 impl Subject {
     /// A long one is kept as the Python program that prints it.
-    pub fn smallest_known(&self) -> Result<Size> {
-        let text = match fs::read(self.program.with_extension("in")) {
-            Ok(text) => text,
-            Err(_) => Command::new("python3").arg(self.program.with_extension("in.py")).output()?.stdout,
+    pub fn smallest_known(&self) -> Result<Option<Size>> {
+        let text = match ["in", "in.py"].map(|extension| self.program.with_extension(extension)) {
+            [plain, _] if plain.exists() => fs::read(plain)?,
+            [_, printer] if printer.exists() => Command::new("python3").arg(printer).output()?.stdout,
+            _ => return Ok(None),
         };
-        if text.is_empty() {
-            return Err(format!("{} has no known counterexample", self.name).into());
-        }
-        Ok(Size::of(&String::from_utf8(text)?))
+        Ok(Some(Size::of(&String::from_utf8(text)?)))
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} tokens, {} bytes", self.tokens, self.bytes)
     }
 }
 

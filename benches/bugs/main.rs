@@ -45,6 +45,8 @@ struct Arguments {
 struct Tally {
     wrong: usize,
     refuted: usize,
+    /// Those of the refuted for which a smallest counterexample is known.
+    compared: usize,
     minimal: usize,
     invalid: usize,
     correct: usize,
@@ -73,9 +75,9 @@ fn main() -> Result<ExitCode> {
     for (seed, tally) in arguments.seeds.iter().zip(&mut tallies) {
         tally.seconds_to_find.sort_by(f64::total_cmp);
         let median = tally.seconds_to_find.get(tally.refuted / 2).unwrap_or(&f64::NAN);
-        let Tally { wrong, refuted, minimal, invalid, correct, falsely_refuted, .. } = *tally;
+        let Tally { wrong, refuted, compared, minimal, invalid, correct, falsely_refuted, .. } = *tally;
         println!(
-            "| {seed} | {refuted} of {wrong} | {median:.2} s | {minimal} of {refuted} | {invalid} | {falsely_refuted} of {correct} |"
+            "| {seed} | {refuted} of {wrong} | {median:.2} s | {minimal} of {compared} | {invalid} | {falsely_refuted} of {correct} |"
         );
     }
     Ok(if tallies.iter().all(Tally::meets_targets) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -84,7 +86,7 @@ fn main() -> Result<ExitCode> {
 impl Tally {
     fn meets_targets(&self) -> bool {
         self.refuted * 100 >= self.wrong * REFUTED_TARGET_PERCENT
-            && self.minimal * 100 >= self.refuted * MINIMAL_TARGET_PERCENT
+            && self.minimal * 100 >= self.compared * MINIMAL_TARGET_PERCENT
             && self.invalid + self.falsely_refuted == 0
     }
 }
@@ -109,21 +111,19 @@ fn measure(arguments: &Arguments, subject: &Subject, seed: u64, tally: &mut Tall
     tally.wrong += 1;
     let Some(input) = input else { return Ok(format!("{searched}  MISSED")) };
     let (found, known) = (Size::of(input), subject.smallest_known()?);
-    let is_minimal = found.tokens <= known.tokens && found.bytes <= 2 * known.bytes;
+    let is_minimal = known.map(|known| found.tokens <= known.tokens && found.bytes <= 2 * known.bytes);
     let file = tempfile::NamedTempFile::new()?;
     std::fs::write(&file, input)?;
     let is_valid = refute(arguments, subject, &["validate".as_ref(), file.path().as_ref()])?["ok"] == true;
     tally.refuted += 1;
-    tally.minimal += usize::from(is_minimal);
+    tally.compared += usize::from(known.is_some());
+    tally.minimal += usize::from(is_minimal == Some(true));
     tally.invalid += usize::from(!is_valid);
     tally.seconds_to_find.push(seconds);
     Ok(format!(
-        "{searched}  {} tokens (known {}), {} bytes (known {}){}{}",
-        found.tokens,
-        known.tokens,
-        found.bytes,
-        known.bytes,
-        if is_minimal { "" } else { "  LARGER" },
+        "{searched}  {found}{}{}{}",
+        known.map(|known| format!(" (known: {known})")).unwrap_or_default(),
+        if is_minimal == Some(false) { "  LARGER" } else { "" },
         if is_valid { "" } else { "  INVALID" }
     ))
 }

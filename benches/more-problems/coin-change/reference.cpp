@@ -1,0 +1,13 @@
+#include <bits/stdc++.h>
+using namespace std;
+using ll = long long;
+
+int main() {
+    const int NONE = 1e9;
+    int n, x, c;
+    cin >> n >> x;
+    vector<int> fewest(x + 1, NONE);
+    fewest[0] = 0;
+    while (n-- && cin >> c) for (int i = c; i <= x; i++) fewest[i] = min(fewest[i], fewest[i - c] + 1);
+    cout << (fewest[x] >= NONE ? -1 : fewest[x]) << "\n";
+}

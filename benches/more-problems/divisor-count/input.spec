@@ -1,0 +1,2 @@
+# Print the number of divisors.
+n: 1..1e12

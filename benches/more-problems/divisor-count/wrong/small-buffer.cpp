@@ -1,0 +1,15 @@
+// Room for 4,096 divisors: needs a highly composite number.
+#include <bits/stdc++.h>
+using namespace std;
+using ll = long long;
+
+int main() {
+    ll n, count = 1;
+    cin >> n;
+    for (ll p = 2; p * p <= n; p++) {
+        int times = 0;
+        while (n % p == 0) n /= p, times++;
+        count *= times + 1;
+    }
+    cout << min(count * (n > 1 ? 2 : 1), 4096LL) << "\n";
+}

@@ -1,0 +1,12 @@
+#include <bits/stdc++.h>
+using namespace std;
+using ll = long long;
+
+int main() {
+    int n, c, w; ll v;
+    cin >> n >> c;
+    vector<ll> best(c + 1);
+    while (n-- && cin >> w >> v)
+        for (int room = c; room >= w; room--) best[room] = max<ll>(best[room], best[room - w] + v);
+    cout << best[c] << "\n";
+}
