@@ -1,15 +1,14 @@
-// Folds both parities into one formula, whose doubled pile overflows an int for the largest piles.
+// Makes sure that there is a stone to take, and counts the stones in an int, which two large piles overflow.
 #include <iostream>
 
 int main() {
-    int n, total = 0;
+    int n, stones = 0, total = 0;
     std::cin >> n;
     while (n--) {
         int pile;
         std::cin >> pile;
-        int doubled = 2 * pile;
-        doubled += pile % 2 ? 2 : -4;
-        total ^= doubled >> 2;
+        stones += pile;
+        total ^= pile % 2 ? pile / 2 + 1 : pile / 2 - 1;
     }
-    std::cout << (total ? "koosaga" : "cubelover") << '\n';
+    std::cout << (stones > 0 && total ? "koosaga" : "cubelover") << '\n';
 }

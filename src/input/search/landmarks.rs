@@ -12,6 +12,9 @@ use super::shapes::palette::Spread;
 use super::shapes::permutation::Permutation;
 use super::shapes::sequence::Arrangement;
 use super::shapes::tree::Outline;
+use crate::spec::Slot;
+
+const MOST_SINGLED_OUT: usize = 4;
 
 impl Generator {
     /// The ends of the limits, then every structure that applies at full size, the most telling first.
@@ -31,6 +34,21 @@ impl Generator {
             extreme(3, Spread::Least),
         ];
         let mut families: Vec<Vec<Recipe>> = Vec::new();
+        let numbers = self.free_values();
+        if numbers.iter().any(|slot| self.rules.hulls[slot.0].low < 0) {
+            recipes.push(extreme(u64::MAX, Spread::Zero));
+        }
+        if numbers.len() > 1 {
+            // With the others all least or all greatest, or left to chance.
+            let alone = |slot, spread, others: Recipe| Recipe { singled_out: vec![(slot, spread)], ..others };
+            let ends = [[Spread::Greatest, Spread::Least], [Spread::Least, Spread::Greatest]];
+            let choices = || ends.iter().flat_map(|ends| numbers.iter().map(move |&slot| (slot, ends)));
+            let few = if numbers.len() == 2 { 2 } else { usize::MAX };
+            recipes.extend(choices().take(few).map(|(slot, &[own, rest])| alone(slot, own, extreme(0, rest))));
+            if parts.list {
+                families.push(choices().map(|(slot, &[own, _])| alone(slot, own, like())).collect());
+            }
+        }
         if parts.tests {
             families.push(Split::each().skip(1).map(|split| Recipe { split, ..like() }).collect());
         }
@@ -58,5 +76,11 @@ impl Generator {
         let longest = families.iter().map(Vec::len).max().unwrap_or(0);
         recipes.extend((0..longest).flat_map(|nth| families.iter().filter_map(move |family| family.get(nth).cloned())));
         recipes.into_iter().map(|recipe| self.plan(Recipe { seed: dice.bits(), style: dice.bits(), ..recipe })).collect()
+    }
+
+    /// The first few slots that neither count anything nor are the ends of edges.
+    fn free_values(&self) -> Vec<Slot> {
+        let is_free = |slot: &Slot| self.rules.sizes.dimensions[slot.0].is_none() && !self.traits.ends.contains(slot);
+        self.traits.values.iter().copied().filter(is_free).take(MOST_SINGLED_OUT).collect()
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::ceiling::{Ceiling, Measure};
-use super::recipe::{Recipe, Split};
+use super::recipe::{Discipline, Recipe, Split};
 use super::shapes::Structure;
 use super::shapes::graph::Filling;
 use super::shapes::grid::Terrain;
@@ -48,7 +48,11 @@ impl Plan {
             () if parts.list => recipe.arrangement.name(),
             () => "",
         };
-        let spread = if recipe.spread == Spread::Uniform && !structure.is_empty() { "" } else { recipe.spread.name() };
+        let spread = match recipe.spread {
+            _ if recipe.discipline == Discipline::Extreme || !recipe.singled_out.is_empty() => "mixed-ends",
+            Spread::Uniform if !structure.is_empty() => "",
+            spread => spread.name(),
+        };
         let split = if parts.tests && recipe.split != Split::One { recipe.split.name() } else { "" };
         let words = [self.size_word, structure, spread, split];
         words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")

@@ -44,6 +44,8 @@ pub enum Discipline {
     Loose,
     /// Every count is as large as the scale allows, and every list has the recipe's structure.
     Strict,
+    /// Each count and each slot goes to an extreme of its own, since overflows need several at once.
+    Extreme,
 }
 
 #[derive(Clone)]
@@ -54,6 +56,8 @@ pub struct Recipe {
     pub style: u64,
     /// Slots whose style is drawn from a seed of their own.
     pub restyled: Vec<(Slot, u64)>,
+    /// Slots that have a spread of their own.
+    pub singled_out: Vec<(Slot, Spread)>,
     /// How many values the longest column should have. `u64::MAX` is as many as the limits allow.
     pub scale: u64,
     /// How far from zero, or from the end of their range that is nearest to it, numbers may be.
@@ -70,6 +74,22 @@ pub struct Recipe {
 
 impl Recipe {
     pub fn draw(scale: u64, dice: &mut Dice) -> Self {
+        let recipe = Self::loose(scale, dice);
+        if !dice.percent(if scale <= 1500 { 12 } else { 40 }) {
+            return recipe;
+        }
+        let outline = dice.weighted(&[(4, Outline::Path), (2, Outline::Star), (3, recipe.graph.outline)]);
+        Self {
+            magnitude: u128::MAX,
+            discipline: Discipline::Extreme,
+            spread: Spread::extreme(dice),
+            graph: GraphStyle { outline, ..recipe.graph },
+            split: if dice.percent(50) { Split::One } else { recipe.split },
+            ..recipe
+        }
+    }
+
+    fn loose(scale: u64, dice: &mut Dice) -> Self {
         // Small numbers make ties and coincidences, which small inputs are there to find.
         let is_modest = dice.percent(if scale <= 64 { 45 } else { 15 });
         let modest = dice.pick(&[1, 2, 3, 3, 5, 5, 9, 9, 20, 20, 100, 1000, u128::from(scale)]);
@@ -77,6 +97,7 @@ impl Recipe {
             seed: dice.bits(),
             style: dice.bits(),
             restyled: Vec::new(),
+            singled_out: Vec::new(),
             scale,
             magnitude: if is_modest { modest } else { u128::MAX },
             discipline: Discipline::Loose,
@@ -102,7 +123,7 @@ impl Recipe {
             terrain: Terrain::Cells,
             graph: GraphStyle { outline: Outline::Shallow, filling: Filling::Random, labelling: Labelling::Shuffled },
             split: Split::One,
-            ..Self::draw(scale, dice)
+            ..Self::loose(scale, dice)
         }
     }
 
@@ -119,6 +140,7 @@ impl Recipe {
             5 => recipe.magnitude = self.magnitude.saturating_mul(dice.pick(&[2, 1000, u128::MAX])),
             _ if !slots.is_empty() => {
                 let slot = dice.pick(slots);
+                recipe.singled_out.retain(|entry| entry.0 != slot);
                 recipe.restyled.retain(|entry| entry.0 != slot);
                 recipe.restyled.push((slot, other.style));
             }
@@ -130,6 +152,7 @@ impl Recipe {
     /// The dice for a slot's style, and whether the slot is bound to the recipe's structures.
     pub fn style_of(&self, slot: Slot) -> (Dice, Discipline) {
         match self.restyled.iter().find(|entry| entry.0 == slot) {
+            Some(&(_, seed)) if seed % 3 == 0 => (Dice::new(seed), Discipline::Extreme),
             Some(&(_, seed)) => (Dice::new(seed), Discipline::Loose),
             None => (Dice::stream(self.style, slot.0 as u64), self.discipline),
         }

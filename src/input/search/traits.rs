@@ -33,6 +33,8 @@ pub struct Traits {
     pub values: Vec<Slot>,
     /// Those, and the counts and choices.
     pub styled: Vec<Slot>,
+    /// The ends of edges.
+    pub ends: Vec<Slot>,
     /// By slot, the deepest of its loops in which its range or its count changes; 0 if in none.
     pub varies: Vec<usize>,
     pub alphabets: Vec<Option<Alphabet>>,
@@ -88,6 +90,7 @@ impl Traits {
             Statement::Repeat(repeat) => {
                 traits.is_ambiguous |= matches!(repeat.count.kind, CountKind::Unstated(_)) || repeat.slots.is_empty();
                 if let Some(Shape::Graph(graph)) = &repeat.shape {
+                    traits.ends.extend(graph.ends.map(|end| end.slot));
                     traits.parts.tree |= graph.kind == GraphKind::Tree;
                     traits.parts.graph |= graph.kind != GraphKind::Tree;
                 }

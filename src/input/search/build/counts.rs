@@ -90,10 +90,14 @@ impl Builder<'_> {
             (SizeRole::Vertices, _) if self.recipe.graph.filling == Filling::Dense => Stretch::Root,
             (SizeRole::Side, _) if is_strict => Stretch::Root,
             _ if is_strict => Stretch::Most,
+            (SizeRole::Side, _) => manner.weighted(stretches(SizeRole::Side)),
+            _ if style.discipline == Discipline::Extreme => {
+                manner.weighted(&[(82, Stretch::Most), (11, Stretch::Least), (7, Stretch::Few)])
+            }
             (role, _) => manner.weighted(stretches(role)),
         };
         // In many small tests, sizes that differ are what finds state left over from the one before.
-        let is_one_of_many = !is_strict && self.share < 1.0 && manner.percent(50);
+        let is_one_of_many = style.discipline == Discipline::Loose && self.share < 1.0 && manner.percent(50);
         Ok(self.stretched(if is_one_of_many { Stretch::Uniform } else { stretch }, dimension.role, sizes))
     }
 

@@ -21,7 +21,7 @@ impl<'a> Builder<'a> {
             Arrangement::Runs | Arrangement::Pairs => 50,
             _ => 0,
         };
-        let is_extreme = matches!(style.palette.spread, Spread::Least | Spread::Greatest);
+        let is_extreme = matches!(style.palette.spread, Spread::Least | Spread::Greatest | Spread::Zero);
         match (members.options(), previous) {
             (Some(options), _) if !is_extreme || self.retries > 0 => self.dice.pick(options),
             _ if self.retries > 1 || range.is_empty() => self.dice.within(range),

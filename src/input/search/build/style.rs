@@ -24,7 +24,12 @@ impl Style {
     pub fn of(slot: Slot, recipe: &Recipe, hints: &[i128]) -> Self {
         let (mut dice, discipline) = recipe.style_of(slot);
         let is_strict = discipline == Discipline::Strict;
-        let spread = if is_strict || dice.percent(55) { recipe.spread } else { Spread::draw(&mut dice) };
+        let spread = match (recipe.singled_out.iter().find(|entry| entry.0 == slot), discipline) {
+            (Some(&(_, spread)), _) => spread,
+            (None, Discipline::Extreme) if dice.percent(75) => Spread::extreme(&mut dice),
+            (None, Discipline::Loose) if dice.percent(45) => Spread::draw(&mut dice),
+            (None, _) => recipe.spread,
+        };
         let arrangement = if is_strict || dice.percent(65) { recipe.arrangement } else { Arrangement::draw(&mut dice) };
         // Slots of the same spread often share its details too, so that their values meet.
         let details = if dice.percent(60) { &mut Dice::new(recipe.style) } else { &mut dice };
@@ -33,7 +38,7 @@ impl Style {
             palette,
             arrangement,
             discipline,
-            echoes: if is_strict { 0 } else { dice.weighted(&[(70, 0), (15, 50), (15, 100)]) },
+            echoes: if discipline != Discipline::Loose { 0 } else { dice.weighted(&[(70, 0), (15, 50), (15, 100)]) },
             shares: if is_strict { 2 } else { dice.pick(&[1, 2, 2, u128::MAX]) },
             manner: dice.bits(),
         }

@@ -95,7 +95,7 @@ impl<'a> Builder<'a> {
         if self.retries > 1 {
             return (0..length).map(|_| self.dice.pick(&all)).collect();
         }
-        let is_loose = style.discipline == Discipline::Loose;
+        let is_loose = style.discipline != Discipline::Strict;
         let pairs = word::brackets_among(&all);
         let nests = match pairs.len() * 2 {
             0 => false,

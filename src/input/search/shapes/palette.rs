@@ -17,6 +17,8 @@ pub enum Spread {
     Low,
     Window,
     Middle,
+    /// Zero, or the end of the range that is nearest to it.
+    Zero,
     Multiples,
     Special,
     /// Each number in a way of its own.
@@ -38,7 +40,16 @@ impl Structure for Spread {
         (5, Self::Multiples, "multiples"),
         (13, Self::Special, "special"),
         (8, Self::Mixed, "mixed"),
+        (1, Self::Zero, "zero"),
     ];
+}
+
+impl Spread {
+    /// Mostly one that keeps to an end of the range.
+    pub fn extreme(dice: &mut Dice) -> Self {
+        use Spread::*;
+        dice.weighted(&[(30, Greatest), (10, Least), (10, Zero), (24, Uniform), (13, Ends), (9, High), (4, Small)])
+    }
 }
 
 /// A spread with its details settled, so that the numbers drawn from it belong together.
@@ -128,6 +139,7 @@ impl Palette {
             Spread::Small => range.around(range.origin(), self.width),
             Spread::Low => range.around(range.low, self.width),
             Spread::Window => range.around(at_fraction(self.anchor), self.width),
+            Spread::Zero => Interval::point(range.origin()),
             Spread::Middle => Interval::point(range.low.wrapping_add_unsigned(range.width() / 2)),
             _ => return None,
         })
