@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::Crew;
+use super::patience::Patience;
 use crate::exec::{ExecError, Limits, Mode, Program, Request, Run, Runner, Worker};
 use crate::toolchain::Built;
 
@@ -25,6 +26,8 @@ pub struct Executable {
     pub built: Arc<Built>,
     /// With the language's bonus.
     pub limits: Limits,
+    /// It bears on runs that are asked for warm. Those that give a verdict are not.
+    pub patience: Patience,
     runners: Vec<Mutex<Runner>>,
     program: Arc<Program>,
     is_audited: bool,
@@ -49,7 +52,8 @@ impl Executable {
             |worker| Mutex::new(Runner::new(Arc::clone(&program), crew.sandbox, worker, crew.best_mode));
         let runners = crew.workers().map(runner).collect();
         let (audit, distrusted) = (Mutex::default(), OnceLock::new());
-        Self { name, built, limits, runners, program, is_audited: true, audit, distrusted }
+        let patience = Patience::default();
+        Self { name, built, limits, patience, runners, program, is_audited: true, audit, distrusted }
     }
 
     /// Its warm runs are never repeated cold, since the clock decides which ones are.
@@ -65,11 +69,15 @@ impl Executable {
 
     pub fn run(&self, worker: Worker, request: &Request, heat: Heat) -> Result<Run, ExecError> {
         let mut runner = self.runner(worker);
-        if self.allowed(heat) == Heat::Cold {
+        if heat == Heat::Cold {
             return runner.run_cold(request, &self.limits);
         }
-        let started = Instant::now();
-        let mut run = runner.run(request, &self.limits)?;
+        let (started, limits) = (Instant::now(), self.patience.within(self.limits));
+        let mut run = match self.allowed(heat) {
+            Heat::Warm => runner.run(request, &limits)?,
+            Heat::Cold => runner.run_cold(request, &limits)?,
+        };
+        self.patience.note(&run);
         let is_due = self.audit_is_due(started.elapsed(), &run);
         self.verify(&mut runner, request, &mut run, is_due)?;
         Ok(run)
@@ -77,13 +85,14 @@ impl Executable {
 
     /// Runs the first of `inputs`, and as many more as can be had quickly.
     pub fn run_some(&self, worker: Worker, inputs: &[&[u8]]) -> Result<Vec<Run>, ExecError> {
-        let mut runner = self.runner(worker);
         if self.allowed(Heat::Warm) == Heat::Cold {
-            return Ok(vec![runner.run_cold(&Request::with_stdin(inputs[0]), &self.limits)?]);
+            return Ok(vec![self.run(worker, &Request::with_stdin(inputs[0]), Heat::Warm)?]);
         }
+        let mut runner = self.runner(worker);
         let started = Instant::now();
         let mut runs = Vec::with_capacity(inputs.len());
-        runner.run_batch(inputs, &self.limits, &mut runs)?;
+        runner.run_batch(inputs, &self.patience.within(self.limits), &mut runs)?;
+        runs.iter().for_each(|run| self.patience.note(run));
         // The last run of a batch has had the most chances to inherit something.
         let audited =
             runs.last().filter(|last| self.audit_is_due(started.elapsed(), last)).map(|_| runs.len() - 1);

@@ -9,6 +9,7 @@ mod interactor;
 mod judgement;
 mod jury;
 mod memo;
+mod patience;
 mod tool;
 
 pub use checker::OutputChecker;

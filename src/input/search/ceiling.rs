@@ -90,7 +90,7 @@ impl Ceiling {
         barred.map(|corner| corner.scale.saturating_sub(1)).min().unwrap_or(u64::MAX)
     }
 
-    /// As in "the search stayed at …".
+    /// As in "the search kept to …".
     pub fn in_words(&self) -> String {
         let bound = |corner: &Measure| match (corner.scale.saturating_sub(1), corner.magnitude.saturating_sub(1)) {
             (0, magnitude) => format!("numbers up to {magnitude}"),

@@ -20,6 +20,8 @@ const FULL: usize = TIERS.len() - 1;
 const USUAL_CASE_COST: u64 = 600;
 /// Early cases count for more, so that even a short search has its large ones.
 const EARLY_COST: u64 = 1_500_000;
+/// What the largest input that a weak reference manages costs it, in tokens.
+const CEILING_COST: f64 = 30_000.0;
 const ROUND_WORK: u64 = 400_000;
 const ROUND_LENGTHS: (u64, u64) = (16, 512);
 /// In the climb at the start, so many cases grow by a value at a time, and after that by doubling.
@@ -149,7 +151,9 @@ impl Explorer {
         let high = if low <= answerable { high.min(answerable) } else { high };
         let scale = if tier == FULL { u64::MAX } else { low + self.dice.up_to((high - low).into()) as u64 };
         let plan = self.at_scale(tier, scale);
-        self.work[tier] += plan.size + self.case_cost + EARLY_COST / (self.planned + 50);
+        let strain = if scale <= answerable { (scale as f64 / answerable as f64).powi(3) } else { 0.0 };
+        let strain = if self.ceiling.is_some() && answerable < greatest { strain } else { 0.0 };
+        self.work[tier] += plan.size + self.case_cost + (strain * CEILING_COST) as u64 + EARLY_COST / (self.planned + 50);
         plan
     }
 

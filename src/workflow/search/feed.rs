@@ -210,10 +210,14 @@ impl Feed {
     }
 }
 
+pub fn is_native(language: &str) -> bool {
+    matches!(language, "c" | "cpp" | "rust")
+}
+
 /// How many tokens a program in this language reads in the time that it takes to start.
 fn start_cost(language: &str) -> u64 {
     match language {
-        "c" | "cpp" | "rust" => 600,
+        _ if is_native(language) => 600,
         "java" | "kotlin" => 3000,
         _ => 6000,
     }

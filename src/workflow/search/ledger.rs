@@ -158,8 +158,8 @@ impl Ledger {
         None
     }
 
-    /// Lowers the size after a failure of the reference. Says whether that failure was a costly one.
-    pub fn retreat(&mut self, origin: Option<&Input>, failure: &Judgement) -> bool {
+    /// Lowers the size after a failure of the reference.
+    pub fn retreat(&mut self, origin: Option<&Input>, failure: &Judgement) {
         let is_costly = failure.verdict != Verdict::RunTimeError;
         if let Some(input) = origin {
             self.feed.lower_ceiling(input);
@@ -169,7 +169,6 @@ impl Ledger {
             self.open.retain(|order| matches!(order, Order::Seed(_)));
             self.round_ends = VecDeque::from([self.settled + self.open.len() as u64]);
         }
-        is_costly
     }
 
     pub fn summary(&self, setting: &Setting, ending: Ending) -> SearchSummary {

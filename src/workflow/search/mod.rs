@@ -7,7 +7,7 @@ mod pipeline;
 mod tally;
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
@@ -24,8 +24,11 @@ use batch::{Incident, Setting};
 use feed::Feed;
 use ledger::{Halt, Ledger};
 
-/// Each time-out costs seconds, so a search puts up with only so many that do not end it.
+/// A search loses at most this many time limits to failures that do not end it.
 const MOST_SETBACKS: u32 = 25;
+/// The time that a weak reference gets after its first time-out. Runtimes need more to start again.
+const PATIENCE_WITH_NATIVE: Duration = Duration::from_millis(60);
+const PATIENCE_WITH_OTHERS: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Searched {
@@ -52,7 +55,9 @@ pub fn search(
     loop {
         let trusted = trusted_programs(trial);
         let mut search = Search::new(&setting, generator.clone(), budget, started);
-        let ending = search.run(trusted)?;
+        let ending = search.run(trusted);
+        trial.arena.jury.reference.iter().for_each(|reference| reference.patience.restore());
+        let ending = ending?;
         if trusted_programs(trial) == trusted || matches!(ending, Ending::Refuted | Ending::Interrupted) {
             return search.conclude(ending);
         }
@@ -97,7 +102,8 @@ struct Search<'a> {
     ledger: Ledger,
     /// With the number of the case.
     failures: Vec<(u64, Failure)>,
-    setbacks: u32,
+    /// The time lost to failures that did not end it.
+    lost: Duration,
     first_reference_failure: Option<Box<Judgement>>,
     warnings: Vec<String>,
 }
@@ -116,7 +122,7 @@ impl<'a> Search<'a> {
             setting,
             ledger,
             failures: Vec::new(),
-            setbacks: 0,
+            lost: Duration::ZERO,
             first_reference_failure: None,
             warnings: Vec::new(),
         }
@@ -125,7 +131,7 @@ impl<'a> Search<'a> {
     fn run(&mut self, trusted: usize) -> Result<Ending, SetupError> {
         let trial = self.setting.trial;
         let is_sound = || trusted_programs(trial) == trusted;
-        while is_sound() && self.setbacks < MOST_SETBACKS {
+        while is_sound() && self.lost < trial.executable().limits.cpu * MOST_SETBACKS {
             let step = pipeline::run(self.setting, &mut self.ledger, &is_sound).and_then(|halt| match halt {
                 Some(Halt::End(ending)) => Ok(Some(ending)),
                 Some(Halt::Incident(incident)) => self.look_into(incident),
@@ -138,8 +144,7 @@ impl<'a> Search<'a> {
                 Err(error) => return Err(error),
             }
         }
-        self.warnings
-            .push(format!("the search stopped early, after {MOST_SETBACKS} runs that broke a limit"));
+        self.warn("the search stopped early, because too many runs broke a limit");
         Ok(Ending::GaveUp)
     }
 
@@ -148,7 +153,9 @@ impl<'a> Search<'a> {
         let Incident { input, origin, reference_failure, answer, judgement } = incident;
         let (trial, number) = (self.setting.trial, self.ledger.tally.cases);
         if let Some(failure) = reference_failure {
-            self.setbacks += u32::from(self.ledger.retreat(origin.as_deref(), &failure));
+            self.lost += failure.run.cpu.max(failure.run.wall / 3);
+            self.ledger.retreat(origin.as_deref(), &failure);
+            self.lose_patience(&failure);
             self.first_reference_failure.get_or_insert(failure);
         }
         let Some(seen) = judgement.filter(|judgement| !judgement.passed()) else { return Ok(None) };
@@ -178,7 +185,9 @@ impl<'a> Search<'a> {
         )?;
         let verdict = judgement.verdict;
         let goes_on = self.setting.expectation.passes_over(verdict);
-        self.setbacks += u32::from(goes_on && (was_time_out || judgement.passed()));
+        if goes_on && (was_time_out || judgement.passed()) {
+            self.lost += trial.executable().limits.cpu;
+        }
         if judgement.passed() && was_time_out {
             self.warn("it came close to the time limit: a run that broke it passed when it was run alone");
         }
@@ -189,6 +198,16 @@ impl<'a> Search<'a> {
             self.failures.push((number, Failure { input, answer, judgement }));
         }
         Ok((!goes_on).then_some(Ending::Refuted))
+    }
+
+    /// Only the explorer can keep to smaller inputs, so only there does a shorter limit help.
+    fn lose_patience(&self, failure: &Judgement) {
+        let is_slow = matches!(failure.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
+        let reference = self.setting.trial.arena.jury.reference.as_ref();
+        if let Some(reference) = reference.filter(|_| is_slow && self.ledger.feed.ceiling().is_some()) {
+            let is_native = feed::is_native(reference.built.language());
+            reference.patience.shorten(if is_native { PATIENCE_WITH_NATIVE } else { PATIENCE_WITH_OTHERS });
+        }
     }
 
     fn warn(&mut self, warning: &str) {
@@ -272,7 +291,7 @@ impl<'a> Search<'a> {
         if let Some(failure) = &self.first_reference_failure {
             let (verdict, unanswered) = (failure.verdict.in_words(), summary.unanswered);
             let stay =
-                self.ledger.feed.ceiling().map(|ceiling| format!(", so the search stayed at {ceiling}"));
+                self.ledger.feed.ceiling().map(|ceiling| format!(", so the search kept to {ceiling}"));
             let rest = if trial.is_reference() { "" } else { ", and were run only for crashes and limits" };
             self.warn(&format!(
                 "the reference cannot manage every input ({verdict}){}; {unanswered} inputs had no answer{rest}",
