@@ -16,9 +16,11 @@ mod transfer;
 mod watch;
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::FromArgMatches;
+use clap::error::{ContextKind, ContextValue};
 
 use crate::exec;
 use crate::report;
@@ -103,5 +105,12 @@ fn refuse(error: &clap::Error, arguments: &[OsString]) -> Status {
         );
     }
     let _ = error.print();
+    if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand) {
+        if Path::new(word).is_file() {
+            report::print_hint(&format!("for a solution, try `refute stress {word}`, or `test` or `run`"));
+        } else if Path::new("solutions").join(word).is_dir() {
+            report::print_hint(&format!("for a problem, try `refute check {word}`"));
+        }
+    }
     if error.use_stderr() { Status::Unanswered } else { Status::AsExpected }
 }

@@ -11,7 +11,7 @@ use super::arena::fingerprint;
 use super::search::Searched;
 use super::stored::{LoadedCase, Record};
 use super::trial::Trial;
-use super::{Budget, Counterexample, Ending, Shard};
+use super::{Budget, Counterexample, Shard};
 use crate::problem::write_atomically;
 
 const DAY: Duration = Duration::from_secs(24 * 3600);
@@ -75,9 +75,9 @@ impl<'a> Remembered<'a> {
         }
     }
 
-    /// A search that the clock ended would go differently next time, so it is not kept.
+    /// One that the clock ended is kept too: its seed would only lead through the same inputs again.
     pub fn note_search(&mut self, budget: Budget, searched: &Searched) {
-        if searched.summary.ending != Ending::Time && searched.failures.iter().all(is_small) {
+        if searched.failures.iter().all(is_small) {
             let (key, command) = (self.search_key(budget), self.command());
             self.contents.search = Some(PastSearch { key, command, searched: searched.clone() });
         }

@@ -51,3 +51,10 @@ fn completions_know_the_commands() {
         Folder::new().refute(&format!("completions {shell}")).exits(0).says("stress").says("shrink-time");
     }
 }
+
+#[test]
+fn a_file_or_a_problem_in_place_of_a_command_gets_the_command() {
+    let folder = crate::support::sum::harness();
+    folder.refute("sum").exits(2).says("refute check sum");
+    folder.refute("solutions/sum/reference.c").exits(2).says("refute stress solutions/sum/reference.c");
+}

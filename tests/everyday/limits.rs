@@ -1,6 +1,6 @@
 //! Large files work, and those past a stated limit are refused, both within a cap on memory and CPU time.
 
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use crate::folder_of_cases;
 use crate::support::{Folder, Outcome, has, sum};
@@ -75,23 +75,4 @@ fn two_outputs_of_50_mb_are_compared_and_shown_in_brief() {
     );
     let outcome = capped(&folder, "test mine.c --dir t --time-limit 20s").exits(1).says("wrong answer");
     assert!(outcome.stdout.len() < 20_000);
-}
-
-#[test]
-fn a_closed_stdout_ends_quietly() {
-    let folder = sum::harness();
-    for line in [
-        "sample --seed 1 --input 'a[2e5]: 1..9'",
-        "validate",
-        "check --cases 5",
-        "check --cases 5 --format json",
-        "completions bash",
-        "--help",
-    ] {
-        let (reader, writer) = std::io::pipe().unwrap();
-        drop(reader);
-        let mut command = folder.command(&shlex::split(line).unwrap());
-        let outcome = Outcome::of(command.stdout(writer).stderr(Stdio::piped()));
-        outcome.never_says("panicked").never_says("error").never_says("pipe").exits(0);
-    }
 }

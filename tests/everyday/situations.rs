@@ -113,6 +113,27 @@ fn endless_output_without_newlines_gets_the_output_limit_and_a_short_excerpt() {
 }
 
 #[test]
+fn a_solution_that_aborts_once_the_interactor_has_refused_it_is_wrong_on_every_run() {
+    let folder =
+        Folder::with(&[("judge.c", "int main(void) { int getchar(void); getchar(); return 43; }\n")]);
+    (0..20).for_each(|case| folder.write(&format!("t/{case}.in"), format!("{case}\n")));
+    let body = "void abort(void); for (;;) { puts(\"? 1\"); fflush(stdout); if (getchar() == EOF) abort(); }";
+    let report = judge(&folder, body, "--interactor icpc=judge.c --format json").exits(1).json();
+    let runs = solution(&report, "mine.c")["runs"].as_array().unwrap();
+    assert_eq!(Vec::from_iter(runs.iter().map(|run| &run["verdict"])), ["WA"; 20]);
+}
+
+#[test]
+fn queries_whose_replies_are_never_read_end_with_both_sides_blocked() {
+    let folder = folder_of_cases();
+    let replies = "#include <stdio.h>\nint main(void) { for (int query; scanf(\"%d\", &query) == 1;) \
+        printf(\"%60d\\n\", query); return 42; }\n";
+    folder.write("judge.c", replies);
+    let body = "for (int query = 0; query < 200000; query++) printf(\"%60d\\n\", query);";
+    judge(&folder, body, "--interactor icpc=judge.c --time-limit 500ms").exits(1).says("TLE").says("both");
+}
+
+#[test]
 fn the_stack_may_grow_to_the_memory_limit() {
     let folder = folder_of_cases();
     let deep = "#include <cstdio>\nint down(int n) { volatile char pad[1024]; pad[0] = 0; return n ? down(n - 1) + pad[0] : 3; }\n\

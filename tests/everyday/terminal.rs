@@ -52,7 +52,7 @@ fn a_closed_stdout_ends_quietly_and_keeps_the_status() {
     let folder = sum::harness();
     folder.write("solutions/sum/mine.c", sum::program("a++;"));
     for (line, status) in [
-        ("sample --seed 1", 0),
+        ("sample --seed 1 --input 'a[5e4]: 1..9'", 0),
         ("check --cases 0", 1),
         ("check --cases 0 --format json", 1),
         ("run solutions/sum/mine.c cases/sum/samples/1.in", 0),
@@ -60,7 +60,8 @@ fn a_closed_stdout_ends_quietly_and_keeps_the_status() {
         ("completions zsh", 0),
         ("--help", 0),
     ] {
-        let (_, closed) = std::io::pipe().map(|(reader, writer)| (drop(reader), writer)).unwrap();
+        let (reader, closed) = std::io::pipe().unwrap();
+        drop(reader);
         let mut command = folder.command(&shlex::split(line).unwrap());
         Outcome::of(command.stdout(closed)).exits(status).never_says("error").never_says("panicked");
     }

@@ -29,6 +29,8 @@ fn each_change_runs_just_what_it_touches() {
     assert_eq!(ran(&folder, ""), each(1));
     folder.write("cases/sum/3.out", "8\n");
     assert_eq!(ran(&folder, ""), each(1));
+    assert_eq!(ran(&folder, "--time 50ms").len(), 3);
+    assert_eq!(ran(&folder, "--time 50ms"), [""; 0]);
     assert_eq!(ran(&folder, "--seed 2"), each(0));
     folder.write("harness.toml", sum::HARNESS.replace("1000", "999").replace("300", "60"));
     assert_eq!(ran(&folder, "--seed 2"), each(0));

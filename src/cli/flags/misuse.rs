@@ -1,5 +1,7 @@
 //! Flags that a command would otherwise pass over in silence, and files that could not be written at its end.
 
+use std::fs::File;
+use std::io::{BufReader, Read};
 use std::path::Path;
 
 use super::Flags;
@@ -9,6 +11,8 @@ use crate::workflow::SetupError;
 
 /// Those whose result is a verdict for each solution, which every report can show.
 pub const JUDGING_COMMANDS: &[&str] = &["check", "test", "stress", "shrink", "slow", "merge"];
+
+const REPORT_ENDINGS: [&str; 4] = ["xml", "html", "htm", "json"];
 
 /// A flag that only some commands can honour.
 pub struct Limited {
@@ -74,6 +78,13 @@ fn refuse_unwritable(path: &Path) -> Result<(), SetupError> {
     }
     if path.exists() && !path.is_file() {
         return Ok(());
+    }
+    // As when `--html` was given no name of its own, and took the solution's.
+    let is_named_as_report =
+        path.extension().is_none_or(|ending| REPORT_ENDINGS.iter().any(|it| ending == *it));
+    let first_byte = || File::open(path).and_then(|file| BufReader::new(file).bytes().next().transpose());
+    if !is_named_as_report && first_byte().is_ok_and(|first| first.is_some_and(|it| !b"<{".contains(&it))) {
+        return Err(refusal("the file exists, and is not a report".to_owned()));
     }
     let nearest = path.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(Path::new("."));
     tempfile::tempfile_in(nearest).map(drop).map_err(|error| refusal(error.to_string()))
