@@ -12,7 +12,7 @@ pub enum Manner {
     Contract,
     /// An edge, a query or an element that referred to it goes too.
     Purge,
-    /// No value is renumbered; those that are now too large are lowered.
+    /// Values that are now too large are lowered, and a permutation keeps the order of those that stay.
     Plain,
     /// Its quantities are added to those of a position that stays.
     Merge,
@@ -68,6 +68,9 @@ impl Edit<'_> {
         if manner == Manner::Merge {
             self.merge(layout, axis, positions, &is_gone)?;
         }
+        if manner == Manner::Plain {
+            self.close_ranks(layout, axis, positions);
+        }
         if manner == Manner::Plain || axis.references.is_empty() {
             return Some(Vec::new());
         }
@@ -103,6 +106,24 @@ impl Edit<'_> {
             self.set(first.plus(heir), values.fold(0, i128::saturating_add));
         }
         Some(())
+    }
+
+    fn close_ranks(&mut self, layout: &Layout, axis: &Axis, positions: &[usize]) {
+        for first in self.chart.table(axis) {
+            let purpose = layout.of(first.slot);
+            if purpose.may_repeat
+                || purpose.referent.is_none_or(|referent| referent.counter != axis.name.slot)
+            {
+                continue;
+            }
+            let mut freed: Vec<i128> =
+                positions.iter().map(|&position| self.value(first.plus(position))).collect();
+            freed.sort_unstable();
+            for cell in (0..axis.len).map(|position| first.plus(position)) {
+                let value = self.value(cell);
+                self.set(cell, value - freed.partition_point(|&other| other < value) as i128);
+            }
+        }
     }
 
     fn renumber(&mut self, axis: &Axis, is_gone: &[bool], manner: Manner) -> Vec<Home> {

@@ -19,6 +19,11 @@ pub trait Items {
 }
 
 pub fn sweep(items: &mut impl Items) -> Outcome {
+    sweep_down_to(items, usize::MAX)
+}
+
+/// Stops before chunks of less than one of so many `parts` of the list.
+pub fn sweep_down_to(items: &mut impl Items, parts: usize) -> Outcome {
     let mut places = Places(0);
     let len = items.len();
     let whole = 0..len;
@@ -27,7 +32,7 @@ pub fn sweep(items: &mut impl Items) -> Outcome {
     }
     let mut size = len.next_power_of_two() / 2;
     let mut may_be_tight = true;
-    while size > 0 {
+    while size > 0 && size >= items.len() / parts {
         let has_progressed = sweep_by(items, size, &mut places)?;
         let len = items.len();
         // A long list that needs all its items would otherwise be tried in vain at every size.

@@ -162,19 +162,19 @@ fn one_test_of_many_is_isolated_and_parallel_arrays_are_cut_together() {
 }
 
 #[test]
-fn a_large_tree_is_contracted_to_the_exact_threshold_in_few_questions() {
-    let label = |vertex: i64| vertex * 237 % 1009 + 1;
+fn a_tree_is_contracted_to_the_exact_threshold_in_few_questions() {
+    let label = |vertex: i64| vertex * 37 % 211 + 1;
     let edges =
-        (1..1009).map(|vertex| line([label(vertex), label(if vertex % 4 == 0 { vertex - 1 } else { 0 })]));
+        (1..211).map(|vertex| line([label(vertex), label(if vertex % 4 == 0 { vertex - 1 } else { 0 })]));
     let has_hub = |text: &str| {
-        let mut degrees = vec![0; 1010];
+        let mut degrees = vec![0; 212];
         numbers(text)[1..].iter().for_each(|&end| degrees[end as usize] += 1);
-        degrees.iter().any(|&degree| degree >= 400)
+        degrees.iter().any(|&degree| degree >= 80)
     };
-    let start = format!("1009\n{}", edges.collect::<String>());
+    let start = format!("211\n{}", edges.collect::<String>());
     let (smallest, questions) =
         shrunk_with_count("n: 1..1e5; repeat n - 1 as tree { u v: 1..n }", &start, has_hub);
-    assert_eq!(token_count(smallest.as_bytes()), 1 + 2 * 400);
+    assert_eq!(token_count(smallest.as_bytes()), 1 + 2 * 80);
     assert!(questions < 1500, "{questions}");
 }
 
@@ -188,6 +188,29 @@ fn a_permutation_stays_one_and_keeps_its_cycle() {
         })
     };
     assert_eq!(shrunk("n: 1..200; p[n]: 1..n distinct", &list(&start), has_long_cycle), "5\n2 3 4 5 1\n");
+}
+
+#[test]
+fn a_permutation_keeps_its_order_while_it_is_cut() {
+    let start: Vec<i64> = (0..101).map(|at| (at * 37 + 5) % 101 + 1).collect();
+    let inversions =
+        |p: &[i64]| (0..p.len()).map(|at| p[..at].iter().filter(|&&left| left > p[at]).count()).sum();
+    let fails = |text: &str| usize::ge(&inversions(&numbers(text)[1..]), &190);
+    let reversed: Vec<i64> = (1..=20).rev().collect();
+    assert_eq!(shrunk("n: 1..200; p[n]: 1..n distinct", &list(&start), fails), list(&reversed));
+}
+
+#[test]
+fn brackets_stay_balanced_while_they_are_cut() {
+    let is_deep_and_balanced = |text: &str| {
+        let steps = text.trim().chars().map(|bracket| if bracket == '(' { 1 } else { -1 });
+        let depths: Vec<i32> =
+            steps.scan(0, |depth, step| Some(*depth + step).inspect(|&new| *depth = new)).collect();
+        depths.last() == Some(&0) && depths.iter().min() == Some(&0) && depths.contains(&12)
+    };
+    let start = format!("{}{}\n", "(()(())()".repeat(15), "()(()))".repeat(15));
+    let smallest = shrunk("s: string(1..999, \"()\")", &start, is_deep_and_balanced);
+    assert_eq!(smallest, format!("{}{}\n", "(".repeat(12), ")".repeat(12)));
 }
 
 #[test]

@@ -10,12 +10,13 @@ use crate::shrink::cut::Manner;
 use crate::shrink::edit::Edit;
 use crate::shrink::inquiry::Outcome;
 use crate::shrink::shrinker::Shrinker;
-use crate::shrink::sweep::{Items, sweep};
+use crate::shrink::sweep::{Items, sweep, sweep_down_to};
 
 /// More axes than this are not cut in step.
 const MOST_IN_STEP: usize = 100;
 /// With no more positions than this, every pair of them is tried.
 const FEW_POSITIONS: usize = 12;
+const ROUGH_PARTS: usize = 16;
 
 pub fn rounds_and_elements(shrinker: &mut Shrinker) -> Outcome {
     for_each_axis(shrinker, |chart, axis| !chart.is_text(axis), in_every_manner)
@@ -23,18 +24,27 @@ pub fn rounds_and_elements(shrinker: &mut Shrinker) -> Outcome {
 
 pub fn characters(shrinker: &mut Shrinker) -> Outcome {
     for_each_axis(shrinker, Chart::is_text, |shrinker, name, manners| {
+        let (manner, ordering) = (manners[0], Ordering::Brackets);
         in_every_manner(shrinker, name, manners)?;
+        sweep(&mut Positions { shrinker, names: &[name], manner, ordering })?;
         in_pairs(shrinker, name, manners)
     })
 }
 
-/// The quickest way to see whether a detour has made room.
+/// The quickest way to see whether there is room. A large input is cut only roughly.
 pub fn briefly(shrinker: &mut Shrinker) -> Outcome {
-    for_each_axis(
-        shrinker,
-        |_, _| true,
-        |shrinker, name, manners| in_every_manner(shrinker, name, &manners[..1]),
-    )
+    let work = |shrinker: &mut Shrinker, name, manners: &[Manner]| {
+        without_unused(shrinker, name)?;
+        let mut manners = manners.iter().filter(|&&manner| manner != Manner::Purge);
+        manners.try_for_each(|&manner| {
+            let parts = if shrinker.inquiry.is_large() { ROUGH_PARTS } else { usize::MAX };
+            sweep_down_to(
+                &mut Positions { shrinker, names: &[name], manner, ordering: Ordering::Text },
+                parts,
+            )
+        })
+    };
+    for_each_axis(shrinker, |_, _| true, work)
 }
 
 /// Takes chunks by value, by subtree or by cycle, which may lie anywhere in the text.
@@ -130,7 +140,7 @@ fn without_unused(shrinker: &mut Shrinker, name: Cell) -> Outcome {
 
 /// Two positions that only go together: a bracket and its match, an insertion and its removal.
 fn in_pairs(shrinker: &mut Shrinker, name: Cell, manners: &[Manner]) -> Outcome {
-    loop {
+    for _ in 0..=shrinker.inquiry.share(100) {
         let (chart, layout) = (shrinker.chart(), Rc::clone(&shrinker.layout));
         let Some(axis) = chart.axis(name).filter(|axis| axis.len > 2) else { return Ok(()) };
         let gaps = 1..if axis.len <= FEW_POSITIONS { axis.len } else { 2 };
@@ -142,9 +152,10 @@ fn in_pairs(shrinker: &mut Shrinker, name: Cell, manners: &[Manner]) -> Outcome 
             edit.cut(&layout, axis, &pair, manners[0]).map(|()| edit)
         });
         if shrinker.attempt(edits)?.is_none() {
-            return Ok(());
+            break;
         }
     }
+    Ok(())
 }
 
 struct Positions<'s, 'a> {

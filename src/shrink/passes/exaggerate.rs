@@ -17,10 +17,10 @@ const LONG_TEXT: usize = 500;
 /// Whole columns and graphs at a stroke.
 pub fn wholesale(shrinker: &mut Shrinker) -> Outcome {
     let (layout, spec) = (Rc::clone(&shrinker.layout), shrinker.spec);
-    try_edit(shrinker, |chart| Some(patterns::widest(chart, &layout)))?;
     for form in Form::ALL {
         try_edit(shrinker, |chart| patterns::reshaped(chart, &layout, form))?;
     }
+    try_edit(shrinker, |chart| Some(patterns::widest(chart, &layout)))?;
     let quantities = layout.slots(|purpose| purpose.is_quantity);
     let alone = layout.slots(|purpose| purpose.is_editable && !purpose.is_counter && !purpose.is_end);
     let together = (quantities.len() > 1).then_some(quantities);

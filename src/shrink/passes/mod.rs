@@ -36,8 +36,15 @@ const VALUES: [Pass; 7] = [
     Pass::new("move between values", lower::pairs).one_part_in(3).bold(),
 ];
 
-const FIRST_LOOK: Pass = Pass::new("look among tiny inputs", restart::tiny).one_part_in(30);
 const EXAGGERATE: Pass = Pass::new("exaggerate and delete", exaggerate::wholesale);
+
+/// These are quick, and spare the others most of their work.
+const OPENING: [Pass; 4] = [
+    Pass::new("look among tiny inputs", restart::tiny).one_part_in(30),
+    Pass::new("look among smaller inputs", restart::far_smaller),
+    Pass::new("delete roughly", delete::briefly),
+    EXAGGERATE,
+];
 
 /// For an input that no single step improves.
 const ESCAPES: [Pass; 8] = [
@@ -60,19 +67,25 @@ pub fn run_all(shrinker: &mut Shrinker) -> Outcome {
     if !shrinker.inquiry.oracle.knows_validity() {
         return settle(shrinker);
     }
-    for pass in [FIRST_LOOK, DELETE, EXAGGERATE] {
-        shrinker.run(&pass)?;
+    for pass in &OPENING {
+        shrinker.run(pass)?;
     }
+    settle(shrinker)?;
     let mut idle = 0;
-    loop {
-        settle(shrinker)?;
+    while idle < IDLE_ESCAPES {
         let before = Rc::clone(&shrinker.inquiry.current);
         shrinker.inquiry.oracle.turning_to_long_shots();
-        if restart::is_proven_smallest(shrinker)? || idle == IDLE_ESCAPES || !escape(shrinker)? {
-            return Ok(());
+        if restart::is_proven_smallest(shrinker)? || !escape(shrinker)? {
+            break;
         }
-        idle = if shrinker.inquiry.current.has_far_fewer_tokens_than(&before) { 0 } else { idle + 1 };
+        settle(shrinker)?;
+        let (after, bytes) = (&shrinker.inquiry.current, before.text.len());
+        if after.tokens == before.tokens && after.text.len() + bytes / 8 >= bytes {
+            break;
+        }
+        idle = if after.has_far_fewer_tokens_than(&before) { 0 } else { idle + 1 };
     }
+    Ok(())
 }
 
 /// Ends early when tokens are saved, and otherwise says whether anything else was.

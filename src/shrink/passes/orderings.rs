@@ -13,7 +13,11 @@ pub enum Ordering {
     Degree,
     /// By the values that the positions have.
     Value,
+    /// Each bracket beside its match, so that a chunk leaves a sequence balanced.
+    Brackets,
 }
+
+const BRACKETS: [[u8; 2]; 4] = [*b"()", *b"[]", *b"{}", *b"<>"];
 
 impl Ordering {
     pub fn suits(self, chart: &Chart, axis: &Axis) -> bool {
@@ -22,6 +26,7 @@ impl Ordering {
             Self::Connection => !axis.graphs.is_empty() || chart.pointers(axis).is_some(),
             Self::Degree => !axis.references.is_empty(),
             Self::Value => !chart.table(axis).is_empty(),
+            Self::Brackets => values(chart, axis).any(|value| closer_of(value).is_some()),
         }
     }
 
@@ -30,6 +35,7 @@ impl Ordering {
         match self {
             Self::Text => {}
             Self::Connection => return depth_first(axis.len, links(chart, axis)),
+            Self::Brackets => return matched(&values(chart, axis).collect::<Vec<_>>()),
             Self::Degree => {
                 let mut degrees = vec![0; axis.len];
                 let referred =
@@ -46,6 +52,29 @@ impl Ordering {
         }
         positions
     }
+}
+
+/// Those of its first column.
+fn values(chart: &Chart, axis: &Axis) -> impl Iterator<Item = i128> {
+    let first = chart.table(axis).first().copied();
+    first.into_iter().flat_map(move |first| (0..axis.len).map(move |at| chart.value(first.plus(at))))
+}
+
+fn closer_of(opener: i128) -> Option<i128> {
+    BRACKETS.iter().find(|pair| i128::from(pair[0]) == opener).map(|pair| pair[1].into())
+}
+
+/// What has no match, and then the pairs in the order in which they close.
+fn matched(characters: &[i128]) -> Vec<usize> {
+    let (mut open, mut others, mut pairs): (Vec<usize>, _, _) = (Vec::new(), Vec::new(), Vec::new());
+    for (at, &character) in characters.iter().enumerate() {
+        match open.pop_if(|&mut last| closer_of(characters[last]) == Some(character)) {
+            Some(opener) => pairs.extend([opener, at]),
+            None if closer_of(character).is_some() => open.push(at),
+            None => others.push(at),
+        }
+    }
+    [others, open, pairs].concat()
 }
 
 fn links(chart: &Chart, axis: &Axis) -> Vec<[usize; 2]> {

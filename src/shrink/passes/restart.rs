@@ -17,7 +17,19 @@ pub fn tiny(shrinker: &mut Shrinker) -> Outcome {
     shrinker.attempt_texts(plans.map(|plan| Some(text(generator, &plan).unwrap_or_default()))).map(drop)
 }
 
-/// Every kind of structure at sizes below the current one, and tiny inputs among them.
+/// Every kind of structure at far smaller sizes, the least first. Each size costs about two of the current input.
+pub fn far_smaller(shrinker: &mut Shrinker) -> Outcome {
+    let Some(generator) = shrinker.generator else { return Ok(()) };
+    let (seed, tokens, most) = (shrinker.dice.seed(), shrinker.tokens(), shrinker.inquiry.effort() / 30);
+    let sizes = std::iter::successors(Some(32), |size| Some(size * 4)).take_while(|size| size * 8 <= tokens);
+    let plans = sizes.flat_map(|size| {
+        let recipes = generator.landmarks(seed).into_iter().chain(generator.samples(seed));
+        recipes.take(most.min(2 * tokens / size)).map(move |plan| generator.resized(&plan, size as u64))
+    });
+    shrinker.attempt_texts(plans.map(|plan| text(generator, &plan))).map(drop)
+}
+
+/// Every kind of structure at sizes just below the current one, and tiny inputs among them.
 pub fn smaller(shrinker: &mut Shrinker) -> Outcome {
     let Some(generator) = shrinker.generator else { return Ok(()) };
     let (seed, tokens) = (shrinker.dice.seed(), shrinker.tokens() as u64);
