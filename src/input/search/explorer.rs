@@ -161,6 +161,9 @@ impl Explorer {
         let allowed = self.ceiling.as_ref().and_then(|ceiling| ceiling.magnitude_at(scale.min(self.generator.greatest_scale())));
         // Now and then a small input goes past the magnitude too, to try the candidate alone.
         let allowed = allowed.filter(|_| !self.dice.percent(8)).unwrap_or(u128::MAX);
+        // Large numbers are what it is slow on, so most inputs stay well below the greatest.
+        let is_lowered = allowed != u128::MAX && self.dice.percent(80);
+        let allowed = if is_lowered { self.dice.logarithmic(allowed).max(allowed.min(20)) } else { allowed };
         let is_due = self.landmarks.last().is_some_and(|next| next.recipe.scale != u64::MAX || tier == FULL);
         let is_early = self.work[FULL] < 4 * self.generator.greatest_scale();
         if let Some(landmark) = self.landmarks.pop_if(|_| is_due && allowed == u128::MAX && (is_early || self.dice.percent(50))) {

@@ -1,0 +1,66 @@
+//! How the time and memory of generating and validating grow with the input. It needs GNU time.
+
+use std::fs::File;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// `N` stands for the size.
+const SHAPES: [(&str, &str); 6] = [
+    ("Numbers", "n: N..N; a[n]: 1..1e9"),
+    ("Distinct numbers", "n: N..N; a[n]: 1..1e9 distinct"),
+    ("Distinct points", "n: N..N; repeat n as distinct { x y: 1..1e9 }"),
+    ("Tree", "n: N..N; repeat n-1 as tree { u v: 1..n }"),
+    ("Dense simple graph", "n: 2..1e4, m: N..N; require n * n <= 3 * m; repeat m as simple graph { u v: 1..n }"),
+    ("Tests with a total", "t: 1..1e4; repeat t { n: 1..N; a[n]: 1..1e9 }; require sum(n) == N"),
+];
+const SIZES: [u64; 2] = [200_000, 2_000_000];
+const SEEDS: u64 = 10;
+
+#[derive(Clone, Copy, Default)]
+struct Cost {
+    milliseconds: f64,
+    megabytes: f64,
+}
+
+fn main() -> Result<()> {
+    let refute = std::env::var("REFUTE").unwrap_or_else(|_| env!("CARGO_BIN_EXE_refute").to_owned());
+    println!("| Shape | Generate 200,000 | Ten times as many | Validate 200,000 | Ten times as many |");
+    println!("|---|---|---|---|---|");
+    for (name, shape) in SHAPES {
+        let [small, large] = SIZES.map(|size| measure(&refute, &shape.replace('N', &size.to_string())));
+        print!("| {name} |");
+        for (small, large) in small?.into_iter().zip(large?) {
+            let (time, memory) = (large.milliseconds / small.milliseconds, large.megabytes / small.megabytes);
+            print!(" {:.0} ms, {:.0} MB | {time:.1}× time, {memory:.1}× memory |", small.milliseconds, small.megabytes);
+        }
+        println!();
+    }
+    Ok(())
+}
+
+/// The mean cost of `sample`, and of `validate` on what it gave.
+fn measure(refute: &str, description: &str) -> Result<[Cost; 2]> {
+    let (folder, mut costs) = (tempfile::tempdir()?, [Cost::default(); 2]);
+    for seed in 1..=SEEDS {
+        let (seed, input) = (seed.to_string(), File::create(folder.path().join("1.in"))?);
+        let steps = [(&["sample", "--seed", &seed][..], input.into()), (&["validate", "1.in"], Stdio::null())];
+        for (total, (words, stdout)) in costs.iter_mut().zip(steps) {
+            let cost = timed(&[&[refute], words, &["--input", description]].concat(), folder.path(), stdout)?;
+            total.milliseconds += cost.milliseconds / SEEDS as f64;
+            total.megabytes += cost.megabytes / SEEDS as f64;
+        }
+    }
+    Ok(costs)
+}
+
+fn timed(words: &[&str], folder: &Path, stdout: Stdio) -> Result<Cost> {
+    let started = std::time::Instant::now();
+    let output = Command::new("time").args(["-f", "%M"]).args(words).current_dir(folder).stdout(stdout).output()?;
+    let (milliseconds, said) = (started.elapsed().as_secs_f64() * 1000.0, String::from_utf8(output.stderr)?);
+    if !output.status.success() {
+        return Err(format!("{words:?} failed:\n{said}").into());
+    }
+    Ok(Cost { milliseconds, megabytes: said.lines().last().unwrap_or_default().parse::<f64>()? / 1024.0 })
+}
