@@ -8,17 +8,23 @@ use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::PackageError;
 use super::folder::LEADS_OUTSIDE;
-use super::tree::{Allowance, Content, File, Tree, folder_of, joined, resolved};
+use super::limits::Allowance;
+use super::tree::{Content, File, Tree, folder_of, joined, resolved};
+use crate::exec::ByteSize;
 use crate::problem::{ProblemError, shown};
 
 /// Links to links, at most.
 const LONGEST_CHAIN: usize = 8;
 const LONGEST_LINK: u64 = 4096;
+/// Test data packs to a tenth or so, and a bomb to a thousandth. A small package may pack as well as it likes.
+const MOST_EXPANSION: u64 = 200;
+const HARMLESS_SIZE: ByteSize = ByteSize::mib(256);
 
 #[derive(Clone)]
 pub struct Member {
@@ -43,7 +49,14 @@ pub fn read(path: &Path) -> Result<Tree, PackageError> {
     let broken =
         |error| PackageError::at(shown(path), format!("it cannot be read as a zip archive: {error}"));
     let file = fs::File::open(path).map_err(ProblemError::io("read", path))?;
-    let archive = ZipArchive::new(BufReader::new(file)).map_err(broken)?;
+    let packed = file.metadata().map_err(ProblemError::io("read", path))?.len();
+    let archive = ZipArchive::new(BufReader::new(file)).map_err(|error| match error {
+        ZipError::InvalidArchive(_) => PackageError::at(
+            shown(path),
+            "it is no zip archive, or not a whole one; name the problem's folder, and unpack other archives first",
+        ),
+        error => broken(error),
+    })?;
     let count = archive.len();
     let archive = Arc::new(Mutex::new(archive));
     let (mut tree, mut links, mut allowance) = (Tree::default(), Vec::new(), Allowance::default());
@@ -55,6 +68,9 @@ pub fn read(path: &Path) -> Result<Tree, PackageError> {
             || PackageError::at(shown(path), format!("the name `{written}` leads outside the archive"));
         let name = resolved("", &written).ok_or_else(leaves)?;
         allowance.spend(&name, entry.size())?;
+        if entry.encrypted() {
+            return Err(PackageError::at(shown(path), "it has a password; unpack it, and import the folder"));
+        }
         if name.is_empty() || entry.is_dir() || name.starts_with("__MACOSX/") {
             continue;
         }
@@ -69,6 +85,14 @@ pub fn read(path: &Path) -> Result<Tree, PackageError> {
         }
     }
     follow_links(&mut tree, links, &mut allowance)?;
+    let unpacked = ByteSize(tree.files.values().map(|file| file.size).sum());
+    if unpacked.0 > HARMLESS_SIZE.0.max(packed.saturating_mul(MOST_EXPANSION)) {
+        let reason = format!(
+            "it would expand to {unpacked}, over the limit of {MOST_EXPANSION} times its size; \
+             if that is right, unpack it and import the folder"
+        );
+        return Err(PackageError::at(shown(path), reason));
+    }
     Ok(tree)
 }
 

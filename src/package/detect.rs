@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use super::model::{Omission, Package};
-use super::tree::{Tree, base_name, folder_of, is_hidden, joined, stem_and_extension};
+use super::tree::{Tree, folder_of, is_header, is_hidden, joined, stem_and_extension};
 use super::{
     PackageError, archive, companion, folder, icpc, library_checker, plain, polygon, side, testcase_ac,
 };
@@ -34,7 +34,7 @@ impl Source<'_> {
             .filter(is_real)
             .find(|path| path.join("testlib.h").is_file());
         let mut headers = found.map(|path| folder::read(&path)).transpose()?.unwrap_or_default();
-        headers.files.retain(|name, _| matches!(stem_and_extension(name).1, "h" | "hpp"));
+        headers.files.retain(|name, _| is_header(name));
         Ok(headers)
     }
 }
@@ -141,7 +141,7 @@ fn unused(tree: &Tree, package: &Package) -> Vec<String> {
             stem_and_extension(name).1,
         ) {
             (Some(folder), _) => format!("{folder}/"),
-            (None, "") => joined(folder_of(name), base_name(name)),
+            (None, "") => name.to_owned(),
             (None, extension) => joined(folder_of(name), &format!("*.{extension}")),
         };
         groups.entry(group).or_default().push(name);

@@ -6,22 +6,27 @@ use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use super::PackageError;
-use super::tree::{Allowance, Content, File, Tree, is_plain, joined};
+use super::limits::Allowance;
+use super::tree::{Content, File, Tree, is_header, is_plain, joined};
 use crate::problem::{ProblemError, is_clutter};
 
 pub const LEADS_OUTSIDE: &str = "a link that leads outside the package, or nowhere";
 /// The hidden names that formats give a meaning to.
 const HIDDEN_BUT_READ: [&str; 2] = [".timelimit", ".cph"];
 
-/// Follows links only as far as they stay inside `root`.
+/// Follows links only as far as they stay inside `root`, or lead to a header of the repository that holds it.
 pub fn read(root: &Path) -> Result<Tree, PackageError> {
     let root = root.canonicalize().map_err(ProblemError::io("read", root))?;
-    let mut walk = Walk { open: vec![root], tree: Tree::default(), allowance: Allowance::default() };
+    let repository = root.ancestors().find(|above| above.join(".git").exists()).map(Path::to_owned);
+    let mut walk =
+        Walk { repository, open: vec![root], tree: Tree::default(), allowance: Allowance::default() };
     walk.folder("")?;
     Ok(walk.tree)
 }
 
 struct Walk {
+    /// A contest's problems often share one `validation.h` or `testlib.h` by links.
+    repository: Option<PathBuf>,
     /// The real paths of the folders being read, from the root down.
     open: Vec<PathBuf>,
     tree: Tree,
@@ -44,9 +49,16 @@ impl Walk {
         Ok(())
     }
 
+    fn is_shared_header(&self, real: &Path) -> bool {
+        self.repository.as_ref().is_some_and(|repository| real.starts_with(repository))
+            && is_header(&real.to_string_lossy())
+            && real.is_file()
+    }
+
     fn entry(&mut self, name: String, path: PathBuf) -> Result<(), PackageError> {
         let real = if path.is_symlink() { path.canonicalize().ok() } else { Some(path) };
-        let Some(real) = real.filter(|real| real.starts_with(&self.open[0])) else {
+        let Some(real) = real.filter(|real| real.starts_with(&self.open[0]) || self.is_shared_header(real))
+        else {
             self.tree.refused.insert(name, LEADS_OUTSIDE);
             return Ok(());
         };

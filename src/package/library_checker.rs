@@ -6,9 +6,10 @@ use serde::Deserialize;
 
 use super::PackageError;
 use super::detect::Source;
+use super::limits::{check_test_count, within_limit};
 use super::metadata::time;
 use super::model::{Format, Package, Recipe, Submission};
-use super::tree::{File, MOST_FILES, Tree, is_hidden, resolved, stem_and_extension};
+use super::tree::{File, Tree, is_hidden, resolved, stem_and_extension};
 use crate::exec::ByteSize;
 use crate::problem::{Expectation, Tool, Verdict};
 
@@ -54,6 +55,8 @@ pub fn read(source: &Source) -> Result<Package, PackageError> {
     let tree = source.tree;
     let info: Info =
         toml::from_str(&tree.required(INFO)?.text()?).map_err(|error| PackageError::at(INFO, error))?;
+    within_limit(INFO, info.solutions.iter().collect())?;
+    within_limit("grader/", tree.below("grader").collect())?;
     let mut package = Package::new(Format::LibraryChecker, source.name);
     package.accounted_for.extend([INFO, HASHES].map(str::to_owned));
     if let Some(title) = &info.title {
@@ -89,7 +92,7 @@ fn add_code(source: &Source, info: &Info, package: &mut Package) -> Result<(), P
     let code: Vec<&str> =
         tree.below("").filter(is_code).filter(|name| !name.starts_with("grader/")).collect();
     let mut includes = String::new();
-    for name in &code {
+    for name in within_limit("the folder", code.clone())? {
         includes.extend(tree.required(name)?.text()?.lines().filter(|line| line.contains("include")));
     }
     for name in code {
@@ -128,9 +131,7 @@ fn params_header(params: &toml::Table) -> Result<String, PackageError> {
 }
 
 fn add_tests(tree: &Tree, info: &Info, package: &mut Package) -> Result<(), PackageError> {
-    if info.tests.iter().fold(0, |sum: usize, tests| sum.saturating_add(tests.number)) > MOST_FILES {
-        return Err(PackageError::at(INFO, format!("a package may have at most {MOST_FILES} tests")));
-    }
+    check_test_count(INFO, info.tests.iter().fold(0, |sum: usize, tests| sum.saturating_add(tests.number)))?;
     let hashes = tree.file(HASHES).map(|file| file.text()).transpose()?;
     let hashes: BTreeMap<String, String> =
         hashes.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default();

@@ -13,6 +13,7 @@ mod folder;
 mod harness_file;
 mod icpc;
 mod library_checker;
+mod limits;
 mod listener;
 mod metadata;
 mod model;

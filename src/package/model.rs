@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::settings::Settings;
-use super::tree::{File, Tree, base_name, folder_of, joined, stem_and_extension};
+use super::tree::{File, Tree, base_name, joined, stem_and_extension};
 use crate::problem::{Expectation, Tool, VERDICT_FOLDERS, Verdict};
 
 /// The languages that make the best reference: fast, and likely to be installed.
@@ -72,6 +72,8 @@ pub struct TimeRule {
 pub struct Submission {
     /// Of the file, or of the folder.
     pub name: String,
+    /// Its path in the package.
+    pub origin: String,
     /// Each name starts with `name`.
     pub files: Vec<(String, File)>,
     pub expectation: Expectation,
@@ -83,7 +85,13 @@ pub struct Submission {
 
 impl Submission {
     pub fn new(tree: &Tree, path: &str, expectation: Expectation) -> Self {
-        Self { name: base_name(path).to_owned(), files: tree.program(path), expectation, ..Self::default() }
+        Self {
+            name: base_name(path).to_owned(),
+            origin: path.to_owned(),
+            files: tree.program(path),
+            expectation,
+            ..Self::default()
+        }
     }
 
     /// Makes it a folder that also holds `files`.
@@ -125,6 +133,8 @@ pub struct Package {
     pub omissions: Vec<Omission>,
     /// Files of the package that were read, or need no mention, though they are not copied.
     pub accounted_for: BTreeSet<String>,
+    /// Where each submission was in the package.
+    origins: BTreeMap<String, String>,
 }
 
 impl Package {
@@ -139,6 +149,7 @@ impl Package {
             time_rule: None,
             omissions: Vec::new(),
             accounted_for: BTreeSet::new(),
+            origins: BTreeMap::new(),
         }
     }
 
@@ -171,14 +182,7 @@ impl Package {
 
     /// Where a file or folder of its own was in the package.
     pub fn origin_of(&self, name: &str) -> Option<&str> {
-        match self.files.files.get(name) {
-            Some(file) => file.origin.as_deref(),
-            None => self
-                .files
-                .below(name)
-                .find_map(|inner| self.files.files[inner].origin.as_deref())
-                .map(folder_of),
-        }
+        self.origins.get(name).or_else(|| self.files.files.get(name)?.origin.as_ref()).map(String::as_str)
     }
 
     pub fn omit(&mut self, what: impl Into<String>, reason: impl Into<String>) {
@@ -221,6 +225,7 @@ impl Package {
             let path = self.free_name(&format!("solutions/{wanted}"), &ending) + &ending;
             let default = Expectation::of_folder(folder).unwrap_or_default();
             self.settings.describe_solution(&path["solutions/".len()..], &submission, &default);
+            self.origins.insert(path.clone(), submission.origin);
             for (name, file) in submission.files {
                 self.files.insert(format!("{path}{}", &name[submission.name.len()..]), file);
             }

@@ -56,7 +56,12 @@ impl Settings {
     }
 
     pub fn set(&mut self, key: &str, value: impl Into<Value>) {
-        self.0.insert(key, toml_edit::value(value));
+        let mut value = value.into();
+        // Comments above the key and after the value stay.
+        if let Some(old) = self.0.get(key).and_then(Item::as_value) {
+            *value.decor_mut() = old.decor().clone();
+        }
+        self.0[key] = Item::Value(value);
     }
 
     /// Puts a comment on the line above `key`.
@@ -142,7 +147,30 @@ impl Settings {
                 item.as_value_mut().into_iter().for_each(|value| change_paths_in(value, &mut change));
             }
         }
+        // A first word with no slash is the name of one of the generators.
+        self.change_commands(|word| {
+            match word.contains('/').then(|| change(word.trim_start_matches("./"))) {
+                Some(path) if path.contains('/') => path,
+                Some(path) => format!("./{path}"),
+                None => word.to_owned(),
+            }
+        });
     }
+
+    /// Changes the first word of each of the `commands`.
+    pub fn change_commands(&mut self, mut change: impl FnMut(&str) -> String) {
+        let Some(commands) = self.0.get_mut("commands").and_then(Item::as_value_mut) else { return };
+        change_paths_in(commands, &mut |line| {
+            let mut words = shlex::split(line).unwrap_or_default();
+            words.iter_mut().take(1).for_each(|first| *first = change(first));
+            let joined = shlex::try_join(words.iter().map(String::as_str)).ok();
+            joined.filter(|joined| !joined.is_empty()).unwrap_or_else(|| line.to_owned())
+        });
+    }
+}
+
+pub fn defines_languages(harness_text: &str) -> bool {
+    harness_text.parse::<DocumentMut>().is_ok_and(|document| document.contains_key("languages"))
 }
 
 fn change_paths_in(value: &mut Value, change: &mut impl FnMut(&str) -> String) {

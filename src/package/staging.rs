@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
+use super::limits::Allowance;
 use super::model::Package;
-use super::tree::{Allowance, File, Tree};
+use super::tree::{File, Tree};
 use super::{PackageError, folder};
 use crate::problem::{HARNESS_FILE, Harness, ProblemError, read_raw, write_atomically};
 
@@ -41,10 +42,6 @@ impl Staging {
         folder::write(&tree, self.folder.path())?;
         self.names.extend(tree.files.into_keys());
         Ok(())
-    }
-
-    pub fn names(&self) -> &[String] {
-        &self.names
     }
 
     /// The harness that has the package's settings as they are now.

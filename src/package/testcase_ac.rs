@@ -16,6 +16,7 @@ pub fn is_problem(tree: &Tree) -> bool {
     let has = |prefix: &str| tree.children("").iter().any(|name| name.starts_with(prefix) && tree.has(name));
     has("correct") && ([METADATA, "validator.cpp", "generator", "singlegen", "testcase"].into_iter().any(has))
         || tree.has(METADATA) && tree.has("validator.cpp")
+        || yaml(tree, METADATA).is_ok_and(|metadata| metadata.get("timeLimitMs").is_some())
 }
 
 pub fn read(source: &Source) -> Result<Package, PackageError> {

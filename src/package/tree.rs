@@ -10,10 +10,6 @@ use super::archive::Member;
 use crate::exec::ByteSize;
 use crate::problem::{clean_case, is_clutter, natural_order};
 
-pub const MOST_FILES: usize = 200_000;
-pub const MOST_BYTES: ByteSize = ByteSize(8 << 30);
-pub const LARGEST_FILE: ByteSize = ByteSize(1 << 30);
-pub const DEEPEST: usize = 32;
 /// Settings and sources, which are read into memory.
 const LARGEST_TEXT: ByteSize = ByteSize::mib(16);
 
@@ -147,31 +143,6 @@ impl Tree {
     }
 }
 
-/// Holds files, as they are found or about to be written, against the limits.
-#[derive(Default)]
-pub struct Allowance {
-    entries: usize,
-    bytes: u64,
-}
-
-impl Allowance {
-    pub fn spend(&mut self, name: &str, size: u64) -> Result<(), PackageError> {
-        (self.entries, self.bytes) = (self.entries + 1, self.bytes.saturating_add(size));
-        let excess = if size > LARGEST_FILE.0 {
-            format!("a file may have at most {LARGEST_FILE}")
-        } else if self.bytes > MOST_BYTES.0 {
-            format!("a package may hold at most {MOST_BYTES}")
-        } else if self.entries > MOST_FILES {
-            format!("a package may have at most {MOST_FILES} files and folders")
-        } else if name.matches('/').count() >= DEEPEST {
-            format!("folders may be at most {DEEPEST} deep")
-        } else {
-            return Ok(());
-        };
-        Err(PackageError::at(name, excess))
-    }
-}
-
 pub fn joined(folder: &str, name: &str) -> String {
     if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
 }
@@ -188,6 +159,10 @@ pub fn folder_of(name: &str) -> &str {
 pub fn stem_and_extension(name: &str) -> (&str, &str) {
     let name = base_name(name);
     name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).unwrap_or((name, ""))
+}
+
+pub fn is_header(name: &str) -> bool {
+    matches!(stem_and_extension(name).1, "h" | "hpp")
 }
 
 /// Whether it, or a folder above it, is clutter.

@@ -1,12 +1,10 @@
 //! Finds stored cases, under the names that the common tools give them.
 
 use std::collections::{HashMap, HashSet};
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::ProblemError;
-use super::paths::{files_under, natural_order, relative_to, shown};
+use super::paths::{files_under, is_compiled, natural_order, relative_to, shown};
 
 #[derive(Clone, Debug)]
 pub struct StoredCase {
@@ -26,7 +24,7 @@ enum Role {
 
 /// The cases under `folder`: samples, then regressions, then the rest, each in natural order.
 pub fn find_cases(folder: &Path) -> Result<Vec<StoredCase>, ProblemError> {
-    pair_cases(folder, files_under(folder)?.into_iter().filter(|path| !is_compiled(path)))
+    pair_cases(folder, files_under(folder)?.into_iter().filter(|path| !is_compilers_output(path)))
 }
 
 /// As [`find_cases`], by the names alone of the `paths` under `folder`.
@@ -76,11 +74,8 @@ pub fn pair_cases(
 }
 
 /// A compiler's `a.out` is not the answer to `a.in`.
-fn is_compiled(path: &Path) -> bool {
-    let mut start = [0; 4];
-    path.extension().is_some_and(|ending| ending == "out")
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == *b"\x7fELF"
+fn is_compilers_output(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending == "out") && is_compiled(path)
 }
 
 /// The order in which stored cases run, by their names.

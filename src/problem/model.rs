@@ -81,6 +81,12 @@ impl Problem {
         relative_to(path, &self.root)
     }
 
+    /// The checker if it is a program, the interactor, the validators and the generators.
+    pub fn tools(&self) -> impl Iterator<Item = &Tool> {
+        let checker = if let Checker::Program(tool) = &self.checker { Some(tool) } else { None };
+        checker.into_iter().chain(&self.interactor).chain(&self.validators).chain(&self.generators)
+    }
+
     /// The description under further conditions, if the problem has one.
     pub fn spec_where<'a>(
         &self,

@@ -1,6 +1,8 @@
 //! How file names are shown, ordered and passed over.
 
 use std::cmp::Ordering;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -47,6 +49,18 @@ pub fn is_clutter(name: &str) -> bool {
         || (name.starts_with('#') && name.ends_with('#'))
         || ENDINGS.iter().any(|ending| name.ends_with(ending))
         || NAMES.contains(&name.as_str())
+}
+
+pub fn is_compiled(path: &Path) -> bool {
+    let mut start = [0; 4];
+    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *b"\x7fELF"
+}
+
+/// Whether a new problem may be called this. Its folders take the same name.
+pub fn is_problem_id(id: &str) -> bool {
+    (1..=200).contains(&id.len())
+        && !id.contains(|letter: char| letter == '/' || letter.is_control())
+        && !is_clutter(id)
 }
 
 /// Every file under `folder`, through links, in natural order. A link back to a folder above is not followed.

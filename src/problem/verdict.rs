@@ -133,6 +133,10 @@ impl Expectation {
         match self.expect[..] {
             _ if !self.must_fail() => Verdict::Accepted.code(),
             [verdict] => verdict.code(),
+            // The ICPC format's run-time error.
+            [Verdict::RunTimeError, Verdict::MemoryLimit, Verdict::OutputLimit] => {
+                Verdict::RunTimeError.code()
+            }
             _ => "REJECTED",
         }
     }

@@ -10,6 +10,9 @@ use crate::package::metadata::{words, yaml};
 use crate::package::model::Package;
 use crate::package::tree::{Tree, is_hidden};
 
+/// Each case gets a copy.
+const LONGEST_ARGUMENTS: usize = 2048;
+
 /// A problem has one set of arguments for all of its cases.
 #[derive(Clone, Default, PartialEq)]
 pub struct Arguments {
@@ -39,10 +42,12 @@ pub fn add_cases(tree: &Tree, version: Version, package: &mut Package) -> Result
             .filter(|path| tree.has(path))
         {
             if !groups.contains_key(&path) {
-                groups.insert(path.clone(), yaml(tree, &path)?);
+                groups.insert(path.clone(), Overrides::read(tree, &path)?);
             }
-            arguments.override_with(&groups[&path]);
-            needs_more |= !words(&groups[&path]["args"]).is_empty();
+            let Overrides { input, output, gives_arguments } = &groups[&path];
+            arguments.input = input.clone().unwrap_or(arguments.input);
+            arguments.output = output.clone().unwrap_or(arguments.output);
+            needs_more |= gives_arguments;
         }
         if needs_more {
             package.omit(input, "it gives the solution arguments or files, which refute cannot");
@@ -55,15 +60,31 @@ pub fn add_cases(tree: &Tree, version: Version, package: &mut Package) -> Result
     Ok(common_arguments(&cases, package))
 }
 
-impl Arguments {
-    fn override_with(&mut self, settings: &Value) {
-        let either = |legacy: &str, current: &str| settings.get(current).or(settings.get(legacy));
-        if let Some(input) = either("input_validator_flags", "input_validator_args") {
-            self.input = input.clone();
+/// What the settings of a group, or of one case, change.
+struct Overrides {
+    input: Option<Value>,
+    output: Option<Vec<String>>,
+    /// To the solution.
+    gives_arguments: bool,
+}
+
+impl Overrides {
+    fn read(tree: &Tree, path: &str) -> Result<Self, PackageError> {
+        let settings = yaml(tree, path)?;
+        let [input, output] = ["input", "output"].map(|side| {
+            ["args", "flags"].iter().find_map(|ending| settings.get(format!("{side}_validator_{ending}")))
+        });
+        if input.iter().chain(&output).any(|arguments| arguments.to_string().len() > LONGEST_ARGUMENTS) {
+            return Err(PackageError::at(
+                path,
+                format!("arguments may have at most {LONGEST_ARGUMENTS} bytes"),
+            ));
         }
-        if let Some(output) = either("output_validator_flags", "output_validator_args") {
-            self.output = words(output);
-        }
+        Ok(Self {
+            input: input.cloned(),
+            output: output.map(words),
+            gives_arguments: !words(&settings["args"]).is_empty(),
+        })
     }
 }
 

@@ -1,5 +1,7 @@
 //! Reads `problem.yaml`, and the validators that it calls for.
 
+use std::collections::HashMap;
+
 use serde_json::Value;
 
 use super::data::{Arguments, add_cases};
@@ -8,7 +10,7 @@ use crate::package::PackageError;
 use crate::package::detect::Source;
 use crate::package::metadata::{scalar, size, time, words, yaml};
 use crate::package::model::{Format, Package, TimeRule};
-use crate::package::tree::{Tree, base_name, is_hidden, stem_and_extension};
+use crate::package::tree::{Tree, base_name, is_header, stem_and_extension};
 use crate::problem::{Comparison, Convention, Tool};
 
 const PROBLEM: &str = "problem.yaml";
@@ -63,7 +65,7 @@ pub fn read(source: &Source) -> Result<Package, PackageError> {
 }
 
 fn with_constants(tree: &Tree, constants: &Value) -> Result<Tree, PackageError> {
-    let mut sequences: Vec<(String, String)> = Vec::new();
+    let mut sequences: HashMap<String, String> = HashMap::new();
     for (name, constant) in constants.as_object().into_iter().flatten() {
         let value = scalar(constant).or_else(|| scalar(&constant["value"]));
         let variants = constant
@@ -90,14 +92,14 @@ fn with_constants(tree: &Tree, constants: &Value) -> Result<Tree, PackageError> 
 }
 
 /// In one pass, so that a value that looks like a constant does not grow again.
-fn substituted(text: &str, sequences: &[(String, String)]) -> Option<String> {
+fn substituted(text: &str, sequences: &HashMap<String, String>) -> Option<String> {
     const MOST_GROWTH: usize = 1 << 20;
     let mut result = String::new();
     for piece in text.split_inclusive("}}") {
-        let known =
-            piece.strip_suffix("}}").and_then(|piece| piece.rsplit_once("{{")).and_then(|(before, name)| {
-                sequences.iter().find(|(known, _)| known == name).map(|(_, value)| [before, value])
-            });
+        let known = piece
+            .strip_suffix("}}")
+            .and_then(|piece| piece.rsplit_once("{{"))
+            .and_then(|(before, name)| sequences.get(name).map(|value| [before, value]));
         result.extend(known.unwrap_or([piece, ""]));
         if result.len() > text.len() + MOST_GROWTH {
             return None;
@@ -166,7 +168,7 @@ fn add_input_validators(tree: &Tree, arguments: &Arguments, package: &mut Packag
         match stem_and_extension(path) {
             (_, "ctd" | "viva") => package.omit(path, "it needs an interpreter of its own"),
             (_, "md" | "txt") => {}
-            (_, "h" | "hpp") => drop(package.add_tool(tree, path)),
+            _ if is_header(path) => drop(package.add_tool(tree, path)),
             (stem, _) => {
                 let own = [base_name(path), stem].into_iter().find_map(|name| arguments.input.get(name));
                 let args = words(own.unwrap_or(&arguments.input));
@@ -178,9 +180,7 @@ fn add_input_validators(tree: &Tree, arguments: &Arguments, package: &mut Packag
 }
 
 fn output_validator(tree: &Tree, package: &mut Package) -> Result<Tool, PackageError> {
-    let is_header = |path: &str| matches!(stem_and_extension(path).1, "h" | "hpp");
     let mut programs = tree.children("output_validators");
-    programs.retain(|path| !is_hidden(path));
     programs.iter().filter(|path| is_header(path)).for_each(|path| drop(package.add_tool(tree, path)));
     programs.retain(|path| !is_header(path));
     let path = match (&tree.children("output_validator")[..], &programs[..]) {

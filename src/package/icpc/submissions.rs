@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::Version;
 use super::glob::Glob;
 use crate::package::PackageError;
+use crate::package::limits::within_limit;
 use crate::package::metadata::{words, yaml};
 use crate::package::model::{Package, Submission};
 use crate::package::tree::{Tree, base_name, stem_and_extension};
@@ -125,7 +126,9 @@ pub fn add(
         patterns.push((pattern.as_str(), Glob::new(pattern).ok_or_else(too_many)?, settings));
     }
     let mut submissions = Vec::new();
-    for path in tree.children("submissions").into_iter().flat_map(|folder| tree.children(folder)) {
+    let paths = tree.children("submissions").into_iter().flat_map(|folder| tree.children(folder));
+    within_limit("include/", tree.below("include").collect())?;
+    for path in within_limit("submissions/", paths.collect())? {
         let name = &path["submissions/".len()..];
         let folder = name.split('/').next().unwrap_or_default();
         let mut submission = Submission::new(tree, path, Expectation::default());

@@ -1,9 +1,12 @@
 //! Reads a Polygon package, standard or full.
 
+use std::collections::HashMap;
+
 use super::xml::Element;
 use super::{DESCRIPTOR, tags};
 use crate::package::PackageError;
 use crate::package::detect::Source;
+use crate::package::limits::{check_test_count, within_limit};
 use crate::package::metadata::{size, time};
 use crate::package::model::{Format, Package, Recipe, Submission};
 use crate::package::tree::{Tree, base_name, resolved, stem_and_extension};
@@ -42,7 +45,7 @@ pub fn read(source: &Source) -> Result<Package, PackageError> {
     read_limits(&problem, testset, &mut package)?;
     add_jury(tree, &problem, &mut package)?;
     add_tests(tree, &problem, testset, &mut package)?;
-    add_solutions(tree, &problem, &mut package);
+    add_solutions(tree, &within_limit(DESCRIPTOR, problem.all("assets/solutions/solution"))?, &mut package);
     Ok(package)
 }
 
@@ -104,11 +107,15 @@ fn add_tests(
     package: &mut Package,
 ) -> Result<(), PackageError> {
     let tests = testset.all("tests/test");
+    check_test_count(DESCRIPTOR, tests.len())?;
     let pattern = |name: &str, usual: &'static str| {
         testset.first(name).map_or(usual, |pattern| pattern.text.trim()).to_owned()
     };
     let patterns =
         [pattern("input-path-pattern", "tests/%02d"), pattern("answer-path-pattern", "tests/%02d.a")];
+    let by_stem = |source| Some((stem_and_extension(&path_of(source)?).0.to_owned(), source));
+    let sources = within_limit(DESCRIPTOR, problem.all("files/executables/executable/source"))?;
+    let sources: HashMap<String, &Element> = sources.into_iter().filter_map(by_stem).collect();
     let width = tests.len().to_string().len().max(2);
     for (number, test) in (1..).zip(&tests) {
         let [input, answer] =
@@ -119,7 +126,7 @@ fn add_tests(
             Some("true") => format!("samples/{number:0width$}"),
             _ => format!("secret/{group}{number:0width$}"),
         };
-        let generator = test.attribute("cmd").and_then(|command| generator(tree, problem, command, package));
+        let generator = test.attribute("cmd").and_then(|command| generator(tree, &sources, command, package));
         let is_new =
             |new: &&Tool| !package.doubtful_generators.iter().any(|known| known.program == new.program);
         let writes_files = test.attribute("from-file").is_some();
@@ -150,18 +157,21 @@ fn numbered(pattern: &str, number: usize) -> Option<String> {
 }
 
 /// The first word of a command is the stem of one of the package's sources.
-fn generator(tree: &Tree, problem: &Element, command: &str, package: &mut Package) -> Option<Tool> {
+fn generator(
+    tree: &Tree,
+    sources: &HashMap<String, &Element>,
+    command: &str,
+    package: &mut Package,
+) -> Option<Tool> {
     let mut words = shlex::split(command)?.into_iter();
     let name = words.next()?;
-    let is_named =
-        |source: &&Element| path_of(source).is_some_and(|path| stem_and_extension(&path).0 == name);
-    let source = problem.all("files/executables/executable/source").into_iter().find(is_named)?;
+    let source = sources.get(&name)?;
     Some(Tool { args: words.collect(), ..tool(tree, source, package).ok()? })
 }
 
-fn add_solutions(tree: &Tree, problem: &Element, package: &mut Package) {
+fn add_solutions(tree: &Tree, solutions: &[&Element], package: &mut Package) {
     let mut submissions = Vec::new();
-    for solution in problem.all("assets/solutions/solution") {
+    for solution in solutions {
         let Some((source, path)) =
             solution.first("source").and_then(|source| Some((source, path_of(source)?)))
         else {

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::{Departure, Omission, Target, measure};
+use crate::exec;
 use crate::package::{Export, ExportedCase, File, HarnessFile, Observed, check_destination};
 use crate::problem::{
     Problem, ProblemError, StoredCase, Verdict, clean_case, read_case, relative_to, shown, write_new,
 };
 use crate::workflow::arena::Arena;
+use crate::workflow::testdata::{DEFAULT_CASES, Recipe, generate};
 use crate::workflow::{Session, SetupError};
 
 pub fn export(
@@ -110,9 +112,24 @@ fn answered(
     })
 }
 
-/// The test set that `gen` would write.
+/// A test set as `gen` chooses it, but without its mutants, which would take minutes to build.
 fn generated(session: &Session, copy: &Problem) -> Result<Vec<ExportedCase>, SetupError> {
-    let _ = session; // GENERATE
+    let outcome =
+        generate(session, copy, Recipe { seed: session.options.seed, cases: DEFAULT_CASES, mutants: 0 });
+    let failure = match (outcome.error, outcome.result) {
+        _ if exec::interrupted() => return Err(SetupError::Interrupted),
+        (Some(error), _) => Some(error.message),
+        (_, made) => made.and_then(|made| made.disagreement).map(|disagreement| {
+            format!(
+                "{} disagrees with the reference; `refute gen {}` shows where",
+                disagreement.solution, copy.id
+            )
+        }),
+    };
+    if let Some(reason) = failure {
+        let message = format!("{} has only samples, and no more cases could be generated: {reason}", copy.id);
+        return Err(SetupError::Tool { role: "package", message });
+    }
     let cases = Arena::cases_of(copy)?.into_iter().filter(|case| case.name.starts_with("generated/"));
     let exported = |case: StoredCase| {
         let answer = case.answer.as_deref().map(read_case).transpose()?.unwrap_or_default();

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Arrival, ArrivedSolution, Format, Wishes, materialize, measure};
 use crate::package::{self, HarnessFile, Package, Staging};
-use crate::problem::{Checker, HARNESS_FILE, Harness, Problem, Tool};
+use crate::problem::{Checker, HARNESS_FILE, Harness, Problem, Tool, is_problem_id};
 use crate::workflow::arena::Arena;
 use crate::workflow::{Session, SetupError, milliseconds};
 
@@ -48,11 +48,7 @@ pub fn import(
 }
 
 pub fn checked_id(id: &str) -> Result<String, SetupError> {
-    if id.is_empty()
-        || id.len() > 200
-        || id.contains(|letter: char| letter == '/' || letter.is_control())
-        || crate::problem::is_clutter(id)
-    {
+    if !is_problem_id(id) {
         return Err(SetupError::Usage(format!(
             "`{id}` cannot be a problem's id, which is also the name of its folders"
         )));
