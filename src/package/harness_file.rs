@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use toml_edit::{DocumentMut, Item};
 
 use super::PackageError;
-use super::settings::description_value;
+use super::settings::{Settings, description_value};
 use crate::problem::{HARNESS_FILE, is_utf16, read_raw, read_text, shown, write_atomically};
 
 pub struct HarnessFile {
@@ -34,6 +34,11 @@ impl HarnessFile {
 
     pub fn has_table(&self, id: &str) -> Result<bool, PackageError> {
         Ok(self.document()?.get("problems").and_then(|problems| problems.get(id)).is_some())
+    }
+
+    pub fn settings(&self, id: &str) -> Result<Option<Settings>, PackageError> {
+        let document = self.document()?;
+        Ok(self.has_table(id)?.then(|| Settings::from_document(&document, id)))
     }
 
     pub fn append(&mut self, tables: &str) -> Result<(), PackageError> {

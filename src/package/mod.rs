@@ -25,6 +25,8 @@ mod settings;
 mod side;
 mod staging;
 mod testcase_ac;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod validator;
 

@@ -18,7 +18,10 @@ pub struct Settings(Table);
 impl Settings {
     /// The table of problem `id` in a harness's text, with the defaults filled in.
     pub fn from_harness(text: &str, id: &str) -> Result<Self, toml_edit::TomlError> {
-        let document: DocumentMut = text.parse()?;
+        Ok(Self::from_document(&text.parse()?, id))
+    }
+
+    pub(super) fn from_document(document: &DocumentMut, id: &str) -> Self {
         let table_of = |item: Option<&Item>| item.and_then(|item| item.clone().into_table().ok());
         let mut table = table_of(document.get("problems").and_then(|all| all.get(id))).unwrap_or_default();
         let has_input = table.contains_key("input") || table.contains_key("input_file");
@@ -29,7 +32,7 @@ impl Settings {
         }
         // What stands above the header belongs to the file, or to the problem before.
         table.decor_mut().clear();
-        Ok(Self(table))
+        Self(table)
     }
 
     /// As the text of a harness that has only this problem.
@@ -53,6 +56,15 @@ impl Settings {
 
     pub fn text(&self, key: &str) -> Option<&str> {
         self.0.get(key)?.as_str()
+    }
+
+    /// Whether it has the same title, with the same comment above it, which is the problem's address.
+    pub fn has_title_of(&self, other: &Self) -> bool {
+        let comment = |settings: &Self| {
+            let above = settings.0.key("title").and_then(|key| key.leaf_decor().prefix()?.as_str());
+            above.unwrap_or_default().trim().to_owned()
+        };
+        self.text("title") == other.text("title") && comment(self).contains(&comment(other))
     }
 
     pub fn set(&mut self, key: &str, value: impl Into<Value>) {

@@ -84,7 +84,11 @@ impl Folder {
 
     pub fn command(&self, args: &[impl AsRef<OsStr>]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_refute"));
-        command.args(args).current_dir(self.path()).stdin(Stdio::null()).env("REFUTE_CACHE_DIR", self.cache());
+        command
+            .args(args)
+            .current_dir(self.path())
+            .stdin(Stdio::null())
+            .env("REFUTE_CACHE_DIR", self.cache());
         for name in ["GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "CLICOLOR_FORCE", "NO_COLOR"] {
             command.env_remove(name);
         }

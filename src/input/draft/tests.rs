@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::path::Path;
 
 use rand::rngs::Xoshiro256PlusPlus;
@@ -5,6 +6,8 @@ use rand::{RngExt, SeedableRng};
 
 use super::draft;
 use crate::input::conformance::spec;
+use crate::input::search::{Generator, Hints};
+use crate::input::text_of;
 use crate::spec::{Domain, Kind, Role, Spec, Statement, for_each_statement};
 
 /// The draft on one line, without its comments.
@@ -148,6 +151,25 @@ fn the_smallest_counterexamples_are_enough_for_most_of_the_corpus() {
         inputs.map(|file| std::fs::read(file).unwrap()).filter(|text| text.len() < 2000).collect()
     });
     assert!(all >= 15 && right * 10 >= all * 8, "{right} of {all}");
+}
+
+#[test]
+fn three_small_generated_inputs_are_enough_for_most_of_the_corpus() {
+    for seed in 1..=3 {
+        let (right, all) = score(|_, spec| {
+            let generator = Generator::new(spec.clone(), Hints::default(), 1 << 28).unwrap();
+            let plans = generator.tiny(seed).zip([8, 14, 20].repeat(10));
+            let inputs =
+                plans.filter_map(|(plan, tokens)| generator.realize(&generator.resized(&plan, tokens)).ok());
+            let mut seen = HashSet::new();
+            inputs
+                .map(|input| text_of(spec, &input))
+                .filter(|text| seen.insert(text.clone()))
+                .take(3)
+                .collect()
+        });
+        assert!(all >= 15 && right * 10 >= all * 8, "{right} of {all} with seed {seed}");
+    }
 }
 
 #[test]

@@ -15,7 +15,7 @@ const SEARCHED_CASES: i64 = 10;
 
 pub fn leave_out(package: &mut Package) {
     if !package.recipes.is_empty() {
-        package.omit(format!("{} generated cases", package.recipes.len()), "--no-run leaves them out");
+        package.omit(format!("the generated cases ({})", package.recipes.len()), "--no-run leaves them out");
     }
 }
 

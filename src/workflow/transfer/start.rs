@@ -61,9 +61,7 @@ pub fn receive(session: &Session, root: &Path, body: &[u8]) -> Result<Arrival, S
     let mut package = package::read_request(body)?;
     let (file, stem) = (HarnessFile::open(root)?, package.id.clone());
     for number in 2.. {
-        let own = package.harness_text();
-        let is_same = file.text().contains(own.trim_end());
-        if is_same || !file.has_table(&package.id)? {
+        if file.settings(&package.id)?.is_none_or(|known| known.has_title_of(&package.settings)) {
             break;
         }
         package.id = format!("{stem}-{number}");
