@@ -82,7 +82,8 @@ fn export_then_import_loses_nothing_in_any_format() {
 #[test]
 fn an_icpc_package_has_a_validator_made_from_the_description() {
     let folder = harness("");
-    let report = folder.json("export --to icpc --out sum", 0);
+    let report =
+        folder.refute("export --to icpc --out sum --format json").exits(0).never_says("warning").json();
     assert_omits(&report, "brute.c", "no `where`");
     assert_eq!(folder.files("sum/submissions"), ["accepted/reference.c", "wrong_answer/off.c"]);
     assert_eq!(folder.files("sum/data"), ["sample/1.ans", "sample/1.in", "secret/1.ans", "secret/1.in"]);

@@ -34,6 +34,22 @@ fn a_legacy_package_brings_its_limits_cases_and_verdicts_and_lists_the_rest() {
 }
 
 #[test]
+fn domjudges_settings_and_python_2_are_recognised() {
+    let folder = package();
+    folder.write("sum/problem.yaml", "");
+    folder.write("sum/domjudge-problem.ini", "Name = 'A; B'  # checked\r\nTIMELIMIT = 1.5 ; seconds\r\n");
+    folder.write("sum/submissions/accepted/old.py", "print sum(map(int, raw_input().split()))\n");
+    folder.write("sum/submissions/accepted/new.py", "\'\'\'\nprint the sum\n\'\'\'\nprint(3)\n");
+    let problem = arrived(&folder, "import sum");
+    assert_eq!((&problem["title"], &problem["time_limit_ms"]), (&"A; B".into(), &1500.0.into()));
+    let settings = folder.read("harness.toml");
+    assert!(
+        settings.contains("old.py\"]\nlanguage = \"python2\"") && !settings.contains("new.py"),
+        "{settings}"
+    );
+}
+
+#[test]
 fn a_missing_time_limit_is_derived_from_the_accepted_solutions() {
     let folder = package();
     std::fs::remove_file(folder.path().join("sum/.timelimit")).unwrap();

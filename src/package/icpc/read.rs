@@ -125,8 +125,17 @@ fn title(tree: &Tree, problem: &Value) -> Result<Option<String>, PackageError> {
 
 fn domjudge_setting(tree: &Tree, key: &str) -> Result<Option<String>, PackageError> {
     let text = tree.file(DOMJUDGE).map(|file| file.text()).transpose()?.unwrap_or_default();
-    let setting = text.lines().filter_map(|line| line.split_once('=')).find(|(own, _)| own.trim() == key);
-    Ok(setting.map(|(_, value)| value.trim().trim_matches(['\'', '"']).to_owned()))
+    let mut settings = text.lines().filter_map(|line| line.split_once('='));
+    let setting = settings.find(|(own, _)| own.trim().eq_ignore_ascii_case(key));
+    Ok(setting.map(|(_, value)| ini_value(value.trim()).to_owned()).filter(|value| !value.is_empty()))
+}
+
+/// Without its quotes, or the comment after it.
+fn ini_value(written: &str) -> &str {
+    let quoted = ['\'', '"'].into_iter().find_map(|quote| written.strip_prefix(quote)?.split(quote).next());
+    quoted.unwrap_or_else(|| {
+        written.split(';').flat_map(|rest| rest.split(" #")).next().unwrap_or_default().trim()
+    })
 }
 
 fn read_limits(

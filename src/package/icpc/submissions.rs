@@ -132,6 +132,7 @@ pub fn add(
         let name = &path["submissions/".len()..];
         let folder = name.split('/').next().unwrap_or_default();
         let mut submission = Submission::new(tree, path, Expectation::default());
+        submission.language = (version == Version::Legacy && is_python_2(&submission)).then_some("python2");
         let matching: Vec<_> = patterns.iter().filter(|(_, glob, _)| glob.covers(name)).collect();
         let by_default =
             Rule::of_folder(folder, version, has_checker).or_else(|| Rule::in_comment(&submission));
@@ -156,6 +157,19 @@ pub fn add(
     }
     package.add_solutions(submissions);
     Ok(())
+}
+
+/// Old packages have Python 2 with no `#!` line to say so. Its `print` statement gives it away.
+fn is_python_2(submission: &Submission) -> bool {
+    let sources = submission.files.iter().filter(|(name, _)| stem_and_extension(name).1 == "py");
+    let text: String = sources.filter_map(|(_, file)| file.text().ok()).collect();
+    let is_statement = |line: &str| {
+        let rest = line.trim_start().strip_prefix("print ");
+        rest.is_some_and(|rest| {
+            rest.starts_with(|first: char| first.is_alphanumeric() || "\"'".contains(first))
+        })
+    };
+    !text.contains("python3") && !text.contains("print(") && text.lines().any(is_statement)
 }
 
 fn add_group_rules(

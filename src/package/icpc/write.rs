@@ -1,5 +1,7 @@
 //! Writes a package in the legacy version, which every judge of the format reads.
 
+use xxhash_rust::xxh3::xxh3_128;
+
 use crate::package::adapter;
 use crate::package::export::{Export, Observed, Written, portable};
 use crate::package::program::Program;
@@ -28,8 +30,9 @@ pub fn write(export: &Export, written: &mut Written) -> Result<(), PackageError>
     // This version derives the limit from the slowest accepted solution. It should not come out above ours.
     let multiplier = ((seconds / slowest * 10.0).floor() / 10.0).clamp(1.0, USUAL_MULTIPLIER);
     let settings = format!(
-        "name: {}\n{validation}limits:\n  memory: {}\n  output: {}\n  time_multiplier: {multiplier}\n",
+        "name: {}\nuuid: {}\n{validation}limits:\n  memory: {}\n  output: {}\n  time_multiplier: {multiplier}\n",
         quoted(export.title()),
+        uuid(export),
         megabytes(problem.limits.memory),
         megabytes(problem.limits.output),
     );
@@ -39,6 +42,12 @@ pub fn write(export: &Export, written: &mut Written) -> Result<(), PackageError>
     written.omit("the statement", "problem_statement/problem.en.tex holds only the title; write the rest");
     written.usage = vec!["verifyproblem".to_owned(), ".".to_owned()];
     Ok(())
+}
+
+/// Of version 8, and the same at each export, since judges know a problem by it.
+fn uuid(export: &Export) -> String {
+    let hash = format!("{:032x}", xxh3_128(format!("{}\n{}", export.problem.id, export.title()).as_bytes()));
+    format!("{}-{}-8{}-8{}-{}", &hash[..8], &hash[8..12], &hash[13..16], &hash[17..20], &hash[20..])
 }
 
 /// A JSON string is a YAML one.
@@ -53,8 +62,8 @@ fn add_cases(export: &Export, written: &mut Written) {
         let width = cases.len().to_string().len();
         for (number, case) in (1..).zip(cases) {
             let own = portable(stem_and_extension(&case.name).0);
-            let hint =
-                if own.bytes().all(|byte| byte.is_ascii_digit()) { String::new() } else { format!("-{own}") };
+            let own = own.trim_start_matches(|letter: char| !letter.is_ascii_alphabetic());
+            let hint = if own.is_empty() { String::new() } else { format!("-{own}") };
             let name = format!("data/{folder}/{number:0width$}{hint}");
             written.add_case(case, format!("{name}.in"), format!("{name}.ans"));
         }

@@ -21,6 +21,7 @@ pub fn on_stored_cases(
     let (generators, validators) = (Vec::new(), Vec::new());
     let problem = Problem {
         reference: None,
+        spec: None,
         solutions,
         generators,
         validators,
