@@ -10,7 +10,7 @@ use crate::problem::{
     Problem, ProblemError, StoredCase, Verdict, clean_case, read_case, relative_to, shown, write_new,
 };
 use crate::workflow::arena::Arena;
-use crate::workflow::testdata::{DEFAULT_CASES, Recipe, generate};
+use crate::workflow::testdata::{Recipe, generate};
 use crate::workflow::{Session, SetupError};
 
 pub fn export(
@@ -115,7 +115,7 @@ fn answered(
 /// A test set as `gen` chooses it, but without its mutants, which would take minutes to build.
 fn generated(session: &Session, copy: &Problem) -> Result<Vec<ExportedCase>, SetupError> {
     let outcome =
-        generate(session, copy, Recipe { seed: session.options.seed, cases: DEFAULT_CASES, mutants: 0 });
+        generate(session, copy, Recipe { seed: session.options.seed, mutants: 0, ..Recipe::DEFAULT });
     let failure = match (outcome.error, outcome.result) {
         _ if exec::interrupted() => return Err(SetupError::Interrupted),
         (Some(error), _) => Some(error.message),
