@@ -60,7 +60,9 @@ class Harness:
             report = json.load(output)
         if "error" in report:
             sys.exit(report["error"]["message"])
-        solutions = [it for problem in report["problems"] for it in problem["solutions"]]
+        solutions = [
+            it for problem in report["problems"] for it in problem["solutions"]
+        ]
         cpu = usage.ru_utime + usage.ru_stime
         status = os.waitstatus_to_exitcode(status)
         return Run(status, wall, cpu, usage.ru_maxrss / 1024, solutions)
@@ -92,7 +94,9 @@ def baseline(harness: Harness) -> None:
                     beside = failures(harness, runs)
                 finally:
                     busy.kill()
-            print(f"  {change}: {alone} of {runs} fail alone, {beside} of {runs} beside a busy process")
+            print(
+                f"  {change}: {alone} of {runs} fail alone, {beside} of {runs} beside a busy process"
+            )
 
 
 def failures(harness: Harness, runs: int) -> int:
@@ -104,7 +108,9 @@ def reuse(harness: Harness) -> None:
     for name in ["solutions", "cases"]:
         shutil.copytree(REPOSITORY / name, harness.root / name)
     first, second, fresh = harness.check(), harness.check(), harness.check("--fresh")
-    print(f"The shipped harness: {first.wall:.2f} s at first, {fresh.wall:.2f} s with --fresh")
+    print(
+        f"The shipped harness: {first.wall:.2f} s at first, {fresh.wall:.2f} s with --fresh"
+    )
     print(f"  again: {second.wall:.2f} s, {second.wall / first.wall:.1%} of the first")
     edited = "solutions/11871/accepted/grundy.cpp"
     harness.write(edited, (harness.root / edited).read_text() + "// edited\n")
@@ -119,7 +125,10 @@ def scale(harness: Harness) -> None:
             for case in range(CASES_OF_A_PROBLEM):
                 harness.write(f"cases/p{number}/{case}.in", f"{number} {case}\n")
                 harness.write(f"cases/p{number}/{case}.out", f"{number + case}\n")
-        tables = (f"[problems.p{number}]\ninput = 'a b: 0..1000'\n" for number in range(problems))
+        tables = (
+            f"[problems.p{number}]\ninput = 'a b: 0..1000'\n"
+            for number in range(problems)
+        )
         harness.write("harness.toml", "".join(tables))
         harness.check("p0", "--cases", "0")
         flags = ["--cases", "0", "--html", "report.html", "--junit", "junit.xml"]
@@ -135,7 +144,9 @@ def main() -> None:
     rows = {"baseline": baseline, "reuse": reuse, "scale": scale}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("row", choices=rows)
-    parser.add_argument("--binary", type=Path, default=REPOSITORY / "target/release/refute")
+    parser.add_argument(
+        "--binary", type=Path, default=REPOSITORY / "target/release/refute"
+    )
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as root:
         rows[arguments.row](Harness(arguments.binary.resolve(), Path(root)))

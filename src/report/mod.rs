@@ -26,7 +26,7 @@ pub use github::{annotations, is_github_actions, step_summary};
 pub use html::html;
 pub use json::{print_json, print_json_error};
 pub use junit::junit;
-pub use output::{print, print_bytes, print_bytes_aside, print_error, print_hint};
+pub use output::{print_bytes, print_bytes_aside, print_error, print_hint};
 pub use single_run::print_single_run;
 pub use terminal::{Terminal, Verbosity};
 pub use validation::print_validations;

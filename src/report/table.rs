@@ -52,7 +52,7 @@ fn cells(problem: &ProblemResult, solution: &SolutionResult) -> Row {
     let measured = |figure: String| if solution.has_timings() { figure } else { String::new() };
     [
         short_name(problem, solution),
-        solution.verdict.to_string(),
+        if solution.is_untried() { "-".to_owned() } else { solution.verdict.to_string() },
         measured(grouped(solution.stored_cases + solution.cases)),
         measured(time(solution.median_cpu_ms)),
         measured(time(solution.max_cpu_ms)),

@@ -55,6 +55,16 @@ fn four_shards_give_the_verdicts_of_one_run_and_run_each_stored_case_once() {
 }
 
 #[test]
+fn cases_after_an_expected_time_out_are_cut_short_as_on_one_machine() {
+    let folder = team(&[("time_limit_exceeded/stuck.c", "if (a == 3 || a == 4) for (;;);")]);
+    let line = "check --cases 0 --time-limit 300ms";
+    let whole = folder.json(line, 0);
+    run_shards(&folder, line, 2);
+    assert_eq!(runs([&folder.json("merge shards", 0)]), runs([&whole]));
+    assert_eq!(solution(&whole, "stuck.c")["runs"][4]["verdict"], "SKIPPED");
+}
+
+#[test]
 fn with_many_problems_each_shard_takes_whole_ones() {
     let folder = Folder::new();
     folder.write("harness.toml", (0..9).map(|id| format!("[problems.p{id}]\n")).collect::<String>());

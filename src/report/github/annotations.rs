@@ -20,8 +20,8 @@ pub fn annotations(report: &Report, root: &Path) -> String {
     });
     let of_failures = failed(report).map(|(_, solution)| {
         let text = format!("{}\n\n{}", sentence(solution), plain_explanation(solution));
-        let what =
-            if solution.verdict.is_failure() { solution.verdict.in_words() } else { "not as expected" };
+        let is_the_fault = !solution.expectation.permits(solution.verdict);
+        let what = if is_the_fault { solution.verdict.in_words() } else { "not as expected" };
         let title = format!("{}: {what}", harmless(&solution.path));
         command("error", Some(place(root, solution)), &title, text.trim_end())
     });
