@@ -101,12 +101,9 @@ impl Part {
             Self::Sighted => bench.generate(CASES, solutions)?,
             Self::Slow => String::new(),
         };
+        let found = if self == Self::Slow { bench.time_outs(solutions)? } else { bench.stops(solutions)? };
         let mut marks = Vec::new();
-        for solution in solutions {
-            let found = match self {
-                Self::Slow => bench.time_out(solution)?,
-                _ => bench.stops(solution)?.then(|| "stopped".to_owned()),
-            };
+        for (solution, found) in solutions.iter().zip(found) {
             tally.found += usize::from(found.is_some());
             if found.is_none() {
                 tally.missed.push(format!("{}/{}", problem.name, name_of(solution)));
@@ -114,7 +111,7 @@ impl Part {
             }
             marks.push(found.unwrap_or_else(|| "PASSES".to_owned()));
         }
-        println!("  {:<22}{:<26}{note}", problem.name, marks.join(" "));
+        println!("  {:<22}{:<18}{note}", problem.name, marks.join(" "));
         Ok(())
     }
 

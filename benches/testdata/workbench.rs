@@ -52,32 +52,39 @@ impl<'a> Workbench<'a> {
         Ok(format!("{} {seconds:5.1} s   mutants: {stopped} stopped, {surviving} surviving", self.size()?))
     }
 
-    /// Whether a stored case stops the solution.
-    pub fn stops(&self, solution: &Path) -> Result<bool> {
-        Ok(self.judge("test", solution, &[])?["verdict"] != "AC")
+    /// For each solution, its verdict if a stored case stops it.
+    pub fn stops(&self, solutions: &[PathBuf]) -> Result<Vec<Option<String>>> {
+        let verdict = |result: &Value| result["verdict"].as_str().filter(|&it| it != "AC").map(str::to_owned);
+        Ok(self.judge("test", solutions, &[])?.iter().map(verdict).collect())
     }
 
     pub fn stress_refutes(&self, solution: &Path) -> Result<bool> {
-        Ok(self.judge("stress", solution, &["--no-shrink", "--no-save"])?["verdict"] != "AC")
+        Ok(self.judge("stress", &[solution.to_owned()], &["--no-shrink", "--no-save"])?[0]["verdict"] != "AC")
     }
 
-    /// How `slow` found a time-out, if it did.
-    pub fn time_out(&self, solution: &Path) -> Result<Option<String>> {
-        let result = self.judge("slow", solution, &["--time", "30s"])?;
-        let seconds = result["search"]["seconds"].as_f64().unwrap_or(f64::NAN);
-        let purpose = result["slowest"]["purpose"].as_str().unwrap_or_default();
-        Ok((result["verdict"] == "TLE").then(|| format!("TLE in {seconds:.1} s, on {purpose}")))
+    /// For each solution, how `slow` found a time-out, if it did.
+    pub fn time_outs(&self, solutions: &[PathBuf]) -> Result<Vec<Option<String>>> {
+        let how = |result: &Value| {
+            let seconds = result["search"]["seconds"].as_f64().unwrap_or(f64::NAN);
+            let purpose = result["slowest"]["purpose"].as_str().unwrap_or_default();
+            (result["verdict"] == "TLE").then(|| format!("TLE in {seconds:.1} s, on {purpose}"))
+        };
+        Ok(self.judge("slow", solutions, &["--time", "30s"])?.iter().map(how).collect())
     }
 
-    fn judge(&self, command: &str, solution: &Path, flags: &[&str]) -> Result<Value> {
-        let file = solution.to_string_lossy();
-        let mut report =
-            self.refute(&[&[command, &file, "--problem", &self.problem.name], flags].concat())?;
-        let result = report["problems"][0]["solutions"][0].take();
-        if matches!(result["verdict"].as_str(), None | Some("CE" | "SKIPPED")) {
-            return Err(format!("{file} did not run: {}", result["message"]).into());
-        }
-        Ok(result)
+    /// The results, in the order of `solutions`.
+    fn judge(&self, command: &str, solutions: &[PathBuf], flags: &[&str]) -> Result<Vec<Value>> {
+        let files: Vec<&str> = solutions.iter().filter_map(|path| path.to_str()).collect();
+        let report = self.refute(&[&[command, "--problem", &self.problem.name], &files[..], flags].concat())?;
+        let results = report["problems"][0]["solutions"].as_array().ok_or("the report has no solutions")?;
+        let result_of = |solution: &PathBuf| {
+            let name = name_of(solution);
+            let is_its = |result: &&Value| result["path"].as_str().is_some_and(|path| path.ends_with(&name));
+            let has_run = |result: &&Value| result["verdict"] != "CE" && result["verdict"] != "SKIPPED";
+            let result = results.iter().find(is_its).filter(has_run);
+            result.cloned().ok_or_else(|| format!("{name} did not run: {report:#}").into())
+        };
+        solutions.iter().map(result_of).collect()
     }
 
     fn refute(&self, words: &[&str]) -> Result<Value> {
