@@ -30,6 +30,7 @@ mod worker;
 pub use hosts::*;
 pub use interact::{Interaction, Side, Stall, interact, interact_cold};
 pub use interrupt::{catch_interrupts, despite_interrupt, interrupted};
+pub use keeper::inherited_cap;
 pub use limits::{ByteSize, Limits};
 pub use program::{Mode, Program, Request, Sandbox, Warm};
 pub use run::{End, ExecError, Run};

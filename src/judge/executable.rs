@@ -190,7 +190,7 @@ impl Executable {
         Ok(())
     }
 
-    pub const DIFFERS_WARM: &'static str = "it behaves differently when it is run warm";
+    pub const DIFFERS_WARM: &'static str = "a warm run and a cold one disagreed on the same input";
     pub const NON_DETERMINISTIC: &'static str =
         "it is non-deterministic: its output changes between runs on one input";
 }

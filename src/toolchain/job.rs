@@ -130,7 +130,13 @@ impl<'a> Job<'a> {
             Family::Rust => native::compile_rust(self, dir),
             Family::Python => python::compile(self, dir),
             Family::Java | Family::Kotlin => jvm::compile(self, dir),
-            Family::JavaScript | Family::Other => self.run_compiler(dir, &[]),
+            Family::JavaScript => {
+                // Node looks upward for this file, and one around the cache could make every script a module.
+                let written = std::fs::write(dir.join("package.json"), "{}");
+                written.map_err(|cause| self.workshop.cache.error(&cause))?;
+                self.run_compiler(dir, &[])
+            }
+            Family::Other => self.run_compiler(dir, &[]),
         }
     }
 

@@ -40,6 +40,11 @@ pub fn file_name(text: &[u8], is_alone: bool) -> Option<String> {
 }
 
 pub fn compile(job: &Job, dir: &Path) -> Result<Facts, BuildError> {
+    if dir.as_os_str().as_encoded_bytes().contains(&b':') {
+        let cause =
+            "a class path cannot hold the `:` in the build cache's path; set REFUTE_CACHE_DIR to another";
+        return Err(BuildError::Tool { tool: "the JVM".into(), cause: cause.into() });
+    }
     let cache_error = |cause| job.workshop.cache.error(&cause);
     fs::create_dir(dir.join(CLASSES)).map_err(cache_error)?;
     let facts = job.run_compiler(dir, &[])?;

@@ -71,6 +71,25 @@ fn refutes_that_share_an_empty_cache_agree_and_an_entry_cut_short_is_made_again(
     }
 }
 
+#[test]
+fn the_place_of_the_cache_changes_no_verdict() {
+    let folder = with_a_case(&[
+        ("캐시 a:b/package.json", r#"{ "type": "module" }"#),
+        ("mine.js", "require('fs').writeSync(1, '3')"),
+        ("Main.java", "class Main {}"),
+    ]);
+    let test = |file| {
+        let mut command = folder.command(&["test", file, "--dir", "t", "--no-sandbox"]);
+        Outcome::of(command.env("REFUTE_CACHE_DIR", folder.path().join("캐시 a:b")))
+    };
+    if has("node") {
+        test("mine.js").exits(0);
+    }
+    if has("javac") {
+        test("Main.java").exits(2).says("a class path cannot hold the `:`");
+    }
+}
+
 /// Runs `refute test` with `variable` naming a disk of `kib` KB, of which `taken` are in use.
 fn on_small_disk(folder: &Folder, variable: &str, kib: u32, taken: u32) -> Option<Outcome> {
     const SCRIPT: &str = r#"mount -t tmpfs -o size="$1"k small "$3" || exit 77

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::support::{has, solution, sum};
-use crate::with_a_case;
+use crate::support::{Outcome, has, solution, sum};
+use crate::{with_a_case, wrapped};
 
 /// The first number of the input picks the mistake, which saves building each.
 const MISTAKES: &str = "#include <cstdio>
@@ -57,6 +57,17 @@ fn sanitize_finds_a_mistake_that_leaves_the_answer_right() {
 fn run_shows_the_finding_too() {
     let folder = with_a_case(&[("mine.c", &sum::program("a /= b - 2;"))]);
     folder.refute("run mine.c t/1.in").exits(1).says("mine.c:7: division by zero");
+}
+
+#[test]
+fn a_crash_under_the_shells_own_stack_limit_says_so() {
+    let folder = with_a_case(&[("mine.c", &sum::program("volatile char deep[20 << 20]; deep[0] = 0;"))]);
+    let under = |limit: &str| {
+        let script = format!("ulimit {limit}; exec \"$@\"");
+        Outcome::of(&mut wrapped(&folder, &["sh", "-c", &script, "sh"], "run mine.c t/1.in"))
+    };
+    under("-S -s 8192").exits(0);
+    under("-s 8192").exits(1).says("`ulimit -s` of 8 MB");
 }
 
 #[test]

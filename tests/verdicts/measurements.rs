@@ -45,6 +45,7 @@ fn cpu_time_and_peak_memory_agree_with_gnu_time() {
     run("cc", &["-O2", "spender.c", "-o", "spender"]);
     let theirs = numbers(&run("time", &["-f", "%U %S %M", "./spender"]).stderr);
     let report = folder.json("run spender", 0);
+    println!("GNU time: {theirs:?}; refute: {} ms, {} KB", report["cpu_ms"], report["memory_kib"]);
     assert_within_a_tenth(&report["cpu_ms"], (theirs[0] + theirs[1]) * 1000.0);
     assert_within_a_tenth(&report["memory_kib"], theirs[2]);
 }

@@ -161,8 +161,20 @@ fn set_limits(Launch { limits, lifetime, .. }: &Launch) -> io::Result<()> {
     }
     // Solutions raise their own stack limit out of habit, so the hard one stays.
     let maximum = process::getrlimit(Resource::Stack).maximum;
-    let stack = limits.memory.clamp(LEAST_STACK, GREATEST_STACK).0.min(maximum.unwrap_or(u64::MAX));
+    let stack = stack_for(limits).0.min(maximum.unwrap_or(u64::MAX));
     Ok(process::setrlimit(Resource::Stack, Rlimit { current: Some(stack), maximum })?)
+}
+
+fn stack_for(limits: &Limits) -> ByteSize {
+    limits.memory.clamp(LEAST_STACK, GREATEST_STACK)
+}
+
+/// Names a limit of refute's own process that programs inherit, and that can fail one within `limits`.
+pub fn inherited_cap(limits: &Limits) -> Option<String> {
+    let stack = process::getrlimit(Resource::Stack).maximum.filter(|&most| most < stack_for(limits).0);
+    let address_space = || process::getrlimit(Resource::As).current;
+    let (option, size) = stack.map(|size| ('s', size)).or_else(|| Some(('v', address_space()?)))?;
+    Some(format!("the shell's `ulimit -{option}` of {}", ByteSize(size)))
 }
 
 fn cap(resource: Resource, wanted: u64) -> io::Result<()> {

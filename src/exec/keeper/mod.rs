@@ -24,7 +24,7 @@ use serde::{Deserialize, Serialize};
 
 use super::run::During;
 use super::{ByteSize, End, ExecError};
-pub use launch::{Launch, Lifetime};
+pub use launch::{Launch, Lifetime, inherited_cap};
 pub use wire::send_with;
 
 /// Makes this executable a keeper, of the scratch folder that it names.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use super::Failure;
-use crate::exec::{Limits, Sandbox};
+use crate::exec::{Limits, Run, Sandbox, inherited_cap};
 use crate::judge::{Case, Executable, Heat, Judgement};
 use crate::problem::{Verdict, read_raw};
 use crate::toolchain::{Flavour, STACK_OVERFLOW, sanitizer_finding};
@@ -14,19 +14,31 @@ use crate::workflow::trial::Trial;
 /// A program that fails one time in two needs several runs to show it.
 const MOST_REPEATS: u32 = 12;
 const CPU_FOR_REPEATS: Duration = Duration::from_millis(250);
+/// For a program that draws random numbers, where the repeats are likely to pay.
+const CPU_FOR_A_GAMBLER: Duration = Duration::from_millis(1500);
 /// What sends a program into an endless loop happens early, and the loop is not worth waiting for.
 const CPU_FOR_A_RUNAWAY: Duration = Duration::from_secs(1);
 
-/// The judgement's message, and a warning where the sandbox may be the cause of a crash.
+/// The judgement's message, and a warning where the surroundings may be the cause of the failure.
 pub fn reason(trial: &Trial, judgement: &Judgement) -> Option<String> {
-    const REFUSALS: [&str; 3] = ["permission denied", "operation not permitted", "accessdeniedexception"];
     let message = judgement.message.clone()?;
-    let stderr = String::from_utf8_lossy(&judgement.run.stderr).to_lowercase();
-    let was_refused = judgement.verdict == Verdict::RunTimeError
-        && trial.arena.session.crew.sandbox == Sandbox::On
-        && REFUSALS.iter().any(|phrase| stderr.contains(phrase));
-    let warning = ", after the sandbox refused it something; if you trust it, try --no-sandbox";
-    Some(if was_refused { message + warning } else { message })
+    if !matches!(judgement.verdict, Verdict::RunTimeError | Verdict::MemoryLimit) {
+        return Some(message);
+    }
+    let was_refused = trial.arena.session.crew.sandbox == Sandbox::On && mentions_a_refusal(&judgement.run);
+    Some(match inherited_cap(&trial.executable().limits) {
+        _ if was_refused => {
+            format!("{message}, after the sandbox refused it something; if you trust it, try --no-sandbox")
+        }
+        Some(cap) => format!("{message}; the cause may be {cap}, which refute cannot lift"),
+        None => message,
+    })
+}
+
+fn mentions_a_refusal(run: &Run) -> bool {
+    const REFUSALS: [&str; 3] = ["permission denied", "operation not permitted", "accessdeniedexception"];
+    let stderr = String::from_utf8_lossy(&run.stderr).to_lowercase();
+    REFUSALS.iter().any(|phrase| stderr.contains(phrase))
 }
 
 /// Whether another run on the same input gives another output, or ends in another way.
@@ -50,20 +62,21 @@ pub fn is_non_deterministic(trial: &Trial, failure: &Failure) -> bool {
                 && (again.run.stdout != first.stdout || again.run.end.is_success() != first.end.is_success())
         })
     };
-    let repeats = (CPU_FOR_REPEATS.div_duration_f64(first.cpu) as u32).clamp(1, MOST_REPEATS);
+    let source = read_raw(&trial.solution.path).unwrap_or_default();
+    let source = String::from_utf8_lossy(&source).to_lowercase();
+    let gambles = source.contains("rand") || source.contains("mt19937");
+    let time = if gambles { CPU_FOR_A_GAMBLER } else { CPU_FOR_REPEATS };
+    let repeats = (time.div_duration_f64(first.cpu) as u32).clamp(1, MOST_REPEATS);
     (0..repeats).any(|_| differs())
-        || (is_seeded_by_the_second(trial) && {
+        || (gambles && reads_the_second(&source) && {
             wait_for_next_second();
             (0..repeats.min(2)).any(|_| differs())
         })
 }
 
 /// `srand(time(0))` gives the same numbers for a whole second.
-fn is_seeded_by_the_second(trial: &Trial) -> bool {
-    let Ok(source) = read_raw(&trial.solution.path) else { return false };
-    let source = String::from_utf8_lossy(&source);
-    let reads_seconds = ["time(0)", "time(NULL)", "time(nullptr)"].iter().any(|call| source.contains(call));
-    reads_seconds && (source.contains("rand") || source.contains("mt19937"))
+fn reads_the_second(source: &str) -> bool {
+    ["time(0)", "time(null)", "time(nullptr)"].iter().any(|call| source.contains(call))
 }
 
 fn wait_for_next_second() {
