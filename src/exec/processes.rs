@@ -17,6 +17,8 @@ pub struct Process {
     is_runnable: bool,
     pub threads: usize,
     pub own_cpu: Duration,
+    /// The part of that spent in the kernel.
+    pub system_cpu: Duration,
     /// Of the children that it has waited for.
     pub reaped_cpu: Duration,
     pub resident: ByteSize,
@@ -47,6 +49,7 @@ impl Process {
             is_only_forked: number(9)? & libc::PF_FORKNOEXEC as u64 != 0,
             threads: number(20)? as usize,
             own_cpu: time(number(14)? + number(15)?),
+            system_cpu: time(number(15)?),
             reaped_cpu: time(number(16)? + number(17)?),
             resident: ByteSize(number(24)? * page_size() as u64),
         })

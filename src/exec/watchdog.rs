@@ -12,9 +12,10 @@ const LONGEST_TICK: Duration = Duration::from_millis(100);
 const ROUNDING: Duration = Duration::from_millis(20);
 /// A run that is always about to go on, and never does, ends after this many wall limits.
 const PATIENCE: u32 = 30;
-/// A runtime whose heap or stack is full collects or unwinds for seconds before it says so. It is given
-/// that long past the time limit, which can change only the kind of its failure.
+/// The most that a run may go on past its time limit, which can change only the kind of its failure.
 pub const OVERTIME: Duration = Duration::from_secs(4);
+/// A run that has used this much CPU time without growing has stopped growing.
+const PLATEAU: Duration = Duration::from_millis(50);
 
 pub struct Watchdog {
     keeper: i32,
@@ -29,6 +30,7 @@ pub struct Watchdog {
     cpu_before: Option<Duration>,
     watched: Duration,
     asleep: Duration,
+    cpu_at_last_growth: Duration,
     pub cpu: Duration,
     pub memory: ByteSize,
 }
@@ -38,6 +40,7 @@ pub struct Look {
     pub is_busy: bool,
     since_last: Duration,
     tasks: usize,
+    system_cpu: Duration,
 }
 
 impl Watchdog {
@@ -53,6 +56,7 @@ impl Watchdog {
             cpu_before: None,
             watched: Duration::ZERO,
             asleep: Duration::ZERO,
+            cpu_at_last_growth: Duration::ZERO,
             cpu: Duration::ZERO,
             memory: ByteSize(0),
         }
@@ -74,12 +78,15 @@ impl Watchdog {
         let cpu = living + keeper.as_ref().map_or(Duration::ZERO, |keeper| keeper.reaped_cpu);
         self.cpu = self.cpu.max(cpu.saturating_sub(*self.cpu_before.get_or_insert(cpu)));
         // Until its `exec`, the first process is a copy of the keeper, and of the keeper's size.
-        if !matches!(&processes[..], [first] if first.is_only_forked) {
-            self.memory = self.memory.max(self.memory_of(&processes));
+        let has_started = !matches!(&processes[..], [first] if first.is_only_forked);
+        let memory = self.memory_of(&processes);
+        if has_started && memory > self.memory {
+            (self.memory, self.cpu_at_last_growth) = (memory, self.cpu);
         }
         let is_busy = processes.iter().chain(&keeper).any(Process::is_busy);
         self.last_look = Instant::now();
-        Look { is_busy, since_last, tasks: processes.iter().map(|process| process.threads).sum() }
+        let tasks = processes.iter().map(|process| process.threads).sum();
+        Look { is_busy, since_last, tasks, system_cpu: processes.iter().map(|one| one.system_cpu).sum() }
     }
 
     /// Forked processes share pages, and the exact sum is slow, so it is taken only where it decides.
@@ -106,7 +113,7 @@ impl Watchdog {
         if !look.is_busy {
             self.asleep += look.since_last;
         }
-        let overtime = if self.memory > self.full_size { OVERTIME } else { Duration::ZERO };
+        let overtime = self.overtime(look);
         let wall = self.limits.wall().saturating_add(overtime);
         let is_stuck = self.watched > wall.max(Duration::from_secs(1)).saturating_mul(PATIENCE);
         if self.memory > self.limits.memory {
@@ -119,6 +126,19 @@ impl Watchdog {
             Some(End::Signaled(libc::SIGKILL))
         } else {
             None
+        }
+    }
+
+    /// Memory outranks time, so a run that is about to run out of memory is given the time to do so.
+    fn overtime(&self, look: &Look) -> Duration {
+        if self.memory > self.full_size {
+            // A runtime whose heap or stack is full collects or unwinds for seconds before it says so.
+            OVERTIME
+        } else if self.memory.0 > self.full_size.0 / 2 && self.cpu < self.cpu_at_last_growth + PLATEAU {
+            // A virtual machine can take a second to supply 256 MB that it has not used before.
+            look.system_cpu.min(OVERTIME)
+        } else {
+            Duration::ZERO
         }
     }
 

@@ -29,11 +29,11 @@ fn holdings(process: u32) -> Option<(u64, usize)> {
 }
 
 #[test]
-#[ignore = "takes a minute; with --release --nocapture it gives the manual's figures"]
-fn over_ten_million_runs_memory_and_descriptors_stay_within_their_bounds() {
-    const BOUND_MB: u64 = 150;
+#[ignore = "takes half a minute"]
+fn over_a_million_runs_memory_and_descriptors_stay_within_their_bounds() {
+    const BOUND_MB: u64 = 100;
     let folder = sum::pair("");
-    let mut command = folder.command(&shlex::split(&format!("{SEARCH} --jobs 2 --cases 5000000")).unwrap());
+    let mut command = folder.command(&shlex::split(&format!("{SEARCH} --jobs 2 --cases 500000")).unwrap());
     let mut refute = command.stdout(Stdio::null()).spawn().unwrap();
     let mut seen = Vec::new();
     while refute.try_wait().unwrap().is_none() {

@@ -22,11 +22,13 @@ const CPU_FOR_A_RUNAWAY: Duration = Duration::from_secs(1);
 /// The judgement's message, and a warning where the surroundings may be the cause of the failure.
 pub fn reason(trial: &Trial, judgement: &Judgement) -> Option<String> {
     let message = judgement.message.clone()?;
-    if !matches!(judgement.verdict, Verdict::RunTimeError | Verdict::MemoryLimit) {
+    let limits = &trial.executable().limits;
+    let has_crashed = matches!(judgement.verdict, Verdict::RunTimeError | Verdict::MemoryLimit);
+    if !has_crashed || judgement.run.memory > limits.memory {
         return Some(message);
     }
     let was_refused = trial.arena.session.crew.sandbox == Sandbox::On && mentions_a_refusal(&judgement.run);
-    Some(match inherited_cap(&trial.executable().limits) {
+    Some(match inherited_cap(limits) {
         _ if was_refused => {
             format!("{message}, after the sandbox refused it something; if you trust it, try --no-sandbox")
         }
