@@ -11,7 +11,7 @@ static void become_host(int argc, char **argv, char **environment) {
             serve_forks(argc, argv);
         } else {
 #if SNAPSHOTS
-            serve_snapshots(environment);
+            serve_snapshots(environment, 0);
 #else
             give_up("snapshots need x86-64 and glibc");
 #endif

@@ -143,8 +143,6 @@ static void take_snapshot(char **environment, char *resume_stack) {
 
     kernel(SYS_getrusage, RUSAGE_SELF, &host.usage_before);
     if (faults_of(&host.usage_before) == 0) give_up("the kernel does not count page faults");
-    // A cold run would pay for an interpreter's start and imports, so each run is charged for them.
-    if (IN_INTERPRETER) host.start_micros = cpu_micros(&host.usage_before);
     host.first_kib = (size_t)host.usage_before.ru_maxrss;
     trap_calls_and_crashes();
     say("ready");
@@ -152,8 +150,9 @@ static void take_snapshot(char **environment, char *resume_stack) {
     start_run();
 }
 
-// Returns at the start of each run.
-static void serve_snapshots(char **environment) {
+// Returns at the start of each run, which is charged `start_micros` for what came before.
+static void serve_snapshots(char **environment, uint64_t start_micros) {
     allocate(&host, sizeof host);
+    host.start_micros = start_micros;
     refute_suspend(environment, take_snapshot, host.stack + sizeof host.stack);
 }

@@ -16,6 +16,7 @@ import io
 import os
 import sys
 from os import _exit
+from time import process_time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,10 +32,11 @@ REQUESTS, REPLIES, HANDOVER = 3, 4, 5
 IS_CPYTHON = sys.implementation.name == "cpython"
 
 # Importing these reads no input, prints nothing and keeps no hold on the standard streams.
-LIBRARY_TEXT = """__future__ abc array bisect calendar cmath collections contextlib copy dataclasses
-datetime decimal enum fractions functools graphlib hashlib heapq itertools json math mmap numbers
-operator pprint queue random re resource statistics string struct textwrap threading time traceback
-types typing unicodedata"""
+LIBRARY_TEXT = """__future__ abc array base64 binascii bisect calendar cmath collections contextlib
+copy csv dataclasses datetime decimal difflib enum fileinput fractions functools graphlib hashlib
+heapq inspect itertools json keyword math mmap numbers operator pathlib pickle pprint queue random
+re resource secrets signal statistics string struct textwrap threading time timeit traceback types
+typing unicodedata warnings weakref zlib"""
 LIBRARY = set(LIBRARY_TEXT.split())
 # The same, but too large to load for an import that may never be reached.
 PACKAGES = {"networkx", "numpy", "scipy", "sortedcontainers", "sympy"}
@@ -134,8 +136,8 @@ def has_children() -> bool:
     return True
 
 
-def load_snapshots(library: str) -> Callable[[], int]:
-    """The function that returns at the start of each run, with a new random number."""
+def load_snapshots(library: str) -> Callable[[int], int]:
+    """A function like `serve_forks` that runs from a snapshot."""
     if not IS_CPYTHON:
         give_up("only CPython runs from a snapshot")
     if not library:
@@ -143,14 +145,13 @@ def load_snapshots(library: str) -> Callable[[], int]:
     import ctypes
 
     serve_snapshots = ctypes.PyDLL(library).refute_serve
+    serve_snapshots.argtypes = [ctypes.c_uint64]
     serve_snapshots.restype = ctypes.c_uint64
     return serve_snapshots
 
 
-def serve_forks() -> int:
-    """Returns in each child, with a new random number."""
-    # A cold run would pay for the start and the imports, so each run is charged for them.
-    start_up = sum(os.times()[:2])
+def serve_forks(start_micros: int) -> int:
+    """Returns at the start of each run, with a new random number."""
     os.write(REPLIES, b"ready\n")
     while True:
         request = os.read(REQUESTS, 4096) or _exit(0)
@@ -168,7 +169,7 @@ def serve_forks() -> int:
             return int.from_bytes(os.urandom(8), "little")
         _, status, usage = os.wait4(child, 0)
         end = (b"signal", status & 0x7F) if status & 0x7F else (b"exit", status >> 8)
-        cpu = (start_up + usage.ru_utime + usage.ru_stime) * 1e6
+        cpu = start_micros + (usage.ru_utime + usage.ru_stime) * 1e6
         last = b" last" if has_children() else b""
         os.write(REPLIES, b"%s %d %d %d%s\n" % (*end, cpu, usage.ru_maxrss, last))
         del sys.argv[1:]
@@ -230,12 +231,16 @@ def reseed(seed: int) -> None:
 
 def prepare() -> tuple[Callable[[], int], CodeType, bool]:
     """Returns the way to start runs, the program, and whether its runs may skip the teardown."""
+    # A cold run would pay for the start and the imports, so each run is charged for them.
+    start_up = process_time()
     _, library, path = sys.argv
     del sys.argv[:2]
     serve = load_snapshots(library) if os.environ.pop("REFUTE_HOST", "") == "snapshot" else serve_forks
     if sys.path and sys.path[0] == os.path.dirname(os.path.realpath(__file__)):
         sys.path[0] = os.path.dirname(os.path.realpath(path))
+    before_imports = process_time()
     code, named = load(path)
+    start_micros = int((start_up + process_time() - before_imports) * 1e6)
     # Other threads have none of the host's frames, and must not be allowed more than their due.
     if IS_CPYTHON and not named & {"threading", "_thread", "concurrent"}:
         probed: dict[str, Any] = {}
@@ -247,7 +252,7 @@ def prepare() -> tuple[Callable[[], int], CodeType, bool]:
         gc.freeze()
     become_main(path)
     # C's own buffers are flushed only by a real exit.
-    return serve, code, IS_CPYTHON and not named & {"ctypes", "cffi"}
+    return lambda: serve(start_micros), code, IS_CPYTHON and not named & {"ctypes", "cffi"}
 
 
 SERVE, CODE, MAY_LEAVE_EARLY = prepare()
