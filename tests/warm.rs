@@ -94,6 +94,13 @@ fn no_setting_of_the_jvm_reaches_the_next_run() {
 }
 
 #[test]
+fn jvm_classes_that_are_kept_start_each_run_with_new_static_fields() {
+    if has("javac") {
+        against_itself_cold("java/Statics.java", "--cases 6").says("warm.java ran in warm host mode");
+    }
+}
+
+#[test]
 fn a_warm_jvm_run_ends_in_each_way_as_a_process_does() {
     if has("javac") {
         against_itself_cold("java/Endings.java", "--cases 7").says("warm.java ran in warm host mode");

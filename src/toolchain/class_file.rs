@@ -3,18 +3,27 @@
 //! The format is that of chapter 4 of the JVM specification.
 
 const STATIC: u16 = 0x0008;
+const FINAL: u16 = 0x0010;
+const INTERFACE: u16 = 0x0200;
+const ENUM: u16 = 0x4000;
+const INITIALISER: &str = "<clinit>";
 const TEXT: u8 = 1;
 const CLASS: u8 = 7;
 /// The magic number and the version.
 const HEAD_BYTES: usize = 8;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct ClassFile {
     /// With slashes, as in `contest/Main`.
     pub name: String,
     pub has_static_main: bool,
     /// The other forms that Java 25 starts: `void main()`, and `main` on an instance.
     pub has_other_main: bool,
+    pub has_initialiser: bool,
+    /// Neither an interface nor an enum.
+    pub is_plain: bool,
+    /// Where the flags of each static field are in `tail`.
+    static_fields: Vec<usize>,
     head: Vec<u8>,
     pool: Vec<Constant>,
     tail: Vec<u8>,
@@ -45,6 +54,15 @@ impl Constant {
             Self::Other(whole) => bytes.extend(whole),
         }
     }
+}
+
+/// A field or a method.
+struct Declaration {
+    flags: u16,
+    name: u16,
+    descriptor: u16,
+    /// How many bytes before the end of the file it starts.
+    from_end: usize,
 }
 
 struct Reader<'a>(&'a [u8]);
@@ -90,11 +108,11 @@ impl<'a> Reader<'a> {
         Some(Constant::Other([&[tag], self.bytes(length)?].concat()))
     }
 
-    /// The flags, name and descriptor of each field or method.
-    fn declarations(&mut self) -> Option<Vec<[u16; 3]>> {
+    fn declarations(&mut self) -> Option<Vec<Declaration>> {
         let mut declarations = Vec::new();
         for _ in 0..self.u16()? {
-            declarations.push([self.u16()?, self.u16()?, self.u16()?]);
+            let (from_end, flags, name, descriptor) = (self.0.len(), self.u16()?, self.u16()?, self.u16()?);
+            declarations.push(Declaration { flags, name, descriptor, from_end });
             for _attribute in 0..self.u16()? {
                 let length = u32::from_be_bytes(self.bytes(6)?[2..].try_into().ok()?);
                 self.bytes(length as usize)?;
@@ -109,15 +127,18 @@ impl ClassFile {
         let mut reader = Reader(bytes);
         let head = reader.bytes(HEAD_BYTES).filter(|head| head.starts_with(b"\xca\xfe\xba\xbe"))?.to_vec();
         let mut class = Self { head, pool: reader.pool()?, tail: reader.0.to_vec(), ..Self::default() };
-        let (_flags, this, _parent, interfaces) =
+        let (flags, this, _parent, interfaces) =
             (reader.u16()?, reader.u16()?, reader.u16()?, reader.u16()?);
         reader.bytes(usize::from(interfaces) * 2)?;
-        let _fields = reader.declarations()?;
+        let static_fields = reader.declarations()?.into_iter().filter(|field| field.flags & STATIC != 0);
+        class.static_fields = static_fields.map(|field| class.tail.len() - field.from_end).collect();
+        class.is_plain = flags & (INTERFACE | ENUM) == 0;
         class.name = class.name_in(this)?;
-        for [flags, name, descriptor] in reader.declarations()? {
+        for Declaration { flags, name, descriptor, .. } in reader.declarations()? {
             match (class.text(name)?.as_str(), class.text(descriptor)?.as_str()) {
                 ("main", "([Ljava/lang/String;)V") if flags & STATIC != 0 => class.has_static_main = true,
                 ("main", "([Ljava/lang/String;)V" | "()V") => class.has_other_main = true,
+                (INITIALISER, _) => class.has_initialiser = true,
                 _ => {}
             }
         }
@@ -147,6 +168,18 @@ impl ClassFile {
     /// Every field and method that it uses, as `java/lang/System.exit`.
     pub fn members(&self) -> impl Iterator<Item = String> {
         self.pool.iter().filter_map(|constant| self.member(constant))
+    }
+
+    /// The class with its static initialiser as a plain method, which may set its static fields again.
+    pub fn with_initialiser_named(&self, name: &str) -> Self {
+        let mut class = self.clone();
+        for constant in &mut class.pool {
+            if matches!(constant, Constant::Text(text) if text == INITIALISER.as_bytes()) {
+                *constant = Constant::Text(name.into());
+            }
+        }
+        self.static_fields.iter().for_each(|&flags_at| class.tail[flags_at + 1] &= !(FINAL as u8));
+        class
     }
 
     /// The file with each of `members` taken from `new_owner`, and `old_class` everywhere replaced by `new_class`.

@@ -56,6 +56,9 @@ const OUT_OF_REACH: &[&str] = &[
     "com/sun/",
 ];
 
+/// The name under which the host looks for the main class's static initialiser.
+const REPEATABLE_INITIALISER: &str = "refute$initialise";
+
 /// Why the program must run cold, if it must.
 pub fn obstacle(classes: &[ClassFile], main: &ClassFile) -> Option<String> {
     if !main.has_static_main {
@@ -69,7 +72,19 @@ pub fn obstacle(classes: &[ClassFile], main: &ClassFile) -> Option<String> {
     Some(format!("it uses {}, which a shared JVM cannot isolate", member.replace('/', ".")))
 }
 
+/// Each class as the host loads it.
+///
+/// The host keeps classes that have no static initialiser from run to run. The main class's always
+/// runs first, so the host can call that one itself; any other runs at a time that only the JVM knows.
+pub fn adapted<'a>(classes: &'a [ClassFile], main: &ClassFile) -> impl Iterator<Item = (&'a str, Vec<u8>)> {
+    let can_be_kept = main.is_plain && classes.iter().all(|class| class.name == main.name || !class.has_initialiser);
+    classes.iter().map(move |class| {
+        let repeatable = (can_be_kept && class.has_initialiser).then(|| class.with_initialiser_named(REPEATABLE_INITIALISER));
+        (class.name.as_str(), redirected(repeatable.as_ref().unwrap_or(class)))
+    })
+}
+
 /// The class with its ways to end the process, and to reach the standard streams, led through the host.
-pub fn redirected(class: &ClassFile) -> Vec<u8> {
+fn redirected(class: &ClassFile) -> Vec<u8> {
     class.rewritten((REDIRECTED_MEMBERS, "refute/Guest"), ("java/lang/Runtime", "refute/GuestRuntime"))
 }

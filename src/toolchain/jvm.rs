@@ -24,7 +24,9 @@ const WARM_CLASSES: &str = "warm";
 const HOST_COMMAND: &[&str] = &[
     "-XX:+IgnoreUnrecognizedVMOptions",
     "-XX:+UnlockDiagnosticVMOptions",
-    // Every run loads its classes anew, and a compiler's output needs no verifying.
+    // An exception that is thrown often would lose its message.
+    "-XX:-OmitStackTraceInFastThrow",
+    // A run may load its classes anew, and a compiler's output needs no verifying.
     "-XX:-BytecodeVerificationRemote",
     // Optimising what each run calls only once or twice would cost a third of a short search.
     "-XX:Tier4InvocationThreshold=100000",
@@ -58,7 +60,7 @@ pub fn compile(job: &Job, dir: &Path) -> Result<Facts, BuildError> {
     };
     let cold = isolation::obstacle(&classes, main);
     if cold.is_none() {
-        write_warm_classes(&classes, &dir.join(WARM_CLASSES)).map_err(cache_error)?;
+        write_warm_classes(&classes, main, &dir.join(WARM_CLASSES)).map_err(cache_error)?;
     }
     Ok(Facts { main_class: Some(main.name.replace('/', ".")), cold, ..facts })
 }
@@ -85,11 +87,9 @@ fn main_class<'a>(classes: &'a [ClassFile], source: &Path) -> Option<&'a ClassFi
     })
 }
 
-fn write_warm_classes(classes: &[ClassFile], folder: &Path) -> io::Result<()> {
+fn write_warm_classes(classes: &[ClassFile], main: &ClassFile, folder: &Path) -> io::Result<()> {
     fs::create_dir(folder)?;
-    classes.iter().try_for_each(|class| {
-        fs::write(folder.join(class.name.replace('/', ".")), isolation::redirected(class))
-    })
+    isolation::adapted(classes, main).try_for_each(|(name, bytes)| fs::write(folder.join(name.replace('/', ".")), bytes))
 }
 
 pub fn complete(job: &Job, entry: &Entry<Facts>, launch: &mut Launch) -> Result<(), BuildError> {

@@ -15,6 +15,7 @@ pub const JAVA_HOST_SOURCES: &[(&str, &str)] = &[
     ("Guest.java", include_str!("java/Guest.java")),
     ("GuestRuntime.java", include_str!("java/GuestRuntime.java")),
     ("Host.java", include_str!("java/Host.java")),
+    ("Image.java", include_str!("java/Image.java")),
     ("Meter.java", include_str!("java/Meter.java")),
     ("Program.java", include_str!("java/Program.java")),
     ("Run.java", include_str!("java/Run.java")),

@@ -8,7 +8,7 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
-/** The warm host of JVM programs, as hosts/protocol.md describes it: each run has a class loader of its own. */
+/** The warm host of JVM programs, as hosts/protocol.md describes it. */
 public final class Host {
     private final InputStream requests;
     private final OutputStream replies;

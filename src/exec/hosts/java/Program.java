@@ -2,7 +2,6 @@ package refute;
 
 import java.io.File;
 import java.io.IOException;
-import java.lang.reflect.Method;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.HashMap;
@@ -12,6 +11,9 @@ import java.util.Map;
 final class Program {
     private final Map<String, byte[]> classes = new HashMap<>();
     private final String mainClass;
+    /** The JVM initialises a class only once, and may finalize an object during a later run. */
+    private final boolean canBeKept;
+    private Image kept;
 
     /** Whether anything could act on an Error that passes: `finally` names Throwable too, and tasks catch all. */
     final boolean mayCatchErrors;
@@ -23,6 +25,7 @@ final class Program {
         for (File file : new File(folder).listFiles()) {
             classes.put(file.getName(), Files.readAllBytes(file.toPath()));
         }
+        canBeKept = !mentions("<clinit>", "finalize");
         mayCatchErrors = mentions("java/lang/Throwable", "java/lang/Error", "Executor", "Future", "ForkJoin");
         knowsThreads = mentions("java/lang/Thread", "ThreadLocal", "/concurrent/", "java/util/Timer", "parallel");
     }
@@ -37,11 +40,25 @@ final class Program {
         return false;
     }
 
-    /** The `main` of a new copy of the program, whose static fields are yet to be set. */
-    Method freshMain() throws ReflectiveOperationException {
-        Method main = new Loader().loadClass(mainClass).getMethod("main", String[].class);
-        main.setAccessible(true);
-        return main;
+    /** A copy of the program whose static fields are yet to be set. */
+    Image image() throws ReflectiveOperationException {
+        if (kept != null) return kept;
+        Loader loader = new Loader();
+        Image image = new Image(loader.loadClass(mainClass));
+        if (canBeKept) {
+            for (String name : classes.keySet()) image.saveStaticFields(loader.loadClass(name));
+            kept = image;
+        }
+        return image;
+    }
+
+    void restore() throws ReflectiveOperationException {
+        if (kept != null) kept.restoreStaticFields();
+    }
+
+    /** The next run gets new classes. */
+    void abandonImage() {
+        kept = null;
     }
 
     private final class Loader extends ClassLoader {

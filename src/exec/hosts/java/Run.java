@@ -2,7 +2,6 @@ package refute;
 
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -23,9 +22,10 @@ final class Run {
 
     private final Program program;
     private final String[] arguments;
-    private final Method main;
+    private final Image image;
     private final List<Thread> hooks = new ArrayList<>();
 
+    private boolean hasLeftThreads;
     private volatile int status;
     private volatile boolean hasRunOutOfMemory;
     private volatile boolean isEnding;
@@ -35,12 +35,13 @@ final class Run {
     Run(Program program, String[] arguments) throws ReflectiveOperationException {
         this.program = program;
         this.arguments = arguments;
-        main = program.freshMain();
+        image = program.image();
         current = this;
     }
 
     /** Returns the exit status. */
-    int perform() throws IOException {
+    int perform() throws IOException, ReflectiveOperationException {
+        int parkedBefore = PARKED.size();
         try (Streams streams = new Streams()) {
             if (program.knowsThreads || program.mayCatchErrors) {
                 runOnThreads();
@@ -48,17 +49,21 @@ final class Run {
                 callMain();
             }
         }
+        // A parked thread may hold the lock of a class, and one that is still running may write to its fields.
+        hasLeftThreads = !liveThreads().isEmpty();
+        if (PARKED.size() > parkedBefore || hasLeftThreads) program.abandonImage();
+        program.restore();
         return status;
     }
 
     boolean hasSpoiltTheHost() {
-        return hasRunOutOfMemory || PARKED.size() >= MOST_PARKED || !liveThreads().isEmpty();
+        return hasRunOutOfMemory || PARKED.size() >= MOST_PARKED || hasLeftThreads;
     }
 
     private void callMain() {
         Throwable uncaught;
         try {
-            main.invoke(null, (Object) arguments);
+            image.run(arguments);
             return;
         } catch (InvocationTargetException wrapped) {
             uncaught = wrapped.getCause();
@@ -81,7 +86,7 @@ final class Run {
                 callMain();
             }
         };
-        first.setContextClassLoader(main.getDeclaringClass().getClassLoader());
+        first.setContextClassLoader(image.loader());
         first.start();
         for (Thread next = first; next != null && !isEnding; next = nextUserThread()) join(next);
         synchronized (this) {
