@@ -127,8 +127,7 @@ impl ClassFile {
         let mut reader = Reader(bytes);
         let head = reader.bytes(HEAD_BYTES).filter(|head| head.starts_with(b"\xca\xfe\xba\xbe"))?.to_vec();
         let mut class = Self { head, pool: reader.pool()?, tail: reader.0.to_vec(), ..Self::default() };
-        let (flags, this, _parent, interfaces) =
-            (reader.u16()?, reader.u16()?, reader.u16()?, reader.u16()?);
+        let (flags, this, _parent, interfaces) = (reader.u16()?, reader.u16()?, reader.u16()?, reader.u16()?);
         reader.bytes(usize::from(interfaces) * 2)?;
         let static_fields = reader.declarations()?.into_iter().filter(|field| field.flags & STATIC != 0);
         class.static_fields = static_fields.map(|field| class.tail.len() - field.from_end).collect();

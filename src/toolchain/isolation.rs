@@ -77,9 +77,11 @@ pub fn obstacle(classes: &[ClassFile], main: &ClassFile) -> Option<String> {
 /// The host keeps classes that have no static initialiser from run to run. The main class's always
 /// runs first, so the host can call that one itself; any other runs at a time that only the JVM knows.
 pub fn adapted<'a>(classes: &'a [ClassFile], main: &ClassFile) -> impl Iterator<Item = (&'a str, Vec<u8>)> {
-    let can_be_kept = main.is_plain && classes.iter().all(|class| class.name == main.name || !class.has_initialiser);
+    let can_be_kept =
+        main.is_plain && classes.iter().all(|class| class.name == main.name || !class.has_initialiser);
     classes.iter().map(move |class| {
-        let repeatable = (can_be_kept && class.has_initialiser).then(|| class.with_initialiser_named(REPEATABLE_INITIALISER));
+        let repeatable = (can_be_kept && class.has_initialiser)
+            .then(|| class.with_initialiser_named(REPEATABLE_INITIALISER));
         (class.name.as_str(), redirected(repeatable.as_ref().unwrap_or(class)))
     })
 }

@@ -89,7 +89,8 @@ fn main_class<'a>(classes: &'a [ClassFile], source: &Path) -> Option<&'a ClassFi
 
 fn write_warm_classes(classes: &[ClassFile], main: &ClassFile, folder: &Path) -> io::Result<()> {
     fs::create_dir(folder)?;
-    isolation::adapted(classes, main).try_for_each(|(name, bytes)| fs::write(folder.join(name.replace('/', ".")), bytes))
+    isolation::adapted(classes, main)
+        .try_for_each(|(name, bytes)| fs::write(folder.join(name.replace('/', ".")), bytes))
 }
 
 pub fn complete(job: &Job, entry: &Entry<Facts>, launch: &mut Launch) -> Result<(), BuildError> {
