@@ -22,12 +22,15 @@ __asm__(".pushsection .text\n"
         "    jmp refute_gate\n"
         ".popsection\n");
 
+static void start_meter(void) { kernel(SYS_getrusage, RUSAGE_SELF, &host.usage_before); }
+
 static void await_batch(void) {
     char request[16];
     listen_for(request, sizeof request);
     host.batch_micros = 0;
     host.run = host.batch->runs;
     host.run->output_at = OUTPUT_AT;
+    start_meter();
 }
 
 static _Noreturn void start_run(void) {
@@ -35,7 +38,6 @@ static _Noreturn void start_run(void) {
     // Seeing that there is one saves Rust from mapping a signal stack for each run.
     host.process.signal_stack = (stack_t){.ss_sp = host.signal_stack, .ss_size = sizeof host.signal_stack};
     host.run->output_size = host.run->error_size = 0;
-    kernel(SYS_getrusage, RUSAGE_SELF, &host.usage_before);
     // The rounding mode, and whatever a crash left on the x87 stack.
     __asm__ volatile("fninit; fldcw %0; ldmxcsr %1" : : "m"(host.x87_control), "m"(host.sse_control));
     refute_resume(host.resume_stack);
@@ -78,6 +80,9 @@ static _Noreturn void end_run(enum outcome outcome, long detail) {
         await_batch();
     } else {
         (++host.run)->output_at = output_end;
+        // Reading the meter takes longer than a light restoring, which may as well count for the next run.
+        copy(&host.usage_before, &usage, sizeof usage);
+        if (IN_INTERPRETER || faults > 0 || host.touched_bytes > HEAP_KEPT) start_meter();
     }
     start_run();
 }
@@ -141,7 +146,7 @@ static void take_snapshot(char **environment, char *resume_stack) {
     save_memory(environment);
     discard_blank_pages();
 
-    kernel(SYS_getrusage, RUSAGE_SELF, &host.usage_before);
+    start_meter();
     if (faults_of(&host.usage_before) == 0) give_up("the kernel does not count page faults");
     host.first_kib = (size_t)host.usage_before.ru_maxrss;
     trap_calls_and_crashes();

@@ -80,7 +80,7 @@ static unsigned char *make_shortcut(long call, unsigned char *next) {
         return next;
     }
     // syscall; cmp $-4096, %rax. Nothing may jump to the comparison, which holds for these small wrappers.
-    int is_wrapper = call == SYS_read || call == SYS_exit_group || call == SYS_brk;
+    int is_wrapper = call == SYS_read || call == SYS_exit_group || call == SYS_brk || call == SYS_openat;
     if (!is_wrapper || !starts_with(next, "\x48\x3D\x00\xF0\xFF\xFF", COMPARISON)) return next;
     size_t stub_at = host.stubs_used;
     divert(site, 0, COMPARISON);
