@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 const MOST_BYTES: usize = 32 << 20;
+const MOST_BYTES_FOR_ONE_SEARCH: usize = 256 << 10;
 const ENTRY_OVERHEAD: usize = 96;
 
 /// Tells inputs apart. It is not for use against someone who picks them.
@@ -19,6 +20,7 @@ pub struct AnswerMemo(Mutex<Contents>);
 struct Contents {
     answers: HashMap<u128, Arc<[u8]>>,
     bytes: usize,
+    serves_one_search: bool,
 }
 
 impl AnswerMemo {
@@ -29,16 +31,23 @@ impl AnswerMemo {
 
     pub(super) fn remember<'a>(&self, entries: impl IntoIterator<Item = (u128, &'a Arc<[u8]>)>) {
         let mut contents = self.lock();
+        let most_bytes = if contents.serves_one_search { MOST_BYTES_FOR_ONE_SEARCH } else { MOST_BYTES };
         for (digest, answer) in entries {
-            if contents.bytes + answer.len() < MOST_BYTES {
+            if contents.bytes + answer.len() < most_bytes {
                 contents.bytes += answer.len() + ENTRY_OVERHEAD;
                 contents.answers.insert(digest, Arc::clone(answer));
             }
         }
     }
 
+    /// A search never repeats an input, so only the first few, which shrinking may meet again, are worth keeping.
+    pub fn serve_one_search(&self) {
+        self.lock().serves_one_search = true;
+    }
+
     pub fn forget_all(&self) {
-        *self.lock() = Contents::default();
+        let mut contents = self.lock();
+        (contents.answers, contents.bytes) = Default::default();
     }
 
     fn lock(&self) -> MutexGuard<'_, Contents> {

@@ -49,6 +49,9 @@ pub fn stress(session: &Session, subjects: &[Subject]) -> Report {
                 }
                 None => {}
             }
+            if solutions.len() == 1 {
+                arena.jury.memo.serve_one_search();
+            }
             try_each(arena, solutions, hand_in, stress_solution)
         })
     });

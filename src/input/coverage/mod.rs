@@ -57,7 +57,12 @@ impl Coverage {
     pub fn record(&mut self, spec: &Spec, input: &Input) {
         for (gauge, seen) in self.shared.gauges.iter().zip(&mut self.seen) {
             let found = match gauge.measure {
-                Measure::Numbers(slot) => Interval::spanning(input.numbers(slot).iter().copied()),
+                Measure::Numbers(slot) => {
+                    // Soon none is new, which makes this the one branch and an easy one to predict.
+                    let is_new =
+                        |&number: &i128| seen.is_none_or(|seen| number < seen.low || number > seen.high);
+                    Interval::spanning(input.numbers(slot).iter().copied().filter(is_new))
+                }
                 Measure::Lengths(slot) => {
                     Interval::spanning(input.texts(slot).iter().map(|text| text.len() as i128))
                 }

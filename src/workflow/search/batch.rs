@@ -17,6 +17,8 @@ use crate::workflow::{Cost, SetupError, Shard};
 /// Shards split inputs up to this size by content, so that none runs another's. Larger ones
 /// seldom repeat, and are split by their place in line, which spares generating them everywhere.
 const SPLIT_BY_CONTENT: u64 = 64;
+/// A 32-bit number and a space. Room that is not used costs less than growing would.
+const USUAL_TOKEN_BYTES: usize = 11;
 
 /// All that stays the same through a search.
 pub struct Setting<'a> {
@@ -27,7 +29,7 @@ pub struct Setting<'a> {
     generator: Option<&'a Generator>,
     /// A bit for each verdict that is allowed and has been seen.
     overlooked: AtomicU32,
-    coverage: Vec<Mutex<Coverage>>,
+    coverage: Mutex<Option<Coverage>>,
 }
 
 pub struct Made {
@@ -72,9 +74,7 @@ impl<'a> Setting<'a> {
         expectation: &'a Expectation,
         shard: Shard,
     ) -> Self {
-        let session = trial.arena.session;
-        let coverage =
-            session.crew.workers().filter_map(|_| spec.map(|spec| Mutex::new(Coverage::new(spec)))).collect();
+        let coverage = Mutex::new(spec.map(Coverage::new));
         Self { trial, spec, expectation, shard, generator, overlooked: AtomicU32::new(0), coverage }
     }
 
@@ -86,9 +86,7 @@ impl<'a> Setting<'a> {
     }
 
     pub fn coverage(&self) -> Option<Coverage> {
-        let mut all = Coverage::new(self.spec?);
-        self.coverage.iter().for_each(|part| all.merge(&part.lock().unwrap_or_else(PoisonError::into_inner)));
-        Some(all)
+        self.coverage.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// The input for the order at this place in line, or why there is none to run.
@@ -112,7 +110,8 @@ impl<'a> Setting<'a> {
         };
         Ok(made.and_then(|(text, values)| {
             let hash = digest(&text) as u64;
-            let is_answerable = !matches!((order, &values), (Order::Plan(plan), Some(values)) if !plan.is_answerable(values));
+            let is_answerable =
+                !matches!((order, &values), (Order::Plan(plan), Some(values)) if !plan.is_answerable(values));
             let made = Made { text, hash, values: values.map(Arc::new), is_answerable };
             if by_content && !self.shard.owns(hash) { Err(Outcome::Skipped) } else { Ok(made) }
         }))
@@ -154,19 +153,29 @@ impl<'a> Setting<'a> {
             }
             let judgements = self.judge(worker, rest, answers.get(at..).unwrap_or_default())?;
             for (index, judgement) in (at..).zip(judgements) {
-                ran.push(self.record(worker, &batch[index], answers.get(index), judgement));
+                ran.push(self.record(&batch[index], answers.get(index), judgement));
                 if ran[index].incident.is_some() {
                     break;
                 }
             }
         }
+        self.cover(&batch[..ran.len()]);
         Ok(ran)
+    }
+
+    /// It works on a copy, so that no worker waits while another measures a large input.
+    fn cover(&self, batch: &[(&Order, Made)]) {
+        let (Some(spec), Some(mut own)) = (self.spec, self.coverage()) else { return };
+        batch.iter().filter_map(|(_, made)| made.values.as_ref()).for_each(|values| own.record(spec, values));
+        if let Some(all) = &mut *self.coverage.lock().unwrap_or_else(PoisonError::into_inner) {
+            all.merge(&own);
+        }
     }
 
     fn realize(&self, plan: &Plan) -> Result<(Vec<u8>, Option<Input>), Outcome> {
         let (Some(generator), Some(spec)) = (self.generator, self.spec) else { return Err(Outcome::Skipped) };
         let values = generator.realize(plan).map_err(|error| Outcome::Invalid(error.into()))?;
-        let mut text = Vec::with_capacity((plan.size() as usize * 4).clamp(64, 1 << 20));
+        let mut text = Vec::with_capacity((plan.size().min(1 << 20) as usize + 4) * USUAL_TOKEN_BYTES);
         input::write(spec, &values, &mut text);
         Ok((text, Some(values)))
     }
@@ -233,14 +242,10 @@ impl<'a> Setting<'a> {
 
     fn record(
         &self,
-        worker: Worker,
         (order, made): &(&Order, Made),
         answer: Option<&Answer>,
         judgement: Option<Judgement>,
     ) -> Ran {
-        if let (Some(spec), Some(values)) = (self.spec, &made.values) {
-            self.coverage[worker.index].lock().unwrap_or_else(PoisonError::into_inner).record(spec, values);
-        }
         let mut cost = judgement.as_ref().map(|judgement| Cost::of(&made.text, &judgement.run));
         let (answer, reference_failure, failure) = match (answer, judgement) {
             (None, Some(own)) if own.passed() => {
@@ -258,7 +263,8 @@ impl<'a> Setting<'a> {
         let failure =
             failure.filter(|failure| !failure.passed() && overlooked & (1 << failure.verdict as u32) == 0);
         let incident = (failure.is_some() || reference_failure.is_some()).then(|| {
-            let (input, origin) = (made.text.clone(), made.values.clone().filter(|_| matches!(order, Order::Plan(_))));
+            let (input, origin) =
+                (made.text.clone(), made.values.clone().filter(|_| matches!(order, Order::Plan(_))));
             Box::new(Incident {
                 input,
                 origin,

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::batch::{Made, Outcome, Setting};
 use super::feed::Order;
 use super::ledger::{Halt, Ledger};
-use crate::exec::{self, Worker};
+use crate::exec::{self, Recycling, Worker};
 use crate::workflow::{Ending, SetupError};
 
 /// Batches grow until they take about this long: long enough to hide a hand-over, short enough to share a round.
@@ -81,7 +81,7 @@ impl Drop for Leaving<'_, '_> {
 
 impl<'a> Pipeline<'a> {
     fn work(&self, worker: Worker) {
-        let _leaving = Leaving(self);
+        let (_leaving, _recycling) = (Leaving(self), Recycling::start());
         worker.pin();
         let mut batch_length = 1;
         while let Some((first, orders)) = self.next_batch(batch_length) {
