@@ -4,6 +4,7 @@
 mod native;
 
 use std::fs;
+use std::path::PathBuf;
 
 use crate::process::{Result, run};
 use crate::subject::Refute;
@@ -11,8 +12,8 @@ use crate::workload::{Language, Workload};
 
 /// One batch.
 const INPUTS: usize = 512;
-/// The search starts with its smallest inputs, so the batch is spread over this many.
-const SAMPLED: usize = 16 * INPUTS;
+/// A search starts with its smallest inputs, so the batch is spread over this many times as many.
+const SPREAD: usize = 64;
 
 pub fn rate(refute: &Refute, workload: &Workload, seconds: f64) -> Result<f64> {
     let build = |compiler, words: &str| run(&mut workload.command(compiler, words), 0);
@@ -26,11 +27,18 @@ pub fn rate(refute: &Refute, workload: &Workload, seconds: f64) -> Result<f64> {
     };
     build(workload.language.compiler(), &format!("{} {flags} -o hosted", workload.sources()[0]))?;
 
-    run(&mut refute.command(workload, &format!("sample --cases {SAMPLED} --out inputs")), 0)?;
-    let mut inputs: Vec<_> =
-        fs::read_dir(workload.folder.join("inputs"))?.flatten().map(|file| file.path()).collect();
-    inputs.sort();
     let mut driver = workload.command(workload.folder.join("floor"), &format!("{seconds} hosted hosted"));
-    let finished = run(driver.args(inputs.iter().step_by(SAMPLED / INPUTS)), 0)?;
+    let finished = run(driver.args(inputs_of_a_search(refute, workload)?), 0)?;
     Ok(finished.text().parse::<f64>()? / finished.seconds)
+}
+
+/// They are recorded by a solution, which may write them down only outside the sandbox.
+fn inputs_of_a_search(refute: &Refute, workload: &Workload) -> Result<Vec<PathBuf>> {
+    let folder = workload.folder.join("inputs");
+    fs::create_dir(&folder)?;
+    let settings = format!("#define FOLDER {folder:?}\n#define ONE_IN {SPREAD}\n");
+    workload.write("recorder.c", &(settings + include_str!("programs/recorder.c")))?;
+    let words = format!("stress recorder.c --no-sandbox --cases {}", SPREAD * INPUTS);
+    run(&mut refute.command(workload, &words), 0)?;
+    Ok(fs::read_dir(folder)?.flatten().map(|file| file.path()).take(INPUTS).collect())
 }

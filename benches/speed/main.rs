@@ -13,7 +13,7 @@ use std::process::ExitCode;
 use clap::{Parser, ValueEnum};
 
 use peers::Peer;
-use process::{Result, on_path, run};
+use process::{Result, run};
 use sheet::{Sheet, Target};
 use subject::Refute;
 use workload::{LARGE, Language, Size, TINY, Workload};
@@ -39,6 +39,7 @@ enum Row {
     Cpp,
     Rust,
     Python,
+    Numpy,
     Java,
     Large,
     Edit,
@@ -50,6 +51,7 @@ impl Row {
             Self::Cpp => ("Tiny inputs, C++", Language::Cpp, TINY),
             Self::Rust => ("Tiny inputs, Rust", Language::Rust, TINY),
             Self::Python => ("Tiny inputs, Python", Language::Python, TINY),
+            Self::Numpy => ("Tiny inputs, Python with numpy", Language::Numpy, TINY),
             Self::Java => ("Tiny inputs, Java", Language::Java, TINY),
             Self::Large => ("200,000 numbers, C++", Language::Cpp, LARGE),
             Self::Edit => ("From the command to the shrunk counterexample", Language::Cpp, TINY),
@@ -72,6 +74,7 @@ struct Field {
 fn main() -> Result<ExitCode> {
     let arguments = Arguments::parse();
     let rows = if arguments.rows.is_empty() { Row::value_variants() } else { &arguments.rows };
+    println!("{}", machine()?);
     for peer in Peer::ALL {
         if let Some(install) = peer.missing() {
             println!("{} is not on the PATH, and is left out; install it with `{install}`", peer.name());
@@ -81,8 +84,8 @@ fn main() -> Result<ExitCode> {
     for &row in rows {
         let (title, language, size) = row.facts();
         println!("\n{title}");
-        if on_path(language.compiler()).is_none() {
-            println!("  left out: {} is not on the PATH", language.compiler());
+        if let Some(missing) = language.missing() {
+            println!("  left out: {missing} is not installed");
             continue;
         }
         let folder = tempfile::tempdir()?;
@@ -94,6 +97,7 @@ fn main() -> Result<ExitCode> {
         match row {
             Row::Cpp | Row::Rust => bench.native(&mut sheet)?,
             Row::Python => bench.hosted(&mut sheet, 8.0, 8.0)?,
+            Row::Numpy => bench.numpy(&mut sheet)?,
             Row::Java => bench.hosted(&mut sheet, 100.0, 50.0)?,
             Row::Large => bench.large(&mut sheet)?,
             Row::Edit => bench.edit(&mut sheet)?,
@@ -138,6 +142,13 @@ impl Bench {
         let cold = self.search("refute --cold", "--cold", 1.0)?;
         sheet.ratio("against the fastest peer", warm / field.fastest, Target::AtLeast(over_peers));
         sheet.ratio("against --cold", warm / cold, Target::AtLeast(over_cold));
+        Ok(())
+    }
+
+    fn numpy(&self, sheet: &mut Sheet) -> Result<()> {
+        self.refute.build(&self.workload)?;
+        let (warm, cold) = (self.search("refute", "", 3.0)?, self.search("refute --cold", "--cold", 1.0)?);
+        sheet.ratio("against --cold", warm / cold, Target::AtLeast(8.0));
         Ok(())
     }
 
@@ -191,6 +202,15 @@ impl Bench {
         sheet::rate(name, rate);
         Ok(rate)
     }
+}
+
+fn machine() -> Result<String> {
+    let description = std::fs::read_to_string("/proc/cpuinfo")?;
+    let model = description.lines().find_map(|line| line.strip_prefix("model name")?.split(": ").nth(1));
+    let (cores, system) = (std::thread::available_parallelism()?, rustix::system::uname());
+    let release = system.release().to_string_lossy();
+    let version = release.split('-').next().unwrap_or_default();
+    Ok(format!("{cores} cores of {}, Linux {version}", model.unwrap_or("an unnamed processor")))
 }
 
 fn median(mut times: Vec<f64>) -> f64 {

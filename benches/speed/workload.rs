@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::process::{Result, run};
+use crate::process::{Result, on_path, run};
 
 const ROLES: [&str; 2] = ["Reference", "Candidate"];
 /// The options with which a JVM starts fastest.
@@ -16,6 +16,7 @@ pub enum Language {
     Cpp,
     Rust,
     Python,
+    Numpy,
     Java,
 }
 
@@ -24,8 +25,17 @@ impl Language {
         match self {
             Self::Cpp => "g++",
             Self::Rust => "rustc",
-            Self::Python => "python3",
+            Self::Python | Self::Numpy => "python3",
             Self::Java => "javac",
+        }
+    }
+
+    /// What has to be installed before it can be measured.
+    pub fn missing(self) -> Option<&'static str> {
+        let lacks_numpy = || run(Command::new("python3").args(["-c", "import numpy"]), 0).is_err();
+        match on_path(self.compiler()) {
+            None => Some(self.compiler()),
+            Some(_) => (self == Self::Numpy && lacks_numpy()).then_some("numpy"),
         }
     }
 
@@ -34,6 +44,7 @@ impl Language {
             Self::Cpp => ("cpp", include_str!("programs/nim.cpp")),
             Self::Rust => ("rs", include_str!("programs/nim.rs")),
             Self::Python => ("py", include_str!("programs/nim.py")),
+            Self::Numpy => ("py", include_str!("programs/nim_numpy.py")),
             Self::Java => ("java", include_str!("programs/Nim.java")),
         }
     }
@@ -94,7 +105,7 @@ impl Workload {
         let script = match self.language {
             Language::Cpp => return compile(&format!("-O2 {flags} {source} -o {role}")),
             Language::Rust => return compile(&format!("-O --edition 2021 {source} -o {role}")),
-            Language::Python => {
+            Language::Python | Language::Numpy => {
                 format!("#!{}\n{}", python()?.display(), self.language.extension_and_source().1)
             }
             Language::Java => {
