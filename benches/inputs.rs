@@ -12,7 +12,10 @@ const SHAPES: [(&str, &str); 6] = [
     ("Distinct numbers", "n: N..N; a[n]: 1..1e9 distinct"),
     ("Distinct points", "n: N..N; repeat n as distinct { x y: 1..1e9 }"),
     ("Tree", "n: N..N; repeat n-1 as tree { u v: 1..n }"),
-    ("Dense simple graph", "n: 2..1e4, m: N..N; require n * n <= 3 * m; repeat m as simple graph { u v: 1..n }"),
+    (
+        "Dense simple graph",
+        "n: 2..1e4, m: N..N; require n * n <= 3 * m; repeat m as simple graph { u v: 1..n }",
+    ),
     ("Tests with a total", "t: 1..1e4; repeat t { n: 1..N; a[n]: 1..1e9 }; require sum(n) == N"),
 ];
 const SIZES: [u64; 2] = [200_000, 2_000_000];
@@ -33,7 +36,10 @@ fn main() -> Result<()> {
         print!("| {name} |");
         for (small, large) in small?.into_iter().zip(large?) {
             let (time, memory) = (large.milliseconds / small.milliseconds, large.megabytes / small.megabytes);
-            print!(" {:.0} ms, {:.0} MB | {time:.1}× time, {memory:.1}× memory |", small.milliseconds, small.megabytes);
+            print!(
+                " {:.0} ms, {:.0} MB | {time:.1}× time, {memory:.1}× memory |",
+                small.milliseconds, small.megabytes
+            );
         }
         println!();
     }
@@ -45,7 +51,8 @@ fn measure(refute: &str, description: &str) -> Result<[Cost; 2]> {
     let (folder, mut costs) = (tempfile::tempdir()?, [Cost::default(); 2]);
     for seed in 1..=SEEDS {
         let (seed, input) = (seed.to_string(), File::create(folder.path().join("1.in"))?);
-        let steps = [(&["sample", "--seed", &seed][..], input.into()), (&["validate", "1.in"], Stdio::null())];
+        let steps =
+            [(&["sample", "--seed", &seed][..], input.into()), (&["validate", "1.in"], Stdio::null())];
         for (total, (words, stdout)) in costs.iter_mut().zip(steps) {
             let cost = timed(&[&[refute], words, &["--input", description]].concat(), folder.path(), stdout)?;
             total.milliseconds += cost.milliseconds / SEEDS as f64;
@@ -57,7 +64,8 @@ fn measure(refute: &str, description: &str) -> Result<[Cost; 2]> {
 
 fn timed(words: &[&str], folder: &Path, stdout: Stdio) -> Result<Cost> {
     let started = std::time::Instant::now();
-    let output = Command::new("time").args(["-f", "%M"]).args(words).current_dir(folder).stdout(stdout).output()?;
+    let output =
+        Command::new("time").args(["-f", "%M"]).args(words).current_dir(folder).stdout(stdout).output()?;
     let (milliseconds, said) = (started.elapsed().as_secs_f64() * 1000.0, String::from_utf8(output.stderr)?);
     if !output.status.success() {
         return Err(format!("{words:?} failed:\n{said}").into());

@@ -1,8 +1,8 @@
 //! The programs to try, and the sizes of the smallest counterexamples known.
 
-use std::{fmt, fs};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{fmt, fs};
 
 use crate::Result;
 

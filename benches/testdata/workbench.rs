@@ -75,7 +75,8 @@ impl<'a> Workbench<'a> {
     /// The results, in the order of `solutions`.
     fn judge(&self, command: &str, solutions: &[PathBuf], flags: &[&str]) -> Result<Vec<Value>> {
         let files: Vec<&str> = solutions.iter().filter_map(|path| path.to_str()).collect();
-        let report = self.refute(&[&[command, "--problem", &self.problem.name], &files[..], flags].concat())?;
+        let report =
+            self.refute(&[&[command, "--problem", &self.problem.name], &files[..], flags].concat())?;
         let results = report["problems"][0]["solutions"].as_array().ok_or("the report has no solutions")?;
         let result_of = |solution: &PathBuf| {
             let name = name_of(solution);

@@ -41,7 +41,8 @@ impl Patience {
     }
 
     pub(super) fn within(&self, limits: Limits) -> Limits {
-        let [allowance, quickest] = [&self.allowance, &self.quickest].map(|time| Duration::from_micros(time.load(Relaxed)));
+        let [allowance, quickest] =
+            [&self.allowance, &self.quickest].map(|time| Duration::from_micros(time.load(Relaxed)));
         Limits { cpu: limits.cpu.min(allowance + quickest * TIMES_THE_QUICKEST), ..limits }
     }
 }

@@ -40,7 +40,10 @@ fn a_search_that_finds_nothing_says_what_it_covered() {
 #[test]
 fn answers_that_are_all_the_same_are_pointed_out() {
     let folder = lists("value = 0", "value = 0");
-    folder.refute(&format!("stress mine.c --ref right.c {LIST} --cases 50")).exits(0).says("all answers were the same");
+    folder
+        .refute(&format!("stress mine.c --ref right.c {LIST} --cases 50"))
+        .exits(0)
+        .says("all answers were the same");
 }
 
 #[test]
@@ -52,7 +55,8 @@ fn a_small_space_is_finished_without_being_asked() {
 
 #[test]
 fn a_crash_is_found_with_no_reference() {
-    let report = lists("", "if (i == 2 && value < 0) abort()").json(&format!("stress mine.c {LIST} --seed 1"), 1);
+    let report =
+        lists("", "if (i == 2 && value < 0) abort()").json(&format!("stress mine.c {LIST} --seed 1"), 1);
     let found = &first(&report)["counterexample"];
     assert_eq!([&found["verdict"], &found["input"]], ["RE", "3\n0 0 -1\n"]);
     assert!(found["expected"].is_null());

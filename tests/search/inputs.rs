@@ -1,6 +1,7 @@
 use crate::support::Folder;
 
-const MIXED: &str = "--input 'n: 2..6; a[n]: -1e9..1e9; s: string(n, \"ab\"); repeat n-1 as tree { u v: 1..n }'";
+const MIXED: &str =
+    "--input 'n: 2..6; a[n]: -1e9..1e9; s: string(n, \"ab\"); repeat n-1 as tree { u v: 1..n }'";
 
 /// A new version of rand must not change what a seed gives. A change to the search may: then update this.
 #[test]

@@ -6,7 +6,8 @@ const SPINS: &str = "for (volatile int spin = 0;; spin++)";
 #[test]
 fn slow_reference_lowers_the_size_and_is_not_blamed_on_the_candidate() {
     let folder = lists(&format!("if (n > 20) {SPINS}"), "");
-    let report = folder.json(&format!("stress mine.c --ref right.c {LIST} --cases 600 --time-limit 300ms"), 0);
+    let report =
+        folder.json(&format!("stress mine.c --ref right.c {LIST} --cases 600 --time-limit 300ms"), 0);
     let search = &first(&report)["search"];
     assert_eq!(search["cases"], 600);
     assert_eq!(search["greatest_tokens"], 20_001);
@@ -17,7 +18,8 @@ fn slow_reference_lowers_the_size_and_is_not_blamed_on_the_candidate() {
 #[test]
 fn a_reference_that_crashes_on_large_numbers_still_refutes_on_small_ones() {
     let folder = lists("if (llabs(value) > 1000) abort()", "if (i == 9 && value == 7 && sum == 9) sum++");
-    let report = folder.json(&format!("stress mine.c --ref right.c {LIST} --seed 1 --cases 1e5 --no-shrink"), 1);
+    let report =
+        folder.json(&format!("stress mine.c --ref right.c {LIST} --seed 1 --cases 1e5 --no-shrink"), 1);
     assert_eq!(first(&report)["verdict"], "WA");
 }
 

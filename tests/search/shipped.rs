@@ -32,13 +32,18 @@ fn a_wrong_candidate_fails_the_check_with_its_diff() {
     let folder = without_generated_cases();
     let wrong = folder.read("solutions/11871/reference.rs").replace("pile / 2 + 1", "(pile / 2 + 1) % 1000");
     folder.write("solutions/11871/mine.rs", wrong);
-    folder.refute("check 11871").exits(1).says("✗ mine.rs  wrong answer").says("expected `koosaga`, got `cubelover`");
+    folder
+        .refute("check 11871")
+        .exits(1)
+        .says("✗ mine.rs  wrong answer")
+        .says("expected `koosaga`, got `cubelover`");
 }
 
 #[test]
 fn the_reference_of_the_splitting_game_gives_the_known_answers() {
     let folder = Folder::shipped();
-    for (n, answer) in [(1, -1), (2, -1), (3, 2), (6, -1), (100, 8), (98346, 443), (99999, 82), (100_000, -1)] {
+    for (n, answer) in [(1, -1), (2, -1), (3, 2), (6, -1), (100, 8), (98346, 443), (99999, 82), (100_000, -1)]
+    {
         folder.write(&format!("known/{n}.in"), format!("{n}\n"));
         folder.write(&format!("known/{n}.out"), format!("{answer}\n"));
     }

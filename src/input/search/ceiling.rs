@@ -21,7 +21,8 @@ impl Measure {
             let numbers = if has_magnitude { column.numbers() } else { &[] };
             let sampled = numbers.iter().step_by(numbers.len() / SAMPLED + 1).chain(numbers.last());
             measure.scale = measure.scale.max(length as u64);
-            measure.magnitude = sampled.fold(measure.magnitude, |most, number| most.max(number.unsigned_abs()));
+            measure.magnitude =
+                sampled.fold(measure.magnitude, |most, number| most.max(number.unsigned_abs()));
         }
         measure
     }
@@ -65,7 +66,9 @@ impl Ceiling {
         let mut corner = match (failed.scale > most.scale, failed.magnitude / 2 > most.magnitude) {
             (true, false) => Measure { scale, magnitude: 0 },
             (false, true) => Measure { scale: 0, magnitude },
-            _ if magnitude > 1000 => Measure { scale, magnitude: magnitude.isqrt() * magnitude.isqrt().isqrt() },
+            _ if magnitude > 1000 => {
+                Measure { scale, magnitude: magnitude.isqrt() * magnitude.isqrt().isqrt() }
+            }
             _ => Measure { scale, magnitude },
         };
         // The smallest inputs stay, or nothing would be compared at all.
@@ -82,7 +85,10 @@ impl Ceiling {
     /// The greatest magnitude that is allowed at this scale, if it is allowed at all.
     pub fn magnitude_at(&self, scale: u64) -> Option<u128> {
         let corners = self.corners.iter().filter(|corner| corner.scale <= scale);
-        corners.map(|corner| corner.magnitude).min().map_or(Some(u128::MAX), |least| least.checked_sub(1).filter(|&most| most > 0))
+        corners
+            .map(|corner| corner.magnitude)
+            .min()
+            .map_or(Some(u128::MAX), |least| least.checked_sub(1).filter(|&most| most > 0))
     }
 
     pub fn greatest_scale(&self) -> u64 {
@@ -92,11 +98,14 @@ impl Ceiling {
 
     /// As in "the search kept to …".
     pub fn in_words(&self) -> String {
-        let bound = |corner: &Measure| match (corner.scale.saturating_sub(1), corner.magnitude.saturating_sub(1)) {
-            (0, magnitude) => format!("numbers up to {magnitude}"),
-            (scale, 0) => format!("at most {scale} values or letters of each name"),
-            (scale, magnitude) => format!("numbers up to {magnitude} where a name has more than {scale} values"),
-        };
+        let bound =
+            |corner: &Measure| match (corner.scale.saturating_sub(1), corner.magnitude.saturating_sub(1)) {
+                (0, magnitude) => format!("numbers up to {magnitude}"),
+                (scale, 0) => format!("at most {scale} values or letters of each name"),
+                (scale, magnitude) => {
+                    format!("numbers up to {magnitude} where a name has more than {scale} values")
+                }
+            };
         self.corners.iter().map(bound).collect::<Vec<_>>().join(", and ")
     }
 }

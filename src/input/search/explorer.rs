@@ -13,8 +13,18 @@ use super::recipe::Recipe;
 use crate::input::Input;
 
 /// The greatest scale of each tier, and its share of the work. The last is full size.
-const TIERS: [(u64, u64); 10] =
-    [(3, 9), (7, 16), (16, 13), (64, 9), (300, 7), (1500, 7), (8000, 7), (40_000, 6), (u64::MAX - 1, 8), (u64::MAX, 18)];
+const TIERS: [(u64, u64); 10] = [
+    (3, 9),
+    (7, 16),
+    (16, 13),
+    (64, 9),
+    (300, 7),
+    (1500, 7),
+    (8000, 7),
+    (40_000, 6),
+    (u64::MAX - 1, 8),
+    (u64::MAX, 18),
+];
 const FULL: usize = TIERS.len() - 1;
 /// What starting a native program costs, in tokens.
 const USUAL_CASE_COST: u64 = 600;
@@ -75,7 +85,9 @@ impl Explorer {
     }
 
     pub fn next_round(&mut self) -> Vec<Plan> {
-        let length = (self.planned / 6).clamp(ROUND_LENGTHS.0, ROUND_LENGTHS.1).min(ROUND_WORK / self.case_cost + ROUND_LENGTHS.0);
+        let length = (self.planned / 6)
+            .clamp(ROUND_LENGTHS.0, ROUND_LENGTHS.1)
+            .min(ROUND_WORK / self.case_cost + ROUND_LENGTHS.0);
         (0..length).map(|_| self.next()).collect()
     }
 
@@ -90,7 +102,8 @@ impl Explorer {
     /// The reference could not manage this input.
     pub fn too_large(&mut self, input: &Input) {
         let has_magnitude = &self.generator.rules.sizes.has_magnitude;
-        let mut ceiling = self.ceiling.as_deref().cloned().unwrap_or_else(|| Ceiling::new(has_magnitude.clone()));
+        let mut ceiling =
+            self.ceiling.as_deref().cloned().unwrap_or_else(|| Ceiling::new(has_magnitude.clone()));
         let (least, most) = self.answered.unwrap_or_default();
         ceiling.lower(Measure::of(input, has_magnitude), least, most);
         self.ceiling = Some(Arc::new(ceiling));
@@ -135,12 +148,18 @@ impl Explorer {
 
     fn balanced(&mut self) -> Plan {
         let (least, greatest) = (self.generator.rules.sizes.least_scale, self.generator.greatest_scale());
-        let answerable = self.ceiling.as_ref().map_or(u64::MAX, |ceiling| ceiling.greatest_scale().max(least));
-        let scales = |tier: usize| match tier {
-            FULL => Some((greatest, greatest)),
-            _ => Some((tier.checked_sub(1).map_or(0, |below| TIERS[below].0) + 1, TIERS[tier].0.min(greatest - 1))),
-        }
-        .filter(|&(low, high)| low.max(least) <= high || (tier == 0 && least <= high));
+        let answerable =
+            self.ceiling.as_ref().map_or(u64::MAX, |ceiling| ceiling.greatest_scale().max(least));
+        let scales = |tier: usize| {
+            match tier {
+                FULL => Some((greatest, greatest)),
+                _ => Some((
+                    tier.checked_sub(1).map_or(0, |below| TIERS[below].0) + 1,
+                    TIERS[tier].0.min(greatest - 1),
+                )),
+            }
+            .filter(|&(low, high)| low.max(least) <= high || (tier == 0 && least <= high))
+        };
         let share = |tier: usize| {
             let is_answerable = scales(tier).is_some_and(|(low, _)| low <= answerable);
             TIERS[tier].1 * if is_answerable { UNANSWERED_PART } else { 1 }
@@ -153,12 +172,16 @@ impl Explorer {
         let plan = self.at_scale(tier, scale);
         let strain = if scale <= answerable { (scale as f64 / answerable as f64).powi(3) } else { 0.0 };
         let strain = if self.ceiling.is_some() && answerable < greatest { strain } else { 0.0 };
-        self.work[tier] += plan.size + self.case_cost + (strain * CEILING_COST) as u64 + EARLY_COST / (self.planned + 50);
+        self.work[tier] +=
+            plan.size + self.case_cost + (strain * CEILING_COST) as u64 + EARLY_COST / (self.planned + 50);
         plan
     }
 
     fn at_scale(&mut self, tier: usize, scale: u64) -> Plan {
-        let allowed = self.ceiling.as_ref().and_then(|ceiling| ceiling.magnitude_at(scale.min(self.generator.greatest_scale())));
+        let allowed = self
+            .ceiling
+            .as_ref()
+            .and_then(|ceiling| ceiling.magnitude_at(scale.min(self.generator.greatest_scale())));
         // Now and then a small input goes past the magnitude too, to try the candidate alone.
         let allowed = allowed.filter(|_| !self.dice.percent(8)).unwrap_or(u128::MAX);
         // Large numbers are what it is slow on, so most inputs stay well below the greatest.
@@ -166,10 +189,14 @@ impl Explorer {
         let allowed = if is_lowered { self.dice.logarithmic(allowed).max(allowed.min(20)) } else { allowed };
         let is_due = self.landmarks.last().is_some_and(|next| next.recipe.scale != u64::MAX || tier == FULL);
         let is_early = self.work[FULL] < 4 * self.generator.greatest_scale();
-        if let Some(landmark) = self.landmarks.pop_if(|_| is_due && allowed == u128::MAX && (is_early || self.dice.percent(50))) {
+        if let Some(landmark) =
+            self.landmarks.pop_if(|_| is_due && allowed == u128::MAX && (is_early || self.dice.percent(50)))
+        {
             return landmark;
         }
-        let mut plan = self.from_feedback(tier, scale).unwrap_or_else(|| self.generator.plan(Recipe::draw(scale, &mut self.dice)));
+        let mut plan = self
+            .from_feedback(tier, scale)
+            .unwrap_or_else(|| self.generator.plan(Recipe::draw(scale, &mut self.dice)));
         plan.recipe.magnitude = plan.recipe.magnitude.min(allowed);
         plan
     }
@@ -179,21 +206,32 @@ impl Explorer {
         if !dice.percent(FEEDBACK_PERCENT) {
             return None;
         }
-        let record = dice.percent(if tier > 4 { 55 } else { 15 }).then(|| self.feedback.record(tier, dice)).flatten();
+        let record =
+            dice.percent(if tier > 4 { 55 } else { 15 }).then(|| self.feedback.record(tier, dice)).flatten();
         let [Specimen { plan, input }, mate] = match record {
             Some(record) => [record, record],
             None => self.feedback.rare(dice)?,
         };
-        let is_near = plan.size <= 4 * scale.saturating_mul(generator.rules.sizes.tokens_per_unit).min(1 << 40) && scale <= 64 * plan.size;
+        let is_near = plan.size
+            <= 4 * scale.saturating_mul(generator.rules.sizes.tokens_per_unit).min(1 << 40)
+            && scale <= 64 * plan.size;
         if let Some(input) = input.as_ref().filter(|_| is_near && dice.percent(55)) {
             return Some(generator.mutation(plan, [input, mate.input.as_ref().unwrap_or(input)], dice));
         }
-        let mut recipe = if dice.percent(50) { plan.recipe.varied(&generator.traits.styled, dice) } else { Recipe { seed: dice.bits(), ..plan.recipe.clone() } };
+        let mut recipe = if dice.percent(50) {
+            plan.recipe.varied(&generator.traits.styled, dice)
+        } else {
+            Recipe { seed: dice.bits(), ..plan.recipe.clone() }
+        };
         if recipe.scale == scale && recipe.seed == plan.recipe.seed && dice.percent(50) {
             recipe.seed = dice.bits();
         }
         // Many properties of an answer go with the parity of the size.
-        recipe.scale = if scale > 4 && scale < generator.greatest_scale() - 1 { scale - scale % 2 + plan.recipe.scale % 2 } else { scale };
+        recipe.scale = if scale > 4 && scale < generator.greatest_scale() - 1 {
+            scale - scale % 2 + plan.recipe.scale % 2
+        } else {
+            scale
+        };
         Some(generator.plan(recipe))
     }
 

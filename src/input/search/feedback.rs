@@ -39,7 +39,14 @@ pub struct Feedback {
 }
 
 impl Feedback {
-    pub fn observe(&mut self, plan: &Plan, input: &Arc<Input>, place: (usize, Measure), answer: &[u8], dice: &mut Dice) {
+    pub fn observe(
+        &mut self,
+        plan: &Plan,
+        input: &Arc<Input>,
+        place: (usize, Measure),
+        answer: &[u8],
+        dice: &mut Dice,
+    ) {
         let (tier, measure) = place;
         let specimen = || Specimen {
             plan: Plan { parents: None, ..plan.clone() },
@@ -51,10 +58,13 @@ impl Feedback {
         let (mut rarest, mut extremes) = (None, None);
         for token in tokens {
             let number = number_in(token);
-            let key = kind(token, number).wrapping_mul(31) ^ if number.is_some_and(|number| number > 2) { 0 } else { magnitude };
+            let key = kind(token, number).wrapping_mul(31)
+                ^ if number.is_some_and(|number| number > 2) { 0 } else { magnitude };
             if let Some(class) = self.class(key) {
                 self.classes[class].seen += 1;
-                rarest = rarest.filter(|&known: &usize| self.classes[known].seen < self.classes[class].seen).or(Some(class));
+                rarest = rarest
+                    .filter(|&known: &usize| self.classes[known].seen < self.classes[class].seen)
+                    .or(Some(class));
             }
             if let Some(number) = number {
                 let [greatest, least] = extremes.unwrap_or([number, -number]);
@@ -79,7 +89,8 @@ impl Feedback {
     /// Two specimens of a rare class.
     pub fn rare(&mut self, dice: &mut Dice) -> Option<[&Specimen; 2]> {
         let entrants = (0..4).map(|_| dice.below(self.classes.len()));
-        let usable = entrants.filter(|&at| self.classes.get(at).is_some_and(|class| !class.specimens.is_empty()));
+        let usable =
+            entrants.filter(|&at| self.classes.get(at).is_some_and(|class| !class.specimens.is_empty()));
         let winner = usable.min_by_key(|&at| self.classes[at].seen + self.classes[at].chosen / 2)?;
         let class = &mut self.classes[winner];
         class.chosen += 1;
@@ -113,7 +124,9 @@ fn kind(token: &[u8], number: Option<i128>) -> u64 {
     match number {
         Some(number @ -4..=8) => (number + 4) as u64,
         Some(number) => 100 + u64::from(number.unsigned_abs().ilog2()) * 2 + u64::from(number < 0),
-        None if token.len() <= 12 => token.iter().fold(1000, |hash: u64, &byte| hash.wrapping_mul(131) + u64::from(byte)) % 61 + 1000,
+        None if token.len() <= 12 => {
+            token.iter().fold(1000, |hash: u64, &byte| hash.wrapping_mul(131) + u64::from(byte)) % 61 + 1000
+        }
         None => 500 + u64::from(token.len().ilog2()),
     }
 }

@@ -40,13 +40,20 @@ impl Generator {
     /// Refuses a description that no input can meet, or that allows more than `input_limit` bytes.
     pub fn new(spec: Spec, hints: Hints, input_limit: u64) -> Result<Self, GenerateError> {
         let rules = Rules::of(&spec).map_err(|span| {
-            GenerateError(spec.error_at(span, "no input can meet this", "it contradicts the other limits; loosen one of them"))
+            GenerateError(spec.error_at(
+                span,
+                "no input can meet this",
+                "it contradicts the other limits; loosen one of them",
+            ))
         })?;
         let sizes = &rules.sizes;
         let bytes_per_unit = (sizes.greatest_bytes / u128::from(sizes.greatest_scale)).max(1);
         let affordable_scale = (u128::from(input_limit) / bytes_per_unit) as u64;
         let is_too_large = sizes.greatest_bytes > input_limit.into();
-        if let Some(span) = sizes.largest_part.filter(|_| is_too_large && (!sizes.is_rough || sizes.least_scale > affordable_scale)) {
+        if let Some(span) = sizes
+            .largest_part
+            .filter(|_| is_too_large && (!sizes.is_rough || sizes.least_scale > affordable_scale))
+        {
             return Err(too_large(&spec, span, input_limit));
         }
         let affordable_scale = if is_too_large { affordable_scale } else { u64::MAX };
@@ -59,7 +66,8 @@ impl Generator {
 
     /// Fails, with the place, if no valid input can be made at all.
     pub fn prove_satisfiable(&self) -> Result<(), GenerateError> {
-        let tries = (PROOF_EFFORT / ATTEMPTS / self.rules.sizes.least_scale).clamp(2, PLANS_FOR_A_PROOF as u64) as usize;
+        let tries = (PROOF_EFFORT / ATTEMPTS / self.rules.sizes.least_scale)
+            .clamp(2, PLANS_FOR_A_PROOF as u64) as usize;
         let mut dice = Dice::new(0);
         let mut outcomes = (0..tries).map(|nth| {
             let scale = if nth % 10 == 9 { 1000 } else { dice.few(30) as u64 };
@@ -84,7 +92,11 @@ impl Generator {
             }
             let recipe = match attempt {
                 1 => Recipe { seed: dice.bits(), ..plan.recipe.clone() },
-                _ if attempt % 2 == 0 => Recipe { discipline: Discipline::Loose, magnitude: plan.recipe.magnitude, ..Recipe::plain(scale, &mut dice) },
+                _ if attempt % 2 == 0 => Recipe {
+                    discipline: Discipline::Loose,
+                    magnitude: plan.recipe.magnitude,
+                    ..Recipe::plain(scale, &mut dice)
+                },
                 _ => Recipe::draw(scale, &mut dice),
             };
             match build(self, &recipe, None) {
@@ -127,11 +139,17 @@ impl Generator {
     /// The same recipe with about this many tokens, as far as the limits allow.
     pub fn resized(&self, plan: &Plan, tokens: u64) -> Plan {
         let scale = (tokens / self.rules.sizes.tokens_per_unit).max(1);
-        self.plan(Recipe { scale: if scale >= self.greatest_scale() { u64::MAX } else { scale }, ..plan.recipe.clone() })
+        self.plan(Recipe {
+            scale: if scale >= self.greatest_scale() { u64::MAX } else { scale },
+            ..plan.recipe.clone()
+        })
     }
 
     pub(super) fn mutation(&self, plan: &Plan, parents: [&Arc<Input>; 2], dice: &mut Dice) -> Plan {
-        Plan { parents: Some(parents.map(Arc::clone)), ..self.plan(Recipe { seed: dice.bits(), ..plan.recipe.clone() }) }
+        Plan {
+            parents: Some(parents.map(Arc::clone)),
+            ..self.plan(Recipe { seed: dice.bits(), ..plan.recipe.clone() })
+        }
     }
 
     pub(super) fn greatest_scale(&self) -> u64 {

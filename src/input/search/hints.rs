@@ -75,7 +75,8 @@ mod tests {
 
     #[test]
     fn constants_are_found_however_they_are_spelt() {
-        let source = "M = 10**9 + 7; x = (1LL << 40) - 1; 0x3f3fu 2.5e3 998'244'353 for i in 0..77_u64 { v123 }";
+        let source =
+            "M = 10**9 + 7; x = (1LL << 40) - 1; 0x3f3fu 2.5e3 998'244'353 for i in 0..77_u64 { v123 }";
         let found = Hints::from_sources(&[source]).constants;
         for constant in [1_000_000_007, (1 << 40) - 1, 0x3f3f, 2500, 998_244_353, 77] {
             assert!(found.contains(&constant), "{constant} is not in {found:?}");

@@ -23,7 +23,10 @@ impl Generator {
         let full = Recipe::plain(u64::MAX, &mut dice);
         let like = || full.clone();
         let extreme = |scale, spread| Recipe { scale, spread, ..like() };
-        let graph = |outline, filling, labelling| Recipe { graph: GraphStyle { outline, filling, labelling }, ..like() };
+        let graph = |outline, filling, labelling| Recipe {
+            graph: GraphStyle { outline, filling, labelling },
+            ..like()
+        };
         let mut recipes = vec![
             extreme(0, Spread::Least),
             extreme(u64::MAX, Spread::Greatest),
@@ -44,7 +47,8 @@ impl Generator {
             let ends = [[Spread::Greatest, Spread::Least], [Spread::Least, Spread::Greatest]];
             let choices = || ends.iter().flat_map(|ends| numbers.iter().map(move |&slot| (slot, ends)));
             let few = if numbers.len() == 2 { 2 } else { usize::MAX };
-            recipes.extend(choices().take(few).map(|(slot, &[own, rest])| alone(slot, own, extreme(0, rest))));
+            recipes
+                .extend(choices().take(few).map(|(slot, &[own, rest])| alone(slot, own, extreme(0, rest))));
             if parts.list {
                 families.push(choices().map(|(slot, &[own, _])| alone(slot, own, like())).collect());
             }
@@ -53,12 +57,23 @@ impl Generator {
             families.push(Split::each().skip(1).map(|split| Recipe { split, ..like() }).collect());
         }
         if parts.tree || parts.graph {
-            let chain = |labelling, spread| Recipe { spread, ..graph(Outline::Path, Filling::Backward, labelling) };
-            families.push(vec![chain(Labelling::InOrder, Spread::Greatest), chain(Labelling::Reversed, Spread::Least)]);
-            families.push(Outline::each().map(|outline| graph(outline, Filling::Random, Labelling::Shuffled)).collect());
+            let chain =
+                |labelling, spread| Recipe { spread, ..graph(Outline::Path, Filling::Backward, labelling) };
+            families.push(vec![
+                chain(Labelling::InOrder, Spread::Greatest),
+                chain(Labelling::Reversed, Spread::Least),
+            ]);
+            families.push(
+                Outline::each().map(|outline| graph(outline, Filling::Random, Labelling::Shuffled)).collect(),
+            );
         }
         if parts.graph {
-            families.push(Filling::each().skip(1).map(|filling| graph(Outline::Path, filling, Labelling::ShuffledInside)).collect());
+            families.push(
+                Filling::each()
+                    .skip(1)
+                    .map(|filling| graph(Outline::Path, filling, Labelling::ShuffledInside))
+                    .collect(),
+            );
         }
         if parts.grid {
             families.push(Terrain::each().skip(1).map(|terrain| Recipe { terrain, ..like() }).collect());
@@ -67,20 +82,30 @@ impl Generator {
             families.push(Pairing::each().skip(1).map(|pairing| Recipe { pairing, ..like() }).collect());
         }
         if parts.permutation {
-            families.push(Permutation::each().skip(1).map(|permutation| Recipe { permutation, ..like() }).collect());
+            families.push(
+                Permutation::each().skip(1).map(|permutation| Recipe { permutation, ..like() }).collect(),
+            );
         }
         if parts.list && !parts.tree && !parts.graph && !parts.grid {
-            families.push(Arrangement::each().skip(1).map(|arrangement| Recipe { arrangement, ..like() }).collect());
+            families.push(
+                Arrangement::each().skip(1).map(|arrangement| Recipe { arrangement, ..like() }).collect(),
+            );
         }
         families.push(Spread::each().skip(3).take(4).map(|spread| extreme(u64::MAX, spread)).collect());
         let longest = families.iter().map(Vec::len).max().unwrap_or(0);
-        recipes.extend((0..longest).flat_map(|nth| families.iter().filter_map(move |family| family.get(nth).cloned())));
-        recipes.into_iter().map(|recipe| self.plan(Recipe { seed: dice.bits(), style: dice.bits(), ..recipe })).collect()
+        recipes.extend(
+            (0..longest).flat_map(|nth| families.iter().filter_map(move |family| family.get(nth).cloned())),
+        );
+        recipes
+            .into_iter()
+            .map(|recipe| self.plan(Recipe { seed: dice.bits(), style: dice.bits(), ..recipe }))
+            .collect()
     }
 
     /// The first few slots that neither count anything nor are the ends of edges.
     fn free_values(&self) -> Vec<Slot> {
-        let is_free = |slot: &Slot| self.rules.sizes.dimensions[slot.0].is_none() && !self.traits.ends.contains(slot);
+        let is_free =
+            |slot: &Slot| self.rules.sizes.dimensions[slot.0].is_none() && !self.traits.ends.contains(slot);
         self.traits.values.iter().copied().filter(is_free).take(MOST_SINGLED_OUT).collect()
     }
 }

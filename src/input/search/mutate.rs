@@ -13,7 +13,8 @@ use crate::spec::{Column, Count, CountKind, Domain, Expr, Repeat, Slot, Statemen
 
 /// The first parent, with one to three changes.
 pub fn mutated(generator: &Generator, [parent, mate]: &[Arc<Input>; 2], recipe: &Recipe) -> Input {
-    let mut mutator = Mutator { generator, recipe, columns: parent.columns().to_vec(), dice: Dice::stream(recipe.seed, 1) };
+    let mut mutator =
+        Mutator { generator, recipe, columns: parent.columns().to_vec(), dice: Dice::stream(recipe.seed, 1) };
     let slots = &generator.traits.styled;
     let mut changes = mutator.dice.pick(&[1, 1, 1, 2, 3]);
     for _ in 0..if slots.is_empty() { 0 } else { 12 } {
@@ -21,7 +22,11 @@ pub fn mutated(generator: &Generator, [parent, mate]: &[Arc<Input>; 2], recipe: 
         let changed = match mutator.dice.below(10) {
             0..=2 => mutator.resize(slot),
             3 if !Arc::ptr_eq(parent, mate) => mutator.splice(slot, mate),
-            _ if generator.rules.sizes.dimensions[slot.0].is_some() && mutator.columns[slot.0].texts().len() == 0 => None,
+            _ if generator.rules.sizes.dimensions[slot.0].is_some()
+                && mutator.columns[slot.0].texts().len() == 0 =>
+            {
+                None
+            }
             _ => mutator.change_numbers(slot).or_else(|| mutator.change_text(slot)),
         };
         changes -= usize::from(changed.is_some());
@@ -44,7 +49,10 @@ struct Mutator<'a> {
 enum Edit {
     Delete,
     /// So many copies go in at this place.
-    Copy { to: usize, times: usize },
+    Copy {
+        to: usize,
+        times: usize,
+    },
 }
 
 impl Mutator<'_> {
@@ -58,8 +66,15 @@ impl Mutator<'_> {
         let new = match dice.below(5) {
             0 => old.saturating_add(dice.pick(&[-1, 1, -1, 1, -2, 2])),
             1 => numbers[other].saturating_add(dice.nudge() * dice.below(2) as i128),
-            2 => dice.pick(&[old / 2, old.saturating_mul(2), old.saturating_neg(), old.saturating_add(numbers[other])]),
-            _ if self.generator.traits.values.contains(&slot) => Palette::new(Spread::draw(dice), hints, dice).draw(range, hints, dice),
+            2 => dice.pick(&[
+                old / 2,
+                old.saturating_mul(2),
+                old.saturating_neg(),
+                old.saturating_add(numbers[other]),
+            ]),
+            _ if self.generator.traits.values.contains(&slot) => {
+                Palette::new(Spread::draw(dice), hints, dice).draw(range, hints, dice)
+            }
             _ => dice.below(4) as i128,
         };
         let part = at.min(other)..at.max(other) + 1;
@@ -67,7 +82,9 @@ impl Mutator<'_> {
             0 | 1 if at != other => numbers.swap(at, other),
             2 if at != other => numbers[part].reverse(),
             3 if at != other => numbers[part].fill(new),
-            4 => numbers.iter_mut().for_each(|number| *number = number.saturating_add(new.saturating_sub(old))),
+            4 => {
+                numbers.iter_mut().for_each(|number| *number = number.saturating_add(new.saturating_sub(old)))
+            }
             5 => {
                 let factor = dice.pick(&[2, 3, 10, 1000]);
                 numbers.iter_mut().for_each(|number| *number = number.saturating_mul(factor));
@@ -85,7 +102,9 @@ impl Mutator<'_> {
         let (at, other) = (dice.below(letters.len()), dice.below(letters.len()));
         let old = *letters.get(at)?;
         let alphabet = self.generator.traits.alphabets[slot.0].as_ref();
-        let new = alphabet.filter(|_| dice.percent(50)).map_or(letters[other], |all| all.nth(dice.below(all.len())));
+        let new = alphabet
+            .filter(|_| dice.percent(50))
+            .map_or(letters[other], |all| all.nth(dice.below(all.len())));
         match dice.below(8) {
             0 | 1 => letters.swap(at, (at + 1) % letters.len()),
             2 => letters.swap(at, other),
@@ -114,7 +133,11 @@ impl Mutator<'_> {
         });
         let mut field = None;
         for_each_field(spec.body(), &mut |values| {
-            field = field.or(values.targets.iter().find(|target| target.slot == slot).map(|target| (values, target)));
+            field = field.or(values
+                .targets
+                .iter()
+                .find(|target| target.slot == slot)
+                .map(|target| (values, target)));
         });
         let is_inner = repeat.is_none() || self.dice.percent(50);
         match field.map(|(values, target)| (&values.domain, &target.array)) {
@@ -139,7 +162,8 @@ impl Mutator<'_> {
         let mut letters = Column::Numbers(texts.get(last).iter().map(|&letter| letter as i128).collect());
         let (part, edit) = self.edit(letters.len())?;
         apply(&mut letters, part.clone(), edit, |to| to);
-        let letters: Vec<char> = letters.numbers().iter().filter_map(|&code| char::from_u32(code as u32)).collect();
+        let letters: Vec<char> =
+            letters.numbers().iter().filter_map(|&code| char::from_u32(code as u32)).collect();
         self.columns[slot.0].texts_mut().replace(last, &letters);
         self.add_to(length.name(), growth(&part, edit));
         Some(())
@@ -166,13 +190,18 @@ impl Mutator<'_> {
         let dice = &mut self.dice;
         let start = dice.below(length);
         let part = start..start + if dice.percent(70) { 1 } else { dice.few(length - start) };
-        let copy = Edit::Copy { to: if dice.percent(50) { start } else { dice.below(length + 1) }, times: dice.few(2) };
+        let copy = Edit::Copy {
+            to: if dice.percent(50) { start } else { dice.below(length + 1) },
+            times: dice.few(2),
+        };
         (length > 0).then(|| (part, if dice.percent(40) { Edit::Delete } else { copy }))
     }
 
     fn recount(&mut self, count: &Count, growth: i128) {
         self.add_to(Some(count.slot), growth);
-        if let CountKind::Exact(expr) | CountKind::Indexed { range: crate::spec::Bounds { high: expr, .. }, .. } = &count.kind {
+        if let CountKind::Exact(expr)
+        | CountKind::Indexed { range: crate::spec::Bounds { high: expr, .. }, .. } = &count.kind
+        {
             self.add_to(expr.name().or_else(|| expr.children().find_map(Expr::name)), growth);
         }
     }

@@ -102,11 +102,19 @@ impl Recipe {
             magnitude: if is_modest { modest } else { u128::MAX },
             discipline: Discipline::Loose,
             spread: if is_modest && dice.percent(60) { Spread::Uniform } else { Spread::draw(dice) },
-            arrangement: if scale <= 64 && dice.percent(20) { Arrangement::Independent } else { Arrangement::draw(dice) },
+            arrangement: if scale <= 64 && dice.percent(20) {
+                Arrangement::Independent
+            } else {
+                Arrangement::draw(dice)
+            },
             permutation: Permutation::draw(dice),
             pairing: Pairing::draw(dice),
             terrain: Terrain::draw(dice),
-            graph: GraphStyle { outline: Outline::draw(dice), filling: Filling::draw(dice), labelling: Labelling::draw(dice) },
+            graph: GraphStyle {
+                outline: Outline::draw(dice),
+                filling: Filling::draw(dice),
+                labelling: Labelling::draw(dice),
+            },
             split: Split::draw(dice),
         }
     }
@@ -121,7 +129,11 @@ impl Recipe {
             permutation: Permutation::Shuffled,
             pairing: Pairing::Apart,
             terrain: Terrain::Cells,
-            graph: GraphStyle { outline: Outline::Shallow, filling: Filling::Random, labelling: Labelling::Shuffled },
+            graph: GraphStyle {
+                outline: Outline::Shallow,
+                filling: Filling::Random,
+                labelling: Labelling::Shuffled,
+            },
             split: Split::One,
             ..Self::loose(scale, dice)
         }
@@ -134,7 +146,10 @@ impl Recipe {
         match dice.below(12) {
             0 => recipe.spread = other.spread,
             1 => (recipe.arrangement, recipe.permutation) = (other.arrangement, other.permutation),
-            2 => (recipe.pairing, recipe.terrain, recipe.graph.outline) = (other.pairing, other.terrain, other.graph.outline),
+            2 => {
+                (recipe.pairing, recipe.terrain, recipe.graph.outline) =
+                    (other.pairing, other.terrain, other.graph.outline)
+            }
             3 => (recipe.split, recipe.graph.filling) = (other.split, other.graph.filling),
             4 => (recipe.magnitude, recipe.graph.labelling) = (other.magnitude, other.graph.labelling),
             5 => recipe.magnitude = self.magnitude.saturating_mul(dice.pick(&[2, 1000, u128::MAX])),

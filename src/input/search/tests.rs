@@ -17,7 +17,8 @@ fn valid(generator: &Generator, plan: &Plan) -> Input {
     let input = generator.realize(plan).unwrap_or_else(|error| panic!("{error}\nin {}", spec.text()));
     let text = text_of(spec, &input);
     let shown = String::from_utf8_lossy(&text);
-    let reread = validate(spec, &text).unwrap_or_else(|error| panic!("{error}\n{}\n{shown:.300}", spec.text()));
+    let reread =
+        validate(spec, &text).unwrap_or_else(|error| panic!("{error}\n{}\n{shown:.300}", spec.text()));
     assert!(reread == input, "{}\n{shown:.300}", spec.text());
     input
 }
@@ -64,7 +65,9 @@ fn whatever_is_generated_or_mutated_is_valid_and_reads_back_the_same() {
         let generator = generator(description);
         generator.prove_satisfiable().unwrap_or_else(|error| panic!("{error}"));
         let sized = generator.landmarks(1).into_iter().chain(generator.samples(2).take(40));
-        let plans = sized.map(|plan| generator.resized(&plan, plan.size().min(400))).chain(generator.tiny(3).take(40));
+        let plans = sized
+            .map(|plan| generator.resized(&plan, plan.size().min(400)))
+            .chain(generator.tiny(3).take(40));
         let mut failures = 0;
         for (seed, plan) in plans.enumerate() {
             if generator.realize(&plan).is_err() {
@@ -107,7 +110,10 @@ fn a_short_search_reaches_both_ends_of_every_limit() {
     let inputs: Vec<Input> = plans.map(|plan| valid(&generator, &plan)).collect();
     for (name, ends) in [("n", [1, 100]), ("k", [1, 100]), ("a", [-1_000_000_000, 1_000_000_000])] {
         for end in ends {
-            assert!(inputs.iter().any(|input| numbers(&generator, input, name).contains(&end)), "{name} = {end}");
+            assert!(
+                inputs.iter().any(|input| numbers(&generator, input, name).contains(&end)),
+                "{name} = {end}"
+            );
         }
     }
 }
@@ -129,7 +135,9 @@ fn a_description_that_cannot_be_met_is_refused_at_its_place() {
 
 #[test]
 fn a_description_that_allows_too_large_an_input_is_refused() {
-    for description in ["n: 1..1e12; a[n]: 1..9", "repeat 1e9 { 0, 0 }", "t: 1..1e4; repeat t { n: 1..2e5; a[n]: 1..9 }"] {
+    for description in
+        ["n: 1..1e12; a[n]: 1..9", "repeat 1e9 { 0, 0 }", "t: 1..1e4; repeat t { n: 1..2e5; a[n]: 1..9 }"]
+    {
         assert!(refusal(description).contains("256 MB"), "{description}");
     }
 }

@@ -2,8 +2,8 @@
 
 use super::rules::{Rules, SizeRole};
 use crate::spec::{
-    Alphabet, Arity, Binary, Comparison, CountKind, Domain, Expr, Field, Graph, GraphKind, Line, Node, Order, Reduce,
-    Role, Shape, Slot, Spec, Statement, Values, for_each_field, for_each_statement,
+    Alphabet, Arity, Binary, Comparison, CountKind, Domain, Expr, Field, Graph, GraphKind, Line, Node, Order,
+    Reduce, Role, Shape, Slot, Spec, Statement, Values, for_each_field, for_each_statement,
 };
 
 /// How the first of two values must compare with the second.
@@ -60,12 +60,14 @@ pub struct Occurrences<'a> {
 
 pub fn occurrences(condition: &Expr) -> Option<Occurrences<'_>> {
     let Node::Binary(Binary::Compare(comparison), left, right) = &condition.node else { return None };
-    [(left, *comparison, right), (right, comparison.mirrored(), left)].into_iter().find_map(|(count, comparison, bound)| {
-        let Node::Reduce(Reduce::Occurrences(letter), texts) = &count.node else { return None };
-        let Node::Name { slot, depth } = texts.node else { return None };
-        let depth = (texts.arity != Arity::One).then_some(depth);
-        Some(Occurrences { slot, depth, letter: *letter, comparison, bound })
-    })
+    [(left, *comparison, right), (right, comparison.mirrored(), left)].into_iter().find_map(
+        |(count, comparison, bound)| {
+            let Node::Reduce(Reduce::Occurrences(letter), texts) = &count.node else { return None };
+            let Node::Name { slot, depth } = texts.node else { return None };
+            let depth = (texts.arity != Arity::One).then_some(depth);
+            Some(Occurrences { slot, depth, letter: *letter, comparison, bound })
+        },
+    )
 }
 
 impl Traits {
@@ -81,14 +83,18 @@ impl Traits {
         traits.parts.tests = rules.sizes.dimensions.iter().flatten().any(|size| size.role == SizeRole::Tests);
         for_each_field(spec.body(), &mut |values| traits.field(values, rules));
         for_each_statement(spec.body(), &mut |statement| match statement {
-            Statement::Require(require) => require.condition.conjuncts().into_iter().for_each(|part| traits.condition(part)),
+            Statement::Require(require) => {
+                require.condition.conjuncts().into_iter().for_each(|part| traits.condition(part))
+            }
             Statement::OneOf(one_of) => {
                 traits.styled.push(one_of.choice);
                 let tags: Vec<Option<&str>> = one_of.lines.iter().map(tag).collect();
-                traits.is_ambiguous |= tags.iter().enumerate().any(|(at, tag)| tag.is_none() || tags[..at].contains(tag));
+                traits.is_ambiguous |=
+                    tags.iter().enumerate().any(|(at, tag)| tag.is_none() || tags[..at].contains(tag));
             }
             Statement::Repeat(repeat) => {
-                traits.is_ambiguous |= matches!(repeat.count.kind, CountKind::Unstated(_)) || repeat.slots.is_empty();
+                traits.is_ambiguous |=
+                    matches!(repeat.count.kind, CountKind::Unstated(_)) || repeat.slots.is_empty();
                 if let Some(Shape::Graph(graph)) = &repeat.shape {
                     traits.ends.extend(graph.ends.map(|end| end.slot));
                     traits.parts.tree |= graph.kind == GraphKind::Tree;
@@ -114,17 +120,23 @@ impl Traits {
     fn field(&mut self, values: &Values, rules: &Rules) {
         let layout = &rules.layout;
         let bounds = match &values.domain {
-            Domain::Range { bounds, .. } | Domain::String { length: bounds, .. } => vec![&bounds.low, &bounds.high],
+            Domain::Range { bounds, .. } | Domain::String { length: bounds, .. } => {
+                vec![&bounds.low, &bounds.high]
+            }
             _ => Vec::new(),
         };
         for target in &values.targets {
             let (slot, place) = (target.slot, layout.place(target.slot));
             let counts = match target.array.as_ref().map(|count| &count.kind) {
                 Some(CountKind::Exact(count)) => vec![count],
-                Some(CountKind::Unstated(ends) | CountKind::Indexed { range: ends, .. }) => vec![&ends.low, &ends.high],
+                Some(CountKind::Unstated(ends) | CountKind::Indexed { range: ends, .. }) => {
+                    vec![&ends.low, &ends.high]
+                }
                 None => Vec::new(),
             };
-            let shared_loops = |other: Slot| place.loops.iter().zip(&layout.place(other).loops).take_while(|(own, its)| own == its).count();
+            let shared_loops = |other: Slot| {
+                place.loops.iter().zip(&layout.place(other).loops).take_while(|(own, its)| own == its).count()
+            };
             let varies = (1..=place.loops.len()).rev().find(|&depth| {
                 bounds.iter().chain(&counts).any(|expr| expr.uses(&|other| shared_loops(other) >= depth))
             });
@@ -142,11 +154,16 @@ impl Traits {
             let is_in_tests = usize::from(self.parts.tests);
             let dimensions = (place.loops.len() + usize::from(is_text)).saturating_sub(is_in_tests);
             self.parts.list |= dimensions > 0;
-            self.parts.grid |= dimensions > 1 && rules.sizes.dimensions[slot.0].is_none() && self.varies[slot.0] <= is_in_tests;
-            self.parts.permutation |= target.array.is_some() && !is_text && values.order == Some(Order::Distinct);
-            self.parts.pairs |= values.targets.len() == 2 && target.array.is_none() && !is_text && dimensions > 0;
+            self.parts.grid |= dimensions > 1
+                && rules.sizes.dimensions[slot.0].is_none()
+                && self.varies[slot.0] <= is_in_tests;
+            self.parts.permutation |=
+                target.array.is_some() && !is_text && values.order == Some(Order::Distinct);
+            self.parts.pairs |=
+                values.targets.len() == 2 && target.array.is_none() && !is_text && dimensions > 0;
         }
-        let leaning = values.order.map(|order| if order == Order::Distinct { Leaning::Apart } else { Leaning::Up });
+        let leaning =
+            values.order.map(|order| if order == Order::Distinct { Leaning::Apart } else { Leaning::Up });
         let pair = [values.targets[0].slot, values.targets[1.min(values.targets.len() - 1)].slot];
         self.leanings.extend(leaning.map(|leaning| (pair, leaning)));
     }
@@ -160,13 +177,20 @@ impl Traits {
         if let Node::Binary(Binary::Compare(comparison), left, right) = &condition.node
             && let Some((left, right)) = left.name().zip(right.name())
         {
-            let (pair, comparison) = if left < right { ([left, right], *comparison) } else { ([right, left], comparison.mirrored()) };
-            self.leanings.push((pair, match comparison {
-                Comparison::Less | Comparison::AtMost => Leaning::Up,
-                Comparison::Greater | Comparison::AtLeast => Leaning::Down,
-                Comparison::NotEqual => Leaning::Apart,
-                Comparison::Equal => Leaning::Free,
-            }));
+            let (pair, comparison) = if left < right {
+                ([left, right], *comparison)
+            } else {
+                ([right, left], comparison.mirrored())
+            };
+            self.leanings.push((
+                pair,
+                match comparison {
+                    Comparison::Less | Comparison::AtMost => Leaning::Up,
+                    Comparison::Greater | Comparison::AtLeast => Leaning::Down,
+                    Comparison::NotEqual => Leaning::Apart,
+                    Comparison::Equal => Leaning::Free,
+                },
+            ));
         }
     }
 }

@@ -82,11 +82,14 @@ impl Feed {
         };
         // By language and not by the clock, so that the seed alone decides the inputs.
         let programs = arena.jury.reference.iter().chain([setting.trial.executable()]);
-        let case_cost = programs.map(|program| start_cost(program.built.language())).max().unwrap_or_default();
+        let case_cost =
+            programs.map(|program| start_cost(program.built.language())).max().unwrap_or_default();
         let first_seed = digest(&options.seed.to_le_bytes()) as u64 % SEED_RANGE;
         Self {
             spec,
-            explorer: generator.filter(|_| explores).map(|generator| Explorer::new(generator, options.seed).with_case_cost(case_cost)),
+            explorer: generator
+                .filter(|_| explores)
+                .map(|generator| Explorer::new(generator, options.seed).with_case_cost(case_cost)),
             listing,
             next_seed: (!arena.generators.is_empty() && !options.exhaustive).then_some(first_seed),
             orders_given: 0,

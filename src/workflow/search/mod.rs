@@ -290,8 +290,7 @@ impl<'a> Search<'a> {
         let trial = self.setting.trial;
         if let Some(failure) = &self.first_reference_failure {
             let (verdict, unanswered) = (failure.verdict.in_words(), summary.unanswered);
-            let stay =
-                self.ledger.feed.ceiling().map(|ceiling| format!(", so the search kept to {ceiling}"));
+            let stay = self.ledger.feed.ceiling().map(|ceiling| format!(", so the search kept to {ceiling}"));
             let rest = if trial.is_reference() { "" } else { ", and were run only for crashes and limits" };
             self.warn(&format!(
                 "the reference cannot manage every input ({verdict}){}; {unanswered} inputs had no answer{rest}",

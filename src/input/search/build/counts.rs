@@ -30,7 +30,8 @@ impl Builder<'_> {
         let chosen = match count.kind {
             CountKind::Unstated(_) => {
                 let range = Interval::new(extent.least as i128, extent.most as i128);
-                self.choose(count.slot, Members::of(range, Filter::All), self.wish(count.slot), count.span)? as usize
+                self.choose(count.slot, Members::of(range, Filter::All), self.wish(count.slot), count.span)?
+                    as usize
             }
             _ => extent.most,
         };
@@ -76,8 +77,10 @@ impl Builder<'_> {
             let vertices = self.rules.outlook(slot, &self.draft).value(vertices).low;
             let is_cycle = self.recipe.graph.filling == Filling::Cycle;
             if is_cycle || (!is_strict && manner.percent(45)) {
-                let beyond = if is_cycle { 0 } else { manner.pick(&[-1, -1, -1, -1, 1, 3, vertices / 2, vertices]) };
-                let edges = vertices.saturating_add(beyond).min(sizes.high.saturating_mul(3).saturating_add(2));
+                let beyond =
+                    if is_cycle { 0 } else { manner.pick(&[-1, -1, -1, -1, 1, 3, vertices / 2, vertices]) };
+                let edges =
+                    vertices.saturating_add(beyond).min(sizes.high.saturating_mul(3).saturating_add(2));
                 return Ok(shared.clamp(edges));
             }
         }
@@ -86,7 +89,9 @@ impl Builder<'_> {
             (SizeRole::Tests, Split::One) => return Ok(allowed.clamp(1)),
             (SizeRole::Tests, Split::Two) => return Ok(allowed.clamp(2)),
             (SizeRole::Tests, Split::Many) => Stretch::Most,
-            (SizeRole::Tests, _) => manner.pick(&[Stretch::Few, Stretch::Few, Stretch::Root, Stretch::Logarithmic]),
+            (SizeRole::Tests, _) => {
+                manner.pick(&[Stretch::Few, Stretch::Few, Stretch::Root, Stretch::Logarithmic])
+            }
             (SizeRole::Vertices, _) if self.recipe.graph.filling == Filling::Dense => Stretch::Root,
             (SizeRole::Side, _) if is_strict => Stretch::Root,
             _ if is_strict => Stretch::Most,
@@ -134,7 +139,8 @@ impl Builder<'_> {
             let outlook = outlook.trying(Interval::point(size));
             dimension.scales.iter().all(|scale| outlook.value(scale).low <= self.budget.into())
         };
-        let (mut fitting, mut beyond) = (sizes.low, sizes.high.min(sizes.low.saturating_add(i128::from(self.budget) + 1)));
+        let (mut fitting, mut beyond) =
+            (sizes.low, sizes.high.min(sizes.low.saturating_add(i128::from(self.budget) + 1)));
         if fits(beyond) {
             return beyond;
         }
@@ -150,7 +156,11 @@ fn stretches(role: SizeRole) -> &'static [(usize, Stretch)] {
     use Stretch::*;
     match role {
         SizeRole::Side => &[(45, Root), (13, Most), (10, Least), (12, Few), (20, Logarithmic)],
-        SizeRole::Vertices => &[(55, Most), (17, UpperHalf), (8, Uniform), (8, Root), (6, Special), (4, Few), (2, Least)],
-        _ => &[(56, Most), (17, UpperHalf), (9, Uniform), (8, Special), (5, Logarithmic), (3, Few), (2, Least)],
+        SizeRole::Vertices => {
+            &[(55, Most), (17, UpperHalf), (8, Uniform), (8, Root), (6, Special), (4, Few), (2, Least)]
+        }
+        _ => {
+            &[(56, Most), (17, UpperHalf), (9, Uniform), (8, Special), (5, Logarithmic), (3, Few), (2, Least)]
+        }
     }
 }

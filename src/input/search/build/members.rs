@@ -55,8 +55,12 @@ impl<'a> Members<'a> {
         let number = number.max(self.range.low);
         let found = match self.sieve {
             Sieve::All => number,
-            Sieve::Prime => (number.max(2)..=self.range.high.min(u64::MAX.into())).find(|&number| is_prime(number))?,
-            Sieve::Step { from, step } => number.checked_add_unsigned((step - number.abs_diff(from) % step) % step)?,
+            Sieve::Prime => {
+                (number.max(2)..=self.range.high.min(u64::MAX.into())).find(|&number| is_prime(number))?
+            }
+            Sieve::Step { from, step } => {
+                number.checked_add_unsigned((step - number.abs_diff(from) % step) % step)?
+            }
             Sieve::Listed(numbers) => *numbers.get(numbers.partition_point(|&listed| listed < number))?,
         };
         (found <= self.range.high).then_some(found)
@@ -67,9 +71,13 @@ impl<'a> Members<'a> {
         let found = match self.sieve {
             _ if number < self.range.low => return None,
             Sieve::All => number,
-            Sieve::Prime => (self.range.low.max(2)..=number.min(u64::MAX.into())).rev().find(|&number| is_prime(number))?,
+            Sieve::Prime => (self.range.low.max(2)..=number.min(u64::MAX.into()))
+                .rev()
+                .find(|&number| is_prime(number))?,
             Sieve::Step { from, step } => number.wrapping_sub_unsigned(number.abs_diff(from) % step),
-            Sieve::Listed(numbers) => numbers[numbers.partition_point(|&listed| listed <= number).checked_sub(1)?],
+            Sieve::Listed(numbers) => {
+                numbers[numbers.partition_point(|&listed| listed <= number).checked_sub(1)?]
+            }
         };
         (found >= self.range.low).then_some(found)
     }

@@ -70,7 +70,9 @@ pub fn build(generator: &Generator, recipe: &Recipe, model: Option<Input>) -> St
     let (spec, rules) = (generator.spec(), &generator.rules);
     let mut wishes: Vec<Option<Wishes>> = spec.slots().iter().map(|_| None).collect();
     let is_replaying = model.is_some();
-    for (wish, column) in wishes.iter_mut().zip(model.map(|model| model.columns().to_vec()).unwrap_or_default()) {
+    for (wish, column) in
+        wishes.iter_mut().zip(model.map(|model| model.columns().to_vec()).unwrap_or_default())
+    {
         *wish = Some(Wishes::whole(column));
     }
     let mut builder = Builder {
@@ -93,7 +95,11 @@ pub fn build(generator: &Generator, recipe: &Recipe, model: Option<Input>) -> St
     };
     builder.block(spec.body())?;
     let input = Input::from(builder.draft.env);
-    if builder.needs_rereading { values_of(spec, &text_of(spec, &input)).ok_or(Stuck::Misread) } else { Ok(input) }
+    if builder.needs_rereading {
+        values_of(spec, &text_of(spec, &input)).ok_or(Stuck::Misread)
+    } else {
+        Ok(input)
+    }
 }
 
 impl<'a> Builder<'a> {
@@ -149,16 +155,26 @@ impl<'a> Builder<'a> {
     }
 
     fn style(&mut self, slot: Slot) -> Style {
-        *self.styles[slot.0].get_or_insert_with(|| Style::of(slot, self.recipe, &self.generator.hints.constants))
+        *self.styles[slot.0]
+            .get_or_insert_with(|| Style::of(slot, self.recipe, &self.generator.hints.constants))
     }
 
     fn source(&mut self, slot: Slot, range: Interval) -> Source<'_> {
-        Source { palette: self.style(slot).palette, range, hints: &self.generator.hints.constants, dice: &mut self.dice }
+        Source {
+            palette: self.style(slot).palette,
+            range,
+            hints: &self.generator.hints.constants,
+            dice: &mut self.dice,
+        }
     }
 
     /// Counts things about to be made against the largest input that is allowed.
     fn reserve(&mut self, count: usize, span: Span) -> Step {
         self.made = self.made.saturating_add(count as u64);
-        if self.made.saturating_sub(self.undone) > self.generator.input_limit { Err(Stuck::TooLarge(span)) } else { Ok(()) }
+        if self.made.saturating_sub(self.undone) > self.generator.input_limit {
+            Err(Stuck::TooLarge(span))
+        } else {
+            Ok(())
+        }
     }
 }

@@ -14,7 +14,9 @@ impl<'a> Builder<'a> {
     pub(super) fn numbers(&mut self, values: &'a Values) -> Step {
         let is_single = |target: &Target| target.array.is_none();
         match (&values.targets[..], values.order) {
-            ([_, _, ..], Some(order)) if values.targets.iter().all(is_single) => self.ordered_singles(values, order),
+            ([_, _, ..], Some(order)) if values.targets.iter().all(is_single) => {
+                self.ordered_singles(values, order)
+            }
             (targets, order) => {
                 if let [first, second] = targets
                     && self.is_outermost(first.slot)
@@ -93,7 +95,11 @@ impl<'a> Builder<'a> {
             // Once the rules are sure to hold, the rest needs no looking at.
             if !is_indexed && (element + 1).is_power_of_two() && builder.is_free(slot, members.range) {
                 let column = builder.draft.env.column_mut(slot).numbers_mut();
-                if column.is_empty() { *column = std::mem::take(&mut wished) } else { column.extend(&wished[element..]) }
+                if column.is_empty() {
+                    *column = std::mem::take(&mut wished)
+                } else {
+                    column.extend(&wished[element..])
+                }
                 return Ok(length - element);
             }
             let number = builder.settle(slot, members, wished[element], drawn_in, values.span)?;
@@ -106,8 +112,10 @@ impl<'a> Builder<'a> {
     fn dependent_element(&mut self, values: &'a Values, slot: Slot, element: usize) -> Step {
         let mut members = self.members(values, slot)?;
         let previous = self.draft.env.column(slot).numbers().last().copied().filter(|_| element > 0);
-        if let (Some(previous), Some(order @ (Order::Sorted | Order::Increasing))) = (previous, values.order) {
-            members = members.within(Interval::at_least(previous.saturating_add((order == Order::Increasing).into())));
+        if let (Some(previous), Some(order @ (Order::Sorted | Order::Increasing))) = (previous, values.order)
+        {
+            members = members
+                .within(Interval::at_least(previous.saturating_add((order == Order::Increasing).into())));
             let ahead = self.ahead(slot, self.rules.layout.place(slot).loops.len() - 1);
             members.range = members.range.around(members.range.low, members.range.width() / (ahead / 2 + 1));
         }
@@ -118,9 +126,21 @@ impl<'a> Builder<'a> {
 
     /// A valid value for the slot, near the wish if there is one.
     #[inline]
-    pub(super) fn choose(&mut self, slot: Slot, members: Members, wish: Option<i128>, span: Span) -> Step<i128> {
+    pub(super) fn choose(
+        &mut self,
+        slot: Slot,
+        members: Members,
+        wish: Option<i128>,
+        span: Span,
+    ) -> Step<i128> {
         match wish {
-            Some(wish) if members.is_whole_range() && members.range.contains(wish) && self.rules.on(slot).is_empty() => Ok(wish),
+            Some(wish)
+                if members.is_whole_range()
+                    && members.range.contains(wish)
+                    && self.rules.on(slot).is_empty() =>
+            {
+                Ok(wish)
+            }
             Some(wish) => {
                 let drawn_in = self.wishes[slot.0].as_ref().and_then(|wishes| wishes.drawn_in);
                 self.settle(slot, members, wish, drawn_in, span)
@@ -141,14 +161,25 @@ impl<'a> Builder<'a> {
         let mut range = members.range;
         if !rules.on(slot).is_empty() {
             let outlook = rules.outlook(slot, &self.draft);
-            let allowed = if self.is_outermost(slot) { outlook.shaved(rules.on(slot), range) } else { outlook.narrowed(rules.on(slot), range) };
+            let allowed = if self.is_outermost(slot) {
+                outlook.shaved(rules.on(slot), range)
+            } else {
+                outlook.narrowed(rules.on(slot), range)
+            };
             range = if allowed.is_empty() { range } else { self.fair_part(slot, allowed) };
         }
         Ok(self.one_wish(slot, members.within(range)))
     }
 
     /// The wish if the rules admit it, and otherwise something near it that they do.
-    fn settle(&mut self, slot: Slot, members: Members, wish: i128, drawn_in: Option<Interval>, span: Span) -> Step<i128> {
+    fn settle(
+        &mut self,
+        slot: Slot,
+        members: Members,
+        wish: i128,
+        drawn_in: Option<Interval>,
+        span: Span,
+    ) -> Step<i128> {
         let rules = self.rules.on(slot);
         let outlook = self.rules.outlook(slot, &self.draft);
         let admitted = |members: Members, number: i128| {
@@ -169,8 +200,13 @@ impl<'a> Builder<'a> {
         }
         let shaved = members.within(outlook.shaved(rules, narrowed.range));
         let dice = &mut self.dice;
-        let anywhere = (0..RANDOM_TRIES).take_while(|_| !shaved.range.is_empty()).map(|_| dice.within(shaved.range));
-        let found = [moved(shaved.range)].into_iter().chain(anywhere).chain([shaved.range.low]).find_map(|number| admitted(shaved, number));
+        let anywhere =
+            (0..RANDOM_TRIES).take_while(|_| !shaved.range.is_empty()).map(|_| dice.within(shaved.range));
+        let found = [moved(shaved.range)]
+            .into_iter()
+            .chain(anywhere)
+            .chain([shaved.range.low])
+            .find_map(|number| admitted(shaved, number));
         found.ok_or_else(|| self.culprit(slot, members.range).unwrap_or(Stuck::At(span)))
     }
 
@@ -183,7 +219,10 @@ impl<'a> Builder<'a> {
 
     fn is_free(&self, slot: Slot, range: Interval) -> bool {
         let outlook = self.rules.outlook(slot, &self.draft).trying(range);
-        self.rules.on(slot).iter().all(|rule| !rule.is_pairwise && outlook.value(&rule.holds) == Interval::TRUE)
+        self.rules
+            .on(slot)
+            .iter()
+            .all(|rule| !rule.is_pairwise && outlook.value(&rule.holds) == Interval::TRUE)
     }
 
     pub(super) fn is_outermost(&self, slot: Slot) -> bool {
@@ -192,17 +231,25 @@ impl<'a> Builder<'a> {
 
     /// Gives a finished field its order, which holds across all its targets.
     fn keep_order(&mut self, values: &'a Values, order: Order) -> Step {
-        let parts: Vec<_> = values.targets.iter().map(|target| (target.slot, self.last_part(target))).collect();
+        let parts: Vec<_> =
+            values.targets.iter().map(|target| (target.slot, self.last_part(target))).collect();
         let env = &self.draft.env;
-        let mut numbers: Vec<i128> = parts.iter().flat_map(|(slot, part)| &env.column(*slot).numbers()[part.clone()]).copied().collect();
+        let mut numbers: Vec<i128> = parts
+            .iter()
+            .flat_map(|(slot, part)| &env.column(*slot).numbers()[part.clone()])
+            .copied()
+            .collect();
         let slot = values.targets[0].slot;
-        let was_made_in_order = parts.len() == 1 && self.rules.on(slot).is_empty() && !self.generator.traits.is_varying(slot, self.rules);
+        let was_made_in_order = parts.len() == 1
+            && self.rules.on(slot).is_empty()
+            && !self.generator.traits.is_varying(slot, self.rules);
         if was_made_in_order || first_clash(order, &numbers).is_none() {
             return Ok(());
         }
         self.needs_rereading = true;
         let mut members = self.members(values, slot)?;
-        members.range = numbers.iter().fold(members.range, |range, &number| range.join(Interval::point(number)));
+        members.range =
+            numbers.iter().fold(members.range, |range, &number| range.join(Interval::point(number)));
         members.put_in_order(&mut numbers, order).ok_or(Stuck::At(values.span))?;
         let mut rest = &numbers[..];
         for (slot, part) in parts {
@@ -215,7 +262,9 @@ impl<'a> Builder<'a> {
 
     /// Where the values that a target has just taken are in its column.
     pub(super) fn last_part(&self, target: &Target) -> std::ops::Range<usize> {
-        let counts = |count: &Count| self.draft.env.column(count.slot).numbers().last().map_or(0, |&length| length as usize);
+        let counts = |count: &Count| {
+            self.draft.env.column(count.slot).numbers().last().map_or(0, |&length| length as usize)
+        };
         let end = self.place(target.slot);
         end - target.array.as_ref().map_or(1, counts)..end
     }

@@ -14,7 +14,8 @@ impl Builder<'_> {
         }
         let holds = |builder: &Self| builder.draft.env.holds(condition);
         let counted = occurrences(condition);
-        let is_missing = counted.is_some_and(|counted| self.generator.traits.scarce.contains(&(counted.slot, counted.letter)));
+        let is_missing = counted
+            .is_some_and(|counted| self.generator.traits.scarce.contains(&(counted.slot, counted.letter)));
         if (is_missing && !self.is_replaying) || !holds(self)? {
             let mended = match counted {
                 Some(counted) => self.recount(counted),
@@ -34,7 +35,8 @@ impl Builder<'_> {
         let (style, traits) = (self.style(slot), &self.generator.traits);
         let is_counted = |other: char| traits.counted.contains(&(slot, other));
         let filler = traits.alphabets[slot.0].as_ref()?.iter().take(100).find(|&other| !is_counted(other));
-        let first = depth.map_or(self.place(slot).checked_sub(1)?, |depth| self.draft.env.round_start(slot, depth));
+        let first =
+            depth.map_or(self.place(slot).checked_sub(1)?, |depth| self.draft.env.round_start(slot, depth));
         let texts = self.draft.env.column_mut(slot).texts_mut();
         let start = if first < texts.len() { texts.place(first).start } else { texts.chars().len() };
         let cells = &mut texts.chars_mut()[start..];
@@ -47,12 +49,15 @@ impl Builder<'_> {
             _ if allowed.is_empty() => return None,
             Comparison::NotEqual => own.len() as i128 + if free.is_empty() { -1 } else { 1 },
             Comparison::AtMost | Comparison::Less if own.is_empty() && dice.percent(50) => allowed.high,
-            Comparison::AtMost | Comparison::Less if own.is_empty() => dice.logarithmic(allowed.high as u128) as i128,
+            Comparison::AtMost | Comparison::Less if own.is_empty() => {
+                dice.logarithmic(allowed.high as u128) as i128
+            }
             _ => allowed.clamp(own.len() as i128),
         }
         .max(0) as usize;
         if own.len() > wanted {
-            let other = filler.or_else(|| traits.alphabets[slot.0].as_ref()?.iter().find(|&other| other != letter))?;
+            let other = filler
+                .or_else(|| traits.alphabets[slot.0].as_ref()?.iter().find(|&other| other != letter))?;
             dice.shuffle(&mut own);
             own[wanted..].iter().for_each(|&at| cells[at] = other);
         }
@@ -79,7 +84,10 @@ impl Builder<'_> {
             (Node::Character(text, index), Column::Texts(other)) => {
                 let ((slot, at), index) = (self.locate(text)?, self.index(index)?);
                 let letters = self.generator.traits.alphabets[slot.0].as_ref()?;
-                let letter = letters.iter().take(1000).find(|&letter| comparison.accepts([letter][..].cmp(other.get(0))))?;
+                let letter = letters
+                    .iter()
+                    .take(1000)
+                    .find(|&letter| comparison.accepts([letter][..].cmp(other.get(0))))?;
                 let texts = self.draft.env.column_mut(slot).texts_mut();
                 let place = texts.place(at).nth(index)?;
                 texts.chars_mut()[place] = letter;
@@ -89,10 +97,13 @@ impl Builder<'_> {
                 let numbers = self.draft.env.column_mut(slot).numbers_mut();
                 let start = at.saturating_sub(1000);
                 // An exchange keeps a permutation one.
-                let fitting = numbers[start..].iter().position(|number| comparison.accepts(number.cmp(&other[0])));
+                let fitting =
+                    numbers[start..].iter().position(|number| comparison.accepts(number.cmp(&other[0])));
                 match fitting {
                     Some(found) => numbers.swap(at, start + found),
-                    None => numbers[at] = Interval::point(other[0]).admitted_by(comparison).clamp(numbers[at]),
+                    None => {
+                        numbers[at] = Interval::point(other[0]).admitted_by(comparison).clamp(numbers[at])
+                    }
                 }
             }
             _ => return None,

@@ -39,8 +39,9 @@ impl<'a> Builder<'a> {
         outcome?;
         let Some((graph, first_ends)) = graph.zip(first_ends) else { return Ok(()) };
         let made = edges(graph, self.draft.env.columns(), first_ends, 0..rounds);
-        let is_sound = wished.is_some_and(|wished| wished == made && (graph.kind != GraphKind::Tree || self.spans(graph, rounds)))
-            || first_flaw(graph, self.draft.env.bounds(&graph.vertices)?, &made).is_none();
+        let is_sound = wished.is_some_and(|wished| {
+            wished == made && (graph.kind != GraphKind::Tree || self.spans(graph, rounds))
+        }) || first_flaw(graph, self.draft.env.bounds(&graph.vertices)?, &made).is_none();
         if is_sound { Ok(()) } else { Err(Stuck::At(repeat.span)) }
     }
 
@@ -54,7 +55,8 @@ impl<'a> Builder<'a> {
             _ => (None, None),
         };
         let mut seen = matches!(order, Some(Order::Distinct | Order::Increasing)).then(Seen::default);
-        let mut keys = matches!(order, Some(Order::Sorted | Order::Increasing)).then(|| RoundKeys::new(&self.draft.env));
+        let mut keys =
+            matches!(order, Some(Order::Sorted | Order::Increasing)).then(|| RoundKeys::new(&self.draft.env));
         let mut ends = Vec::new();
         let (budget, share) = (self.budget, self.share);
         let mut left = budget;
@@ -67,7 +69,8 @@ impl<'a> Builder<'a> {
             self.draft.env.begin_round(repeat, extent, round);
             if has_sizes {
                 let part = self.part_for(round, rounds);
-                (self.budget, self.share) = (((left as f64 * part) as u64).max(1 + self.dice.below(2) as u64), share * part);
+                (self.budget, self.share) =
+                    (((left as f64 * part) as u64).max(1 + self.dice.below(2) as u64), share * part);
                 left = left.saturating_sub(self.budget);
             }
             self.round(repeat, chosen, seen.as_mut())?;
@@ -86,21 +89,30 @@ impl<'a> Builder<'a> {
     fn is_plain_copy(&mut self, repeat: &'a Repeat, rounds: usize) -> bool {
         let fits = |builder: &Self, field: &'a Field| {
             let Field::Values(values) = field else { return true };
-            values.order.is_none() && values.targets.iter().all(|target| {
-                let slot = target.slot;
-                let wished = builder.wishes[slot.0].as_ref().map_or(&[][..], |wishes| wishes.numbers_from(builder.place(slot)));
-                target.array.is_none()
-                    && wished.len() >= rounds
-                    && builder.rules.on(slot).is_empty()
-                    && builder.generator.traits.varies[slot.0] < repeat.depth
-                    && builder.members(values, slot).is_ok_and(|members| {
-                        members.is_whole_range() && wished[..rounds].iter().all(|&wish| members.range.contains(wish))
-                    })
-            })
+            values.order.is_none()
+                && values.targets.iter().all(|target| {
+                    let slot = target.slot;
+                    let wished = builder.wishes[slot.0]
+                        .as_ref()
+                        .map_or(&[][..], |wishes| wishes.numbers_from(builder.place(slot)));
+                    target.array.is_none()
+                        && wished.len() >= rounds
+                        && builder.rules.on(slot).is_empty()
+                        && builder.generator.traits.varies[slot.0] < repeat.depth
+                        && builder.members(values, slot).is_ok_and(|members| {
+                            members.is_whole_range()
+                                && wished[..rounds].iter().all(|&wish| members.range.contains(wish))
+                        })
+                })
         };
         let is_plain = |statement: &'a Statement| matches!(statement, Statement::Line(line) if line.fields.iter().all(|field| fits(self, field)));
         let has_order = matches!(repeat.shape, Some(Shape::Order { .. }));
-        if rounds == 0 || self.retries > 0 || has_order || repeat.terminator.is_some() || !repeat.body.iter().all(is_plain) {
+        if rounds == 0
+            || self.retries > 0
+            || has_order
+            || repeat.terminator.is_some()
+            || !repeat.body.iter().all(is_plain)
+        {
             return false;
         }
         for &slot in &repeat.slots {
@@ -131,7 +143,9 @@ impl<'a> Builder<'a> {
             let before = self.made;
             let stuck = match self.block(&repeat.body) {
                 Ok(()) if self.is_terminator(repeat) => Stuck::At(repeat.span),
-                Ok(()) if seen.as_mut().is_some_and(|seen| !seen.insert(self.key(repeat, chosen))) => Stuck::At(repeat.span),
+                Ok(()) if seen.as_mut().is_some_and(|seen| !seen.insert(self.key(repeat, chosen))) => {
+                    Stuck::At(repeat.span)
+                }
                 Ok(()) => {
                     self.retries = outer;
                     return Ok(());
@@ -143,7 +157,10 @@ impl<'a> Builder<'a> {
             self.undone += self.made - before;
             let allowance = SPARE_EFFORT + EFFORT_PER_VALUE * self.made.saturating_sub(self.undone);
             let most_retries = MOST_RETRIES + seen.as_ref().map_or(0, |seen| 20 * seen.len());
-            if self.undone > allowance || self.retries > outer + most_retries || matches!(stuck, Stuck::TooLarge(_)) {
+            if self.undone > allowance
+                || self.retries > outer + most_retries
+                || matches!(stuck, Stuck::TooLarge(_))
+            {
                 return Err(stuck);
             }
             for &slot in &repeat.slots {
@@ -157,22 +174,31 @@ impl<'a> Builder<'a> {
     fn key(&self, repeat: &Repeat, chosen: Option<&[Slot]>) -> u64 {
         let env = &self.draft.env;
         let mix = |key: u64, number: i128| {
-            let wide = u128::from(key ^ number as u64 ^ ((number >> 64) as u64).rotate_left(17)) * 0x9e37_79b9_7f4a_7c15;
+            let wide = u128::from(key ^ number as u64 ^ ((number >> 64) as u64).rotate_left(17))
+                * 0x9e37_79b9_7f4a_7c15;
             (wide as u64 ^ (wide >> 64) as u64).wrapping_add(0x2545_f491_4f6c_dd1d)
         };
-        let slots = chosen.unwrap_or(&repeat.slots).iter().filter(|&&slot| env.spec().slot(slot).role != Role::Derived);
+        let slots = chosen
+            .unwrap_or(&repeat.slots)
+            .iter()
+            .filter(|&&slot| env.spec().slot(slot).role != Role::Derived);
         slots.fold(0x1234_5678_9abc_def1, |key, &slot| {
             let part = env.round_start(slot, repeat.depth)..env.column(slot).len();
             match env.column(slot) {
                 Column::Numbers(numbers) => numbers[part].iter().copied().fold(key, mix),
-                Column::Texts(texts) => part.fold(key, |key, at| texts.get(at).iter().fold(mix(key, -1), |key, &letter| mix(key, letter as i128))),
+                Column::Texts(texts) => part.fold(key, |key, at| {
+                    texts.get(at).iter().fold(mix(key, -1), |key, &letter| mix(key, letter as i128))
+                }),
             }
         })
     }
 
     /// Whether the round's first line is the one that ends the rounds.
     fn is_terminator(&self, repeat: &Repeat) -> bool {
-        let (Some(terminator), Some(Statement::Line(line))) = (&repeat.terminator, repeat.body.first()) else { return false };
+        let (Some(terminator), Some(Statement::Line(line))) = (&repeat.terminator, repeat.body.first())
+        else {
+            return false;
+        };
         let env = &self.draft.env;
         let mut tokens = Vec::new();
         for field in &line.fields {
@@ -180,7 +206,8 @@ impl<'a> Builder<'a> {
                 Field::Literal(token) => tokens.push(token.clone()),
                 Field::Values(values) => {
                     for slot in values.targets.iter().map(|target| target.slot) {
-                        let part = (env.round_start(slot, repeat.depth)..env.column(slot).len()).take(terminator.len() + 1);
+                        let part = (env.round_start(slot, repeat.depth)..env.column(slot).len())
+                            .take(terminator.len() + 1);
                         tokens.extend(part.map(|at| match env.column(slot) {
                             Column::Numbers(numbers) => numbers[at].to_string(),
                             Column::Texts(texts) => texts.get(at).iter().collect(),
@@ -218,7 +245,9 @@ impl<'a> Builder<'a> {
             edges: rounds,
             connected: graph.connected,
             simple: graph.simple && !is_tree,
-            loopless: graph.simple || graph.kind == GraphKind::Dag || (leaning != Leaning::Free && vertices.width() > 0),
+            loopless: graph.simple
+                || graph.kind == GraphKind::Dag
+                || (leaning != Leaning::Free && vertices.width() > 0),
             acyclic: graph.kind == GraphKind::Dag,
             two_way: graph.kind == GraphKind::Digraph && matches!(leaning, Leaning::Free | Leaning::Apart),
         };
@@ -231,7 +260,8 @@ impl<'a> Builder<'a> {
             Leaning::Free | Leaning::Apart => [from, to],
         };
         let made = self.recipe.graph.make(needs, &mut self.dice).into_iter();
-        let made: Vec<[i128; 2]> = made.map(|edge| lean(edge).map(|end| vertices.low + end as i128)).collect();
+        let made: Vec<[i128; 2]> =
+            made.map(|edge| lean(edge).map(|end| vertices.low + end as i128)).collect();
         let [first, second] = graph.ends;
         for (side, end) in graph.ends.into_iter().enumerate() {
             let mut wished = vec![vertices.low; made.len() * end.per_round];

@@ -7,7 +7,9 @@ use crate::spec::Slot;
 impl Builder<'_> {
     /// Keeps the first values under a total from leaving the later ones no choice.
     pub(super) fn fair_part(&mut self, slot: Slot, allowed: Interval) -> Interval {
-        let Some(room) = self.room_in_totals(slot, allowed).filter(|_| !self.is_replaying) else { return allowed };
+        let Some(room) = self.room_in_totals(slot, allowed).filter(|_| !self.is_replaying) else {
+            return allowed;
+        };
         let depth = self.rules.on(slot).iter().filter_map(|rule| rule.total).map(|total| total.depth).min();
         let (items, shares) = (self.ahead(slot, depth.unwrap_or(0)) + 1, self.style(slot).shares);
         let part = |slack: i128| (slack.max(0) as u128).saturating_mul(shares).div_ceil(items);
@@ -33,7 +35,9 @@ impl Builder<'_> {
     pub(super) fn ahead(&self, slot: Slot, depth: usize) -> u128 {
         let loops = self.rules.layout.rounds(self.rules.layout.loops_below(slot, depth));
         let open = loops.filter_map(|rounds| self.draft.progress[rounds.slot.0]);
-        open.fold(0, |ahead: u128, progress| ahead.saturating_mul(progress.rounds as u128) + progress.ahead() as u128)
+        open.fold(0, |ahead: u128, progress| {
+            ahead.saturating_mul(progress.rounds as u128) + progress.ahead() as u128
+        })
     }
 
     /// The part within the recipe's magnitude, but wide enough for `different` values.

@@ -15,7 +15,8 @@ use crate::spec::{Domain, Kind, OneOf, Order, Repeat, Slot, Statement, Target, V
 impl<'a> Builder<'a> {
     pub(super) fn one_wish(&mut self, slot: Slot, members: Members) -> i128 {
         let (style, range) = (self.style(slot), self.modest_part(slot, members.range, 0));
-        let previous = self.draft.env.column(slot).numbers().last().copied().filter(|&last| range.contains(last));
+        let previous =
+            self.draft.env.column(slot).numbers().last().copied().filter(|&last| range.contains(last));
         let stickiness = match style.arrangement {
             Arrangement::Constant | Arrangement::Outlier => 95,
             Arrangement::Runs | Arrangement::Pairs => 50,
@@ -43,7 +44,10 @@ impl<'a> Builder<'a> {
         Some(match manner >> 8 & 7 {
             0 => number.saturating_add(self.dice.nudge()),
             1 => number.saturating_add(self.dice.pick(few)),
-            2 => few.iter().filter(|_| self.dice.percent(70)).fold(0, |sum: i128, &part| sum.saturating_add(part)),
+            2 => few
+                .iter()
+                .filter(|_| self.dice.percent(70))
+                .fold(0, |sum: i128, &part| sum.saturating_add(part)),
             3 => self.dice.pick(&[number / 2, number.saturating_mul(2), number.saturating_neg()]),
             _ => number,
         })
@@ -51,7 +55,8 @@ impl<'a> Builder<'a> {
 
     fn earlier_numbers(&mut self, slot: Slot) -> Option<Slot> {
         let manner = self.style(slot).manner;
-        let has_numbers = |other: &&Slot| **other != slot && !self.draft.env.column(**other).numbers().is_empty();
+        let has_numbers =
+            |other: &&Slot| **other != slot && !self.draft.env.column(**other).numbers().is_empty();
         let earlier = self.generator.traits.values.iter().filter(has_numbers);
         let back = [0, 0, 1, 2][manner as usize % 4].min(earlier.clone().count().checked_sub(1)?);
         earlier.rev().nth(back).copied()
@@ -73,7 +78,10 @@ impl<'a> Builder<'a> {
         let different = if matches!(order, Some(Order::Distinct | Order::Increasing)) { length } else { 0 };
         let allowed = self.fair_part(slot, members.range);
         let range = self.modest_part(slot, allowed, different);
-        let is_permutation = is_fresh && different > 0 && members.is_whole_range() && members.range.width() == length as u128 - 1;
+        let is_permutation = is_fresh
+            && different > 0
+            && members.is_whole_range()
+            && members.range.width() == length as u128 - 1;
         if is_permutation {
             list = (members.range.low..=members.range.high).collect();
         } else if is_fresh {
@@ -92,9 +100,17 @@ impl<'a> Builder<'a> {
         }
         if let Some(order) = order {
             let is_reordered = order == Order::Distinct && is_fresh;
-            members.put_in_order(&mut list, if is_reordered { Order::Increasing } else { order }).ok_or(Stuck::At(values.span))?;
+            members
+                .put_in_order(&mut list, if is_reordered { Order::Increasing } else { order })
+                .ok_or(Stuck::At(values.span))?;
             if is_reordered {
-                list = self.recipe.permutation.make(length, &mut self.dice).into_iter().map(|rank| list[rank]).collect();
+                list = self
+                    .recipe
+                    .permutation
+                    .make(length, &mut self.dice)
+                    .into_iter()
+                    .map(|rank| list[rank])
+                    .collect();
             }
         }
         Ok((list, is_fresh.then_some(range)))
@@ -106,7 +122,8 @@ impl<'a> Builder<'a> {
         if self.retries > 1 {
             return (0..length).map(|_| self.dice.within(members.range)).collect();
         }
-        let range = members.options().map_or(members.range, |options| Interval::new(0, options.len() as i128 - 1));
+        let range =
+            members.options().map_or(members.range, |options| Interval::new(0, options.len() as i128 - 1));
         // Lists that share their pattern repeat whole rows, and whole tests.
         let is_shared = self.recipe.style.is_multiple_of(3);
         let mut pattern = Dice::new(if is_shared { self.recipe.seed ^ 1 } else { self.dice.bits() });
@@ -135,10 +152,16 @@ impl<'a> Builder<'a> {
     pub(super) fn wish_for_rounds(&mut self, repeat: &'a Repeat, body: &'a [Statement], rounds: usize) {
         for statement in body {
             match statement {
-                Statement::Line(line) => line.values().for_each(|values| self.wish_for_field(repeat, values, rounds)),
+                Statement::Line(line) => {
+                    line.values().for_each(|values| self.wish_for_field(repeat, values, rounds))
+                }
                 Statement::OneOf(one_of) => {
                     self.wish_for_choices(one_of, rounds);
-                    one_of.lines.iter().flat_map(|line| line.values()).for_each(|values| self.wish_for_field(repeat, values, rounds));
+                    one_of
+                        .lines
+                        .iter()
+                        .flat_map(|line| line.values())
+                        .for_each(|values| self.wish_for_field(repeat, values, rounds));
                 }
                 Statement::If(branch) => {
                     self.wish_for_rounds(repeat, &branch.then, rounds);
@@ -153,7 +176,11 @@ impl<'a> Builder<'a> {
         let is_steady = |builder: &Self, target: &Target| {
             builder.wishes[target.slot.0].is_none()
                 && builder.generator.traits.varies[target.slot.0] < repeat.depth
-                && builder.rules.on(target.slot).iter().all(|rule| rule.total.is_none_or(|total| !total.is_plain))
+                && builder
+                    .rules
+                    .on(target.slot)
+                    .iter()
+                    .all(|rule| rule.total.is_none_or(|total| !total.is_plain))
         };
         if let [first, second] = &values.targets[..]
             && is_steady(self, first)
@@ -167,13 +194,16 @@ impl<'a> Builder<'a> {
             }
             if self.generator.spec().slot(slot).kind == Kind::Text {
                 self.wish_for_texts(values, target, rounds);
-            } else if let (None, Ok(members)) = (&self.rules.sizes.dimensions[slot.0], self.members(values, slot)) {
+            } else if let (None, Ok(members)) =
+                (&self.rules.sizes.dimensions[slot.0], self.members(values, slot))
+            {
                 let wished = match &target.array {
                     None => Some(self.column_of(slot, members, rounds)),
                     Some(_) => self.matrix(values, target, members, rounds),
                 };
                 let drawn_in = Some(members.range);
-                self.wishes[slot.0] = wished.map(|wished| Wishes::numbers(wished, self.place(slot), drawn_in));
+                self.wishes[slot.0] =
+                    wished.map(|wished| Wishes::numbers(wished, self.place(slot), drawn_in));
             }
         }
     }
@@ -192,7 +222,10 @@ impl<'a> Builder<'a> {
     pub(super) fn wish_for_pair(&mut self, values: &'a Values, targets: [&Target; 2], rounds: usize) {
         let is_free = |target: &&Target| {
             let slot = target.slot;
-            target.array.is_none() && self.wishes[slot.0].is_none() && self.rules.sizes.dimensions[slot.0].is_none() && !self.rules.distinct.contains(&slot)
+            target.array.is_none()
+                && self.wishes[slot.0].is_none()
+                && self.rules.sizes.dimensions[slot.0].is_none()
+                && !self.rules.distinct.contains(&slot)
         };
         let slot = targets[0].slot;
         let members = targets.iter().all(is_free).then(|| self.members(values, slot).ok()).flatten();
@@ -207,12 +240,30 @@ impl<'a> Builder<'a> {
     }
 
     /// The rows of a grid of numbers, end to end.
-    fn matrix(&mut self, values: &Values, target: &Target, members: Members, height: usize) -> Option<Vec<i128>> {
+    fn matrix(
+        &mut self,
+        values: &Values,
+        target: &Target,
+        members: Members,
+        height: usize,
+    ) -> Option<Vec<i128>> {
         let slot = target.slot;
-        let width = self.draft.env.extent(target.array.as_ref()?).ok().filter(|extent| extent.least == extent.most)?.most;
-        let cells = height.checked_mul(width).filter(|&cells| cells as u64 <= self.generator.input_limit && cells > 0)?;
+        let width = self
+            .draft
+            .env
+            .extent(target.array.as_ref()?)
+            .ok()
+            .filter(|extent| extent.least == extent.most)?
+            .most;
+        let cells = height
+            .checked_mul(width)
+            .filter(|&cells| cells as u64 <= self.generator.input_limit && cells > 0)?;
         let members = members.within(self.modest_part(slot, members.range, 0));
-        if values.order.is_some() || (self.recipe.terrain == Terrain::Cells && !self.rules.distinct.contains(&slot) && self.dice.percent(50)) {
+        if values.order.is_some()
+            || (self.recipe.terrain == Terrain::Cells
+                && !self.rules.distinct.contains(&slot)
+                && self.dice.percent(50))
+        {
             return None;
         }
         if self.recipe.terrain == Terrain::Cells || self.rules.distinct.contains(&slot) {
@@ -223,7 +274,13 @@ impl<'a> Builder<'a> {
         let other = if floor == members.range.high { members.range.low } else { members.range.high };
         let walls = if self.dice.percent(50) { vec![other; cells] } else { self.list(slot, members, cells) };
         let terrain = self.recipe.terrain.walls(height, width, &mut self.dice);
-        let mirrored = |at: usize| if self.recipe.terrain == Terrain::Symmetric && height == width { at.min(at % width * width + at / width) } else { at };
+        let mirrored = |at: usize| {
+            if self.recipe.terrain == Terrain::Symmetric && height == width {
+                at.min(at % width * width + at / width)
+            } else {
+                at
+            }
+        };
         Some((0..cells).map(|at| if terrain[at] { walls[mirrored(at)] } else { floor }).collect())
     }
 
@@ -236,17 +293,29 @@ impl<'a> Builder<'a> {
             manner.shuffle(&mut kinds);
         }
         let is_even = style.discipline == Discipline::Strict || manner.percent(40);
-        let weighted: Vec<(usize, i128)> = kinds.iter().map(|&kind| (if is_even { 1 } else { manner.pick(&[0, 1, 1, 3, 3, 10]) }, kind)).collect();
+        let weighted: Vec<(usize, i128)> = kinds
+            .iter()
+            .map(|&kind| (if is_even { 1 } else { manner.pick(&[0, 1, 1, 3, 3, 10]) }, kind))
+            .collect();
         let mut choices: Vec<i128> = (0..rounds).map(|_| self.dice.weighted(&weighted)).collect();
         let rank = |choice: &i128| kinds.iter().position(|kind| kind == choice);
-        match if is_even && style.discipline == Discipline::Strict { style.arrangement } else { Arrangement::draw(&mut manner) } {
+        match if is_even && style.discipline == Discipline::Strict {
+            style.arrangement
+        } else {
+            Arrangement::draw(&mut manner)
+        } {
             Arrangement::Constant => choices.fill(kinds[0]),
             Arrangement::Outlier => choices[..rounds - 1].fill(kinds[0]),
-            Arrangement::Sorted | Arrangement::Reversed | Arrangement::Mountain | Arrangement::Progression => choices.sort_by_key(rank),
+            Arrangement::Sorted
+            | Arrangement::Reversed
+            | Arrangement::Mountain
+            | Arrangement::Progression => choices.sort_by_key(rank),
             Arrangement::Runs | Arrangement::Pairs | Arrangement::Doubling => {
                 choices.chunks_mut(1 + manner.few(rounds)).for_each(|phase| phase.sort_by_key(rank));
             }
-            Arrangement::Periodic | Arrangement::Zigzag => choices = kinds.iter().copied().cycle().take(rounds).collect(),
+            Arrangement::Periodic | Arrangement::Zigzag => {
+                choices = kinds.iter().copied().cycle().take(rounds).collect()
+            }
             _ => {}
         }
         self.wishes[one_of.choice.0] = Some(Wishes::numbers(choices, self.place(one_of.choice), None));

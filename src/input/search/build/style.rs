@@ -30,7 +30,8 @@ impl Style {
             (None, Discipline::Loose) if dice.percent(45) => Spread::draw(&mut dice),
             (None, _) => recipe.spread,
         };
-        let arrangement = if is_strict || dice.percent(65) { recipe.arrangement } else { Arrangement::draw(&mut dice) };
+        let arrangement =
+            if is_strict || dice.percent(65) { recipe.arrangement } else { Arrangement::draw(&mut dice) };
         // Slots of the same spread often share its details too, so that their values meet.
         let details = if dice.percent(60) { &mut Dice::new(recipe.style) } else { &mut dice };
         let palette = Palette::new(spread, hints, details);
@@ -38,7 +39,11 @@ impl Style {
             palette,
             arrangement,
             discipline,
-            echoes: if discipline != Discipline::Loose { 0 } else { dice.weighted(&[(70, 0), (15, 50), (15, 100)]) },
+            echoes: if discipline != Discipline::Loose {
+                0
+            } else {
+                dice.weighted(&[(70, 0), (15, 50), (15, 100)])
+            },
             shares: if is_strict { 2 } else { dice.pick(&[1, 2, 2, u128::MAX]) },
             manner: dice.bits(),
         }

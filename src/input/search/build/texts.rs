@@ -65,16 +65,24 @@ impl<'a> Builder<'a> {
             Domain::Pattern(pattern) => Interval::new(pattern.lengths.0 as i128, pattern.lengths.1 as i128),
             _ => unreachable!("a field of numbers has no texts"),
         };
-        let lengths = Members::of(lengths.meet(Interval::at_least(0)).meet(self.rules.hulls[slot.0]), Filter::All);
+        let lengths =
+            Members::of(lengths.meet(Interval::at_least(0)).meet(self.rules.hulls[slot.0]), Filter::All);
         let wished_length = wish.as_ref().map(|wish| wish.len() as i128).or(lengths.range.single());
-        let length = usize::try_from(self.choose(slot, lengths, wished_length, values.span)?).unwrap_or(usize::MAX);
+        let length =
+            usize::try_from(self.choose(slot, lengths, wished_length, values.span)?).unwrap_or(usize::MAX);
         self.reserve(length, values.span)?;
         Ok(match (&values.domain, wish) {
-            (Domain::String { alphabet, .. }, Some(wish)) if !wish.is_empty() && wish.iter().all(|&letter| alphabet.contains(letter)) => {
+            (Domain::String { alphabet, .. }, Some(wish))
+                if !wish.is_empty() && wish.iter().all(|&letter| alphabet.contains(letter)) =>
+            {
                 if wish.len() == length { wish } else { wish.into_iter().cycle().take(length).collect() }
             }
             (Domain::String { alphabet, .. }, _) => self.word(slot, alphabet, length),
-            (Domain::Pattern(pattern), Some(wish)) if wish.len() == length && pattern.matches(&wish) == Ok(true) => wish,
+            (Domain::Pattern(pattern), Some(wish))
+                if wish.len() == length && pattern.matches(&wish) == Ok(true) =>
+            {
+                wish
+            }
             (Domain::Pattern(pattern), _) => {
                 let (mut word, is_plain) = (Vec::with_capacity(length), self.retries > 0);
                 let mut source = self.source(slot, Interval::FALSE);
@@ -100,10 +108,13 @@ impl<'a> Builder<'a> {
         let nests = match pairs.len() * 2 {
             0 => false,
             _ if !is_loose => style.arrangement == Arrangement::Mountain,
-            brackets => manner.percent(if brackets * 2 >= all.len() && !all[0].is_alphanumeric() { 45 } else { 10 }),
+            brackets => {
+                manner.percent(if brackets * 2 >= all.len() && !all[0].is_alphanumeric() { 45 } else { 10 })
+            }
         };
         if nests {
-            let others: Vec<char> = all.iter().copied().filter(|letter| !pairs.as_flattened().contains(letter)).collect();
+            let others: Vec<char> =
+                all.iter().copied().filter(|letter| !pairs.as_flattened().contains(letter)).collect();
             return word::nested(length, &pairs, &others, &mut self.dice);
         }
         let letters = if is_loose { word::some_letters(&all, &mut manner) } else { all };
@@ -120,7 +131,11 @@ impl<'a> Builder<'a> {
         if !matches!(source.palette.spread, Spread::Greatest | Spread::Least | Spread::Ends) {
             source.palette.spread = Spread::Uniform;
         }
-        arrangement.make(length, &mut source, &mut pattern).into_iter().map(|index| letters[index as usize]).collect()
+        arrangement
+            .make(length, &mut source, &mut pattern)
+            .into_iter()
+            .map(|index| letters[index as usize])
+            .collect()
     }
 
     /// Copies a part of an earlier string into this one, so that they match.
@@ -176,8 +191,12 @@ impl<'a> Builder<'a> {
             }
             Domain::String { length, alphabet } if target.array.is_none() => {
                 let width = self.draft.env.bounds(length).ok().and_then(|ends| Interval::from(ends).single());
-                let fits = |width: &usize| *width > 0 && width.saturating_mul(rounds) as u64 <= self.generator.input_limit;
-                let Some(width) = width.and_then(|width| usize::try_from(width).ok()).filter(fits) else { return };
+                let fits = |width: &usize| {
+                    *width > 0 && width.saturating_mul(rounds) as u64 <= self.generator.input_limit
+                };
+                let Some(width) = width.and_then(|width| usize::try_from(width).ok()).filter(fits) else {
+                    return;
+                };
                 let Some(cells) = self.grid(slot, alphabet, rounds, width) else { return };
                 cells.chunks(width).for_each(|row| wished.push(row.iter().copied()));
             }
@@ -198,13 +217,18 @@ impl<'a> Builder<'a> {
         let walls = if letters.is_empty() { vec![floor] } else { letters };
         let walls = if manner.percent(60) { vec![manner.pick(&walls)] } else { walls };
         let terrain = self.recipe.terrain.walls(height, width, &mut self.dice);
-        Some(terrain.into_iter().map(|is_wall| if is_wall { self.dice.pick(&walls) } else { floor }).collect())
+        Some(
+            terrain.into_iter().map(|is_wall| if is_wall { self.dice.pick(&walls) } else { floor }).collect(),
+        )
     }
 
     fn sort_texts(&mut self, values: &Values) {
-        let parts: Vec<_> = values.targets.iter().map(|target| (target.slot, self.last_part(target))).collect();
+        let parts: Vec<_> =
+            values.targets.iter().map(|target| (target.slot, self.last_part(target))).collect();
         let env = &mut self.draft.env;
-        let texts = parts.iter().flat_map(|(slot, part)| part.clone().map(|at| env.column(*slot).texts().get(at).to_vec()));
+        let texts = parts
+            .iter()
+            .flat_map(|(slot, part)| part.clone().map(|at| env.column(*slot).texts().get(at).to_vec()));
         let mut texts: Vec<Vec<char>> = texts.collect();
         texts.sort_unstable();
         let mut texts = texts.into_iter();

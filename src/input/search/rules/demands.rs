@@ -5,8 +5,8 @@ use super::translate::Translator;
 use super::{Interval, Term};
 use crate::spec::Comparison::{AtLeast, AtMost, Equal};
 use crate::spec::{
-    Binary, Bounds, Count, CountKind, Domain, Expr, Filter, Graph, GraphKind, Line, Node, Order, Reduce, Repeat,
-    Shape, Slot, Span, Spec, Statement, Values, for_each_field,
+    Binary, Bounds, Count, CountKind, Domain, Expr, Filter, Graph, GraphKind, Line, Node, Order, Reduce,
+    Repeat, Shape, Slot, Span, Spec, Statement, Values, for_each_field,
 };
 
 /// What a `require` says, or what a range, an order or a shape needs in order to be possible.
@@ -67,7 +67,11 @@ impl Survey {
                 Statement::Repeat(repeat) => self.repeat(repeat),
                 Statement::OneOf(one_of) => {
                     for line in &one_of.lines {
-                        let guard = Term::Within(if one_of.lines.len() > 1 { Interval::EITHER } else { Interval::TRUE });
+                        let guard = Term::Within(if one_of.lines.len() > 1 {
+                            Interval::EITHER
+                        } else {
+                            Interval::TRUE
+                        });
                         self.inside(guard, None, line.span, |survey| survey.line(line));
                     }
                 }
@@ -76,7 +80,9 @@ impl Survey {
                     let is_single = condition.arity == crate::spec::Arity::One;
                     let guard = if is_single { self.term(condition) } else { Term::Within(Interval::EITHER) };
                     self.inside(guard.clone(), None, condition.span, |survey| survey.block(&branch.then));
-                    self.inside(guard.negation(), None, condition.span, |survey| survey.block(&branch.otherwise));
+                    self.inside(guard.negation(), None, condition.span, |survey| {
+                        survey.block(&branch.otherwise)
+                    });
                 }
             }
         }
@@ -113,8 +119,13 @@ impl Survey {
                 };
                 total = total.with(Binary::Add, count);
             }
-            if let (Some(Order::Distinct | Order::Increasing), Some(room)) = (values.order, self.room(values)) {
-                self.demand(total.is(AtMost, room.with(Binary::Max, Term::constant(0))), values.span, Source::Structure);
+            if let (Some(Order::Distinct | Order::Increasing), Some(room)) = (values.order, self.room(values))
+            {
+                self.demand(
+                    total.is(AtMost, room.with(Binary::Max, Term::constant(0))),
+                    values.span,
+                    Source::Structure,
+                );
             }
         }
     }
@@ -174,7 +185,11 @@ impl Survey {
             Some(Shape::Graph(graph)) => self.graph(repeat, graph, count),
             Some(Shape::Order { order: Order::Distinct | Order::Increasing, chosen }) => {
                 if let Some(room) = self.room_of_rounds(repeat, chosen.as_deref()) {
-                    self.demand(count.is(AtMost, room.with(Binary::Max, Term::constant(0))), repeat.span, Source::Structure);
+                    self.demand(
+                        count.is(AtMost, room.with(Binary::Max, Term::constant(0))),
+                        repeat.span,
+                        Source::Structure,
+                    );
                 }
             }
             _ => {}
@@ -182,7 +197,9 @@ impl Survey {
     }
 
     fn room_of_rounds(&mut self, repeat: &Repeat, chosen: Option<&[Slot]>) -> Option<Term> {
-        let is_flat = |statement: &Statement| !matches!(statement, Statement::Repeat(_) | Statement::OneOf(_) | Statement::If(_));
+        let is_flat = |statement: &Statement| {
+            !matches!(statement, Statement::Repeat(_) | Statement::OneOf(_) | Statement::If(_))
+        };
         if !repeat.body.iter().all(is_flat) {
             return None;
         }
@@ -199,8 +216,14 @@ impl Survey {
                 (0, _) => {}
                 (2, Some(order)) if values.targets.len() == 2 => {
                     let room = self.room(values)?;
-                    let pairs = Term::product([room.clone(), room.plus(if order == Order::Sorted { 1 } else { -1 })]);
-                    factors.push(pairs.with(Binary::Divide, Term::constant(if order == Order::Distinct { 1 } else { 2 })));
+                    let pairs =
+                        Term::product([room.clone(), room.plus(if order == Order::Sorted { 1 } else { -1 })]);
+                    factors.push(
+                        pairs.with(
+                            Binary::Divide,
+                            Term::constant(if order == Order::Distinct { 1 } else { 2 }),
+                        ),
+                    );
                 }
                 (keys, _) => factors.extend(std::iter::repeat_n(self.room(values)?, keys)),
             }
@@ -276,7 +299,8 @@ impl Survey {
     }
 
     fn declare(&mut self, slot: Slot, domain: Option<(Term, Term)>) {
-        let loops = self.open.iter().copied().filter(|&scope| self.layout.scopes[scope].rounds.is_some()).collect();
+        let loops =
+            self.open.iter().copied().filter(|&scope| self.layout.scopes[scope].rounds.is_some()).collect();
         let place = &mut self.layout.places[slot.0];
         if place.turn == 0 {
             (place.turn, place.scopes, place.loops) = (self.turn, self.open.clone(), loops);

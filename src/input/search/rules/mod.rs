@@ -11,10 +11,10 @@ mod term;
 mod translate;
 
 pub use crate::input::interval::Interval;
+use demands::{Demand, Source, Survey};
 pub use layout::Layout;
 pub use outlook::{Draft, Outlook, Progress};
 pub use sizes::{Dimension, SizeRole, Sizes};
-use demands::{Demand, Source, Survey};
 pub use term::Term;
 
 use crate::spec::{Binary, Slot, Span, Spec};
@@ -55,11 +55,13 @@ impl Rules {
         let survey = Survey::of(spec);
         let all: Vec<&Demand> = survey.demands.iter().collect();
         let mut hulls = tighten(&survey, &rules_by_slot(&survey.layout, &all))?;
-        let binding: Vec<&Demand> = all.into_iter().filter(|demand| can_bind(&survey.layout, &mut hulls, demand)).collect();
+        let binding: Vec<&Demand> =
+            all.into_iter().filter(|demand| can_bind(&survey.layout, &mut hulls, demand)).collect();
         let outlook = Outlook::new(&survey.layout, &hulls);
-        if let Some(broken) = binding.iter().find(|demand| {
-            outlook.value(&guarded(&survey.layout, demand, &[])) == Interval::FALSE
-        }) {
+        if let Some(broken) = binding
+            .iter()
+            .find(|demand| outlook.value(&guarded(&survey.layout, demand, &[])) == Interval::FALSE)
+        {
             return Err(broken.span);
         }
         let by_slot = rules_by_slot(&survey.layout, &binding);
@@ -92,14 +94,20 @@ fn rules_by_slot(layout: &Layout, demands: &[&Demand]) -> Vec<Vec<Rule>> {
             let place = layout.place(slot);
             // A slot that several branches share is not sure to be in the one that it was first seen in.
             let is_shared = place.domains.len() > 1 && demand.source != Source::Require;
-            if place.is_index || is_shared || [Source::Low(slot), Source::High(slot)].contains(&demand.source) {
+            if place.is_index || is_shared || [Source::Low(slot), Source::High(slot)].contains(&demand.source)
+            {
                 continue;
             }
             let holds = guarded(layout, demand, &place.scopes);
             let total = holds.totals().into_iter().find(|total| total.members.contains(&slot));
-            let total = total.map(|total| TotalRole { depth: total.depth, is_plain: total.item.name().is_some() });
-            let is_other_list = |&other: &Slot| other != slot && !place.scopes.starts_with(&layout.place(other).scopes);
-            let is_pairwise = layout.slots_of(&holds).iter().any(|other| is_other_list(other) || layout.place(*other).is_index);
+            let total =
+                total.map(|total| TotalRole { depth: total.depth, is_plain: total.item.name().is_some() });
+            let is_other_list =
+                |&other: &Slot| other != slot && !place.scopes.starts_with(&layout.place(other).scopes);
+            let is_pairwise = layout
+                .slots_of(&holds)
+                .iter()
+                .any(|other| is_other_list(other) || layout.place(*other).is_index);
             by_slot[slot.0].push(Rule { holds, span: demand.span, total, is_pairwise });
         }
     }
@@ -109,15 +117,22 @@ fn rules_by_slot(layout: &Layout, demands: &[&Demand]) -> Vec<Vec<Rule>> {
 fn tighten(survey: &Survey, rules: &[Vec<Rule>]) -> Result<Vec<Interval>, Span> {
     let layout = &survey.layout;
     let mut hulls = vec![Interval::ALL; layout.places.len()];
-    let mut slots: Vec<Slot> = (0..hulls.len()).map(Slot).filter(|&slot| !layout.place(slot).domains.is_empty()).collect();
+    let mut slots: Vec<Slot> =
+        (0..hulls.len()).map(Slot).filter(|&slot| !layout.place(slot).domains.is_empty()).collect();
     slots.sort_by_key(|&slot| layout.place(slot).turn);
     for pass in 0..MOST_PASSES {
         let before = hulls.clone();
         for &slot in &slots {
             let (outlook, place) = (Outlook::new(layout, &hulls), layout.place(slot));
-            let ranges = place.domains.iter().map(|(low, high)| Interval::new(outlook.value(low).low, outlook.value(high).high));
+            let ranges = place
+                .domains
+                .iter()
+                .map(|(low, high)| Interval::new(outlook.value(low).low, outlook.value(high).high));
             let range = ranges.fold(Interval::EMPTY, Interval::join).meet(hulls[slot.0]);
-            let is_always_there = place.scopes.iter().all(|&scope| outlook.value(&layout.scopes[scope].guard) == Interval::TRUE);
+            let is_always_there = place
+                .scopes
+                .iter()
+                .all(|&scope| outlook.value(&layout.scopes[scope].guard) == Interval::TRUE);
             let own = if pass == 0 { &[] } else { &rules[slot.0][..] };
             let shaved = |rules| outlook.on(slot, None).shaved(rules, range);
             match shaved(own) {
@@ -146,7 +161,8 @@ fn can_bind(layout: &Layout, hulls: &mut [Interval], demand: &Demand) -> bool {
         Source::Low(slot) => Some((slot, hulls[slot.0].high)),
         Source::Require | Source::Structure => None,
     };
-    let kept = easiest.map(|(slot, value)| (slot, std::mem::replace(&mut hulls[slot.0], Interval::point(value))));
+    let kept =
+        easiest.map(|(slot, value)| (slot, std::mem::replace(&mut hulls[slot.0], Interval::point(value))));
     let binds = Outlook::new(layout, hulls).value(&demand.holds) != Interval::TRUE;
     if let Some((slot, hull)) = kept {
         hulls[slot.0] = hull;

@@ -60,15 +60,23 @@ impl Outlook<'_> {
             return;
         }
         match term {
-            Term::Name { slot, .. } if Some(*slot) == self.focus => self.candidates = self.candidates.meet(target),
-            Term::Unary(Unary::Abs, inner) => self.confine(inner, Interval::new(target.high.saturating_neg(), target.high)),
-            Term::Unary(Unary::Not, inner) => self.confine(inner, target.meet(Interval::EITHER).unary(Unary::Not)),
+            Term::Name { slot, .. } if Some(*slot) == self.focus => {
+                self.candidates = self.candidates.meet(target)
+            }
+            Term::Unary(Unary::Abs, inner) => {
+                self.confine(inner, Interval::new(target.high.saturating_neg(), target.high))
+            }
+            Term::Unary(Unary::Not, inner) => {
+                self.confine(inner, target.meet(Interval::EITHER).unary(Unary::Not))
+            }
             Term::Unary(operator, inner) => self.confine(inner, target.unary(*operator)),
             Term::Binary(operator, left, right) => {
                 for (side, other, is_left) in [(left, right, true), (right, left, false)] {
-                    let is_fixed = matches!(**side, Term::Within(_)) || side.name().is_some_and(|slot| Some(slot) != self.focus);
+                    let is_fixed = matches!(**side, Term::Within(_))
+                        || side.name().is_some_and(|slot| Some(slot) != self.focus);
                     if !is_fixed && !self.candidates.is_empty() {
-                        let wanted = operand(*operator, target, self.value(other), is_left, || self.value(side));
+                        let wanted =
+                            operand(*operator, target, self.value(other), is_left, || self.value(side));
                         if wanted != Interval::ALL {
                             self.confine(side, wanted);
                         }
@@ -100,7 +108,9 @@ fn operand(
         Binary::Subtract if is_left => target.plus(other),
         Binary::Subtract => other.minus(target),
         Binary::Multiply => target.over(other),
-        Binary::Divide if is_left && other.low > 0 => target.times(other).plus(Interval::new(0, other.high - 1)),
+        Binary::Divide if is_left && other.low > 0 => {
+            target.times(other).plus(Interval::new(0, other.high - 1))
+        }
         Binary::Min | Binary::And if other.low > target.high => target,
         Binary::Min | Binary::And => Interval::at_least(target.low),
         Binary::Max | Binary::Or if other.high < target.low => target,

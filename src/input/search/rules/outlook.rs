@@ -62,7 +62,16 @@ impl<'a> Outlook<'a> {
     /// Before anything is chosen.
     pub fn new(layout: &'a Layout, hulls: &'a [Interval]) -> Self {
         let candidates = Interval::ALL;
-        Self { layout, hulls, draft: None, focus: None, candidates, horizon: 0, position: None, look_back: LOOK_BACK }
+        Self {
+            layout,
+            hulls,
+            draft: None,
+            focus: None,
+            candidates,
+            horizon: 0,
+            position: None,
+            look_back: LOOK_BACK,
+        }
     }
 
     pub fn on(self, focus: Slot, draft: Option<&'a Draft<'a>>) -> Self {
@@ -101,20 +110,24 @@ impl<'a> Outlook<'a> {
         let loops = self.layout.loops_below(last, total.depth);
         let may_be_absent = place.scopes.iter().any(|&scope| {
             self.layout.scopes[scope].rounds.is_none()
-                && !self.focus.is_some_and(|focus| scope < loops[0] && self.layout.place(focus).scopes.contains(&scope))
+                && !self
+                    .focus
+                    .is_some_and(|focus| scope < loops[0] && self.layout.place(focus).scopes.contains(&scope))
         });
         let copies = |outlook: &Self, loops: &[usize]| {
             let counts = self.layout.rounds(loops).map(|rounds| outlook.value(&rounds.count));
             let least = Interval::new((!may_be_absent).into(), 1);
             counts.fold(least, |all, count| all.times(Interval::new(count.low.max(0), count.high.max(0))))
         };
-        let first_turn = self.layout.scopes[self.layout.loops_below(total.members[0], total.depth)[0]].turns.start;
+        let first_turn =
+            self.layout.scopes[self.layout.loops_below(total.members[0], total.depth)[0]].turns.start;
         let Some(draft) = self.draft.filter(|_| first_turn < self.horizon && self.position.is_none()) else {
             let Some(focus) = self.focus.filter(|_| first_turn < self.horizon) else {
                 return (Interval::point(0), copies(self, loops));
             };
             // The focus is one value of many, and the others may be anything.
-            let (any, own) = (self.before(0), i128::from(total.members.contains(&focus) && self.position.is_none()));
+            let (any, own) =
+                (self.before(0), i128::from(total.members.contains(&focus) && self.position.is_none()));
             let all = copies(&any, loops);
             let rest = Interval::new((all.low - own).max(0), (all.high - own).max(0));
             return (rest.times(any.value(&total.item)), Interval::point(own));
@@ -133,7 +146,8 @@ impl<'a> Outlook<'a> {
         if place.turn + 1 < self.horizon {
             return (others, Interval::point(0));
         }
-        let is_at_hand = open == loops.len() && self.focus.is_some_and(|focus| total.members.contains(&focus));
+        let is_at_hand =
+            open == loops.len() && self.focus.is_some_and(|focus| total.members.contains(&focus));
         if is_at_hand {
             return (others, Interval::point(1));
         }
@@ -143,7 +157,10 @@ impl<'a> Outlook<'a> {
         });
         let copies = copies(self, &loops[open..]);
         if is_between {
-            return (others.plus(copies.times(self.before(first_turn).value(&total.item))), Interval::point(0));
+            return (
+                others.plus(copies.times(self.before(first_turn).value(&total.item))),
+                Interval::point(0),
+            );
         }
         (others, copies)
     }

@@ -8,7 +8,10 @@ pub enum Term {
     /// A constant, or something of which only this much is known.
     Within(Interval),
     /// One value of the slot, or the length of one text. Lists start at the current round at `depth`.
-    Name { slot: Slot, depth: usize },
+    Name {
+        slot: Slot,
+        depth: usize,
+    },
     Unary(Unary, Box<Term>),
     Binary(Binary, Box<Term>, Box<Term>),
     Total(Box<Total>),
@@ -69,7 +72,10 @@ impl Term {
     }
 
     pub fn product(factors: impl IntoIterator<Item = Self>) -> Self {
-        factors.into_iter().reduce(|left, right| left.with(Binary::Multiply, right)).unwrap_or(Self::constant(1))
+        factors
+            .into_iter()
+            .reduce(|left, right| left.with(Binary::Multiply, right))
+            .unwrap_or(Self::constant(1))
     }
 
     /// Visits itself and its operands, but not the inside of a total.

@@ -35,7 +35,9 @@ impl Translator {
             Node::Unary(Unary::Length, text) => self.term(layout, text),
             Node::Unary(operator, inner) => Term::Unary(*operator, Box::new(self.term(layout, inner))),
             Node::Binary(_, left, _) if left.kind == Kind::Text => opaque(layout, expr, unknown(expr)),
-            Node::Binary(operator, left, right) => self.term(layout, left).with(*operator, self.term(layout, right)),
+            Node::Binary(operator, left, right) => {
+                self.term(layout, left).with(*operator, self.term(layout, right))
+            }
             Node::Reduce(function, list) => {
                 let item = self.term(layout, list);
                 let reduced = match function {
@@ -140,7 +142,9 @@ fn seen_from(term: &Term, outer: usize) -> Term {
         Term::Within(_) => term.clone(),
         &Term::Name { slot, depth } => Term::Name { slot, depth: depth.min(outer) },
         Term::Unary(operator, inner) => Term::Unary(*operator, Box::new(seen_from(inner, outer))),
-        Term::Binary(operator, left, right) => seen_from(left, outer).with(*operator, seen_from(right, outer)),
+        Term::Binary(operator, left, right) => {
+            seen_from(left, outer).with(*operator, seen_from(right, outer))
+        }
         Term::Total(_) | Term::Opaque(_) => Term::Within(Interval::ALL),
     }
 }

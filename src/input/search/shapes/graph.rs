@@ -88,7 +88,8 @@ impl GraphStyle {
         let used = self.vertices_used(needs);
         let parents = self.outline.parents(used, dice);
         let mut edges = Edges::new(needs, used);
-        let parts = if self.filling == Filling::Components && !needs.connected { 1 + dice.few(used / 2) } else { 1 };
+        let parts =
+            if self.filling == Filling::Components && !needs.connected { 1 + dice.few(used / 2) } else { 1 };
         let part_size = used.div_ceil(parts);
         if needs.connected || self.filling != Filling::Scattered {
             for (child, &parent) in parents.iter().enumerate().filter(|(child, _)| child % part_size != 0) {
@@ -98,8 +99,11 @@ impl GraphStyle {
         let outlined = edges.list.len();
         self.fill(&mut edges, &parents, part_size, dice);
         let mut list = edges.list;
-        let (is_turned, is_mixed) = (dice.percent(20), dice.percent(30) && !needs.acyclic && !(needs.simple && needs.two_way));
-        list.iter_mut().filter(|_| if is_mixed { dice.percent(50) } else { is_turned }).for_each(|edge| edge.reverse());
+        let (is_turned, is_mixed) =
+            (dice.percent(20), dice.percent(30) && !needs.acyclic && !(needs.simple && needs.two_way));
+        list.iter_mut()
+            .filter(|_| if is_mixed { dice.percent(50) } else { is_turned })
+            .for_each(|edge| edge.reverse());
         match dice.below(10) {
             0..=4 => {}
             5 | 6 => list[..outlined].reverse(),
@@ -128,7 +132,8 @@ impl GraphStyle {
         }
         let mut sides = vec![false; used];
         (1..used).for_each(|vertex| sides[vertex] = !sides[parents[vertex]]);
-        let (stride, hub) = (if self.outline == Outline::Lattice { used.isqrt() } else { 2 }, dice.pick(&[0, used - 1]));
+        let (stride, hub) =
+            (if self.outline == Outline::Lattice { used.isqrt() } else { 2 }, dice.pick(&[0, used - 1]));
         let has_loops = dice.percent(30);
         for step in 0..2 * (wanted - edges.list.len()) + 2 {
             if edges.list.len() == wanted {
@@ -136,7 +141,9 @@ impl GraphStyle {
             }
             let (first, second) = (dice.below(used), dice.below(used));
             let edge = match self.filling {
-                Filling::Components => [first, (first - first % part_size + second % part_size).min(used - 1)],
+                Filling::Components => {
+                    [first, (first - first % part_size + second % part_size).min(used - 1)]
+                }
                 Filling::Backward => [first.max(second), first.min(second)],
                 Filling::Local => [step % used, step % used + stride + step / used],
                 Filling::Parallel if has_loops && step % 2 == 0 => [first, first],

@@ -51,7 +51,9 @@ impl Terrain {
             Self::Symmetric => {
                 let salt = dice.bits();
                 let is_wall = |(row, column): (usize, usize)| {
-                    row != column && Dice::stream(salt, (row.min(column) * (width + height) + row.max(column)) as u64).percent(density)
+                    row != column
+                        && Dice::stream(salt, (row.min(column) * (width + height) + row.max(column)) as u64)
+                            .percent(density)
                 };
                 cells.map(is_wall).collect()
             }
@@ -61,7 +63,9 @@ impl Terrain {
                     Self::Winding if is_turned => winding(column, row, height),
                     Self::Winding => winding(row, column, width),
                     // Each ring is cut once, below its corner, which joins it to the next.
-                    Self::Spiral => (ring(row, column) % 2 == 1) != (row == column + 1 && ring(row, column) == column),
+                    Self::Spiral => {
+                        (ring(row, column) % 2 == 1) != (row == column + 1 && ring(row, column) == column)
+                    }
                     Self::Rings => ring(row, column) % period == usize::from(is_turned),
                     Self::Chequered => (row + column) % 2 == 1,
                     Self::Stripes => [row, column, row + column][slope] % period == 1,
@@ -78,10 +82,17 @@ fn maze(height: usize, width: usize, dice: &mut Dice) -> Vec<bool> {
     let mut route = Vec::from_iter((!walls.is_empty()).then_some((0, 0)));
     while let Some(&(row, column)) = route.last() {
         walls[row * width + column] = false;
-        let mut next: [(usize, usize); 4] =
-            [(row + 2, column), (row, column + 2), (row.wrapping_sub(2), column), (row, column.wrapping_sub(2))];
+        let mut next: [(usize, usize); 4] = [
+            (row + 2, column),
+            (row, column + 2),
+            (row.wrapping_sub(2), column),
+            (row, column.wrapping_sub(2)),
+        ];
         dice.shuffle(&mut next);
-        match next.into_iter().find(|&(row, column)| row < height && column < width && walls[row * width + column]) {
+        match next
+            .into_iter()
+            .find(|&(row, column)| row < height && column < width && walls[row * width + column])
+        {
             Some(cell) => {
                 walls[(row + cell.0) / 2 * width + (column + cell.1) / 2] = false;
                 route.push(cell);

@@ -66,22 +66,34 @@ impl Pairing {
                 related(&mut |first| first + pattern.up_to(most) as i128)
             }
             Self::Anchored if pattern.percent(50) => related(&mut |_| high),
-            Self::Anchored => related(&mut |_| low).into_iter().map(|[first, second]| [second, first]).collect(),
+            Self::Anchored => {
+                related(&mut |_| low).into_iter().map(|[first, second]| [second, first]).collect()
+            }
             Self::Whole => {
                 let slack = pattern.pick(&[0, 0, 3, range.width() / 10]);
-                places.map(|_| [low + pattern.up_to(slack) as i128, high - pattern.up_to(slack) as i128]).collect()
+                places
+                    .map(|_| [low + pattern.up_to(slack) as i128, high - pattern.up_to(slack) as i128])
+                    .collect()
             }
             Self::Nested => {
                 let step = pattern.pick(&[1, (width / 2 / rounds).max(1)]);
-                places.map(|at| at * step % (width / 2 + 1)).map(|inset| [low + inset, high - inset]).collect()
+                places
+                    .map(|at| at * step % (width / 2 + 1))
+                    .map(|inset| [low + inset, high - inset])
+                    .collect()
             }
             Self::Sliding => {
                 let step = pattern.pick(&[1, 2, (width / rounds).max(1)]);
                 let length = pattern.pick(&[step - 1, step, step + 1, width / 2]).min(width);
-                places.map(|at| low + at * step % (width - length + 1)).map(|start| [start, start + length]).collect()
+                places
+                    .map(|at| low + at * step % (width - length + 1))
+                    .map(|start| [start, start + length])
+                    .collect()
             }
             Self::Convex => convex(count, range, pattern),
-            Self::Collinear | Self::AlmostCollinear => line(count, source, self == Self::AlmostCollinear, pattern),
+            Self::Collinear | Self::AlmostCollinear => {
+                line(count, source, self == Self::AlmostCollinear, pattern)
+            }
             Self::Lattice => {
                 let side = (count.isqrt() as i128).min(width + 1);
                 let step = pattern.pick(&[1, width / (side - 1).max(1)]);
@@ -100,7 +112,11 @@ impl Pairing {
                 let golden = |value: i128| {
                     let (before, last) = fibonacci_up_to(pattern.logarithmic(range.reach()));
                     let less = pattern.below(2) as i128;
-                    if is_exact { [before as i128 - less, last as i128 - less] } else { [value * shorter as i128 / longer as i128, value] }
+                    if is_exact {
+                        [before as i128 - less, last as i128 - less]
+                    } else {
+                        [value * shorter as i128 / longer as i128, value]
+                    }
                 };
                 let pool: Vec<Pair> = values.into_iter().take(1000).map(golden).collect();
                 pool.into_iter().cycle().take(count).collect()
@@ -112,7 +128,12 @@ impl Pairing {
             _ => {}
         }
         let is_turned = pattern.percent(20);
-        Some(pairs.into_iter().map(|[x, y]| if is_turned { [y, x] } else { [x, y] }.map(|end| range.clamp(end))).collect())
+        Some(
+            pairs
+                .into_iter()
+                .map(|[x, y]| if is_turned { [y, x] } else { [x, y] }.map(|end| range.clamp(end)))
+                .collect(),
+        )
     }
 }
 
@@ -131,7 +152,8 @@ fn convex(count: usize, range: Interval, pattern: &mut Dice) -> Vec<Pair> {
     }
     sides.sort_by(|left, right| (left[1] * right[0]).cmp(&(right[1] * left[0])));
     let scale = pattern.pick(&[1, (width / length).max(1)]);
-    let turned = (0..4).flat_map(|quarter| sides.iter().map(move |&[x, y]| [[x, y], [-y, x], [-x, -y], [y, -x]][quarter]));
+    let turned = (0..4)
+        .flat_map(|quarter| sides.iter().map(move |&[x, y]| [[x, y], [-y, x], [-x, -y], [y, -x]][quarter]));
     let mut corner = [range.low + sides.iter().map(|side| side[1]).sum::<i128>() * scale, range.low];
     let corners: Vec<Pair> = turned
         .map(|side| {
@@ -149,7 +171,9 @@ fn line(count: usize, source: &mut Source, is_almost: bool, pattern: &mut Dice) 
     if is_almost && pattern.percent(50) {
         // Steps of consecutive Fibonacci numbers span triangles of the least area there is.
         let (before, last) = fibonacci_up_to(range.width() / pattern.few(4) as u128);
-        let steps = std::iter::successors(Some([last as i128, before as i128]), |&[x, y]| (y > 0).then_some([y, x - y]));
+        let steps = std::iter::successors(Some([last as i128, before as i128]), |&[x, y]| {
+            (y > 0).then_some([y, x - y])
+        });
         return [[0, 0]].into_iter().chain(steps).map(place).cycle().take(count).collect();
     }
     let direction = pattern.pick(&[[1, 1], [1, 1], [1, 0], [0, 1], [2, 1], [3, 5]]);

@@ -48,7 +48,15 @@ impl Spread {
     /// Mostly one that keeps to an end of the range.
     pub fn extreme(dice: &mut Dice) -> Self {
         use Spread::*;
-        dice.weighted(&[(30, Greatest), (10, Least), (10, Zero), (24, Uniform), (13, Ends), (9, High), (4, Small)])
+        dice.weighted(&[
+            (30, Greatest),
+            (10, Least),
+            (10, Zero),
+            (24, Uniform),
+            (13, Ends),
+            (9, High),
+            (4, Small),
+        ])
     }
 }
 
@@ -85,7 +93,8 @@ impl Palette {
     }
 
     pub fn is_costly(&self) -> bool {
-        self.spread == Spread::Mixed || (self.spread == Spread::Special && self.family.is_none_or(Family::is_costly))
+        self.spread == Spread::Mixed
+            || (self.spread == Spread::Special && self.family.is_none_or(Family::is_costly))
     }
 
     pub fn many(&self, count: usize, range: Interval, hints: &[i128], dice: &mut Dice) -> Vec<i128> {
@@ -109,7 +118,11 @@ impl Palette {
                 signed(range, range.origin().unsigned_abs() + distance, dice).unwrap_or(range.origin())
             }
             Spread::Multiples => {
-                let near = if self.anchor.is_multiple_of(2) { range } else { range.around(0, self.factor as u128 * 4) };
+                let near = if self.anchor.is_multiple_of(2) {
+                    range
+                } else {
+                    range.around(0, self.factor as u128 * 4)
+                };
                 let number = dice.within(if near.is_empty() { range } else { near });
                 let multiple = number - number % self.factor;
                 let shifted = multiple.saturating_add([0, 0, 1, -1][(self.anchor >> 1) as usize % 4]);
@@ -117,7 +130,8 @@ impl Palette {
             }
             Spread::Special => self.special(range, hints, dice),
             _ => {
-                let spreads = [Spread::Uniform, Spread::Ends, Spread::Small, Spread::Logarithmic, Spread::Special];
+                let spreads =
+                    [Spread::Uniform, Spread::Ends, Spread::Small, Spread::Logarithmic, Spread::Special];
                 Self { spread: dice.pick(&spreads), family: None, ..*self }.draw(range, hints, dice)
             }
         }
@@ -127,7 +141,8 @@ impl Palette {
     #[inline]
     fn uniform_part(&self, range: Interval) -> Option<Interval> {
         let at_fraction = |fraction: u64| {
-            let offset = (range.width() >> 32) * u128::from(fraction >> 32) + (((range.width() & 0xffff_ffff) * u128::from(fraction >> 32)) >> 32);
+            let offset = (range.width() >> 32) * u128::from(fraction >> 32)
+                + (((range.width() & 0xffff_ffff) * u128::from(fraction >> 32)) >> 32);
             range.low.wrapping_add_unsigned(offset)
         };
         Some(match self.spread {

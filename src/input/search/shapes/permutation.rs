@@ -59,7 +59,9 @@ impl Permutation {
                     order.swap(at, if dice.percent(50) { at + 1 } else { dice.below(count) });
                 }
             }
-            Self::Zigzag => order = (0..count).map(|at| if at % 2 == 0 { at / 2 } else { count - 1 - at / 2 }).collect(),
+            Self::Zigzag => {
+                order = (0..count).map(|at| if at % 2 == 0 { at / 2 } else { count - 1 - at / 2 }).collect()
+            }
             Self::Mountain => order = (0..count).step_by(2).chain((1..count).step_by(2).rev()).collect(),
             Self::Blocks => order.chunks_mut(count.isqrt().max(2)).for_each(<[usize]>::reverse),
         }

@@ -77,7 +77,11 @@ impl Source<'_> {
     /// They differ, if the range allows.
     fn two(&mut self) -> [i128; 2] {
         let (first, second) = (self.one(), self.one());
-        let far_end = if first.abs_diff(self.range.low) < first.abs_diff(self.range.high) { self.range.high } else { self.range.low };
+        let far_end = if first.abs_diff(self.range.low) < first.abs_diff(self.range.high) {
+            self.range.high
+        } else {
+            self.range.low
+        };
         [first, if first == second { far_end } else { second }]
     }
 }
@@ -94,8 +98,10 @@ impl Arrangement {
             Self::Constant => vec![source.one(); count],
             Self::Sorted | Self::Reversed | Self::Mountain => self.ordered(source.many(count), pattern),
             Self::Zigzag if pattern.percent(65) => {
-                let ends = if pattern.percent(70) { [source.range.low, source.range.high] } else { source.two() };
-                let (phase, length) = (pattern.below(2), if pattern.percent(80) { 1 } else { pattern.few(count / 2) });
+                let ends =
+                    if pattern.percent(70) { [source.range.low, source.range.high] } else { source.two() };
+                let (phase, length) =
+                    (pattern.below(2), if pattern.percent(80) { 1 } else { pattern.few(count / 2) });
                 places.map(|at| ends[(at / length + phase) % 2]).collect()
             }
             Self::Zigzag => self.ordered(source.many(count), pattern),
@@ -176,8 +182,12 @@ impl Arrangement {
         }
         let count = list.len();
         match self {
-            Self::Mountain => list.iter().step_by(2).chain(list.iter().skip(1).step_by(2).rev()).copied().collect(),
-            Self::Zigzag => (0..count).map(|at| list[if at % 2 == 0 { at / 2 } else { count - 1 - at / 2 }]).collect(),
+            Self::Mountain => {
+                list.iter().step_by(2).chain(list.iter().skip(1).step_by(2).rev()).copied().collect()
+            }
+            Self::Zigzag => {
+                (0..count).map(|at| list[if at % 2 == 0 { at / 2 } else { count - 1 - at / 2 }]).collect()
+            }
             _ => list,
         }
     }
@@ -190,7 +200,9 @@ fn progression(count: usize, source: &mut Source, pattern: &mut Dice) -> Vec<i12
     let step = pattern.pick(&[1, 1, widest, any]);
     let span = step.saturating_mul(count as u128 - 1).min(range.width());
     let drawn = source.one();
-    let first = pattern.pick(&[range.origin(), range.low, range.high, drawn]).min(range.high.wrapping_sub_unsigned(span));
+    let first = pattern
+        .pick(&[range.origin(), range.low, range.high, drawn])
+        .min(range.high.wrapping_sub_unsigned(span));
     let offsets = (0..=span).step_by(step.min(usize::MAX as u128) as usize).take(count).cycle().take(count);
     let mut list: Vec<i128> = offsets.map(|offset| first.wrapping_add_unsigned(offset)).collect();
     scramble(&mut list, pattern);
@@ -212,7 +224,8 @@ fn doubling(count: usize, source: &mut Source, pattern: &mut Dice) -> Vec<i128> 
             2 => value.saturating_mul(2).saturating_add(pattern.nudge()).max(first),
             _ => value.saturating_mul(2),
         };
-        (before, value) = if next > range.high && starts_again { (first, first) } else { (value, next.min(range.high)) };
+        (before, value) =
+            if next > range.high && starts_again { (first, first) } else { (value, next.min(range.high)) };
     }
     scramble(&mut list, pattern);
     list

@@ -46,9 +46,32 @@ impl Structure for Family {
 const SMALL_PRIMES: [u128; 16] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53];
 /// Small Carmichael numbers, and the least strong pseudoprimes to the usual sets of bases.
 const PSEUDOPRIMES: [u128; 26] = [
-    341, 561, 1105, 1729, 2047, 2465, 2821, 6601, 8911, 29_341, 46_657, 252_601, 410_041, 1_373_653, 9_080_191,
-    25_326_001, 3_215_031_751, 4_759_123_141, 1_122_004_669_633, 2_152_302_898_747, 3_474_749_660_383,
-    341_550_071_728_321, 46_856_248_255_981, 3_825_123_056_546_413_051, 1_194_649, 12_327_121,
+    341,
+    561,
+    1105,
+    1729,
+    2047,
+    2465,
+    2821,
+    6601,
+    8911,
+    29_341,
+    46_657,
+    252_601,
+    410_041,
+    1_373_653,
+    9_080_191,
+    25_326_001,
+    3_215_031_751,
+    4_759_123_141,
+    1_122_004_669_633,
+    2_152_302_898_747,
+    3_474_749_660_383,
+    341_550_071_728_321,
+    46_856_248_255_981,
+    3_825_123_056_546_413_051,
+    1_194_649,
+    12_327_121,
 ];
 const TYPE_BITS: [u32; 10] = [7, 8, 15, 16, 24, 31, 32, 53, 63, 64];
 /// Moduli, and the sizes at which the hash tables of common libraries collide.
@@ -67,7 +90,8 @@ impl Family {
             Self::PowerOfTen => 10u128.pow(bound.ilog10()),
             Self::Power => {
                 let exponent = 2 + dice.below(3) as u32;
-                let base = if dice.percent(50) { dice.pick(&[3, 5, 6, 7]) } else { root(bound, exponent).max(2) };
+                let base =
+                    if dice.percent(50) { dice.pick(&[3, 5, 6, 7]) } else { root(bound, exponent).max(2) };
                 base.pow(bound.ilog(base))
             }
             Self::Square => bound.isqrt().pow(2),
@@ -77,7 +101,11 @@ impl Family {
             }
             Self::Prime => prime_up_to(bound),
             Self::Semiprime => {
-                let small = prime_up_to(if dice.percent(70) { bound.isqrt() } else { dice.logarithmic(bound.isqrt()) });
+                let small = prime_up_to(if dice.percent(70) {
+                    bound.isqrt()
+                } else {
+                    dice.logarithmic(bound.isqrt())
+                });
                 small * if dice.percent(40) { small } else { prime_up_to(bound / small) }
             }
             Self::Pseudoprime => pseudoprime(bound, dice),
@@ -101,7 +129,15 @@ impl Family {
                 let constant = hint(hints, dice).unsigned_abs();
                 let multiple = constant * (bound / constant).max(1);
                 let small_multiple = constant.saturating_mul(2 + dice.below(3) as u128);
-                dice.pick(&[constant, constant, constant, multiple, small_multiple, constant / 2, constant.isqrt()])
+                dice.pick(&[
+                    constant,
+                    constant,
+                    constant,
+                    multiple,
+                    small_multiple,
+                    constant / 2,
+                    constant.isqrt(),
+                ])
             }
         }
     }
@@ -114,7 +150,9 @@ pub fn hint(hints: &[i128], dice: &mut Dice) -> i128 {
 
 /// The last two Fibonacci numbers that are at most `bound`.
 pub fn fibonacci_up_to(bound: u128) -> (u128, u128) {
-    let next = |&(earlier, later): &(u128, u128)| Some((later, earlier.checked_add(later).filter(|&sum| sum <= bound)?));
+    let next = |&(earlier, later): &(u128, u128)| {
+        Some((later, earlier.checked_add(later).filter(|&sum| sum <= bound)?))
+    };
     std::iter::successors(Some((0, 1)), next).last().unwrap_or((0, 1))
 }
 
@@ -131,8 +169,10 @@ fn pseudoprime(bound: u128, dice: &mut Dice) -> u128 {
     // Chernick's form gives Carmichael numbers with no small factor.
     let factors = |k: u128| [6 * k + 1, 12 * k + 1, 18 * k + 1];
     let mut from_the_top = (1..=root(bound.min(u64::MAX.into()) / 1400, 3)).rev().map(factors);
-    let found = dice.percent(50).then(|| from_the_top.find(|all| all.iter().all(|&factor| is_prime(factor as i128))));
-    let listed: Vec<u128> = PSEUDOPRIMES.into_iter().filter(|&number| number <= bound.max(PSEUDOPRIMES[0])).collect();
+    let found =
+        dice.percent(50).then(|| from_the_top.find(|all| all.iter().all(|&factor| is_prime(factor as i128))));
+    let listed: Vec<u128> =
+        PSEUDOPRIMES.into_iter().filter(|&number| number <= bound.max(PSEUDOPRIMES[0])).collect();
     found.flatten().map_or_else(|| dice.pick(&listed), |all| all.iter().product())
 }
 
