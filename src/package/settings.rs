@@ -85,7 +85,10 @@ impl Settings {
 
     pub fn set_time(&mut self, key: &str, time: Duration) {
         let millis = time.as_millis();
-        self.set(key, if millis % 1000 == 0 { format!("{}s", millis / 1000) } else { format!("{millis}ms") });
+        self.set(
+            key,
+            if millis.is_multiple_of(1000) { format!("{}s", millis / 1000) } else { format!("{millis}ms") },
+        );
     }
 
     pub fn set_size(&mut self, key: &str, ByteSize(bytes): ByteSize) {

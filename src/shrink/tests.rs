@@ -249,7 +249,8 @@ fn every_candidate_is_valid_whatever_the_description_and_the_answers() {
         let spec = spec(&case.description);
         for (seed, start) in case.valid.iter().enumerate() {
             let fails = |text: &str| {
-                text == start || xxhash_rust::xxh3::xxh3_64_with_seed(text.as_bytes(), seed as u64) % 5 == 0
+                text == start
+                    || xxhash_rust::xxh3::xxh3_64_with_seed(text.as_bytes(), seed as u64).is_multiple_of(5)
             };
             let mut oracle = Predicate { effort: 60, ..Predicate::new(Some(&spec), start, &fails) };
             shrink(&spec, None, validate(&spec, start.as_bytes()).unwrap(), &mut oracle);

@@ -21,7 +21,7 @@ use std::sync::Arc;
 pub use alphabet::Alphabet;
 pub use column::{Column, Texts};
 pub use error::{Source, Span, SpecError, printable};
-pub use eval::{Checkpoint, Env, EvalError, Extent};
+pub use eval::{Env, EvalError, Extent};
 pub use expr::{Arity, Binary, Comparison, Expr, Kind, Node, Reduce, Unary};
 pub use number::{gcd, is_prime, show_number, write_number};
 pub use pattern::{Pattern, Piece, TooAmbiguous};

@@ -12,8 +12,6 @@ const STEPS_PER_CHARACTER: usize = 200;
 #[derive(Debug, Clone)]
 pub struct Pattern {
     pub root: Piece,
-    /// As written.
-    pub text: String,
     /// The least and the greatest length of a match.
     pub lengths: (usize, usize),
 }
@@ -51,7 +49,7 @@ impl Pattern {
             (_, most) if most > MAX_PATTERN_MATCH => {
                 Err(format!("a pattern may match at most {MAX_PATTERN_MATCH} characters; use `string`"))
             }
-            lengths => Ok(Self { root, text: text.into(), lengths }),
+            lengths => Ok(Self { root, lengths }),
         }
     }
 

@@ -73,7 +73,9 @@ fn waiting_for_a_busy_core_is_not_held_against_a_program() {
         for _ in 0..8 {
             scope.spawn(|| {
                 worker.pin();
-                while !is_done.load(Ordering::Relaxed) {}
+                while !is_done.load(Ordering::Relaxed) {
+                    std::hint::spin_loop();
+                }
             });
         }
         let run = runner.run(&Request::with_stdin(b"burn 80"), &BRIEF);

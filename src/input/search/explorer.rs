@@ -195,13 +195,13 @@ impl Explorer {
             return landmark;
         }
         let mut plan = self
-            .from_feedback(tier, scale)
+            .plan_by_feedback(tier, scale)
             .unwrap_or_else(|| self.generator.plan(Recipe::draw(scale, &mut self.dice)));
         plan.recipe.magnitude = plan.recipe.magnitude.min(allowed);
         plan
     }
 
-    fn from_feedback(&mut self, tier: usize, scale: u64) -> Option<Plan> {
+    fn plan_by_feedback(&mut self, tier: usize, scale: u64) -> Option<Plan> {
         let (dice, generator) = (&mut self.dice, &self.generator);
         if !dice.percent(FEEDBACK_PERCENT) {
             return None;

@@ -164,7 +164,7 @@ impl Generator {
             _ if scale == greatest && (greatest > sizes.least_scale || recipe.scale == u64::MAX) => "max",
             ..=10 => "tiny",
             _ if scale > greatest / 10 => "large",
-            ..=300 => "small",
+            11..=300 => "small",
             _ => "medium",
         };
         let size = scale.saturating_mul(sizes.tokens_per_unit);

@@ -24,13 +24,6 @@ pub struct Env<'s> {
     pub(super) memos: RefCell<Vec<Memo>>,
 }
 
-/// A state to go back to.
-#[derive(Debug, Clone)]
-pub struct Checkpoint {
-    lengths: Vec<usize>,
-    marks: Vec<usize>,
-}
-
 /// What a count allows at this point of the input.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Extent {
@@ -181,24 +174,6 @@ impl<'s> Env<'s> {
         match depth {
             0 => 0,
             _ => self.marks[(depth - 1) * self.columns.len() + slot.0].min(self.column(slot).len()),
-        }
-    }
-
-    pub fn checkpoint(&self) -> Checkpoint {
-        Checkpoint { lengths: self.columns.iter().map(Column::len).collect(), marks: self.marks.clone() }
-    }
-
-    /// Forgets all that was pushed since the checkpoint.
-    pub fn rollback(&mut self, checkpoint: &Checkpoint) {
-        for (slot, &length) in checkpoint.lengths.iter().enumerate() {
-            if self.columns[slot].len() != length {
-                self.column_mut(Slot(slot)).truncate(length);
-            }
-        }
-        for (at, &mark) in checkpoint.marks.iter().enumerate() {
-            if std::mem::replace(&mut self.marks[at], mark) != mark {
-                self.touch(Slot(at % self.columns.len()));
-            }
         }
     }
 

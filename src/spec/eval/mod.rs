@@ -7,7 +7,7 @@ mod value;
 
 use std::collections::HashSet;
 
-pub use env::{Checkpoint, Env, Extent};
+pub use env::{Env, Extent};
 use value::Value;
 
 use super::{Binary, Expr, Kind, Node, Reduce, Span, Unary};

@@ -9,7 +9,7 @@ use super::trial::Trial;
 use super::{Counterexample, Utterance};
 use crate::exec::Side;
 use crate::input;
-use crate::judge::{Case, Judgement, digest};
+use crate::judge::{Judgement, digest};
 use crate::problem::{Verdict, shown, write_atomically};
 use diagnosis::is_non_deterministic;
 pub use diagnosis::{finding, reason};
@@ -25,12 +25,6 @@ pub struct Failure {
     pub input: Vec<u8>,
     pub answer: Option<Arc<[u8]>>,
     pub judgement: Judgement,
-}
-
-impl Failure {
-    pub fn case(&self) -> Case<'_> {
-        Case { input: &self.input, answer: self.answer.as_deref() }
-    }
 }
 
 /// It runs the solution again, so call it while nothing else runs. What cannot be learnt is left out.

@@ -20,6 +20,9 @@ const SPLIT_BY_CONTENT: u64 = 64;
 /// A 32-bit number and a space. Room that is not used costs less than growing would.
 const USUAL_TOKEN_BYTES: usize = 11;
 
+/// An input, with its values if a description can read it.
+type TextAndValues = (Vec<u8>, Option<Input>);
+
 /// All that stays the same through a search.
 pub struct Setting<'a> {
     pub trial: &'a Trial<'a>,
@@ -172,7 +175,7 @@ impl<'a> Setting<'a> {
         }
     }
 
-    fn realize(&self, plan: &Plan) -> Result<(Vec<u8>, Option<Input>), Outcome> {
+    fn realize(&self, plan: &Plan) -> Result<TextAndValues, Outcome> {
         let (Some(generator), Some(spec)) = (self.generator, self.spec) else { return Err(Outcome::Skipped) };
         let values = generator.realize(plan).map_err(|error| Outcome::Invalid(error.into()))?;
         let mut text = Vec::with_capacity((plan.size().min(1 << 20) as usize + 4) * USUAL_TOKEN_BYTES);
@@ -180,11 +183,7 @@ impl<'a> Setting<'a> {
         Ok((text, Some(values)))
     }
 
-    fn run_generator(
-        &self,
-        worker: Worker,
-        seed: u64,
-    ) -> Result<Result<(Vec<u8>, Option<Input>), Outcome>, SetupError> {
+    fn run_generator(&self, worker: Worker, seed: u64) -> Result<Result<TextAndValues, Outcome>, SetupError> {
         let arena = self.trial.arena;
         let generator = &arena.generators[(seed % arena.generators.len() as u64) as usize];
         let output = clean_case(generator.generate(worker, &[&seed.to_string()])?);

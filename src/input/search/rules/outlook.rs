@@ -210,10 +210,10 @@ impl<'a> Outlook<'a> {
             }
             _ => None,
         };
-        known.map_or_else(|| self.to_come(slot), Interval::point)
+        known.map_or_else(|| self.still_to_come(slot), Interval::point)
     }
 
-    fn to_come(&self, slot: Slot) -> Interval {
+    fn still_to_come(&self, slot: Slot) -> Interval {
         let (hull, place) = (self.hulls[slot.0], self.layout.place(slot));
         match &place.domains[..] {
             [(Term::Within(_), Term::Within(_))] => hull,

@@ -47,11 +47,11 @@ impl Outline {
             Self::Deep => vertex - 1 - dice.below(reach.min(vertex)),
             Self::Caterpillar | Self::Broom if vertex < spine => vertex - 1,
             Self::Caterpillar => vertex % spine,
-            Self::Broom if has_two_brushes && vertex % 2 == 0 => 0,
+            Self::Broom if has_two_brushes && vertex.is_multiple_of(2) => 0,
             Self::Broom => spine - 1,
             Self::Binary => (vertex - 1) / arity,
             Self::Spider => vertex.saturating_sub(legs),
-            Self::Lattice if vertex % side == 0 => vertex - side,
+            Self::Lattice if vertex.is_multiple_of(side) => vertex - side,
             Self::Lattice => vertex - 1,
         };
         (0..vertices).map(parent).collect()
