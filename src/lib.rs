@@ -6,6 +6,8 @@
 mod cli;
 #[allow(unsafe_code)]
 mod exec;
+#[cfg(test)]
+mod fuzzing;
 mod input;
 mod judge;
 mod package;

@@ -5,7 +5,7 @@ use std::io::{Cursor, Write};
 use super::detect::{Source, find};
 use super::tree::{File, Tree, is_plain};
 use super::{Package, archive, read_request};
-use crate::spec::mutation::{Mutator, naming, rounds};
+use crate::fuzzing::{Mutator, naming, rounds};
 
 type Files = &'static [(&'static str, &'static str)];
 

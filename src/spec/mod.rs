@@ -7,8 +7,6 @@ mod error;
 mod eval;
 mod expr;
 pub mod limits;
-#[cfg(test)]
-pub mod mutation;
 mod number;
 mod parse;
 mod pattern;

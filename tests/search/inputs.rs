@@ -6,7 +6,8 @@ const MIXED: &str =
 /// A new version of rand must not change what a seed gives. A change to the search may: then update this.
 #[test]
 fn a_seed_gives_the_same_input_in_every_build() {
-    assert_eq!(Folder::new().refute(&format!("sample {MIXED} --seed 7")).exits(0).stdout, "GOLDEN");
+    let golden = "6\n570212899 -890464534 -404919324 462033657 570212899 -890464534\nbbbbbb\n5 2\n3 2\n4 3\n4 6\n1 6\n";
+    assert_eq!(Folder::new().refute(&format!("sample {MIXED} --seed 7")).exits(0).stdout, golden);
 }
 
 #[test]

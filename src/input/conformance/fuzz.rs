@@ -1,9 +1,9 @@
 //! Damaged descriptions and inputs, through all that takes them.
 
 use super::{spec, suite};
+use crate::fuzzing::{Mutator, naming, rounds};
 use crate::input::search::{Generator, Hints};
 use crate::input::{Coverage, figure, read, text_of, validate};
-use crate::spec::mutation::{Mutator, naming, rounds};
 use crate::spec::{Source, Spec};
 
 /// Whatever is read can be mended, measured and drawn.

@@ -3,7 +3,7 @@
 use crate::input::Input;
 use crate::spec::Column;
 
-/// This many values of a column are enough to tell its magnitude.
+/// An estimate looks at this many values of a column.
 const SAMPLED: usize = 64;
 
 /// A brute force is slow on long inputs, on large numbers, or on both together.
@@ -15,11 +15,20 @@ pub struct Measure {
 
 impl Measure {
     pub fn of(input: &Input, has_magnitude: &[bool]) -> Self {
+        Self::sampling(usize::MAX, input, has_magnitude)
+    }
+
+    /// Quick on a large input, and never too high.
+    pub fn estimate(input: &Input, has_magnitude: &[bool]) -> Self {
+        Self::sampling(SAMPLED, input, has_magnitude)
+    }
+
+    fn sampling(count: usize, input: &Input, has_magnitude: &[bool]) -> Self {
         let mut measure = Self::default();
         for (column, &has_magnitude) in input.columns().iter().zip(has_magnitude) {
             let length = if let Column::Texts(texts) = column { texts.chars().len() } else { column.len() };
             let numbers = if has_magnitude { column.numbers() } else { &[] };
-            let sampled = numbers.iter().step_by(numbers.len() / SAMPLED + 1).chain(numbers.last());
+            let sampled = numbers.iter().step_by(numbers.len() / count + 1).chain(numbers.last());
             measure.scale = measure.scale.max(length as u64);
             measure.magnitude =
                 sampled.fold(measure.magnitude, |most, number| most.max(number.unsigned_abs()));
@@ -60,10 +69,12 @@ impl Ceiling {
     pub fn lower(&mut self, failed: Measure, least: Measure, most: Measure) {
         let shorter = if failed.scale <= 40 { failed.scale * 3 / 4 } else { failed.scale / 2 };
         let smaller = if failed.magnitude <= 40 { failed.magnitude * 3 / 4 } else { failed.magnitude / 3 };
-        let scale = shorter.min(most.scale + 1);
-        let magnitude = smaller.min(most.magnitude.saturating_add(1));
+        // Halfway in proportion: what was answered so far may be far below what can be.
+        let halfway = |answered: f64, failed: f64| (answered.max(1.0) * failed).sqrt() + 1.0;
+        let scale = shorter.min(halfway(most.scale as f64, failed.scale as f64) as u64);
+        let magnitude = smaller.min(halfway(most.magnitude as f64, failed.magnitude as f64) as u128);
         // What is new about the input gets the blame.
-        let mut corner = match (failed.scale > most.scale, failed.magnitude / 2 > most.magnitude) {
+        let mut corner = match (failed.scale > most.scale, failed.magnitude > most.magnitude) {
             (true, false) => Measure { scale, magnitude: 0 },
             (false, true) => Measure { scale: 0, magnitude },
             _ if magnitude > 1000 => {

@@ -93,7 +93,7 @@ impl Explorer {
 
     pub fn observe(&mut self, plan: &Plan, input: &Arc<Input>, observation: Observation) {
         let Some(answer) = observation.answer else { return };
-        let measure = Measure::of(input, &self.generator.rules.sizes.has_magnitude);
+        let measure = Measure::estimate(input, &self.generator.rules.sizes.has_magnitude);
         let (least, most) = self.answered.unwrap_or((measure, measure));
         self.answered = Some((least.min(measure), most.max(measure)));
         self.feedback.observe(plan, input, (self.tier_of(measure.scale), measure), answer, &mut self.dice);
@@ -132,10 +132,12 @@ impl Explorer {
             Some(beyond) => (14 + 4 * (beyond % 3)) << (beyond / 3).min(40),
         };
         let largest = 1u128 << (2 + step * 2 / 3).min(126);
-        if self.ceiling.is_some() || (longest >= self.generator.greatest_scale() && step >= SLOW_CLIMB + 12) {
+        let allowed = self.ceiling.as_ref().map_or(Some(u128::MAX), |ceiling| ceiling.magnitude_at(longest));
+        let is_at_the_top = longest >= self.generator.greatest_scale() && step >= SLOW_CLIMB + 12;
+        let Some(allowed) = allowed.filter(|_| !is_at_the_top) else {
             self.is_climbing = false;
             return None;
-        }
+        };
         let mut recipe = Recipe::draw(longest, &mut self.dice);
         // One thing grows at a time, so that a failure shows which is to blame.
         (recipe.scale, recipe.magnitude) = match step % 3 {
@@ -143,6 +145,7 @@ impl Explorer {
             1 => (longest, recipe.magnitude.min(self.dice.pick(&[3, 5, 9]))),
             _ => (self.dice.few(longest.min(6) as usize) as u64, recipe.magnitude.min(largest).min(20)),
         };
+        recipe.magnitude = recipe.magnitude.min(allowed);
         Some(self.generator.plan(recipe))
     }
 

@@ -1,5 +1,5 @@
 use super::*;
-use crate::spec::mutation::{Mutator, naming, rounds};
+use crate::fuzzing::{Mutator, naming, rounds};
 
 const EVERY_KEY: &str = r#"[defaults]
 time_limit = "1.5 sec"
