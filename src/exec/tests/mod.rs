@@ -60,7 +60,8 @@ fn compile(source: &Path, flags: &[&str], executable: &Path) {
         _ => command("gcc", &[&["-O1", host], flags].concat()),
     };
     succeed(compiler.arg(source).arg("-o").arg(&output).arg("-lm"));
-    fs::rename(output, executable).unwrap();
+    // Another test may have built it too, and its sandbox admits only that very file.
+    assert!(fs::hard_link(output, executable).is_ok() || executable.exists());
 }
 
 static HOST_OBJECT: LazyLock<Vec<u8>> = LazyLock::new(|| {

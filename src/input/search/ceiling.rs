@@ -82,6 +82,7 @@ impl Ceiling {
             }
             _ => Measure { scale, magnitude },
         };
+        corner.scale = if corner.scale <= least.scale { 0 } else { corner.scale };
         // The smallest inputs stay, or nothing would be compared at all.
         if least.covers(corner) && failed.scale > least.scale {
             corner.scale = least.scale + 1;
