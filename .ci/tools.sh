@@ -11,6 +11,7 @@ need() {
         PATH=$PATH:/usr/sbin command -v "${pair%:*}" > /dev/null || missing+=("${pair#*:}")
     done
     [ ${#missing[@]} -gt 0 ] || return 0
-    apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" > /dev/null
+    # Steps run side by side, and apt does not wait for another apt.
+    flock "$TOOLS" apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive flock "$TOOLS" apt-get install -qq -y --no-install-recommends "${missing[@]}" > /dev/null
 }

@@ -18,7 +18,7 @@ cp -a "$built"/{.fingerprint,build,deps} "$work/target/$profile"
 # Packaged files bear an old date, so cargo would take the checkout's build for theirs.
 rm -rf "$work/target/$profile"/.fingerprint/refute-judge-*
 options=()
-[ "$profile" != debug ] || options=(--debug --config profile.dev.package.refute-judge.opt-level=0)
+[ "$profile" != debug ] || options=(--debug)
 
 cargo package --quiet --locked --no-verify --allow-dirty --target-dir "$work/target"
 tar --extract --strip-components=1 --directory "$work/source" --file "$work"/target/package/*.crate

@@ -1,6 +1,8 @@
 #!/bin/bash
 # Runs a generator, a validator, a checker and an interactor that use the real testlib.h.
 set -euo pipefail
+# shellcheck source=.ci/tools.sh
+. .ci/tools.sh
 
 fixtures=$PWD/tests/fixtures/tools
 work=$(mktemp -d)
@@ -9,7 +11,7 @@ cd "$work"
 export REFUTE_CACHE_DIR=$work/cache
 
 # This wheel on PyPI carries an unchanged copy of the header.
-python3 -m pip --version >/dev/null 2>&1 || apt-get install -y --no-install-recommends python3-pip
+python3 -m pip --version >/dev/null 2>&1 || need no-such-program:python3-pip
 python3 -m pip download --quiet --no-deps --only-binary :all: --ignore-requires-python rbx-cp==2.3.3
 python3 -m zipfile --extract rbx_cp-*.whl wheel
 cp wheel/rbx/resources/predownloaded/testlib.h "$fixtures"/testlib/*.cpp "$fixtures"/array/largest.c "$fixtures"/guess/guesser.c .

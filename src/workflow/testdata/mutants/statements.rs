@@ -154,12 +154,21 @@ impl Finder<'_> {
         opens.dedup();
         for open in opens {
             let Some(close) = code.partner(open) else { continue };
-            self.found.movable.push(open..close + 1);
+            if !self.returns_impl(open) {
+                self.found.movable.push(open..close + 1);
+            }
             let mut start = open + 1;
             while let Some(end) = self.rust_statement(start).filter(|&end| end <= close) {
                 start = end;
             }
         }
+    }
+
+    /// Two copies of such a body would return closures of two types.
+    fn returns_impl(&self, open: usize) -> bool {
+        let head = (0..open).rev().take_while(|&at| !is_among(self.code.at(at), "fn { }"));
+        let from_arrow = head.filter(|&at| self.code.at(at) == "->").last().map(|arrow| arrow..open);
+        from_arrow.is_some_and(|mut tokens| tokens.any(|at| self.code.at(at) == "impl"))
     }
 
     /// It gives the token after it, unless it is the block's last expression.

@@ -56,6 +56,14 @@ fn the_budget_bounds_the_mutants_and_keeps_every_kind() {
 }
 
 #[test]
+fn a_rust_body_that_returns_a_closure_is_never_copied_into_a_branch() {
+    let code = Code::new("fn f() -> impl Fn(u8) -> u8 { |x| x + 1 }\nfn g() -> u8 { 1 }", Dialect::Rust);
+    let movable =
+        statements::statements(&code).movable.into_iter().map(|tokens| &code.text[code.span(tokens)]);
+    assert_eq!(movable.collect::<Vec<_>>(), ["{ 1 }"]);
+}
+
+#[test]
 fn an_error_is_blamed_on_the_copy_that_it_points_at() {
     let source = "int main() {\n  f(a < b);\n  g(a + b);\n}\n";
     let code = Code::new(source, Dialect::C);
