@@ -70,7 +70,7 @@ impl Peer {
                 if workload.language == Language::Python {
                     command.env("PATH", path_with_real_python()?);
                 }
-                rate_of_lines(&mut command, "[AC]", seconds)
+                rate_of_lines(&mut command, "] Finished in", seconds)
             }
             Self::Stressed => {
                 let mut cases = 4;

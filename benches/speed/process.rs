@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 
@@ -51,7 +51,10 @@ pub fn rate_of_lines(command: &mut Command, mark: &str, seconds: f64) -> Result<
     const FEWEST: usize = 6;
     let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
     let mut output = BufReader::new(child.stdout.take().ok_or("there is no pipe")?);
-    let marks = (&mut output).lines().map_while(std::io::Result::ok).filter(|line| line.contains(mark));
+    // Another version of the tool may word its lines differently.
+    let deadline = Instant::now() + Duration::from_secs_f64(60.0 + seconds);
+    let lines = (&mut output).lines().map_while(std::io::Result::ok).take_while(|_| Instant::now() < deadline);
+    let marks = lines.filter(|line| line.contains(mark));
     let mut first = None;
     let rate = marks.enumerate().find_map(|(count, _)| {
         let elapsed = first.get_or_insert_with(Instant::now).elapsed().as_secs_f64();
@@ -59,7 +62,7 @@ pub fn rate_of_lines(command: &mut Command, mark: &str, seconds: f64) -> Result<
     });
     child.kill()?;
     child.wait()?;
-    Ok(rate.ok_or_else(|| format!("{command:?} stopped early"))?)
+    Ok(rate.ok_or_else(|| format!("{command:?} printed too few lines with `{mark}`"))?)
 }
 
 fn own_share(process: u32) -> Result<f64> {
