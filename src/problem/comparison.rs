@@ -58,8 +58,16 @@ pub enum ComparisonError {
 impl Comparison {
     /// Whether `text` means a built-in checker, well formed or not, rather than a program's path.
     pub fn is_named_by(text: &str) -> bool {
-        let name = text.split(':').next().unwrap_or(text).trim();
-        matches!(name, "tokens" | "lines" | "exact" | "caseless" | "float" | "icpc")
+        matches!(parts(text)[0], "tokens" | "lines" | "exact" | "caseless" | "float" | "icpc")
+    }
+}
+
+/// ICPC's flags may follow a space, as they do on its validator's command line.
+fn parts(text: &str) -> Vec<&str> {
+    let is_flag = |rest: &&str| ["case_", "space_", "float_"].iter().any(|start| rest.starts_with(start));
+    match text.strip_prefix("icpc ").map(str::trim).filter(is_flag) {
+        Some(flags) => vec!["icpc", flags],
+        None => text.split(':').map(str::trim).collect(),
     }
 }
 
@@ -67,7 +75,7 @@ impl FromStr for Comparison {
     type Err = ComparisonError;
 
     fn from_str(text: &str) -> Result<Self, ComparisonError> {
-        let parts: Vec<&str> = text.split(':').map(str::trim).collect();
+        let parts = parts(text);
         let float = |absolute, relative| Comparison::Float(Tolerance { absolute, relative });
         Ok(match parts[..] {
             ["tokens"] => Comparison::Tokens,
@@ -179,12 +187,18 @@ mod tests {
     }
 
     #[test]
+    fn the_flags_of_icpc_may_follow_a_space() {
+        assert_eq!("icpc case_sensitive".parse::<Comparison>().unwrap().to_string(), "icpc:case_sensitive");
+    }
+
+    #[test]
     fn a_malformed_rule_is_an_error_and_not_a_path() {
         for name in ["float", "float:abs", "float:-1", "float:nan", "icpc:loose", "icpc:float_tolerance"] {
             assert!(Comparison::is_named_by(name));
             assert!(name.parse::<Comparison>().is_err(), "{name}");
         }
         assert!(!Comparison::is_named_by("tokens.cpp"));
+        assert!(!Comparison::is_named_by("icpc finals/check.cpp"));
         assert!(!Comparison::is_named_by("float/check.py"));
     }
 }
