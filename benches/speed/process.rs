@@ -53,7 +53,8 @@ pub fn rate_of_lines(command: &mut Command, mark: &str, seconds: f64) -> Result<
     let mut output = BufReader::new(child.stdout.take().ok_or("there is no pipe")?);
     // Another version of the tool may word its lines differently.
     let deadline = Instant::now() + Duration::from_secs_f64(60.0 + seconds);
-    let lines = (&mut output).lines().map_while(std::io::Result::ok).take_while(|_| Instant::now() < deadline);
+    let lines =
+        (&mut output).lines().map_while(std::io::Result::ok).take_while(|_| Instant::now() < deadline);
     let marks = lines.filter(|line| line.contains(mark));
     let mut first = None;
     let rate = marks.enumerate().find_map(|(count, _)| {

@@ -34,7 +34,8 @@ pub fn rows(search: &SearchSummary) -> Vec<(&'static str, String)> {
     }
     let (least, greatest) =
         (grouped(search.least_tokens as u64), counted(search.greatest_tokens as u64, "token"));
-    let mut rows = vec![("sizes", format!("{least} to {greatest}"))];
+    let is_one_size = search.least_tokens == search.greatest_tokens;
+    let mut rows = vec![("sizes", if is_one_size { greatest } else { format!("{least} to {greatest}") })];
     let (reached, missed): (Vec<&LimitReach>, _) =
         search.limits.iter().partition(|limit| limit.reached_least && limit.reached_greatest);
     if !reached.is_empty() {

@@ -56,9 +56,8 @@ pub fn is_non_deterministic(trial: &Trial, failure: &Failure) -> bool {
     let moved = Arc::new(usual.built.at_random_addresses());
     let moved = Executable::new(usual.name.clone(), moved, usual.limits, crew);
     let first = &failure.judgement.run;
-    let differs = || {
-        let again =
-            jury.judge(crew.first(), &moved, Case { input: &failure.input, answer: None }, Heat::Cold);
+    let differs = |worker, (): &()| {
+        let again = jury.judge(worker, &moved, Case { input: &failure.input, answer: None }, Heat::Cold);
         again.is_ok_and(|again| {
             again.verdict != Verdict::TimeLimit
                 && (again.run.stdout != first.stdout || again.run.end.is_success() != first.end.is_success())
@@ -69,10 +68,12 @@ pub fn is_non_deterministic(trial: &Trial, failure: &Failure) -> bool {
     let gambles = source.contains("rand") || source.contains("mt19937");
     let time = if gambles { CPU_FOR_A_GAMBLER } else { CPU_FOR_REPEATS };
     let repeats = (time.div_duration_f64(first.cpu) as u32).clamp(1, MOST_REPEATS);
-    (0..repeats).any(|_| differs())
+    let any_differs =
+        |repeats: u32| crew.map_until(&vec![(); repeats as usize], differs, |&found| found).contains(&true);
+    any_differs(repeats)
         || (gambles && reads_the_second(&source) && {
             wait_for_next_second();
-            (0..repeats.min(2)).any(|_| differs())
+            any_differs(repeats.min(2))
         })
 }
 

@@ -17,6 +17,8 @@ use crate::spec::{Column, Extent, Field, Graph, GraphKind, Order, Repeat, Role, 
 const SPARE_EFFORT: u64 = 3000;
 const EFFORT_PER_VALUE: u64 = 24;
 const MOST_RETRIES: usize = 60;
+/// So many rounds that must differ may have used up a narrow range.
+const CROWDED: usize = 1000;
 
 type Seen = HashSet<u64, BuildHasherDefault<Scramble>>;
 
@@ -54,10 +56,11 @@ impl<'a> Builder<'a> {
             Some(Shape::Order { order, chosen }) => (Some(*order), chosen.as_deref()),
             _ => (None, None),
         };
-        let mut seen = matches!(order, Some(Order::Distinct | Order::Increasing)).then(Seen::default);
+        let mut seen = matches!(order, Some(Order::Distinct | Order::Increasing))
+            .then(|| Seen::with_capacity_and_hasher(rounds, Default::default()));
         let mut keys =
             matches!(order, Some(Order::Sorted | Order::Increasing)).then(|| RoundKeys::new(&self.draft.env));
-        let mut ends = Vec::new();
+        let (mut ends, mut needed) = (Vec::new(), 0);
         let (budget, share) = (self.budget, self.share);
         let mut left = budget;
         let has_sizes = repeat.slots.iter().any(|slot| self.rules.sizes.dimensions[slot.0].is_some());
@@ -73,7 +76,7 @@ impl<'a> Builder<'a> {
                     (((left as f64 * part) as u64).max(1 + self.dice.below(2) as u64), share * part);
                 left = left.saturating_sub(self.budget);
             }
-            self.round(repeat, chosen, seen.as_mut())?;
+            needed = self.round(repeat, chosen, seen.as_mut(), needed)?.min(MOST_RETRIES);
             if let Some(keys) = &mut keys {
                 keys.push(&self.draft.env, repeat, chosen);
                 ends.extend(repeat.slots.iter().map(|&slot| self.place(slot)));
@@ -137,7 +140,14 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn round(&mut self, repeat: &'a Repeat, chosen: Option<&[Slot]>, mut seen: Option<&mut Seen>) -> Step {
+    /// `needed` is the count of retries at which an earlier round succeeded, and it gives that of this one.
+    fn round(
+        &mut self,
+        repeat: &'a Repeat,
+        chosen: Option<&[Slot]>,
+        mut seen: Option<&mut Seen>,
+        needed: usize,
+    ) -> Step<usize> {
         let outer = self.retries;
         loop {
             let before = self.made;
@@ -146,13 +156,12 @@ impl<'a> Builder<'a> {
                 Ok(()) if seen.as_mut().is_some_and(|seen| !seen.insert(self.key(repeat, chosen))) => {
                     Stuck::At(repeat.span)
                 }
-                Ok(()) => {
-                    self.retries = outer;
-                    return Ok(());
-                }
+                Ok(()) => return Ok(std::mem::replace(&mut self.retries, outer)),
                 Err(stuck) => stuck,
             };
-            self.retries += 1;
+            // Each retry widens the range. A crowded one needs about as many as the last round did.
+            let is_crowded = seen.as_ref().is_some_and(|seen| seen.len() > CROWDED);
+            self.retries = (self.retries + 1).max(if is_crowded { needed.saturating_sub(1) } else { 0 });
             self.made += 1;
             self.undone += self.made - before;
             let allowance = SPARE_EFFORT + EFFORT_PER_VALUE * self.made.saturating_sub(self.undone);
