@@ -20,6 +20,7 @@ mod stored;
 mod stress;
 pub mod team;
 pub mod testdata;
+mod timings;
 pub mod transfer;
 mod trial;
 mod validate;

@@ -33,10 +33,7 @@ pub fn sample(
         generator.map(|spec| Generator::new(spec, Hints::default(), problem.input_limit.0)).transpose()?;
     let mut inputs: Inputs = match (&spec, &generator) {
         (Some(spec), Some(_)) if session.options.exhaustive => Box::new(input::enumerate(spec).map(Ok)),
-        (Some(spec), Some(generator)) => {
-            generator.prove_satisfiable()?;
-            described(spec, generator, session.options.seed, count)
-        }
+        (Some(spec), Some(generator)) => described(spec, generator, session.options.seed, count),
         _ if generators.is_empty() => {
             let advice = "give --input, --input-file or --gen, or set `input` in harness.toml";
             return Err(SetupError::Usage(format!("there is no way to generate inputs: {advice}")));
@@ -58,6 +55,9 @@ pub fn sample(
         {
             Ok(text) => text,
             Err(error) => {
+                if given == 0 && refused == 0 {
+                    generator.iter().try_for_each(Generator::prove_satisfiable)?;
+                }
                 (refusal, refused) = (Some(error), refused + 1);
                 continue;
             }

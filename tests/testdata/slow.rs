@@ -18,6 +18,7 @@ fn a_time_out_that_needs_a_structure_is_found_and_saved_with_its_growth() {
     let result = solution(&report, "mine.c");
     assert_eq!((&result["verdict"], &result["slowest"]["over_limit"]), (&"TLE".into(), &true.into()));
     assert_eq!(result["counterexample"]["input"], folder.read("worst.in"));
+    assert!(result["median_cpu_ms"].as_f64().unwrap() > 0.0);
     let growth = result["slowest"]["growth"].as_array().unwrap();
     assert!(growth.len() >= 3 && growth.is_sorted_by_key(|step| step["size"].as_u64()), "{growth:?}");
     folder.refute("validate --input-file tree.spec worst.in").exits(0);

@@ -1,14 +1,14 @@
 // Lets a pile of 2 be taken whole, which gives it the number 1. It is dead, and has the number 0.
-#include <iostream>
+#include <cstdio>
 
 int main() {
     int n, total = 0;
-    std::cin >> n;
+    std::scanf("%d", &n);
     while (n--) {
         int pile;
-        std::cin >> pile;
+        std::scanf("%d", &pile);
         if (pile <= 2) total ^= 1;
         else total ^= pile % 2 ? pile / 2 + 1 : pile / 2 - 1;
     }
-    std::cout << (total ? "koosaga" : "cubelover") << '\n';
+    std::puts(total ? "koosaga" : "cubelover");
 }

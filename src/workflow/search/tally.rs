@@ -4,13 +4,12 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::batch::Ran;
 use crate::judge::digest;
+use crate::workflow::timings::Timings;
 use crate::workflow::{AnswerCount, Cost, SearchSummary};
 
 const MOST_ANSWERS: usize = 4096;
 const ANSWERS_REPORTED: usize = 8;
 const ANSWER_EXCERPT: usize = 40;
-const MOST_TIMES: usize = 4096;
-const QUANTILES: usize = 21;
 const SIZE_CLASSES_PER_DOUBLING: f64 = 3.0;
 
 #[derive(Default)]
@@ -19,9 +18,7 @@ pub struct Tally {
     unanswered: u64,
     tokens: Option<(usize, usize)>,
     answers: HashMap<u64, AnswerCount>,
-    /// The CPU time of one case in every `2^thinning`.
-    times: Vec<f64>,
-    thinning: u32,
+    timings: Timings,
     costs: BTreeMap<u32, Cost>,
 }
 
@@ -44,10 +41,6 @@ impl Tally {
         answers
             .sort_by(|left, right| right.count.cmp(&left.count).then_with(|| left.answer.cmp(&right.answer)));
         answers.truncate(ANSWERS_REPORTED);
-        let mut times = self.times.clone();
-        times.sort_by(f64::total_cmp);
-        let quantile =
-            |step: usize| times.get(step * times.len().saturating_sub(1) / (QUANTILES - 1)).copied();
         let (least_tokens, greatest_tokens) = self.tokens.unwrap_or_default();
         SearchSummary {
             cases: self.cases,
@@ -56,7 +49,7 @@ impl Tally {
             greatest_tokens,
             answers,
             distinct_answers: self.answers.len(),
-            cpu_quantiles_ms: (0..QUANTILES).filter_map(quantile).collect(),
+            cpu_quantiles_ms: self.timings.quantiles(),
             costs: self.costs.values().copied().collect(),
             ..SearchSummary::default()
         }
@@ -81,12 +74,6 @@ impl Tally {
         let worst = self.costs.entry(class as u32).or_insert(cost);
         let slower = if cost.cpu_ms > worst.cpu_ms { cost } else { *worst };
         *worst = Cost { memory_kib: worst.memory_kib.max(cost.memory_kib), ..slower };
-        if self.cases.trailing_zeros() >= self.thinning {
-            self.times.push(cost.cpu_ms);
-        }
-        if self.times.len() == MOST_TIMES {
-            self.times = self.times.iter().copied().skip(1).step_by(2).collect();
-            self.thinning += 1;
-        }
+        self.timings.add(cost.cpu_ms);
     }
 }

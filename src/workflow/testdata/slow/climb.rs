@@ -11,6 +11,7 @@ use crate::input::search::{Generator, Plan};
 use crate::judge::{Case, Heat, Judgement, digest};
 use crate::problem::Verdict;
 use crate::workflow::testdata::supply::{Made, Order, Supply};
+use crate::workflow::timings::Timings;
 use crate::workflow::trial::Trial;
 use crate::workflow::{Budget, Ending, SetupError, milliseconds};
 
@@ -42,6 +43,7 @@ pub struct Climbed {
     /// The failures first, and then the slowest.
     pub slowest: Vec<Timed>,
     pub cases: u64,
+    pub timings: Timings,
     pub ending: Ending,
 }
 
@@ -58,6 +60,7 @@ struct Climber<'a> {
     goal: Goal,
     started: Instant,
     cases: u64,
+    timings: Timings,
     /// Each of these is by [`Size`].
     leaders: [Vec<Timed>; 2],
     spent: [Duration; 2],
@@ -76,6 +79,7 @@ pub fn climb(trial: &Trial, supply: &Supply, budget: Budget, goal: Goal) -> Resu
         goal,
         started: Instant::now(),
         cases: 0,
+        timings: Timings::default(),
         leaders: Default::default(),
         spent: Default::default(),
         seen: HashSet::new(),
@@ -92,7 +96,7 @@ pub fn climb(trial: &Trial, supply: &Supply, budget: Budget, goal: Goal) -> Resu
     if slowest.is_empty() && ending == Ending::GaveUp {
         return Err(supply.failure());
     }
-    Ok(Climbed { slowest, cases: climber.cases, ending })
+    Ok(Climbed { slowest, cases: climber.cases, timings: climber.timings, ending })
 }
 
 impl Climber<'_> {
@@ -208,6 +212,7 @@ impl Climber<'_> {
                 let case = Case { input: &made.text, answer: None };
                 judgement = arena.jury.confirm(arena.session.crew.first(), program, case, judgement)?;
             }
+            self.timings.add(milliseconds(judgement.run.cpu));
             self.rank(Timed { made, judgement }, size);
         }
         self.spent[size as usize] += started.elapsed();

@@ -58,6 +58,7 @@ fn slow_solution(trial: &Trial, out: Option<&Path>) -> Result<SolutionResult, Se
         unanswered: climbed.cases,
         seconds: milliseconds(started.elapsed()) / 1000.0,
         ending: climbed.ending,
+        cpu_quantiles_ms: climbed.timings.quantiles(),
         ..SearchSummary::default()
     };
     let mut result = trial.blank_result();
