@@ -5,6 +5,7 @@ mod native;
 
 use std::fs;
 use std::path::PathBuf;
+use std::process::Command;
 
 use crate::process::{Result, run};
 use crate::subject::Refute;
@@ -12,10 +13,11 @@ use crate::workload::{Language, Workload};
 
 /// One batch.
 const INPUTS: usize = 512;
-/// A search starts with its smallest inputs, so the batch is spread over this many times as many.
-const SPREAD: usize = 64;
+/// A search uses up the smallest inputs first, so the batch is spread over as long a search as is measured.
+const SPREAD: usize = 400;
 
-pub fn rate(refute: &Refute, workload: &Workload, seconds: f64) -> Result<f64> {
+/// Builds the driver, and gives the command that runs it for `seconds`.
+pub fn driver(refute: &Refute, workload: &Workload, seconds: f64) -> Result<Command> {
     let build = |compiler, words: &str| run(&mut workload.command(compiler, words), 0);
     workload.write("host.c", native::NATIVE_HOST_SOURCE)?;
     workload.write("floor.c", &[native::NATIVE_HOST_SOURCE, include_str!("programs/floor.c")].concat())?;
@@ -28,7 +30,12 @@ pub fn rate(refute: &Refute, workload: &Workload, seconds: f64) -> Result<f64> {
     build(workload.language.compiler(), &format!("{} {flags} -o hosted", workload.sources()[0]))?;
 
     let mut driver = workload.command(workload.folder.join("floor"), &format!("{seconds} hosted hosted"));
-    let finished = run(driver.args(inputs_of_a_search(refute, workload)?), 0)?;
+    driver.args(inputs_of_a_search(refute, workload)?);
+    Ok(driver)
+}
+
+pub fn rate(driver: &mut Command) -> Result<f64> {
+    let finished = run(driver, 0)?;
     Ok(finished.text().parse::<f64>()? / finished.seconds)
 }
 

@@ -18,6 +18,8 @@ use sheet::{Sheet, Target};
 use subject::Refute;
 use workload::{LARGE, Language, Size, TINY, Workload};
 
+const TURNS: usize = 5;
+
 #[derive(Parser)]
 #[command(bin_name = "cargo bench --bench speed --")]
 struct Arguments {
@@ -110,8 +112,15 @@ fn main() -> Result<ExitCode> {
 impl Bench {
     fn native(&self, sheet: &mut Sheet) -> Result<()> {
         let field = self.field()?;
-        let warm = self.search("refute", "", 2.0)?;
-        let floor = floor::rate(&self.refute, &self.workload, self.seconds)?;
+        let mut driver = floor::driver(&self.refute, &self.workload, 2.0 * self.seconds)?;
+        let (mut warm, mut floor) = (Vec::new(), Vec::new());
+        // In turn, since a shared machine changes its speed from one moment to the next.
+        for _ in 0..TURNS {
+            warm.push(self.refute.search(&self.workload, &format!("--time {}s", 2.0 * self.seconds))?.rate);
+            floor.push(floor::rate(&mut driver)?);
+        }
+        let [warm, floor] = [warm, floor].map(median);
+        sheet::rate("refute", warm);
         sheet::rate("floor", floor);
         sheet.ratio("against the shell loop", warm / field.shell_loop, Target::AtLeast(100.0));
         sheet.ratio("against the fastest peer", warm / field.fastest, Target::AtLeast(30.0));
@@ -168,7 +177,7 @@ impl Bench {
         sheet::seconds("with an empty cache", shown);
         sheet::seconds("  until the header is precompiled too", ended);
         let (mut edited, mut plain) = (Vec::new(), Vec::new());
-        for edit in 0..5 {
+        for edit in 0..TURNS {
             workload.write("edited.cpp", &format!("{source}int edit{edit};\n"))?;
             edited.push(self.refute.refute(workload, "edited.cpp")?.1);
             plain.push(run(&mut workload.command("g++", "-O2 edited.cpp -o edited"), 0)?.seconds);
@@ -213,7 +222,7 @@ fn machine() -> Result<String> {
     Ok(format!("{cores} cores of {}, Linux {version}", model.unwrap_or("an unnamed processor")))
 }
 
-fn median(mut times: Vec<f64>) -> f64 {
-    times.sort_by(f64::total_cmp);
-    times[times.len() / 2]
+fn median(mut figures: Vec<f64>) -> f64 {
+    figures.sort_by(f64::total_cmp);
+    figures[figures.len() / 2]
 }
