@@ -1,20 +1,21 @@
 //! Arithmetic and spelling of the language's numbers.
 
 /// Appends `value` × 10^-`decimals`, with no zeros at the end beyond `least_digits` after the point.
-#[inline]
+#[inline(always)]
 pub fn write_number(value: i128, decimals: u32, least_digits: u32, out: &mut Vec<u8>) {
-    // Signs are often random, and a branch on one would be mispredicted half the time.
-    append_start(out, b"-", usize::from(value < 0));
     match u64::try_from(value.unsigned_abs()) {
-        Ok(magnitude) if decimals == 0 => write_digits(magnitude, out),
-        _ => write_unusual(value.unsigned_abs(), decimals, least_digits, out),
+        Ok(magnitude) if decimals == 0 => write_integer(value < 0, magnitude, out),
+        _ => {
+            out.extend((value < 0).then_some(b'-'));
+            write_unusual(value.unsigned_abs(), decimals, least_digits, out);
+        }
     }
 }
 
 fn write_unusual(magnitude: u128, decimals: u32, least_digits: u32, out: &mut Vec<u8>) {
     let (start, decimals) = (out.len(), decimals as usize);
     match u64::try_from(magnitude) {
-        Ok(magnitude) => write_digits(magnitude, out),
+        Ok(magnitude) => write_integer(false, magnitude, out),
         Err(_) => out.extend_from_slice(magnitude.to_string().as_bytes()),
     }
     while out.len() - start <= decimals {
@@ -28,10 +29,20 @@ fn write_unusual(magnitude: u128, decimals: u32, least_digits: u32, out: &mut Ve
     }
 }
 
-#[inline]
-fn write_digits(value: u64, out: &mut Vec<u8>) {
+/// It makes room once and writes whole words, since copying a varying number of bytes would be a call.
+#[inline(always)]
+fn write_integer(is_negative: bool, value: u64, out: &mut Vec<u8>) {
     const GROUP: u64 = 100_000_000;
     const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
+    const ROOM: usize = 32;
+    let start = out.len();
+    // Signs are often random, and a branch on one would be mispredicted half the time.
+    out.extend_from_slice(&[b'-'; ROOM]);
+    let (room, mut length) = (&mut out[start..start + ROOM], usize::from(is_negative));
+    let mut put = |digits: u64, count: usize| {
+        room[length..length + 8].copy_from_slice(&(digits | ZEROS).to_le_bytes());
+        length += count;
+    };
     let (first, whole_groups) = match value {
         ..GROUP => (value, 0),
         _ if value < GROUP * GROUP => (value / GROUP, 1),
@@ -39,13 +50,14 @@ fn write_digits(value: u64, out: &mut Vec<u8>) {
     };
     let digits = eight_digits(first);
     let leading_zeros = (digits | 1 << 56).trailing_zeros() as usize / 8;
-    append_start(out, &((digits | ZEROS) >> (8 * leading_zeros)).to_le_bytes(), 8 - leading_zeros);
+    put(digits >> (8 * leading_zeros), 8 - leading_zeros);
     if whole_groups == 2 {
-        out.extend_from_slice(&(eight_digits(value / GROUP % GROUP) | ZEROS).to_le_bytes());
+        put(eight_digits(value / GROUP % GROUP), 8);
     }
     if whole_groups > 0 {
-        out.extend_from_slice(&(eight_digits(value % GROUP) | ZEROS).to_le_bytes());
+        put(eight_digits(value % GROUP), 8);
     }
+    out.truncate(start + length);
 }
 
 /// The digits of a number below 10^8, one to a byte and the first in the lowest. Each step halves
@@ -57,13 +69,6 @@ fn eight_digits(value: u64) -> u64 {
     let pairs = hundreds | ((fours - 100 * hundreds) << 16);
     let tens = ((pairs * 103) >> 10) & 0xF_000F_000F_000F;
     tens | ((pairs - 10 * tens) << 8)
-}
-
-/// Copying a fixed size is one instruction, where copying `length` bytes would be a call.
-#[inline]
-fn append_start<const SIZE: usize>(out: &mut Vec<u8>, bytes: &[u8; SIZE], length: usize) {
-    out.extend_from_slice(bytes);
-    out.truncate(out.len() - SIZE + length);
 }
 
 pub fn show_number(value: i128, decimals: u32) -> String {

@@ -58,10 +58,16 @@ impl Coverage {
         for (gauge, seen) in self.shared.gauges.iter().zip(&mut self.seen) {
             let found = match gauge.measure {
                 Measure::Numbers(slot) => {
-                    // Soon none is new, which makes this the one branch and an easy one to predict.
-                    let is_new =
-                        |&number: &i128| seen.is_none_or(|seen| number < seen.low || number > seen.high);
-                    Interval::spanning(input.numbers(slot).iter().copied().filter(is_new))
+                    // Soon none is new, which makes this the one comparison and an easy branch to predict.
+                    let numbers = input.numbers(slot);
+                    let is_known = |seen: Interval| {
+                        numbers.iter().all(|number| number.wrapping_sub(seen.low) as u128 <= seen.width())
+                    };
+                    if seen.is_some_and(is_known) {
+                        None
+                    } else {
+                        Interval::spanning(numbers.iter().copied())
+                    }
                 }
                 Measure::Lengths(slot) => {
                     Interval::spanning(input.texts(slot).iter().map(|text| text.len() as i128))

@@ -64,6 +64,11 @@ impl Generator {
         &self.spec
     }
 
+    /// About how many tokens the smallest input has.
+    pub fn least_size(&self) -> u64 {
+        self.rules.sizes.least_scale.saturating_mul(self.rules.sizes.tokens_per_unit)
+    }
+
     /// Fails, with the place, if no valid input can be made at all.
     pub fn prove_satisfiable(&self) -> Result<(), GenerateError> {
         let tries = (PROOF_EFFORT / ATTEMPTS / self.rules.sizes.least_scale)

@@ -26,6 +26,8 @@ use ledger::{Halt, Ledger};
 
 /// A search loses at most this many time limits to failures that do not end it.
 const MOST_SETBACKS: u32 = 25;
+/// Where every input has more tokens than this, the first ones of the search try the reference just as well.
+const LARGEST_SMALLEST_INPUT: u64 = 50_000;
 /// The time that a weak reference gets after its first time-out. Runtimes need more to start again.
 const PATIENCE_WITH_NATIVE: Duration = Duration::from_millis(60);
 const PATIENCE_WITH_OTHERS: Duration = Duration::from_millis(200);
@@ -51,7 +53,9 @@ pub fn search(
         generator.as_deref().map(Generator::prove_satisfiable).transpose()?;
     }
     let setting = Setting::new(trial, spec.as_ref(), generator.as_deref(), expectation, shard);
-    try_reference_on_smallest_input(&setting)?;
+    if generator.as_ref().is_none_or(|generator| generator.least_size() <= LARGEST_SMALLEST_INPUT) {
+        try_reference_on_smallest_input(&setting)?;
+    }
     loop {
         let trusted = trusted_programs(trial);
         let mut search = Search::new(&setting, generator.clone(), budget, started);

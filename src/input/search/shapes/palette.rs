@@ -124,7 +124,12 @@ impl Palette {
                     range.around(0, self.factor as u128 * 4)
                 };
                 let number = dice.within(if near.is_empty() { range } else { near });
-                let multiple = number - number % self.factor;
+                // Dividing 128 bits is several times slower.
+                let multiple = number
+                    - match (i64::try_from(number), i64::try_from(self.factor)) {
+                        (Ok(number), Ok(factor)) => i128::from(number % factor),
+                        _ => number % self.factor,
+                    };
                 let shifted = multiple.saturating_add([0, 0, 1, -1][(self.anchor >> 1) as usize % 4]);
                 if range.contains(shifted) { shifted } else { number }
             }
