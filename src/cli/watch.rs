@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 use super::context::Context;
 use super::flags::Flags;
 use super::status::Status;
-use crate::problem::{Checker, HARNESS_FILE, files_under};
+use crate::problem::{HARNESS_FILE, files_under};
 use crate::toolchain::{BuildRequest, Toolchains};
 use crate::workflow::{SetupError, Subject};
 use crate::{exec, report};
@@ -62,14 +62,10 @@ impl Watched<'_> {
     pub fn add(&self, subjects: &[Subject]) {
         let Some((stamps, toolchains)) = self.0 else { return };
         for Subject { problem, solutions } in subjects {
-            let checker = if let Checker::Program(tool) = &problem.checker { Some(tool) } else { None };
-            let tools = checker
-                .into_iter()
-                .chain(&problem.interactor)
-                .chain(&problem.generators)
-                .chain(&problem.validators);
             let solutions = solutions.iter().chain(&problem.reference).map(|it| (&it.path, &it.language));
-            for (path, language) in solutions.chain(tools.map(|tool| (&tool.program, &tool.language))) {
+            for (path, language) in
+                solutions.chain(problem.tools().map(|tool| (&tool.program, &tool.language)))
+            {
                 stamps.add_paths([path.clone()]);
                 let (language, include_dirs) = (language.clone(), problem.include_dirs.clone());
                 let request = BuildRequest { language, include_dirs, ..BuildRequest::new(path) };

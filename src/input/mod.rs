@@ -24,3 +24,6 @@ pub use graph::Components;
 pub use read::{ReadError, read, satisfies, validate, values_of};
 pub use value::Input;
 pub use write::{text_of, token_count, write};
+
+/// Each opening bracket, with the one that closes it.
+pub const BRACKETS: [[char; 2]; 4] = [['(', ')'], ['[', ']'], ['{', '}'], ['<', '>']];

@@ -33,12 +33,12 @@ impl HarnessFile {
     }
 
     pub fn has_table(&self, id: &str) -> Result<bool, PackageError> {
-        Ok(self.document()?.get("problems").and_then(|problems| problems.get(id)).is_some())
+        Ok(has_table(&self.document()?, id))
     }
 
     pub fn settings(&self, id: &str) -> Result<Option<Settings>, PackageError> {
         let document = self.document()?;
-        Ok(self.has_table(id)?.then(|| Settings::from_document(&document, id)))
+        Ok(has_table(&document, id).then(|| Settings::from_document(&document, id)))
     }
 
     pub fn append(&mut self, tables: &str) -> Result<(), PackageError> {
@@ -86,4 +86,8 @@ impl HarnessFile {
             )
         })
     }
+}
+
+fn has_table(document: &DocumentMut, id: &str) -> bool {
+    document.get("problems").and_then(|problems| problems.get(id)).is_some()
 }

@@ -91,8 +91,9 @@ fn add_code(source: &Source, info: &Info, package: &mut Package) -> Result<(), P
     let is_code = |name: &&str| CODE_EXTENSIONS.contains(&stem_and_extension(name).1) && !is_hidden(name);
     let code: Vec<&str> =
         tree.below("").filter(is_code).filter(|name| !name.starts_with("grader/")).collect();
+    let code = within_limit("the folder", code)?;
     let mut includes = String::new();
-    for name in within_limit("the folder", code.clone())? {
+    for name in &code {
         includes.extend(tree.required(name)?.text()?.lines().filter(|line| line.contains("include")));
     }
     for name in code {

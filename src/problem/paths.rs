@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::ProblemError;
+use crate::toolchain::is_elf;
 
 /// A path as the user would type it: relative when it lies under the working directory.
 pub fn shown(path: &Path) -> String {
@@ -53,7 +54,7 @@ pub fn is_clutter(name: &str) -> bool {
 
 pub fn is_compiled(path: &Path) -> bool {
     let mut start = [0; 4];
-    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *b"\x7fELF"
+    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && is_elf(&start)
 }
 
 /// Whether a new problem may be called this. Its folders take the same name.

@@ -60,10 +60,26 @@ impl Launch {
     }
 }
 
+/// How quickly a program starts and runs, going by its language alone.
+#[derive(Clone, Copy)]
+pub enum Pace {
+    Native,
+    Jvm,
+    Other,
+}
+
 impl Built {
     /// The language's name in `[languages.*]`, or `executable` or `script`.
     pub fn language(&self) -> &str {
         &self.language
+    }
+
+    pub fn pace(&self) -> Pace {
+        match self.language() {
+            "c" | "cpp" | "rust" => Pace::Native,
+            "java" | "kotlin" => Pace::Jvm,
+            _ => Pace::Other,
+        }
     }
 
     /// A hash of all that decides the program's behaviour.

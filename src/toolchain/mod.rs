@@ -33,12 +33,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub use bonus::BonusPreset;
-pub use built::Built;
+pub use built::{Built, Pace};
 pub use cache::cache_dir;
 pub use error::{BuildError, ToolchainError};
+pub use identify::is_elf;
 pub use inventory::{CacheStatus, LanguageStatus};
 pub use sanitizer::{STACK_OVERFLOW, sanitizer_finding};
 pub use settings::LanguageSettings;
+pub use sources::without_dots;
 
 use crate::exec::Sandbox;
 use identify::{Kind, identify};

@@ -233,7 +233,8 @@ impl Gatherer<'_> {
     }
 }
 
-fn without_dots(path: &Path) -> PathBuf {
+/// Resolves `..` by the text alone, without following links.
+pub fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {
         match part {

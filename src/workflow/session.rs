@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::{Budget, Event, Events, Extent, ProblemResult, Report, SCHEMA, SetupError, Shard};
 use crate::exec;
 use crate::judge::{BuiltTool, Crew, Executable, tool_limits};
-use crate::problem::{Checker, Problem, Solution, Tool};
+use crate::problem::{Problem, Solution, Tool};
 use crate::spec::Source;
 use crate::toolchain::{BuildError, BuildRequest, Built, Flavour, Toolchains};
 
@@ -58,18 +58,8 @@ impl BuildOrder {
         Self { flavour, ..Self::new(problem, &solution.path, solution.language.as_ref()) }
     }
 
-    /// The checker, interactor, validators and generators.
     pub fn for_tools(problem: &Problem) -> impl Iterator<Item = Self> {
-        let checker = match &problem.checker {
-            Checker::Program(tool) => Some(tool),
-            Checker::BuiltIn(_) => None,
-        };
-        let tools = checker
-            .into_iter()
-            .chain(&problem.interactor)
-            .chain(&problem.validators)
-            .chain(&problem.generators);
-        tools.map(|tool| Self::new(problem, &tool.program, tool.language.as_ref()))
+        problem.tools().map(|tool| Self::new(problem, &tool.program, tool.language.as_ref()))
     }
 
     fn new(problem: &Problem, path: &Path, language: Option<&String>) -> Self {

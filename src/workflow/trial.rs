@@ -9,7 +9,7 @@ use crate::input::search::{Generator, Hints};
 use crate::judge::Executable;
 use crate::problem::{Solution, Verdict, read_raw, shown};
 use crate::spec::Spec;
-use crate::toolchain::Flavour;
+use crate::toolchain::{Flavour, is_elf};
 
 /// Constants are not looked for in anything larger, which is no contest solution's source.
 const LARGEST_SOURCE: u64 = 1 << 20;
@@ -95,7 +95,7 @@ impl<'a> Trial<'a> {
             .chain(&problem.reference)
             .filter(|solution| solution.path.metadata().is_ok_and(|file| file.len() <= LARGEST_SOURCE))
             .filter_map(|solution| read_raw(&solution.path).ok())
-            .filter(|bytes| !bytes.starts_with(b"\x7fELF"))
+            .filter(|bytes| !is_elf(bytes))
             .map(|bytes| String::from_utf8_lossy(&crate::problem::clean_case(bytes)).into_owned())
             .collect();
         let hints = Hints::from_sources(&sources.iter().map(String::as_str).collect::<Vec<_>>());

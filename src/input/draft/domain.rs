@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use super::column::Column;
 use super::sample::Token;
+use crate::input::BRACKETS;
 
 /// Orders are guessed only where chance would give them less often than once in 2^this.
 const ENOUGH_BITS: f64 = 6.0;
-const PAIRS: [[char; 2]; 4] = [['(', ')'], ['[', ']'], ['{', '}'], ['<', '>']];
 
 /// Round limits around the numbers, if they are all numbers.
 pub fn numbers(column: &Column) -> Option<String> {
@@ -73,7 +73,7 @@ fn alphabet<'t>(texts: impl Iterator<Item = &'t str>) -> String {
     let mut count = 0;
     let mut seen: BTreeSet<char> = texts.flat_map(str::chars).inspect(|_| count += 1).collect();
     seen.retain(|character| !character.is_control());
-    for pair in PAIRS {
+    for pair in BRACKETS {
         if pair.iter().any(|bracket| seen.contains(bracket)) {
             seen.extend(pair);
         }

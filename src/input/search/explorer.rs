@@ -173,8 +173,8 @@ impl Explorer {
         let high = if low <= answerable { high.min(answerable) } else { high };
         let scale = if tier == FULL { u64::MAX } else { low + self.dice.up_to((high - low).into()) as u64 };
         let plan = self.at_scale(tier, scale);
-        let strain = if scale <= answerable { (scale as f64 / answerable as f64).powi(3) } else { 0.0 };
-        let strain = if self.ceiling.is_some() && answerable < greatest { strain } else { 0.0 };
+        let is_strained = scale <= answerable && answerable < greatest;
+        let strain = if is_strained { (scale as f64 / answerable as f64).powi(3) } else { 0.0 };
         self.work[tier] +=
             plan.size + self.case_cost + (strain * CEILING_COST) as u64 + EARLY_COST / (self.planned + 50);
         plan

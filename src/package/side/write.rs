@@ -1,7 +1,7 @@
 //! Adds the side folder to a package that has been written.
 
 use std::collections::BTreeSet;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::{FOLDER, MANIFEST, Manifest, SETTINGS, VERSION, stated};
 use crate::package::PackageError;
@@ -12,6 +12,7 @@ use crate::package::program::{common_folder, files_of};
 use crate::package::settings::{Settings, defines_languages};
 use crate::package::tree::File;
 use crate::problem::{HARNESS_FILE, Problem, files_under, is_compiled, relative_to, shown};
+use crate::toolchain::without_dots;
 
 type Files = Result<Vec<(String, File)>, PackageError>;
 
@@ -125,14 +126,4 @@ fn shared_headers(export: &Export, written: &mut Written) -> Result<BTreeSet<Pat
 fn is_near_include_dirs(problem: &Problem, file: &Path) -> bool {
     let mut folders = problem.include_dirs.iter().map(|folder| without_dots(folder));
     folders.any(|folder| file.starts_with(&folder) || file.parent() == folder.parent())
-}
-
-fn without_dots(path: &Path) -> PathBuf {
-    path.components().fold(PathBuf::new(), |mut plain, part| {
-        match part {
-            Component::ParentDir => drop(plain.pop()),
-            part => plain.push(part),
-        }
-        plain
-    })
 }

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use crate::input::BRACKETS;
 use crate::shrink::chart::{Axis, Chart};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,8 +17,6 @@ pub enum Ordering {
     /// Each bracket beside its match, so that a chunk leaves a sequence balanced.
     Brackets,
 }
-
-const BRACKETS: [[u8; 2]; 4] = [*b"()", *b"[]", *b"{}", *b"<>"];
 
 impl Ordering {
     pub fn suits(self, chart: &Chart, axis: &Axis) -> bool {
@@ -61,7 +60,7 @@ fn values(chart: &Chart, axis: &Axis) -> impl Iterator<Item = i128> {
 }
 
 fn closer_of(opener: i128) -> Option<i128> {
-    BRACKETS.iter().find(|pair| i128::from(pair[0]) == opener).map(|pair| pair[1].into())
+    BRACKETS.iter().find(|pair| pair[0] as i128 == opener).map(|pair| pair[1] as i128)
 }
 
 /// What has no match, and then the pairs in the order in which they close.

@@ -7,6 +7,7 @@ use crate::input::search::{Explorer, Generator, Observation, Plan};
 use crate::input::{self, Enumeration, Input};
 use crate::judge::digest;
 use crate::spec::Spec;
+use crate::toolchain::Pace;
 use crate::workflow::{Budget, Ending};
 
 /// By this many plans the explorer has been to full size, and a small space may be finished off.
@@ -82,8 +83,7 @@ impl Feed {
         };
         // By language and not by the clock, so that the seed alone decides the inputs.
         let programs = arena.jury.reference.iter().chain([setting.trial.executable()]);
-        let case_cost =
-            programs.map(|program| start_cost(program.built.language())).max().unwrap_or_default();
+        let case_cost = programs.map(|program| start_cost(program.built.pace())).max().unwrap_or_default();
         let first_seed = digest(&options.seed.to_le_bytes()) as u64 % SEED_RANGE;
         Self {
             spec,
@@ -213,15 +213,11 @@ impl Feed {
     }
 }
 
-pub fn is_native(language: &str) -> bool {
-    matches!(language, "c" | "cpp" | "rust")
-}
-
-/// How many tokens a program in this language reads in the time that it takes to start.
-fn start_cost(language: &str) -> u64 {
-    match language {
-        _ if is_native(language) => 600,
-        "java" | "kotlin" => 3000,
-        _ => 6000,
+/// How many tokens a program reads in the time that it takes to start.
+fn start_cost(pace: Pace) -> u64 {
+    match pace {
+        Pace::Native => 600,
+        Pace::Jvm => 3000,
+        Pace::Other => 6000,
     }
 }

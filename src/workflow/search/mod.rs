@@ -20,6 +20,7 @@ use crate::exec;
 use crate::input::{self, search::Generator};
 use crate::judge::{Answer, Case, Executable, Heat, Judgement};
 use crate::problem::{Expectation, Verdict};
+use crate::toolchain::Pace;
 use batch::{Incident, Setting};
 use feed::Feed;
 use ledger::{Halt, Ledger};
@@ -209,8 +210,10 @@ impl<'a> Search<'a> {
         let is_slow = matches!(failure.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
         let reference = self.setting.trial.arena.jury.reference.as_ref();
         if let Some(reference) = reference.filter(|_| is_slow && self.ledger.feed.ceiling().is_some()) {
-            let is_native = feed::is_native(reference.built.language());
-            reference.patience.shorten(if is_native { PATIENCE_WITH_NATIVE } else { PATIENCE_WITH_OTHERS });
+            reference.patience.shorten(match reference.built.pace() {
+                Pace::Native => PATIENCE_WITH_NATIVE,
+                Pace::Jvm | Pace::Other => PATIENCE_WITH_OTHERS,
+            });
         }
     }
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 use crate::input::{Coverage, Input};
 use crate::judge::{Case, Executable};
 use crate::spec::{Column, Kind, Role, Slot, Spec};
+use crate::toolchain::Pace;
 
 /// An input of more weight is run only on the programs that may need it.
 pub const LIGHT: u64 = 8_000;
@@ -80,10 +81,10 @@ impl Scale {
 
 /// By how much to divide the budgets of work for a program, going by its language alone.
 pub fn sloth(program: &Executable) -> u64 {
-    match program.built.language() {
-        "c" | "cpp" | "rust" => 1,
-        "java" | "kotlin" => 4,
-        _ => 10,
+    match program.built.pace() {
+        Pace::Native => 1,
+        Pace::Jvm => 4,
+        Pace::Other => 10,
     }
 }
 

@@ -1,8 +1,7 @@
 //! What strings have beyond lists of numbers: a choice of letters, and brackets.
 
+use crate::input::BRACKETS;
 use crate::input::search::dice::Dice;
-
-const BRACKETS: [[char; 2]; 4] = [['(', ')'], ['[', ']'], ['{', '}'], ['<', '>']];
 
 /// The letters that one input keeps to. Few letters make repeats, and so matches.
 pub fn some_letters(alphabet: &[char], dice: &mut Dice) -> Vec<char> {

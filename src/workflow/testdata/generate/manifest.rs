@@ -180,10 +180,7 @@ pub fn sources(problem: &Problem) -> Result<BTreeMap<String, String>, SetupError
     }
     let commanded: Vec<Tool> =
         problem.commands.iter().map(|line| tool_of(problem, line)).collect::<Result<_, _>>()?;
-    let checker = if let Checker::Program(tool) = &problem.checker { Some(tool) } else { None };
-    let tools =
-        checker.into_iter().chain(&problem.interactor).chain(&problem.validators).chain(&problem.generators);
-    for tool in tools.chain(&commanded) {
+    for tool in problem.tools().chain(&commanded) {
         add(
             problem.name_of(&tool.program),
             json((program_hash(&tool.program)?, tool.convention, &tool.args, &tool.language)),
