@@ -41,8 +41,11 @@ chown -R nobody "$work/home"
 
 status=0
 setpriv --reuid=nobody --regid=nogroup --clear-groups env -i "HOME=$work/home" "PATH=$work/installed/bin:/usr/bin:/bin" \
-    refute stress mine.cpp --ref brute.py --input 'n: 1..100; a[n]: 1..1e9' --seed 1 --cases 2000 > "$work/said" || status=$?
+    refute stress mine.cpp --ref brute.py --input 'n: 1..100; a[n]: 1..1e9' --seed 1 --cases 2000 \
+    --shrink-time 10min > "$work/said" || status=$?
 cat "$work/said"
 [ "$status" = 1 ]
 grep -q 'wrong answer on case .*, shrunk' "$work/said"
+# The overflow, shrunk to the least sum that shows it.
+grep -q 'expected  *2147483648$' "$work/said"
 echo "the installed refute found and shrank the bug, as the user nobody"
