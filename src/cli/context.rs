@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::flags::{Flags, Format};
 use crate::exec::{self, Sandbox};
-use crate::judge::Crew;
+use crate::judge::WorkerPool;
 use crate::problem::{HARNESS_FILE, Harness};
 use crate::report::{self, Terminal, Verbosity};
 use crate::spec::Source;
@@ -93,8 +93,9 @@ impl<'a> Context<'a> {
                 "the sandbox is weaker, since this kernel lacks {missing}; see `refute doctor`"
             )));
         }
-        let crew = Crew { jobs: self.flags.jobs(), sandbox: self.sandbox, best_mode: self.flags.best_mode() };
-        Session::new(options, crew, &self.toolchains, self.cache_dir.clone(), events)
+        let workers =
+            WorkerPool { jobs: self.flags.jobs(), sandbox: self.sandbox, best_mode: self.flags.best_mode() };
+        Session::new(options, workers, &self.toolchains, self.cache_dir.clone(), events)
     }
 
     /// Prints `body`'s fields in a JSON object with `schema` and `ok`, or else calls `as_text`.

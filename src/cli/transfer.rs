@@ -12,7 +12,7 @@ use crate::exec;
 use crate::problem::{Comparison, read_text};
 use crate::report::transfer::{print_arrival, print_departure, print_next_steps};
 use crate::report::{self, Terminal};
-use crate::workflow::transfer::{self, Arrival, COMPANION_PORTS, Listener, Target, Wishes};
+use crate::workflow::transfer::{self, AddedProblem, COMPANION_PORTS, Listener, Overrides, Target};
 use crate::workflow::{Budget, CHECK_SEED, Options, Session, SetupError};
 
 /// Add another tool's problem to the harness, which is created if there is none
@@ -91,14 +91,14 @@ pub struct ListenArguments {
 
 pub fn import(flags: &Flags, arguments: &ImportArguments) -> Result<Status, SetupError> {
     let context = Context::new(flags)?;
-    let wishes = Wishes { no_run: arguments.no_run, ..wishes(flags)? };
+    let overrides = Overrides { no_run: arguments.no_run, ..overrides(flags)? };
     let terminal = context.terminal(None);
     let mut arrivals = Vec::new();
     let outcome = transfer::import(
         &session(&context, &terminal),
         root(&context),
         &arguments.path,
-        &wishes,
+        &overrides,
         &mut |arrival| {
             terminal.clear();
             if flags.format == Format::Text {
@@ -142,7 +142,7 @@ pub fn init(flags: &Flags, arguments: &InitArguments) -> Result<Status, SetupErr
         root(&context),
         &arguments.id,
         &arguments.samples,
-        &wishes(flags)?,
+        &overrides(flags)?,
     )?;
     announce(flags, &arrival);
     finish(&context, &[arrival])
@@ -184,14 +184,14 @@ fn bind(port: Option<u16>) -> Result<Listener, SetupError> {
     })
 }
 
-fn announce(flags: &Flags, arrival: &Arrival) {
+fn announce(flags: &Flags, arrival: &AddedProblem) {
     if flags.format == Format::Text {
         print_arrival(arrival);
         print_next_steps(arrival);
     }
 }
 
-fn finish(context: &Context, arrivals: &[Arrival]) -> Result<Status, SetupError> {
+fn finish(context: &Context, arrivals: &[AddedProblem]) -> Result<Status, SetupError> {
     context.print(true, &json!({ "problems": arrivals }), || Ok(()))?;
     Ok(Status::AsExpected)
 }
@@ -211,11 +211,11 @@ fn session<'a>(context: &'a Context, terminal: &'a Terminal) -> Session<'a> {
     context.session(options, terminal)
 }
 
-fn wishes(flags: &Flags) -> Result<Wishes, SetupError> {
+fn overrides(flags: &Flags) -> Result<Overrides, SetupError> {
     let built_in = |rule: &String| {
         rule.parse::<Comparison>().map(|_| rule.clone()).map_err(|error| SetupError::Usage(error.to_string()))
     };
-    Ok(Wishes {
+    Ok(Overrides {
         id: flags.problem.clone(),
         time_limit: flags.time_limit,
         memory_limit: flags.memory_limit,

@@ -2,25 +2,25 @@
 
 #[cfg(test)]
 pub mod conformance;
-mod coverage;
 mod cursor;
 mod draft;
 mod enumerate;
 mod figure;
+pub mod generate;
 mod graph;
 mod interval;
+mod limits_reached;
 mod order;
 mod read;
-pub mod search;
 mod value;
 mod write;
 
-pub use coverage::*;
 pub use cursor::{Cursor, Tokens};
 pub use draft::draft;
 pub use enumerate::*;
 pub use figure::*;
 pub use graph::Components;
+pub use limits_reached::*;
 pub use read::{ReadError, read, satisfies, validate, values_of};
 pub use value::Input;
 pub use write::{text_of, token_count, write};

@@ -1,6 +1,6 @@
 //! Decides whether an output is right, by a built-in rule or by a program.
 
-use super::{BuiltTool, Heat, JudgeError, Judgement, compare};
+use super::{BuiltTool, JudgeError, Judgement, Startup, compare};
 use crate::exec::{Request, Worker};
 use crate::problem::{Comparison, Convention};
 
@@ -16,7 +16,7 @@ impl OutputChecker {
         worker: Worker,
         (input, answer): (&[u8], &[u8]),
         judgement: &mut Judgement,
-        heat: Heat,
+        startup: Startup,
     ) -> Result<(), JudgeError> {
         match self {
             Self::BuiltIn(rule) => {
@@ -25,9 +25,9 @@ impl OutputChecker {
                 }
             }
             Self::Program(checker) => {
-                let ask = |heat| ask(checker, worker, [input, &judgement.run.stdout, answer], heat);
-                let ruling = match ask(heat) {
-                    Err(JudgeError::Tool { .. }) if heat == Heat::Warm => ask(Heat::Cold),
+                let ask = |startup| ask(checker, worker, [input, &judgement.run.stdout, answer], startup);
+                let ruling = match ask(startup) {
+                    Err(JudgeError::Tool { .. }) if startup == Startup::Warm => ask(Startup::Cold),
                     ruling => ruling,
                 };
                 if let Some(reason) = ruling? {
@@ -50,7 +50,7 @@ fn ask(
     checker: &BuiltTool,
     worker: Worker,
     [input, output, answer]: [&[u8]; 3],
-    heat: Heat,
+    startup: Startup,
 ) -> Result<Option<String>, JudgeError> {
     let (files, stdin): ([(&str, &[u8]); 3], &[u8]) = match checker.convention {
         Convention::Testlib => ([("input", input), ("output", output), ("answer", answer)], &[]),
@@ -58,5 +58,5 @@ fn ask(
     };
     let args = checker.args_after(&files.map(|(name, _)| name));
     let request = Request { stdin, args: &args, files: &files, collect: checker.message_files() };
-    checker.ruling(&checker.executable.run(worker, &request, heat)?)
+    checker.ruling(&checker.executable.run(worker, &request, startup)?)
 }

@@ -3,8 +3,8 @@
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::Crew;
-use super::patience::Patience;
+use super::WorkerPool;
+use super::reference_timeout::ReferenceTimeout;
 use crate::exec::{ExecError, Limits, Mode, Program, Request, Run, Runner, Worker};
 use crate::toolchain::Built;
 
@@ -14,7 +14,7 @@ const FIRST_AUDITS: u32 = 4;
 const AUDIT_SHARE: u32 = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Heat {
+pub enum Startup {
     /// In the fastest way that the program allows.
     Warm,
     /// In a new process.
@@ -27,7 +27,7 @@ pub struct Executable {
     /// With the language's bonus.
     pub limits: Limits,
     /// It bears on runs that are asked for warm. Those that give a verdict are not.
-    pub patience: Patience,
+    pub reference_timeout: ReferenceTimeout,
     runners: Vec<Mutex<Runner>>,
     program: Arc<Program>,
     is_audited: bool,
@@ -46,14 +46,15 @@ struct Audit {
 }
 
 impl Executable {
-    pub fn new(name: String, built: Arc<Built>, limits: Limits, crew: &Crew) -> Self {
+    pub fn new(name: String, built: Arc<Built>, limits: Limits, workers: &WorkerPool) -> Self {
         let program = Arc::new(built.program(&limits));
-        let runner =
-            |worker| Mutex::new(Runner::new(Arc::clone(&program), crew.sandbox, worker, crew.best_mode));
-        let runners = crew.workers().map(runner).collect();
+        let runner = |worker| {
+            Mutex::new(Runner::new(Arc::clone(&program), workers.sandbox, worker, workers.best_mode))
+        };
+        let runners = workers.workers().map(runner).collect();
         let (audit, distrusted) = (Mutex::default(), OnceLock::new());
-        let patience = Patience::default();
-        Self { name, built, limits, patience, runners, program, is_audited: true, audit, distrusted }
+        let reference_timeout = ReferenceTimeout::default();
+        Self { name, built, limits, reference_timeout, runners, program, is_audited: true, audit, distrusted }
     }
 
     /// Its warm runs are never repeated cold, since the clock decides which ones are.
@@ -67,17 +68,17 @@ impl Executable {
         self.program.says_out_of_memory(&run.stderr)
     }
 
-    pub fn run(&self, worker: Worker, request: &Request, heat: Heat) -> Result<Run, ExecError> {
+    pub fn run(&self, worker: Worker, request: &Request, startup: Startup) -> Result<Run, ExecError> {
         let mut runner = self.runner(worker);
-        if heat == Heat::Cold {
+        if startup == Startup::Cold {
             return runner.run_cold(request, &self.limits);
         }
-        let (started, limits) = (Instant::now(), self.patience.within(self.limits));
-        let mut run = match self.allowed(heat) {
-            Heat::Warm => runner.run(request, &limits)?,
-            Heat::Cold => runner.run_cold(request, &limits)?,
+        let (started, limits) = (Instant::now(), self.reference_timeout.within(self.limits));
+        let mut run = match self.allowed(startup) {
+            Startup::Warm => runner.run(request, &limits)?,
+            Startup::Cold => runner.run_cold(request, &limits)?,
         };
-        self.patience.note(&run);
+        self.reference_timeout.note(&run);
         let is_due = self.audit_is_due(started.elapsed(), &run);
         self.verify(&mut runner, request, &mut run, is_due)?;
         Ok(run)
@@ -85,14 +86,14 @@ impl Executable {
 
     /// Runs the first of `inputs`, and as many more as can be had quickly.
     pub fn run_some(&self, worker: Worker, inputs: &[&[u8]]) -> Result<Vec<Run>, ExecError> {
-        if self.allowed(Heat::Warm) == Heat::Cold {
-            return Ok(vec![self.run(worker, &Request::with_stdin(inputs[0]), Heat::Warm)?]);
+        if self.allowed(Startup::Warm) == Startup::Cold {
+            return Ok(vec![self.run(worker, &Request::with_stdin(inputs[0]), Startup::Warm)?]);
         }
         let mut runner = self.runner(worker);
         let started = Instant::now();
         let mut runs = Vec::with_capacity(inputs.len());
-        runner.run_batch(inputs, &self.patience.within(self.limits), &mut runs)?;
-        runs.iter().for_each(|run| self.patience.note(run));
+        runner.run_batch(inputs, &self.reference_timeout.within(self.limits), &mut runs)?;
+        runs.iter().for_each(|run| self.reference_timeout.note(run));
         // The last run of a batch has had the most chances to inherit something.
         let audited =
             runs.last().filter(|last| self.audit_is_due(started.elapsed(), last)).map(|_| runs.len() - 1);
@@ -128,8 +129,8 @@ impl Executable {
         self.runners[worker.index].lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn allowed(&self, heat: Heat) -> Heat {
-        if self.distrusted().is_some() { Heat::Cold } else { heat }
+    pub(super) fn allowed(&self, startup: Startup) -> Startup {
+        if self.distrusted().is_some() { Startup::Cold } else { startup }
     }
 
     fn audit_is_due(&self, warm_time: Duration, run: &Run) -> bool {

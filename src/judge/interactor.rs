@@ -1,6 +1,6 @@
 //! Judges a solution that talks with an interactor.
 
-use super::{BuiltTool, Case, Executable, Heat, JudgeError, Judgement};
+use super::{BuiltTool, Case, Executable, JudgeError, Judgement, Startup};
 use crate::exec::{self, End, Interaction, Limits, Request, Side, Stall, Worker};
 use crate::problem::{Convention, Verdict};
 
@@ -13,7 +13,7 @@ pub fn interact(
     worker: Worker,
     solution: &Executable,
     case: Case,
-    heat: Heat,
+    startup: Startup,
 ) -> Result<Judgement, JudgeError> {
     let (input, answer) = (("input", case.input), ("answer", case.answer.unwrap_or_default()));
     let (files, names, collect): (&[_], _, _) = match interactor.convention {
@@ -26,7 +26,8 @@ pub fn interact(
     };
     let args = interactor.args_after(&names);
     let request = Request { stdin: &[], args: &args, files, collect };
-    let is_warm = solution.allowed(heat) == Heat::Warm && interactor.executable.allowed(heat) == Heat::Warm;
+    let is_warm =
+        solution.allowed(startup) == Startup::Warm && interactor.executable.allowed(startup) == Startup::Warm;
     let start = if is_warm { exec::interact } else { exec::interact_cold };
     let interaction = start(
         (&mut solution.runner(worker), &solution.limits),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::interactor::interact;
 use super::{
-    AnswerMemo, BuiltTool, Case, Executable, Heat, JudgeError, Judgement, OutputChecker, digest, objection,
+    AnswerMemo, BuiltTool, Case, Executable, JudgeError, Judgement, OutputChecker, Startup, digest, objection,
 };
 use crate::exec::{Mode, Request, Worker};
 use crate::problem::Verdict;
@@ -43,13 +43,13 @@ impl Jury {
         worker: Worker,
         solution: &Executable,
         case: Case,
-        heat: Heat,
+        startup: Startup,
     ) -> Result<Judgement, JudgeError> {
         let mut judgement = match &self.interactor {
-            Some(interactor) => interact(interactor, worker, solution, case, heat)?,
-            None => self.run(worker, solution, case.input, heat)?,
+            Some(interactor) => interact(interactor, worker, solution, case, startup)?,
+            None => self.run(worker, solution, case.input, startup)?,
         };
-        self.check(worker, case, &mut judgement, heat)?;
+        self.check(worker, case, &mut judgement, startup)?;
         judgement.blame_memory_if_exhausted(solution);
         Ok(judgement)
     }
@@ -62,14 +62,14 @@ impl Jury {
         cases: &[Case],
     ) -> Result<Vec<Judgement>, JudgeError> {
         if self.interactor.is_some() || self.reads.is_some() || self.writes.is_some() {
-            return Ok(vec![self.judge(worker, solution, cases[0], Heat::Warm)?]);
+            return Ok(vec![self.judge(worker, solution, cases[0], Startup::Warm)?]);
         }
         let inputs: Vec<&[u8]> = cases.iter().map(|case| case.input).collect();
         let runs = solution.run_some(worker, &inputs)?;
         let mut judgements = Vec::with_capacity(runs.len());
         for (run, &case) in runs.into_iter().zip(cases) {
             let mut judgement = Judgement::of_run(run, &solution.limits);
-            self.check(worker, case, &mut judgement, Heat::Warm)?;
+            self.check(worker, case, &mut judgement, Startup::Warm)?;
             judgement.blame_memory_if_exhausted(solution);
             judgements.push(judgement);
         }
@@ -90,7 +90,7 @@ impl Jury {
         if seen.run.mode == Mode::Cold && !depends_on_load && self.checker.program().is_none() {
             return Ok(seen);
         }
-        let confirmed = self.judge(worker, solution, case, Heat::Cold)?;
+        let confirmed = self.judge(worker, solution, case, Startup::Cold)?;
         if !confirmed.passed() || depends_on_load {
             return Ok(confirmed);
         }
@@ -107,12 +107,12 @@ impl Jury {
         Ok(confirmed)
     }
 
-    pub fn answer(&self, worker: Worker, input: &[u8], heat: Heat) -> Result<Answer, JudgeError> {
+    pub fn answer(&self, worker: Worker, input: &[u8], startup: Startup) -> Result<Answer, JudgeError> {
         let Some(reference) = &self.reference else { return Ok(Answer::NoReference) };
-        if heat == Heat::Warm {
+        if startup == Startup::Warm {
             return Ok(self.answer_some(worker, &[input])?.swap_remove(0));
         }
-        Ok(answer_of(self.judge(worker, reference, Case { input, answer: None }, Heat::Cold)?))
+        Ok(answer_of(self.judge(worker, reference, Case { input, answer: None }, Startup::Cold)?))
     }
 
     /// Answers the first of `inputs`, and as many more as can be had quickly. Only the last can be a failure.
@@ -168,13 +168,13 @@ impl Jury {
         worker: Worker,
         solution: &Executable,
         input: &[u8],
-        heat: Heat,
+        startup: Startup,
     ) -> Result<Judgement, JudgeError> {
         let files = self.reads.as_deref().map(|name| (name, input));
         let collect = self.writes.as_deref();
         let stdin = if files.is_some() { &[] } else { input };
         let request = Request { stdin, args: &[], files: files.as_slice(), collect: collect.as_slice() };
-        let mut judgement = Judgement::of_run(solution.run(worker, &request, heat)?, &solution.limits);
+        let mut judgement = Judgement::of_run(solution.run(worker, &request, startup)?, &solution.limits);
         if let Some(name) = collect {
             let written = judgement.run.collected.pop().flatten();
             if written.is_none() && judgement.passed() {
@@ -190,7 +190,7 @@ impl Jury {
         worker: Worker,
         case: Case,
         judgement: &mut Judgement,
-        heat: Heat,
+        startup: Startup,
     ) -> Result<(), JudgeError> {
         // An interactor has the last word, unless a checker program is there to read its result.
         let is_decided = self.interactor.is_some() && self.checker.program().is_none();
@@ -199,7 +199,7 @@ impl Jury {
         let own = self.checker.program().filter(|_| stands_alone).map(|_| judgement.run.stdout.clone());
         match case.answer.or(own.as_deref()) {
             Some(answer) if judgement.passed() && !is_decided => {
-                self.checker.check(worker, (case.input, answer), judgement, heat)
+                self.checker.check(worker, (case.input, answer), judgement, startup)
             }
             _ => Ok(()),
         }

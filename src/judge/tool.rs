@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Executable, Heat, JudgeError};
+use super::{Executable, JudgeError, Startup};
 use crate::exec::{ByteSize, End, Limits, Request, Run, Worker};
 use crate::problem::{Convention, Problem};
 
@@ -56,7 +56,7 @@ impl BuiltTool {
         let args: Vec<&str> = self.own_args().collect();
         let request = Request { stdin: input, args: &args, ..Request::default() };
         let valid = End::Exited(if self.convention == Convention::Icpc { ICPC_ACCEPTED } else { 0 });
-        let run = self.executable.run(worker, &request, Heat::Warm)?;
+        let run = self.executable.run(worker, &request, Startup::Warm)?;
         match run.end {
             end if end == valid => Ok(None),
             End::Exited(ICPC_ACCEPTED) => Err(self.failure(&run, "")),
@@ -110,8 +110,8 @@ impl BuiltTool {
 
     /// Runs warm, and again cold unless it ends as `hoped`.
     fn run_confirmed(&self, worker: Worker, request: &Request, hoped: End) -> Result<Run, JudgeError> {
-        let run = self.executable.run(worker, request, Heat::Warm)?;
-        Ok(if run.end == hoped { run } else { self.executable.run(worker, request, Heat::Cold)? })
+        let run = self.executable.run(worker, request, Startup::Warm)?;
+        Ok(if run.end == hoped { run } else { self.executable.run(worker, request, Startup::Cold)? })
     }
 
     fn failure(&self, run: &Run, circumstances: &str) -> JudgeError {

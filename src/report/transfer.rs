@@ -4,12 +4,12 @@ use super::figures::{counted, memory, time};
 use super::harmless::{harmless, harmless_lines};
 use super::output::print;
 use super::style::{CAUTION, FAINT, GOOD, STRONG, paint};
-use crate::workflow::transfer::{Arrival, Departure, Omission, Target};
+use crate::workflow::transfer::{AddedProblem, Departure, Omission, Target};
 
 /// Of a long list of names, this many are shown. The JSON has them all.
 const SHOWN_NAMES: usize = 8;
 
-pub fn print_arrival(arrival: &Arrival) {
+pub fn print_arrival(arrival: &AddedProblem) {
     let title = arrival.title.as_deref().map(|title| format!("  {}", harmless(title))).unwrap_or_default();
     let source =
         arrival.format.map(|format| paint(FAINT, format!("  from {}", format.title()))).unwrap_or_default();
@@ -33,7 +33,7 @@ pub fn print_arrival(arrival: &Arrival) {
 }
 
 /// What to do with a problem that has just been started.
-pub fn print_next_steps(arrival: &Arrival) {
+pub fn print_next_steps(arrival: &AddedProblem) {
     let id = harmless(&arrival.id);
     let mut steps = Vec::new();
     if arrival.drafted {
@@ -79,7 +79,7 @@ fn row(label: &str, text: &str) {
 }
 
 /// `5 solutions: 3 AC, 2 WA`
-fn tally(arrival: &Arrival) -> String {
+fn tally(arrival: &AddedProblem) -> String {
     let counts = grouped(arrival.solutions.iter().map(|solution| (solution.expected, ())));
     let counts: Vec<String> =
         counts.iter().map(|(verdict, some)| format!("{} {verdict}", some.len())).collect();

@@ -25,7 +25,7 @@ use shrinker::Shrinker;
 pub use text::shrink_text;
 
 use crate::input::Input;
-use crate::input::search::Generator;
+use crate::input::generate::Generator;
 use crate::spec::Spec;
 
 /// The oracle will answer no more.

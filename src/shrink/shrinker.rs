@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, SeedableRng};
+use rand::{Rng as _, SeedableRng};
 
 use super::Oracle;
 use super::chart::Chart;
@@ -15,7 +15,7 @@ use super::layout::Layout;
 use super::rebuild::rebuild;
 use super::size::Measured;
 use super::survey::survey;
-use crate::input::search::Generator;
+use crate::input::generate::Generator;
 use crate::input::{Input, text_of, values_of};
 use crate::spec::Spec;
 
@@ -63,7 +63,7 @@ pub struct Shrinker<'a> {
     pub generator: Option<&'a Generator>,
     pub layout: Rc<Layout>,
     pub inquiry: Inquiry<'a>,
-    pub dice: Dice,
+    pub rng: Rng,
     specimen: Rc<Specimen>,
     /// The input on which each pass last came to nothing.
     barren: HashMap<&'static str, Rc<Measured>>,
@@ -81,7 +81,7 @@ impl<'a> Shrinker<'a> {
             generator,
             layout: Rc::new(Layout::new(spec)),
             inquiry: Inquiry::new(text_of(spec, &input), oracle),
-            dice: Dice(Xoshiro256PlusPlus::seed_from_u64(0)),
+            rng: Rng(Xoshiro256PlusPlus::seed_from_u64(0)),
             specimen: Rc::new(Specimen { input, chart: OnceCell::new() }),
             barren: HashMap::new(),
         }
@@ -180,14 +180,14 @@ impl<'a> Shrinker<'a> {
 }
 
 /// Its own arithmetic on a pinned generator, so that the rolls never change between versions of `rand`.
-pub struct Dice(Xoshiro256PlusPlus);
+pub struct Rng(Xoshiro256PlusPlus);
 
-impl Dice {
+impl Rng {
     pub fn seed(&mut self) -> u64 {
         self.0.next_u64()
     }
 
-    /// Dice of its own for an iterator that the shrinker is about to run.
+    /// Rng of its own for an iterator that the shrinker is about to run.
     pub fn fork(&mut self) -> Self {
         Self(Xoshiro256PlusPlus::seed_from_u64(self.seed()))
     }

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use super::arena::{Arena, heading};
+use super::prepared_problem::{PreparedProblem, heading};
 use super::regression::save_regression;
-use super::remembered::Remembered;
+use super::result_cache::ResultCache;
 use super::search::{Searched, search};
 use super::session::BuildOrder;
-use super::stored::Leash;
+use super::solution_under_test::SolutionUnderTest;
+use super::stored::TimeoutAfterTle;
 use super::team::shard_fingerprint;
-use super::trial::Trial;
 use super::{
     Budget, Counterexample, Ending, ProblemResult, Report, Session, SetupError, Shard, SolutionResult,
 };
@@ -37,12 +37,14 @@ pub fn check(session: &Session, problems: &[Problem]) -> Report {
     let orders: Vec<BuildOrder> = own.flat_map(|(_, problem)| builds_of(problem)).collect();
     session.build_ahead(&orders, &[]);
     let results = (0..).zip(problems).take_while(|_| !exec::interrupted()).map(|(number, problem)| {
-        let cases = Arena::cases_of(problem);
+        let cases = PreparedProblem::cases_of(problem);
         if !of_problems.owns(number) {
             let fingerprint = shard_fingerprint(session, problem, &cases.unwrap_or_default());
             return ProblemResult { fingerprint, ..heading(problem) };
         }
-        Arena::hold(session, problem, cases, |arena, hand_in| check_problem(arena, within_problem, hand_in))
+        PreparedProblem::hold(session, problem, cases, |prepared, hand_in| {
+            check_problem(prepared, within_problem, hand_in)
+        })
     });
     session.report("check", results.collect())
 }
@@ -55,38 +57,38 @@ fn builds_of(problem: &Problem) -> impl Iterator<Item = BuildOrder> {
 }
 
 fn check_problem(
-    arena: &Arena,
+    prepared: &PreparedProblem,
     shard: Shard,
     hand_in: &mut dyn FnMut(SolutionResult),
 ) -> Result<(), SetupError> {
-    let (problem, id) = (arena.problem, &arena.problem.id);
-    refuse_nothing_to_check(arena)?;
-    arena.refuse_impossible_search()?;
-    match Trial::of_reference(arena)? {
-        Some(trial) => hand_in(check_solution(&trial, shard)?),
-        None if arena.can_search() && arena.jury.interactor.is_none() => {
-            arena.warn(format!(
+    let (problem, id) = (prepared.problem, &prepared.problem.id);
+    refuse_nothing_to_check(prepared)?;
+    prepared.refuse_impossible_search()?;
+    match SolutionUnderTest::of_reference(prepared)? {
+        Some(tested) => hand_in(check_solution(&tested, shard)?),
+        None if prepared.can_search() && prepared.jury.interactor.is_none() => {
+            prepared.warn(format!(
                 "there is no solutions/{id}/reference.*, so generated inputs can show only crashes and limits"
             ));
         }
         None => {}
     }
     for solution in problem.solutions.iter().take_while(|_| !exec::interrupted()) {
-        hand_in(match Trial::begin(arena, solution)? {
-            Ok(trial) => check_solution(&trial, shard)?,
+        hand_in(match SolutionUnderTest::begin(prepared, solution)? {
+            Ok(tested) => check_solution(&tested, shard)?,
             Err(unbuilt) => *unbuilt,
         });
     }
     Ok(())
 }
 
-fn refuse_nothing_to_check(arena: &Arena) -> Result<(), SetupError> {
-    let (problem, id) = (arena.problem, &arena.problem.id);
+fn refuse_nothing_to_check(prepared: &PreparedProblem) -> Result<(), SetupError> {
+    let (problem, id) = (prepared.problem, &prepared.problem.id);
     let lack = if problem.reference.is_none() && problem.solutions.is_empty() {
         format!("no solutions; put them in solutions/{id}/")
-    } else if arena.stored.is_empty() && !arena.can_search() {
+    } else if prepared.stored.is_empty() && !prepared.can_search() {
         format!("no cases to run; add cases under cases/{id}/, or describe the input in harness.toml")
-    } else if arena.stored.is_empty() && arena.session.options.budget.cases == Some(0) {
+    } else if prepared.stored.is_empty() && prepared.session.options.budget.cases == Some(0) {
         format!("no cases to run: none is stored under cases/{id}/, and --cases 0 generates none")
     } else {
         return Ok(());
@@ -94,26 +96,30 @@ fn refuse_nothing_to_check(arena: &Arena) -> Result<(), SetupError> {
     Err(SetupError::Configuration(format!("problem {id} has {lack}")))
 }
 
-fn check_solution(trial: &Trial, shard: Shard) -> Result<SolutionResult, SetupError> {
-    let options = &trial.arena.session.options;
-    let mut remembered = Remembered::open(trial, shard);
-    let mut result = trial.blank_result();
-    let cases = trial.stored_cases_in(shard);
-    let records =
-        trial.run_stored_on(Leash::of(&result), &cases, |case| remembered.case(case), &mut result)?;
+fn check_solution(tested: &SolutionUnderTest, shard: Shard) -> Result<SolutionResult, SetupError> {
+    let options = &tested.prepared.session.options;
+    let mut remembered = ResultCache::open(tested, shard);
+    let mut result = tested.blank_result();
+    let cases = tested.stored_cases_in(shard);
+    let records = tested.run_stored_on(
+        TimeoutAfterTle::of(&result),
+        &cases,
+        |case| remembered.case(case),
+        &mut result,
+    )?;
     let mut is_news = result.reused_cases < cases.len() as u64;
     remembered.note_cases(&cases, records);
-    if trial.is_reference() {
-        trial.vouch_for_reference(&mut result)?;
+    if tested.is_reference() {
+        tested.check_reference(&mut result)?;
     }
 
-    let budget = options.budget.or(default_budget(trial));
+    let budget = options.budget.or(default_budget(tested));
     let is_open = !result.is_decided_by_stored_cases() && !result.unfinished;
     let mut searched = None;
-    if is_open && budget.cases != Some(0) && is_searched_in(shard, trial) {
+    if is_open && budget.cases != Some(0) && is_searched_in(shard, tested) {
         searched = remembered.search(budget);
         if searched.is_none() {
-            let fresh = search_whole(trial, budget)?;
+            let fresh = search_whole(tested, budget)?;
             remembered.note_search(budget, &fresh);
             (searched, is_news) = (Some(fresh), true);
         }
@@ -124,19 +130,20 @@ fn check_solution(trial: &Trial, shard: Shard) -> Result<SolutionResult, SetupEr
         remembered.save();
     }
     if options.save && !result.ok {
-        save_regression(trial, &mut result);
+        save_regression(tested, &mut result);
     }
     Ok(result)
 }
 
-fn default_budget(trial: &Trial) -> Budget {
-    let cases = trial.solution.check_cases.or(trial.arena.problem.check_cases).unwrap_or(DEFAULT_CASES);
-    Budget { cases: (!trial.arena.session.options.exhaustive).then_some(cases), time: Some(DEFAULT_TIME) }
+fn default_budget(tested: &SolutionUnderTest) -> Budget {
+    let cases = tested.solution.check_cases.or(tested.prepared.problem.check_cases).unwrap_or(DEFAULT_CASES);
+    Budget { cases: (!tested.prepared.session.options.exhaustive).then_some(cases), time: Some(DEFAULT_TIME) }
 }
 
-fn search_whole(trial: &Trial, budget: Budget) -> Result<Searched, SetupError> {
-    let mut searched = search(trial, &trial.solution.expectation, budget, Shard::WHOLE)?;
-    if searched.summary.ending == Ending::Time && trial.arena.session.options.budget == Budget::default() {
+fn search_whole(tested: &SolutionUnderTest, budget: Budget) -> Result<Searched, SetupError> {
+    let mut searched = search(tested, &tested.solution.expectation, budget, Shard::WHOLE)?;
+    if searched.summary.ending == Ending::Time && tested.prepared.session.options.budget == Budget::default()
+    {
         let warning = "the search ran out of time, so timing chose its end; set `cases` or --cases";
         searched.summary.warnings.push(warning.to_owned());
     }
@@ -144,11 +151,11 @@ fn search_whole(trial: &Trial, budget: Budget) -> Result<Searched, SetupError> {
 }
 
 /// A shard gets whole searches, so that shards together find just what one machine would.
-fn is_searched_in(shard: Shard, trial: &Trial) -> bool {
-    let problem = trial.arena.problem;
-    let place = problem.solutions.iter().position(|solution| solution.path == trial.solution.path);
+fn is_searched_in(shard: Shard, tested: &SolutionUnderTest) -> bool {
+    let problem = tested.prepared.problem;
+    let place = problem.solutions.iter().position(|solution| solution.path == tested.solution.path);
     let number = u64::from(digest(problem.id.as_bytes()) as u32) + place.map_or(0, |at| at as u64 + 1);
-    trial.arena.can_search() && shard.owns(number)
+    tested.prepared.can_search() && shard.owns(number)
 }
 
 /// An unexpected time-out may be the machine's doing, and must not stick.

@@ -2,7 +2,7 @@
 
 use super::ErrorReport;
 use crate::exec::ExecError;
-use crate::input::search::GenerateError;
+use crate::input::generate::GenerateError;
 use crate::judge::JudgeError;
 use crate::problem::ProblemError;
 use crate::spec::SpecError;

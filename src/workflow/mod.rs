@@ -1,40 +1,40 @@
 //! What to run next, for each command.
 
-mod arena;
+mod aggregate;
 mod budget;
 mod check;
+mod counterexample;
 mod error;
 mod events;
-mod evidence;
 mod minimize;
+mod prepared_problem;
 mod regression;
-mod remembered;
+mod result_cache;
 mod results;
 mod run;
 mod sample;
 mod search;
 mod session;
-mod settle;
 mod shard;
+mod solution_under_test;
 mod stored;
 mod stress;
 pub mod team;
 pub mod testdata;
 mod timings;
 pub mod transfer;
-mod trial;
 mod validate;
 
+pub use aggregate::Extent;
 pub use budget::Budget;
 pub use check::{CHECK_SEED, check};
+pub use counterexample::{SHOWN_COLUMNS, SHOWN_LINES};
 pub use error::SetupError;
 pub use events::{Event, Events};
-pub use evidence::{SHOWN_COLUMNS, SHOWN_LINES};
 pub use results::*;
 pub use run::{SingleRun, run};
 pub use sample::sample;
 pub use session::{Options, Session};
-pub use settle::Extent;
 pub use shard::Shard;
 pub use stress::{Subject, shrink, stress, test};
 pub use validate::{Mending, Validation, validate};

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use super::SolutionResult;
-use super::trial::Trial;
+use super::solution_under_test::SolutionUnderTest;
 use crate::judge::digest;
 use crate::problem::{shown, write_new};
 
 /// Does nothing outside a harness.
-pub fn save_regression(trial: &Trial, result: &mut SolutionResult) {
-    if let Some(cases_dir) = &trial.arena.problem.cases_dir {
+pub fn save_regression(tested: &SolutionUnderTest, result: &mut SolutionResult) {
+    if let Some(cases_dir) = &tested.prepared.problem.cases_dir {
         save_counterexample(cases_dir, result);
     }
 }

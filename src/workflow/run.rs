@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
-use super::arena::Arena;
-use super::evidence::{finding, reason, text};
+use super::counterexample::{finding, reason, text};
+use super::prepared_problem::PreparedProblem;
+use super::solution_under_test::SolutionUnderTest;
 use super::stored::tidy_input;
-use super::trial::Trial;
 use super::{Session, SetupError, milliseconds};
-use crate::judge::{Case, Heat};
+use crate::judge::{Case, Startup};
 use crate::problem::{Checker, Comparison, Problem, Solution, Verdict};
 
 #[derive(Default, Serialize)]
@@ -36,10 +36,10 @@ pub fn run(
     let checker = Checker::BuiltIn(Comparison::default());
     let problem =
         Problem { reference: None, generators: Vec::new(), validators: Vec::new(), checker, ..problem };
-    let arena = Arena::open(session, &problem, &[])?;
+    let prepared = PreparedProblem::open(session, &problem, &[])?;
     let path = problem.name_of(&solution.path);
-    let trial = match Trial::begin(&arena, solution)? {
-        Ok(trial) => trial,
+    let tested = match SolutionUnderTest::begin(&prepared, solution)? {
+        Ok(tested) => tested,
         Err(unbuilt) if unbuilt.verdict == Verdict::Skipped => {
             return Err(SetupError::Toolchain(format!(
                 "{path} cannot be run: {}",
@@ -57,12 +57,12 @@ pub fn run(
     };
     let (input, flaw) = tidy_input(problem.spec.as_ref(), input);
     if let Some(flaw) = flaw {
-        arena.warn(format!("the input breaks the description, and is run as it is: {flaw}"));
+        prepared.warn(format!("the input breaks the description, and is run as it is: {flaw}"));
     }
     let case = Case { input: &input, answer: None };
-    let judgement = arena.jury.judge(session.crew.first(), trial.executable(), case, Heat::Cold)?;
-    let finding = if judgement.passed() { None } else { finding(&trial, &input, &judgement) };
-    let message = reason(&trial, &judgement);
+    let judgement = prepared.jury.judge(session.workers.first(), tested.executable(), case, Startup::Cold)?;
+    let finding = if judgement.passed() { None } else { finding(&tested, &input, &judgement) };
+    let message = reason(&tested, &judgement);
     let run = judgement.run;
     let dialogue = judgement.dialogue.into_iter().flat_map(|(_, bytes)| bytes);
     let output = if problem.interactor.is_some() { dialogue.collect() } else { run.stdout };
@@ -72,7 +72,7 @@ pub fn run(
         message,
         stdout: text(&output),
         output,
-        stderr: trial.executable().built.without_cache_paths(&text(&run.stderr)),
+        stderr: tested.executable().built.without_cache_paths(&text(&run.stderr)),
         finding,
         cpu_ms: milliseconds(run.cpu),
         wall_ms: milliseconds(run.wall),

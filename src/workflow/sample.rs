@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{Event, Session, SetupError};
 use crate::exec;
-use crate::input::search::{Generator, Hints};
+use crate::input::generate::{Generator, Hints};
 use crate::input::{self};
 use crate::judge::{BuiltTool, digest, objection};
 use crate::problem::{Problem, clean_case};
@@ -95,7 +95,7 @@ fn described<'a>(spec: &'a Spec, generator: &'a Generator, seed: u64, count: u64
 fn from_programs<'a>(session: &'a Session, generators: &'a [BuiltTool]) -> Inputs<'a> {
     let seeds = (session.options.seed % 1_000_000_000..).zip(generators.iter().cycle());
     Box::new(seeds.map(|(seed, generator)| {
-        Ok(clean_case(generator.generate(session.crew.first(), &[&seed.to_string()])?))
+        Ok(clean_case(generator.generate(session.workers.first(), &[&seed.to_string()])?))
     }))
 }
 
@@ -107,7 +107,7 @@ fn check(
 ) -> Result<Vec<u8>, SetupError> {
     let flaw = match spec.and_then(|spec| input::read(spec, &text).err()) {
         Some(error) => Some(error.to_string()),
-        None => objection(validators, session.crew.first(), &text)?,
+        None => objection(validators, session.workers.first(), &text)?,
     };
     flaw.map_or(Ok(text), |flaw| {
         Err(SetupError::Description(format!("no valid input could be generated: {flaw}")))

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::{Budget, Event, Events, Extent, ProblemResult, Report, SCHEMA, SetupError, Shard};
 use crate::exec;
-use crate::judge::{BuiltTool, Crew, Executable, tool_limits};
+use crate::judge::{BuiltTool, Executable, WorkerPool, tool_limits};
 use crate::problem::{Problem, Solution, Tool};
 use crate::spec::Source;
 use crate::toolchain::{BuildError, BuildRequest, Built, Flavour, Toolchains};
@@ -85,7 +85,7 @@ type Build = Result<Result<Arc<Built>, Unbuilt>, SetupError>;
 
 pub struct Session<'a> {
     pub options: Options,
-    pub crew: Crew,
+    pub workers: WorkerPool,
     pub toolchains: &'a Toolchains,
     pub cache_dir: PathBuf,
     pub events: &'a dyn Events,
@@ -96,14 +96,14 @@ pub struct Session<'a> {
 impl<'a> Session<'a> {
     pub fn new(
         options: Options,
-        crew: Crew,
+        workers: WorkerPool,
         toolchains: &'a Toolchains,
         cache_dir: PathBuf,
         events: &'a dyn Events,
     ) -> Self {
         Self {
             options,
-            crew,
+            workers,
             toolchains,
             cache_dir,
             events,
@@ -140,7 +140,7 @@ impl<'a> Session<'a> {
         let started = Instant::now();
         let (done, cached) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let orders: Vec<(usize, &BuildOrder)> = needed.iter().chain(spare).enumerate().collect();
-        self.crew.map(&orders, |_, &(index, order)| {
+        self.workers.map(&orders, |_, &(index, order)| {
             if index >= needed.len() {
                 let others_are_busy = || done.load(Ordering::Relaxed) < needed.len();
                 while others_are_busy() && started.elapsed() < CACHED_BUILD_TIME {
@@ -168,7 +168,7 @@ impl<'a> Session<'a> {
     /// A built solution, under the problem's limits and its language's bonus.
     pub fn executable(&self, problem: &Problem, path: &Path, built: Arc<Built>) -> Executable {
         let limits = built.limits(problem.limits, problem.bonus);
-        Executable::new(problem.name_of(path), built, limits, &self.crew)
+        Executable::new(problem.name_of(path), built, limits, &self.workers)
     }
 
     pub fn tool(&self, problem: &Problem, role: &'static str, tool: &Tool) -> Result<BuiltTool, SetupError> {
@@ -176,7 +176,7 @@ impl<'a> Session<'a> {
         let built = self.build(&BuildOrder::new(problem, &tool.program, tool.language.as_ref()))?;
         let built =
             built.map_err(|unbuilt| SetupError::Tool { role, message: unbuilt.explain(role, &name) })?;
-        let executable = Executable::new(name, built, tool_limits(problem), &self.crew);
+        let executable = Executable::new(name, built, tool_limits(problem), &self.workers);
         Ok(BuiltTool { role, executable, convention: tool.convention, args: tool.args.clone() })
     }
 
@@ -201,10 +201,10 @@ impl<'a> Session<'a> {
             problems,
             ..Report::default()
         };
-        report.settle();
+        report.aggregate();
         // Only `check` finds its solutions by itself; any other was named by the user.
         report.refuse_skips(self.options.no_skip || command != "check");
-        report.settle();
+        report.aggregate();
         report
     }
 }

@@ -3,17 +3,17 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::arena::Arena;
-use super::evidence::Failure;
+use super::counterexample::Failure;
 use super::minimize::minimize;
+use super::prepared_problem::PreparedProblem;
 use super::regression::save_regression;
 use super::search::search;
 use super::session::BuildOrder;
+use super::solution_under_test::SolutionUnderTest;
 use super::stored::{describe, tidy_input};
-use super::trial::Trial;
 use super::{Budget, Cost, Counterexample, Extent, Report, Session, SetupError, Shard, SolutionResult};
 use crate::exec;
-use crate::judge::{Answer, Case, Heat};
+use crate::judge::{Answer, Case, Startup};
 use crate::problem::{Expectation, Problem, Solution, StoredCase, find_cases, read_case, shown};
 use crate::toolchain::Flavour;
 
@@ -29,30 +29,30 @@ pub struct Subject {
 pub fn stress(session: &Session, subjects: &[Subject]) -> Report {
     build(session, subjects);
     let results = subjects.iter().map(|Subject { problem, solutions }| {
-        Arena::hold(session, problem, Arena::cases_of(problem), |arena, hand_in| {
-            if !arena.can_search() {
+        PreparedProblem::hold(session, problem, PreparedProblem::cases_of(problem), |prepared, hand_in| {
+            if !prepared.can_search() {
                 let advice = "give --input, --input-file or --gen, or set `input` in harness.toml";
                 return Err(SetupError::Usage(format!("there is no way to generate inputs: {advice}")));
             }
-            arena.refuse_impossible_search()?;
-            match Trial::of_reference(arena)? {
+            prepared.refuse_impossible_search()?;
+            match SolutionUnderTest::of_reference(prepared)? {
                 Some(reference) => verify_reference(&reference)?,
-                None if arena.jury.interactor.is_none() && arena.jury.checker.program().is_some() => {
+                None if prepared.jury.interactor.is_none() && prepared.jury.checker.program().is_some() => {
                     let warning =
                         "there is no reference (--ref), so the checker gets each output as the answer too";
-                    arena.warn(warning.to_owned());
+                    prepared.warn(warning.to_owned());
                 }
-                None if arena.jury.interactor.is_none() => {
-                    arena.warn(
+                None if prepared.jury.interactor.is_none() => {
+                    prepared.warn(
                         "there is no reference (--ref), so only crashes and limits can be found".to_owned(),
                     );
                 }
                 None => {}
             }
             if solutions.len() == 1 {
-                arena.jury.memo.serve_one_search();
+                prepared.jury.memo.serve_one_search();
             }
-            try_each(arena, solutions, hand_in, stress_solution)
+            try_each(prepared, solutions, hand_in, stress_solution)
         })
     });
     session.report("stress", results.collect())
@@ -70,9 +70,9 @@ pub fn test(session: &Session, subjects: Vec<Subject>, folder: Option<&Path>) ->
         subject.problem.generators.clear();
         subject.problem.validators.clear();
         build(session, std::slice::from_ref(&subject));
-        results.push(Arena::hold(session, &subject.problem, cases, |arena, hand_in| {
-            arena.refuse_impossible_search()?;
-            try_each(arena, &subject.solutions, hand_in, test_solution)
+        results.push(PreparedProblem::hold(session, &subject.problem, cases, |prepared, hand_in| {
+            prepared.refuse_impossible_search()?;
+            try_each(prepared, &subject.solutions, hand_in, test_solution)
         }));
     }
     session.report("test", results)
@@ -82,8 +82,8 @@ pub fn test(session: &Session, subjects: Vec<Subject>, folder: Option<&Path>) ->
 pub fn shrink(session: &Session, subjects: &[Subject], from: &Path) -> Report {
     build(session, subjects);
     let results = subjects.iter().map(|Subject { problem, solutions }| {
-        Arena::hold(session, problem, Ok(Vec::new()), |arena, hand_in| {
-            try_each(arena, solutions, hand_in, |trial| shrink_given(trial, from))
+        PreparedProblem::hold(session, problem, Ok(Vec::new()), |prepared, hand_in| {
+            try_each(prepared, solutions, hand_in, |tested| shrink_given(tested, from))
         })
     });
     session.report("shrink", results.collect())
@@ -101,10 +101,10 @@ fn build(session: &Session, subjects: &[Subject]) {
 }
 
 fn try_each(
-    arena: &Arena,
+    prepared: &PreparedProblem,
     solutions: &[Solution],
     hand_in: &mut dyn FnMut(SolutionResult),
-    judge: impl Fn(&Trial) -> Result<SolutionResult, SetupError>,
+    judge: impl Fn(&SolutionUnderTest) -> Result<SolutionResult, SetupError>,
 ) -> Result<(), SetupError> {
     for solution in solutions.iter().take_while(|_| !exec::interrupted()) {
         let solution = Solution {
@@ -112,24 +112,24 @@ fn try_each(
             group_expectations: Default::default(),
             ..solution.clone()
         };
-        hand_in(match Trial::begin(arena, &solution)? {
-            Ok(trial) => judge(&trial)?,
+        hand_in(match SolutionUnderTest::begin(prepared, &solution)? {
+            Ok(tested) => judge(&tested)?,
             Err(unbuilt) => *unbuilt,
         });
     }
     Ok(())
 }
 
-fn verify_reference(reference: &Trial) -> Result<(), SetupError> {
+fn verify_reference(reference: &SolutionUnderTest) -> Result<(), SetupError> {
     let mut result = reference.blank_result();
     reference.run_stored(&reference.stored_cases(), |_| None, &mut result)?;
-    reference.vouch_for_reference(&mut result)
+    reference.check_reference(&mut result)
 }
 
-fn stress_solution(trial: &Trial) -> Result<SolutionResult, SetupError> {
-    let options = &trial.arena.session.options;
-    let mut result = trial.blank_result();
-    trial.run_stored(&trial.stored_cases(), |_| None, &mut result)?;
+fn stress_solution(tested: &SolutionUnderTest) -> Result<SolutionResult, SetupError> {
+    let options = &tested.prepared.session.options;
+    let mut result = tested.blank_result();
+    tested.run_stored(&tested.stored_cases(), |_| None, &mut result)?;
     let budget = options.budget.or(Budget::of_time(if options.exhaustive {
         DEFAULT_EXHAUSTIVE_TIME
     } else {
@@ -137,16 +137,17 @@ fn stress_solution(trial: &Trial) -> Result<SolutionResult, SetupError> {
     }));
     let shard = options.shard.unwrap_or(Shard::WHOLE);
     let searched =
-        (!result.is_decided_by_stored_cases()).then(|| search(trial, &result.expectation, budget, shard));
+        (!result.is_decided_by_stored_cases()).then(|| search(tested, &result.expectation, budget, shard));
     result.absorb(searched.transpose()?, options.extent());
     if options.save {
-        save_regression(trial, &mut result);
+        save_regression(tested, &mut result);
     }
     Ok(result)
 }
 
 fn cases_to_test(problem: &Problem, folder: Option<&Path>) -> Result<Vec<StoredCase>, SetupError> {
-    let cases = folder.map_or_else(|| Arena::cases_of(problem), |folder| Ok(find_cases(folder)?))?;
+    let cases =
+        folder.map_or_else(|| PreparedProblem::cases_of(problem), |folder| Ok(find_cases(folder)?))?;
     if !cases.is_empty() {
         return Ok(cases);
     }
@@ -158,50 +159,52 @@ fn cases_to_test(problem: &Problem, folder: Option<&Path>) -> Result<Vec<StoredC
     }))
 }
 
-fn test_solution(trial: &Trial) -> Result<SolutionResult, SetupError> {
-    let mut result = trial.blank_result();
-    if !trial.arena.stored.iter().any(|case| case.fits(trial.spec.as_ref())) {
+fn test_solution(tested: &SolutionUnderTest) -> Result<SolutionResult, SetupError> {
+    let mut result = tested.blank_result();
+    if !tested.prepared.stored.iter().any(|case| case.fits(tested.spec.as_ref())) {
         return Err(SetupError::Usage(format!(
             "no stored case meets the `where` that applies to {}",
             result.path
         )));
     }
-    trial.run_stored(&trial.stored_cases(), |_| None, &mut result)?;
-    result.settle(trial.arena.session.options.extent());
+    tested.run_stored(&tested.stored_cases(), |_| None, &mut result)?;
+    result.aggregate(tested.prepared.session.options.extent());
     Ok(result)
 }
 
-fn shrink_given(trial: &Trial, from: &Path) -> Result<SolutionResult, SetupError> {
-    let (jury, worker, name) = (&trial.arena.jury, trial.arena.session.crew.first(), shown(from));
-    let (input, flaw) = tidy_input(trial.spec.as_ref(), read_case(from)?);
+fn shrink_given(tested: &SolutionUnderTest, from: &Path) -> Result<SolutionResult, SetupError> {
+    let (jury, worker, name) = (&tested.prepared.jury, tested.prepared.session.workers.first(), shown(from));
+    let (input, flaw) = tidy_input(tested.spec.as_ref(), read_case(from)?);
     if let Some(flaw) = flaw.map_or_else(|| jury.objection(worker, &input), |flaw| Ok(Some(flaw)))? {
         return Err(SetupError::Usage(format!("{name} is not a valid input: {flaw}")));
     }
-    let (answer, reference_failure) = match jury.answer(worker, &input, Heat::Cold)? {
+    let (answer, reference_failure) = match jury.answer(worker, &input, Startup::Cold)? {
         Answer::Given(text) => (Some(text), None),
         Answer::Failed(failure) => (None, Some(failure)),
         Answer::NoReference => (None, None),
     };
     let judgement = jury.judge(
         worker,
-        trial.executable(),
+        tested.executable(),
         Case { input: &input, answer: answer.as_deref() },
-        Heat::Cold,
+        Startup::Cold,
     )?;
-    let mut result = trial.blank_result();
+    let mut result = tested.blank_result();
     let cost = Cost::of(&input, &judgement.run);
     if !judgement.passed() {
-        let found = minimize(trial, &Failure { input, answer, judgement })?;
-        let again = trial.command_line("shrink", &["--from".to_owned(), name]);
+        let found = minimize(tested, &Failure { input, answer, judgement })?;
+        let again = tested.command_line("shrink", &["--from".to_owned(), name]);
         result.other_failures.push(Counterexample { again, ..found });
     } else if let Some(failure) = reference_failure {
         return Err(SetupError::Reference(format!("the reference fails on {name}: {}", describe(&failure))));
     } else {
-        trial.arena.warn(format!("{} does not fail on {name}, so there is nothing to shrink", result.path));
+        tested
+            .prepared
+            .warn(format!("{} does not fail on {name}, so there is nothing to shrink", result.path));
     }
-    result.settle(Extent::Whole);
-    if trial.arena.session.options.save {
-        save_regression(trial, &mut result);
+    result.aggregate(Extent::Whole);
+    if tested.prepared.session.options.save {
+        save_regression(tested, &mut result);
     }
     Ok(SolutionResult {
         max_cpu_ms: cost.cpu_ms,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::arena::Arena;
+use super::prepared_problem::PreparedProblem;
 use super::stored::tidy_input;
 use super::{Session, SetupError};
 use crate::exec::Worker;
@@ -57,7 +57,7 @@ pub fn validate(
         let advice = "give --input, --input-file or --validator, or set `input` in harness.toml";
         return Err(SetupError::Usage(format!("there is nothing to validate against: {advice}")));
     }
-    let mut cases = if files.is_empty() { Arena::cases_of(problem)? } else { Vec::new() };
+    let mut cases = if files.is_empty() { PreparedProblem::cases_of(problem)? } else { Vec::new() };
     for path in files {
         let single = || vec![StoredCase { name: shown(path), input: path.clone(), answer: None }];
         cases.extend(if path.is_dir() { find_cases(path)? } else { single() });
@@ -65,7 +65,7 @@ pub fn validate(
     if cases.is_empty() {
         return Err(SetupError::Usage("there are no stored cases; name the files to validate".to_owned()));
     }
-    let results = session.crew.try_map(&cases, |worker, case| {
+    let results = session.workers.try_map(&cases, |worker, case| {
         let answer = case.answer.as_deref().map(|path| inspector.answer(path)).transpose()?;
         Ok::<_, SetupError>([Some(inspector.input(worker, &case.input)?), answer.flatten()])
     })?;

@@ -2,7 +2,7 @@
 
 use super::{spec, suite};
 use crate::fuzzing::{Mutator, naming, rounds};
-use crate::input::search::{Generator, Hints};
+use crate::input::generate::{Generator, Hints};
 use crate::input::{Coverage, figure, read, text_of, validate};
 use crate::spec::{Source, Spec};
 

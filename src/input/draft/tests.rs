@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::draft;
 use crate::input::conformance::spec;
-use crate::input::search::{Generator, Hints};
+use crate::input::generate::{Generator, Hints};
 use crate::input::text_of;
 use crate::spec::{Domain, Kind, Role, Spec, Statement, for_each_statement};
 

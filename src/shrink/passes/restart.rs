@@ -1,7 +1,7 @@
 //! Passes that look for a failure among other inputs altogether.
 
 use super::{delete, settle};
-use crate::input::search::{Generator, Plan};
+use crate::input::generate::{Generator, Plan};
 use crate::input::{enumerate, text_of, token_count};
 use crate::shrink::inquiry::Outcome;
 use crate::shrink::shrinker::Shrinker;
@@ -13,14 +13,14 @@ const MOST_PLAIN_TOKENS: usize = 40;
 pub fn tiny(shrinker: &mut Shrinker) -> Outcome {
     let Some(generator) = shrinker.generator else { return Ok(()) };
     let count = shrinker.inquiry.effort() / 30;
-    let plans = generator.tiny(shrinker.dice.seed()).take(count);
+    let plans = generator.tiny(shrinker.rng.seed()).take(count);
     shrinker.attempt_texts(plans.map(|plan| Some(text(generator, &plan).unwrap_or_default()))).map(drop)
 }
 
 /// Every kind of structure at far smaller sizes, the least first. Each size costs about two of the current input.
 pub fn far_smaller(shrinker: &mut Shrinker) -> Outcome {
     let Some(generator) = shrinker.generator else { return Ok(()) };
-    let (seed, tokens, most) = (shrinker.dice.seed(), shrinker.tokens(), shrinker.inquiry.effort() / 30);
+    let (seed, tokens, most) = (shrinker.rng.seed(), shrinker.tokens(), shrinker.inquiry.effort() / 30);
     let sizes = std::iter::successors(Some(32), |size| Some(size * 4)).take_while(|size| size * 8 <= tokens);
     let plans = sizes.flat_map(|size| {
         let recipes = generator.landmarks(seed).into_iter().chain(generator.samples(seed));
@@ -32,7 +32,7 @@ pub fn far_smaller(shrinker: &mut Shrinker) -> Outcome {
 /// Every kind of structure at sizes just below the current one, and tiny inputs among them.
 pub fn smaller(shrinker: &mut Shrinker) -> Outcome {
     let Some(generator) = shrinker.generator else { return Ok(()) };
-    let (seed, tokens) = (shrinker.dice.seed(), shrinker.tokens() as u64);
+    let (seed, tokens) = (shrinker.rng.seed(), shrinker.tokens() as u64);
     let recipes = generator.landmarks(seed).into_iter().chain(generator.samples(seed));
     let sizes = [tokens - tokens / 8, tokens / 2, tokens - tokens / 4, tokens / 8].into_iter().cycle();
     let resized =
@@ -47,7 +47,7 @@ pub fn elsewhere(shrinker: &mut Shrinker) -> Outcome {
     let Some(generator) = shrinker.generator.filter(|_| shrinker.tokens() <= MOST_PLAIN_TOKENS) else {
         return Ok(());
     };
-    let (seed, size) = (shrinker.dice.seed(), 2 * shrinker.tokens() as u64 + 4);
+    let (seed, size) = (shrinker.rng.seed(), 2 * shrinker.tokens() as u64 + 4);
     let mut texts =
         generator.samples(seed).map(|plan| text(generator, &generator.resized(&plan, size))).peekable();
     while shrinker.tokens() >= start.measured.tokens && texts.peek().is_some() {

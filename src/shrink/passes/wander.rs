@@ -8,7 +8,7 @@ use crate::shrink::cut::Manner;
 use crate::shrink::edit::Edit;
 use crate::shrink::inquiry::Outcome;
 use crate::shrink::layout::Layout;
-use crate::shrink::shrinker::{Dice, Shrinker};
+use crate::shrink::shrinker::{Rng, Shrinker};
 
 /// Random changes to a larger input are not worth their questions.
 const MOST_CELLS: usize = 5000;
@@ -49,12 +49,12 @@ pub fn delete_and_adjust(shrinker: &mut Shrinker) -> Outcome {
 
 /// Walks at random among failing inputs of the same length, and tries to cut each.
 pub fn among_failures(shrinker: &mut Shrinker) -> Outcome {
-    let (tokens, mut dice) = (shrinker.tokens(), shrinker.dice.fork());
+    let (tokens, mut rng) = (shrinker.tokens(), shrinker.rng.fork());
     shrinker.detour(|shrinker| {
         while let Some(ground) = Ground::of(shrinker).filter(Ground::can_be_cut) {
             let cuts = (0..CUTS_PER_STEP).map(|nth| {
-                let edit = ground.cut(&mut dice)?;
-                Some(ground.changed(edit, nth % 3, &mut dice))
+                let edit = ground.cut(&mut rng)?;
+                Some(ground.changed(edit, nth % 3, &mut rng))
             });
             shrinker.attempt(cuts)?;
             if shrinker.tokens() < tokens {
@@ -62,7 +62,7 @@ pub fn among_failures(shrinker: &mut Shrinker) -> Outcome {
             }
             let ground = Ground::of(shrinker).unwrap_or(ground);
             let changes = (0..CHANGES_PER_STEP)
-                .map(|nth| ground.changed(Edit::of(&ground.chart), 1 + nth % 2, &mut dice));
+                .map(|nth| ground.changed(Edit::of(&ground.chart), 1 + nth % 2, &mut rng));
             shrinker.freely(|shrinker| shrinker.attempt(changes))?;
         }
         Ok(())
@@ -71,10 +71,10 @@ pub fn among_failures(shrinker: &mut Shrinker) -> Outcome {
 
 /// Changes a few values at random, and keeps what is smaller.
 pub fn downhill(shrinker: &mut Shrinker) -> Outcome {
-    let mut dice = shrinker.dice.fork();
+    let mut rng = shrinker.rng.fork();
     while let Some(ground) = Ground::of(shrinker) {
         shrinker
-            .attempt(repeat_with(|| ground.changed(Edit::of(&ground.chart), 1 + dice.below(3), &mut dice)))?;
+            .attempt(repeat_with(|| ground.changed(Edit::of(&ground.chart), 1 + rng.below(3), &mut rng)))?;
     }
     Ok(())
 }
@@ -97,40 +97,39 @@ impl Ground {
         self.chart.axes.iter().any(|axis| axis.len > axis.least)
     }
 
-    fn cut(&self, dice: &mut Dice) -> Option<Edit<'_>> {
+    fn cut(&self, rng: &mut Rng) -> Option<Edit<'_>> {
         let axes: Vec<_> = self.chart.axes.iter().filter(|axis| axis.len > axis.least).collect();
-        let (mut edit, axis) = (Edit::of(&self.chart), *dice.pick(&axes)?);
-        let mut positions = vec![dice.below(axis.len)];
-        positions.extend(
-            (dice.below(5) == 0).then(|| dice.below(axis.len)).filter(|&other| other != positions[0]),
-        );
-        edit.cut(&self.layout, axis, &positions, *dice.pick(Manner::all_for(axis))?)?;
+        let (mut edit, axis) = (Edit::of(&self.chart), *rng.pick(&axes)?);
+        let mut positions = vec![rng.below(axis.len)];
+        positions
+            .extend((rng.below(5) == 0).then(|| rng.below(axis.len)).filter(|&other| other != positions[0]));
+        edit.cut(&self.layout, axis, &positions, *rng.pick(Manner::all_for(axis))?)?;
         Some(edit)
     }
 
-    fn changed<'c>(&self, mut edit: Edit<'c>, changes: usize, dice: &mut Dice) -> Edit<'c> {
+    fn changed<'c>(&self, mut edit: Edit<'c>, changes: usize, rng: &mut Rng) -> Edit<'c> {
         for _ in 0..changes {
-            let cell = self.cells[dice.below(self.cells.len())];
-            let sibling = Cell { at: dice.below(self.chart.cells[cell.slot.0].len()), ..cell };
-            let other = if dice.below(4) == 0 { self.cells[dice.below(self.cells.len())] } else { sibling };
+            let cell = self.cells[rng.below(self.cells.len())];
+            let sibling = Cell { at: rng.below(self.chart.cells[cell.slot.0].len()), ..cell };
+            let other = if rng.below(4) == 0 { self.cells[rng.below(self.cells.len())] } else { sibling };
             let (value, other_value, limits) = (edit.value(cell), edit.value(other), self.chart.limits(cell));
-            let step = dice.between(1, 2) * if dice.below(2) == 0 { 1 } else { -1 };
-            let new = match dice.below(12) {
+            let step = rng.between(1, 2) * if rng.below(2) == 0 { 1 } else { -1 };
+            let new = match rng.below(12) {
                 0 | 1 => value.saturating_add(step),
                 2 => other_value,
                 3 => other_value.saturating_add(step),
-                4 => [limits.low, limits.high][dice.below(2)],
-                5 => limits.plainest().saturating_add(dice.between(-3, 9)),
-                6 => dice.between(limits.low, limits.high),
-                7 => dice.between(limits.low, limits.high) >> dice.below(64),
+                4 => [limits.low, limits.high][rng.below(2)],
+                5 => limits.plainest().saturating_add(rng.between(-3, 9)),
+                6 => rng.between(limits.low, limits.high),
+                7 => rng.between(limits.low, limits.high) >> rng.below(64),
                 8 => [value.saturating_mul(2), value / 2, value.saturating_neg(), value ^ other_value]
-                    [dice.below(4)],
+                    [rng.below(4)],
                 9 => {
                     edit.set(other, value);
                     other_value
                 }
                 10 => {
-                    let amount = dice.between(1, value.saturating_abs().max(1));
+                    let amount = rng.between(1, value.saturating_abs().max(1));
                     edit.set(other, other_value.saturating_add(amount));
                     value.saturating_sub(amount)
                 }

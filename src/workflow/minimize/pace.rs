@@ -4,9 +4,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use crate::exec::{Limits, Warm};
-use crate::judge::{Case, Executable, Heat, JudgeError, Judgement};
+use crate::judge::{Case, Executable, JudgeError, Judgement, Startup};
 use crate::problem::Verdict;
-use crate::workflow::trial::Trial;
+use crate::workflow::solution_under_test::SolutionUnderTest;
 
 /// A run is slow once it takes this many times as long as the one on the input that is being shrunk.
 const SLOW_FACTOR: u32 = 8;
@@ -16,7 +16,7 @@ const IMPATIENCE: u32 = 8;
 
 /// A program whose runs are cut short once it has proved slow on some input.
 pub struct Paced<'a> {
-    trial: &'a Trial<'a>,
+    tested: &'a SolutionUnderTest<'a>,
     full: &'a Executable,
     hurried: Option<Executable>,
     /// Its CPU time on the input that is being shrunk, once that is known.
@@ -25,13 +25,13 @@ pub struct Paced<'a> {
 }
 
 impl<'a> Paced<'a> {
-    pub fn new(trial: &'a Trial<'a>, full: &'a Executable, usual: Option<Duration>) -> Self {
-        Self { trial, full, hurried: None, usual, quickest: Mutex::new(Duration::MAX) }
+    pub fn new(tested: &'a SolutionUnderTest<'a>, full: &'a Executable, usual: Option<Duration>) -> Self {
+        Self { tested, full, hurried: None, usual, quickest: Mutex::new(Duration::MAX) }
     }
 
     /// For a program whose time-out is the failure.
-    pub fn impatient(trial: &'a Trial<'a>, full: &'a Executable) -> Self {
-        let mut paced = Self::new(trial, full, Some(full.limits.cpu / IMPATIENCE / SLOW_FACTOR));
+    pub fn impatient(tested: &'a SolutionUnderTest<'a>, full: &'a Executable) -> Self {
+        let mut paced = Self::new(tested, full, Some(full.limits.cpu / IMPATIENCE / SLOW_FACTOR));
         paced.hurry();
         paced
     }
@@ -60,7 +60,7 @@ impl<'a> Paced<'a> {
         let least = if warmth(self.full) == Warm::Native { LEAST_PATIENCE } else { LEAST_PATIENCE * 3 };
         let cpu = self.patience().max(least);
         if self.hurried.is_none() && cpu < self.full.limits.cpu {
-            self.hurried = Some(limited(self.trial, self.full, cpu));
+            self.hurried = Some(limited(self.tested, self.full, cpu));
         }
     }
 }
@@ -75,10 +75,10 @@ pub fn weight(executable: &Executable) -> u32 {
 }
 
 /// Judges cold with half as much time again, so that a time-out will repeat on a faster day too.
-pub fn judge_with_margin(trial: &Trial, case: Case) -> Result<Judgement, JudgeError> {
-    let (limits, worker) = (trial.executable().limits, trial.arena.session.crew.first());
-    let lenient = limited(trial, trial.executable(), limits.cpu * 3 / 2);
-    let judgement = trial.arena.jury.judge(worker, &lenient, case, Heat::Cold)?;
+pub fn judge_with_margin(tested: &SolutionUnderTest, case: Case) -> Result<Judgement, JudgeError> {
+    let (limits, worker) = (tested.executable().limits, tested.prepared.session.workers.first());
+    let lenient = limited(tested, tested.executable(), limits.cpu * 3 / 2);
+    let judgement = tested.prepared.jury.judge(worker, &lenient, case, Startup::Cold)?;
     if judgement.verdict != Verdict::TimeLimit || judgement.run.cpu < limits.cpu {
         return Ok(judgement);
     }
@@ -89,9 +89,9 @@ fn warmth(executable: &Executable) -> Warm {
     executable.built.program(&executable.limits).warm
 }
 
-fn limited(trial: &Trial, full: &Executable, cpu: Duration) -> Executable {
+fn limited(tested: &SolutionUnderTest, full: &Executable, cpu: Duration) -> Executable {
     let (name, built, limits) = (full.name.clone(), Arc::clone(&full.built), Limits { cpu, ..full.limits });
-    let limited = Executable::new(name, built, limits, &trial.arena.session.crew).unaudited();
+    let limited = Executable::new(name, built, limits, &tested.prepared.session.workers).unaudited();
     full.distrusted().into_iter().for_each(|why| limited.distrust(why));
     limited
 }

@@ -5,13 +5,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::feed::Order;
 use crate::exec::Worker;
-use crate::input::search::{Generator, Plan};
+use crate::input::generate::{Generator, Plan};
 use crate::input::{self, Coverage, Input};
 use crate::judge::{Answer, Case, Judgement, digest};
 use crate::problem::{Expectation, Verdict, clean_case};
 use crate::spec::Spec;
+use crate::workflow::solution_under_test::SolutionUnderTest;
 use crate::workflow::stored::tidy_input;
-use crate::workflow::trial::Trial;
 use crate::workflow::{Cost, SetupError, Shard};
 
 /// Shards split inputs up to this size by content, so that none runs another's. Larger ones
@@ -25,7 +25,7 @@ type TextAndValues = (Vec<u8>, Option<Input>);
 
 /// All that stays the same through a search.
 pub struct Setting<'a> {
-    pub trial: &'a Trial<'a>,
+    pub tested: &'a SolutionUnderTest<'a>,
     pub spec: Option<&'a Spec>,
     pub expectation: &'a Expectation,
     pub shard: Shard,
@@ -71,14 +71,14 @@ pub struct Incident {
 
 impl<'a> Setting<'a> {
     pub fn new(
-        trial: &'a Trial,
+        tested: &'a SolutionUnderTest,
         spec: Option<&'a Spec>,
         generator: Option<&'a Generator>,
         expectation: &'a Expectation,
         shard: Shard,
     ) -> Self {
         let coverage = Mutex::new(spec.map(Coverage::new));
-        Self { trial, spec, expectation, shard, generator, overlooked: AtomicU32::new(0), coverage }
+        Self { tested, spec, expectation, shard, generator, overlooked: AtomicU32::new(0), coverage }
     }
 
     /// From now on this verdict is no incident, if the expectation allows it and it costs no time.
@@ -127,7 +127,7 @@ impl<'a> Setting<'a> {
         order: &Order,
         made: &Made,
     ) -> Result<Option<Outcome>, SetupError> {
-        Ok(self.trial.arena.jury.objection(worker, &made.text)?.map(|reason| match order {
+        Ok(self.tested.prepared.jury.objection(worker, &made.text)?.map(|reason| match order {
             Order::Seed(seed) => invalid_from_generator(*seed, &reason),
             _ => Outcome::Invalid(SetupError::Description(format!(
                 "the validator rejects the description's inputs: {reason}"
@@ -151,7 +151,7 @@ impl<'a> Setting<'a> {
         let mut answers = Vec::with_capacity(batch.len());
         while goes_on(&ran) {
             let (at, rest) = (ran.len(), &batch[ran.len()..]);
-            if answers.len() == at && !self.trial.is_reference() {
+            if answers.len() == at && !self.tested.is_reference() {
                 answers.extend(self.answers(worker, rest)?);
             }
             let judgements = self.judge(worker, rest, answers.get(at..).unwrap_or_default())?;
@@ -184,10 +184,10 @@ impl<'a> Setting<'a> {
     }
 
     fn run_generator(&self, worker: Worker, seed: u64) -> Result<Result<TextAndValues, Outcome>, SetupError> {
-        let arena = self.trial.arena;
-        let generator = &arena.generators[(seed % arena.generators.len() as u64) as usize];
+        let prepared = self.tested.prepared;
+        let generator = &prepared.generators[(seed % prepared.generators.len() as u64) as usize];
         let output = clean_case(generator.generate(worker, &[&seed.to_string()])?);
-        Ok(match (tidy_input(arena.problem.spec.as_ref(), output), self.spec) {
+        Ok(match (tidy_input(prepared.problem.spec.as_ref(), output), self.spec) {
             ((_, Some(flaw)), _) => Err(invalid_from_generator(seed, &flaw)),
             ((text, None), None) => Ok((text, None)),
             ((text, None), Some(spec)) => {
@@ -203,7 +203,7 @@ impl<'a> Setting<'a> {
         Ok(if inputs.is_empty() {
             vec![Answer::NoReference]
         } else {
-            self.trial.arena.jury.answer_some(worker, &inputs)?
+            self.tested.prepared.jury.answer_some(worker, &inputs)?
         })
     }
 
@@ -214,7 +214,7 @@ impl<'a> Setting<'a> {
         batch: &[(&Order, Made)],
         answers: &[Answer],
     ) -> Result<Vec<Option<Judgement>>, SetupError> {
-        let cases: Vec<Case> = if self.trial.is_reference() {
+        let cases: Vec<Case> = if self.tested.is_reference() {
             batch
                 .iter()
                 .map_while(|(_, made)| made.is_answerable.then_some(Case { input: &made.text, answer: None }))
@@ -230,10 +230,10 @@ impl<'a> Setting<'a> {
             return Ok(vec![None]);
         }
         Ok(self
-            .trial
-            .arena
+            .tested
+            .prepared
             .jury
-            .judge_some(worker, self.trial.executable(), &cases)?
+            .judge_some(worker, self.tested.executable(), &cases)?
             .into_iter()
             .map(Some)
             .collect())
@@ -248,7 +248,7 @@ impl<'a> Setting<'a> {
         let mut cost = judgement.as_ref().map(|judgement| Cost::of(&made.text, &judgement.run));
         let (answer, reference_failure, failure) = match (answer, judgement) {
             (None, Some(own)) if own.passed() => {
-                (Some(self.trial.arena.jury.remember_answer(&made.text, own.run.stdout)), None, None)
+                (Some(self.tested.prepared.jury.remember_answer(&made.text, own.run.stdout)), None, None)
             }
             (None, own) => {
                 cost = None;

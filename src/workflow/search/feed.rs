@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::batch::Setting;
-use crate::input::search::{Explorer, Generator, Observation, Plan};
+use crate::input::generate::{Explorer, Generator, Observation, Plan};
 use crate::input::{self, Enumeration, Input};
 use crate::judge::digest;
 use crate::spec::Spec;
@@ -73,8 +73,8 @@ pub struct Feed {
 
 impl Feed {
     pub fn new(setting: &Setting, generator: Option<Arc<Generator>>, budget: Budget) -> Self {
-        let (arena, options) = (setting.trial.arena, &setting.trial.arena.session.options);
-        let spec = setting.spec.filter(|_| arena.knows_validity()).cloned();
+        let (prepared, options) = (setting.tested.prepared, &setting.tested.prepared.session.options);
+        let spec = setting.spec.filter(|_| prepared.knows_validity()).cloned();
         let explores = spec.is_some() && !options.exhaustive;
         let listing = match &spec {
             Some(spec) if options.exhaustive => Listing::Running(Box::new(input::enumerate(spec))),
@@ -82,7 +82,7 @@ impl Feed {
             None => Listing::Dropped,
         };
         // By language and not by the clock, so that the seed alone decides the inputs.
-        let programs = arena.jury.reference.iter().chain([setting.trial.executable()]);
+        let programs = prepared.jury.reference.iter().chain([setting.tested.executable()]);
         let case_cost = programs.map(|program| start_cost(program.built.pace())).max().unwrap_or_default();
         let first_seed = digest(&options.seed.to_le_bytes()) as u64 % SEED_RANGE;
         Self {
@@ -91,7 +91,7 @@ impl Feed {
                 .filter(|_| explores)
                 .map(|generator| Explorer::new(generator, options.seed).with_case_cost(case_cost)),
             listing,
-            next_seed: (!arena.generators.is_empty() && !options.exhaustive).then_some(first_seed),
+            next_seed: (!prepared.generators.is_empty() && !options.exhaustive).then_some(first_seed),
             orders_given: 0,
             fruitless: [0; 3],
             ceiling: None,

@@ -2,8 +2,8 @@
 
 mod batch;
 mod feed;
-mod ledger;
 mod pipeline;
+mod scheduler;
 mod tally;
 
 use std::sync::Arc;
@@ -11,19 +11,19 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::evidence::{Failure, counterexample};
+use super::counterexample::{Failure, counterexample};
 use super::minimize::minimize;
+use super::solution_under_test::SolutionUnderTest;
 use super::stored::describe;
-use super::trial::Trial;
 use super::{Budget, Counterexample, Ending, Event, SearchSummary, SetupError, Shard};
 use crate::exec;
-use crate::input::{self, search::Generator};
-use crate::judge::{Answer, Case, Executable, Heat, Judgement};
+use crate::input::{self, generate::Generator};
+use crate::judge::{Answer, Case, Executable, Judgement, Startup};
 use crate::problem::{Expectation, Verdict};
 use crate::toolchain::Pace;
 use batch::{Incident, Setting};
 use feed::Feed;
-use ledger::{Halt, Ledger};
+use scheduler::{Halt, Scheduler};
 
 /// A search loses at most this many time limits to failures that do not end it.
 const MOST_SETBACKS: u32 = 25;
@@ -42,55 +42,55 @@ pub struct Searched {
 
 /// Searches until a failure that meets or breaks `expectation`, and shrinks that.
 pub fn search(
-    trial: &Trial,
+    tested: &SolutionUnderTest,
     expectation: &Expectation,
     budget: Budget,
     shard: Shard,
 ) -> Result<Searched, SetupError> {
     let started = Instant::now();
-    let spec = trial.search_spec()?;
-    let generator = spec.clone().map(|spec| trial.generator(spec).map(Arc::new)).transpose()?;
-    if trial.arena.generators.is_empty() && !trial.arena.session.options.exhaustive {
+    let spec = tested.search_spec()?;
+    let generator = spec.clone().map(|spec| tested.generator(spec).map(Arc::new)).transpose()?;
+    if tested.prepared.generators.is_empty() && !tested.prepared.session.options.exhaustive {
         generator.as_deref().map(Generator::prove_satisfiable).transpose()?;
     }
-    let setting = Setting::new(trial, spec.as_ref(), generator.as_deref(), expectation, shard);
+    let setting = Setting::new(tested, spec.as_ref(), generator.as_deref(), expectation, shard);
     if generator.as_ref().is_none_or(|generator| generator.least_size() <= LARGEST_SMALLEST_INPUT) {
         try_reference_on_smallest_input(&setting)?;
     }
     loop {
-        let trusted = trusted_programs(trial);
+        let trusted = trusted_programs(tested);
         let mut search = Search::new(&setting, generator.clone(), budget, started);
         let ending = search.run(trusted);
-        trial.arena.jury.reference.iter().for_each(|reference| reference.patience.restore());
+        tested.prepared.jury.reference.iter().for_each(|reference| reference.reference_timeout.restore());
         let ending = ending?;
-        if trusted_programs(trial) == trusted || matches!(ending, Ending::Refuted | Ending::Interrupted) {
+        if trusted_programs(tested) == trusted || matches!(ending, Ending::Refuted | Ending::Interrupted) {
             return search.conclude(ending);
         }
         // Warm runs that passed prove nothing now, so the search starts again.
-        trial.arena.jury.memo.forget_all();
+        tested.prepared.jury.memo.forget_all();
     }
 }
 
-fn programs<'a>(trial: &'a Trial) -> impl Iterator<Item = &'a Executable> {
-    trial.arena.jury.members().chain([trial.executable()])
+fn programs<'a>(tested: &'a SolutionUnderTest) -> impl Iterator<Item = &'a Executable> {
+    tested.prepared.jury.members().chain([tested.executable()])
 }
 
-fn trusted_programs(trial: &Trial) -> usize {
-    programs(trial).filter(|program| program.distrusted().is_none()).count()
+fn trusted_programs(tested: &SolutionUnderTest) -> usize {
+    programs(tested).filter(|program| program.distrusted().is_none()).count()
 }
 
 fn try_reference_on_smallest_input(setting: &Setting) -> Result<(), SetupError> {
-    let arena = setting.trial.arena;
-    let (Some(reference), Some(spec)) = (&arena.jury.reference, setting.spec) else { return Ok(()) };
-    let Some(smallest) = input::enumerate(spec).next().filter(|_| arena.knows_validity()) else {
+    let prepared = setting.tested.prepared;
+    let (Some(reference), Some(spec)) = (&prepared.jury.reference, setting.spec) else { return Ok(()) };
+    let Some(smallest) = input::enumerate(spec).next().filter(|_| prepared.knows_validity()) else {
         return Ok(());
     };
-    let worker = arena.session.crew.first();
-    if arena.jury.objection(worker, &smallest)?.is_some() {
+    let worker = prepared.session.workers.first();
+    if prepared.jury.objection(worker, &smallest)?.is_some() {
         return Ok(());
     }
-    if let Answer::Failed(_) = arena.jury.answer(worker, &smallest, Heat::Warm)?
-        && let Answer::Failed(failure) = arena.jury.answer(worker, &smallest, Heat::Cold)?
+    if let Answer::Failed(_) = prepared.jury.answer(worker, &smallest, Startup::Warm)?
+        && let Answer::Failed(failure) = prepared.jury.answer(worker, &smallest, Startup::Cold)?
     {
         let (name, input) = (&reference.name, String::from_utf8_lossy(&smallest));
         let message = format!(
@@ -104,7 +104,7 @@ fn try_reference_on_smallest_input(setting: &Setting) -> Result<(), SetupError> 
 
 struct Search<'a> {
     setting: &'a Setting<'a>,
-    ledger: Ledger,
+    scheduler: Scheduler,
     /// With the number of the case.
     failures: Vec<(u64, Failure)>,
     /// The time lost to failures that did not end it.
@@ -122,10 +122,10 @@ impl<'a> Search<'a> {
     ) -> Self {
         let feed = Feed::new(setting, generator, budget);
         let budget = Budget { cases: budget.cases.map(|cases| setting.shard.share_of(cases)), ..budget };
-        let ledger = Ledger::new(feed, budget, started);
+        let scheduler = Scheduler::new(feed, budget, started);
         Self {
             setting,
-            ledger,
+            scheduler,
             failures: Vec::new(),
             lost: Duration::ZERO,
             first_reference_failure: None,
@@ -134,14 +134,15 @@ impl<'a> Search<'a> {
     }
 
     fn run(&mut self, trusted: usize) -> Result<Ending, SetupError> {
-        let trial = self.setting.trial;
-        let is_sound = || trusted_programs(trial) == trusted;
-        while is_sound() && self.lost < trial.executable().limits.cpu * MOST_SETBACKS {
-            let step = pipeline::run(self.setting, &mut self.ledger, &is_sound).and_then(|halt| match halt {
-                Some(Halt::End(ending)) => Ok(Some(ending)),
-                Some(Halt::Incident(incident)) => self.look_into(incident),
-                None => Ok(None),
-            });
+        let tested = self.setting.tested;
+        let is_sound = || trusted_programs(tested) == trusted;
+        while is_sound() && self.lost < tested.executable().limits.cpu * MOST_SETBACKS {
+            let step =
+                pipeline::run(self.setting, &mut self.scheduler, &is_sound).and_then(|halt| match halt {
+                    Some(Halt::End(ending)) => Ok(Some(ending)),
+                    Some(Halt::Incident(incident)) => self.look_into(incident),
+                    None => Ok(None),
+                });
             match step {
                 Ok(Some(ending)) => return Ok(ending),
                 Ok(None) => {}
@@ -156,10 +157,10 @@ impl<'a> Search<'a> {
     /// Deals with an incident while nothing else runs. It ends the search if it refutes the solution.
     fn look_into(&mut self, incident: Incident) -> Result<Option<Ending>, SetupError> {
         let Incident { input, origin, reference_failure, answer, judgement } = incident;
-        let (trial, number) = (self.setting.trial, self.ledger.tally.cases);
+        let (tested, number) = (self.setting.tested, self.scheduler.tally.cases);
         if let Some(failure) = reference_failure {
             self.lost += failure.run.cpu.max(failure.run.wall / 3);
-            self.ledger.retreat(origin.as_deref(), &failure);
+            self.scheduler.retreat(origin.as_deref(), &failure);
             self.lose_patience(&failure);
             self.first_reference_failure.get_or_insert(failure);
         }
@@ -169,10 +170,12 @@ impl<'a> Search<'a> {
             self.warn("a generated input was invalid and was passed over; this is a fault of refute");
             return Ok(None);
         }
-        let (jury, worker) = (&trial.arena.jury, trial.arena.session.crew.first());
+        let (jury, worker) = (&tested.prepared.jury, tested.prepared.session.workers.first());
         let answer = match (answer, &jury.reference) {
             (Some(warm), Some(reference)) if seen.verdict == Verdict::WrongAnswer => {
-                let Answer::Given(cold) = jury.answer(worker, &input, Heat::Cold)? else { return Ok(None) };
+                let Answer::Given(cold) = jury.answer(worker, &input, Startup::Cold)? else {
+                    return Ok(None);
+                };
                 if cold != warm {
                     reference.distrust(Executable::DIFFERS_WARM);
                     return Ok(None);
@@ -184,14 +187,14 @@ impl<'a> Search<'a> {
         let was_time_out = seen.verdict == Verdict::TimeLimit;
         let judgement = jury.confirm(
             worker,
-            trial.executable(),
+            tested.executable(),
             Case { input: &input, answer: answer.as_deref() },
             *seen,
         )?;
         let verdict = judgement.verdict;
         let goes_on = self.setting.expectation.passes_over(verdict);
         if goes_on && (was_time_out || judgement.passed()) {
-            self.lost += trial.executable().limits.cpu;
+            self.lost += tested.executable().limits.cpu;
         }
         if judgement.passed() && was_time_out {
             self.warn("it came close to the time limit: a run that broke it passed when it was run alone");
@@ -208,9 +211,9 @@ impl<'a> Search<'a> {
     /// Only the explorer can keep to smaller inputs, so only there does a shorter limit help.
     fn lose_patience(&self, failure: &Judgement) {
         let is_slow = matches!(failure.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
-        let reference = self.setting.trial.arena.jury.reference.as_ref();
-        if let Some(reference) = reference.filter(|_| is_slow && self.ledger.feed.ceiling().is_some()) {
-            reference.patience.shorten(match reference.built.pace() {
+        let reference = self.setting.tested.prepared.jury.reference.as_ref();
+        if let Some(reference) = reference.filter(|_| is_slow && self.scheduler.feed.ceiling().is_some()) {
+            reference.reference_timeout.shorten(match reference.built.pace() {
                 Pace::Native => PATIENCE_WITH_NATIVE,
                 Pace::Jvm | Pace::Other => PATIENCE_WITH_OTHERS,
             });
@@ -224,17 +227,17 @@ impl<'a> Search<'a> {
     }
 
     fn conclude(mut self, ending: Ending) -> Result<Searched, SetupError> {
-        let trial = self.setting.trial;
-        let mut summary = self.ledger.summary(self.setting, ending);
+        let tested = self.setting.tested;
+        let mut summary = self.scheduler.summary(self.setting, ending);
         if !matches!(ending, Ending::Refuted | Ending::Interrupted) {
             self.refuse_an_empty_search(&summary)?;
             self.add_warnings(&summary);
         }
-        for program in programs(trial) {
+        for program in programs(tested) {
             let (mode, why) = program.mode();
             let why = why.map(|why| format!(", because {why}")).unwrap_or_default();
-            trial
-                .arena
+            tested
+                .prepared
                 .session
                 .events
                 .emit(Event::Detail(&format!("{} ran in {mode} mode{why}", program.name)));
@@ -242,7 +245,7 @@ impl<'a> Search<'a> {
                 .built
                 .notes()
                 .iter()
-                .for_each(|note| trial.arena.session.events.emit(Event::Detail(note)));
+                .for_each(|note| tested.prepared.session.events.emit(Event::Detail(note)));
             if let Some(why) = program.distrusted() {
                 self.warn(&format!("{} was run cold, because {why}", program.name));
             }
@@ -253,25 +256,25 @@ impl<'a> Search<'a> {
     }
 
     fn present(&self, number: u64, failure: &Failure) -> Result<Counterexample, SetupError> {
-        let (trial, expectation, verdict) =
-            (self.setting.trial, self.setting.expectation, failure.judgement.verdict);
+        let (tested, expectation, verdict) =
+            (self.setting.tested, self.setting.expectation, failure.judgement.verdict);
         // A solution that is known to be slow has no small counterexample worth waiting for.
         let is_known_slow = verdict == Verdict::TimeLimit && expectation.permits(verdict);
         let mut found = if is_known_slow || expectation.passes_over(verdict) || exec::interrupted() {
-            counterexample(trial, failure)
+            counterexample(tested, failure)
         } else {
-            minimize(trial, failure)?
+            minimize(tested, failure)?
         };
-        if failure.answer.is_none() && trial.arena.jury.reference.is_some() && found.expected.is_none() {
+        if failure.answer.is_none() && tested.prepared.jury.reference.is_some() && found.expected.is_none() {
             found.notes.push("the reference gave no answer for this input".to_owned());
         }
         found.number = Some(number);
         let shard = self.setting.shard;
-        let mut flags = self.ledger.feed.repeat_flags();
+        let mut flags = self.scheduler.feed.repeat_flags();
         if shard != Shard::WHOLE {
             flags.extend(["--shard".to_owned(), shard.to_string()]);
         }
-        found.again = trial.command_line("stress", &flags);
+        found.again = tested.command_line("stress", &flags);
         Ok(found)
     }
 
@@ -284,7 +287,7 @@ impl<'a> Search<'a> {
                 format!("the reference answered none of the generated inputs: {}", describe(failure));
             return Err(SetupError::Reference(message));
         }
-        match &self.ledger.first_rejection {
+        match &self.scheduler.first_rejection {
             Some(error) if summary.cases == 0 => Err(error.clone()),
             _ if summary.cases == 0 && summary.ending == Ending::GaveUp && self.setting.shard.count == 1 => {
                 Err(SetupError::Usage("no generated input meets the conditions".to_owned()))
@@ -294,24 +297,25 @@ impl<'a> Search<'a> {
     }
 
     fn add_warnings(&mut self, summary: &SearchSummary) {
-        let trial = self.setting.trial;
+        let tested = self.setting.tested;
         if let Some(failure) = &self.first_reference_failure {
             let (verdict, unanswered) = (failure.verdict.in_words(), summary.unanswered);
-            let stay = self.ledger.feed.ceiling().map(|ceiling| format!(", so the search kept to {ceiling}"));
-            let rest = if trial.is_reference() { "" } else { ", and were run only for crashes and limits" };
+            let stay =
+                self.scheduler.feed.ceiling().map(|ceiling| format!(", so the search kept to {ceiling}"));
+            let rest = if tested.is_reference() { "" } else { ", and were run only for crashes and limits" };
             self.warn(&format!(
                 "the reference cannot manage every input ({verdict}){}; {unanswered} inputs had no answer{rest}",
                 stay.unwrap_or_default()
             ));
         }
-        if let Some(error @ SetupError::Tool { .. }) = &self.ledger.first_rejection {
+        if let Some(error @ SetupError::Tool { .. }) = &self.scheduler.first_rejection {
             self.warn(&format!("{error}; such inputs were not run"));
         }
-        if summary.cases == 1 && summary.ending == Ending::GaveUp && !trial.arena.generators.is_empty() {
+        if summary.cases == 1 && summary.ending == Ending::GaveUp && !tested.prepared.generators.is_empty() {
             self.warn("the generator ignores its seed: it gave the same input every time. The seed is its last argument");
         } else if summary.distinct_answers == 1
             && summary.cases - summary.unanswered > 1
-            && trial.arena.jury.interactor.is_none()
+            && tested.prepared.jury.interactor.is_none()
         {
             self.warn("all answers were the same, so a program that always prints that one would pass");
         }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::batch::{Made, Outcome, Setting};
 use super::feed::Order;
-use super::ledger::{Halt, Ledger};
+use super::scheduler::{Halt, Scheduler};
 use crate::exec::{self, Recycling, Worker};
 use crate::workflow::{Ending, SetupError};
 
@@ -18,12 +18,12 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 /// `None` means that nothing came of it and it should be called again, unless `is_sound` has turned false.
 pub fn run(
     setting: &Setting,
-    ledger: &mut Ledger,
+    scheduler: &mut Scheduler,
     is_sound: &(dyn Fn() -> bool + Sync),
 ) -> Result<Option<Halt>, SetupError> {
-    ledger.rewind();
-    let deadline = ledger.budget.time.map(|time| ledger.started + time);
-    let state = Mutex::new(State { ledger, halt: None, reported: Instant::now() });
+    scheduler.rewind();
+    let deadline = scheduler.budget.time.map(|time| scheduler.started + time);
+    let state = Mutex::new(State { scheduler, halt: None, reported: Instant::now() });
     let pipeline = Pipeline {
         setting,
         state,
@@ -33,18 +33,18 @@ pub fn run(
         is_sound,
     };
     std::thread::scope(|scope| {
-        for worker in setting.trial.arena.session.crew.workers() {
+        for worker in setting.tested.prepared.session.workers.workers() {
             let pipeline = &pipeline;
             scope.spawn(move || pipeline.work(worker));
         }
     });
     let is_late = pipeline.is_late();
-    let State { ledger, halt, .. } = pipeline.state.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let State { scheduler, halt, .. } = pipeline.state.into_inner().unwrap_or_else(PoisonError::into_inner);
     match halt {
         Some(halt) => halt.map(Some),
         None if exec::interrupted() => Err(SetupError::Interrupted),
         None if is_late => {
-            Ok(Some(ledger.take_in_the_rest().map_or(Halt::End(Ending::Time), Halt::Incident)))
+            Ok(Some(scheduler.take_in_the_rest().map_or(Halt::End(Ending::Time), Halt::Incident)))
         }
         None => Ok(None),
     }
@@ -61,7 +61,7 @@ struct Pipeline<'a> {
 }
 
 struct State<'a> {
-    ledger: &'a mut Ledger,
+    scheduler: &'a mut Scheduler,
     halt: Option<Result<Halt, SetupError>>,
     reported: Instant,
 }
@@ -99,11 +99,11 @@ impl<'a> Pipeline<'a> {
     fn next_batch(&self, most: usize) -> Option<(u64, Vec<Order>)> {
         let mut state = self.lock();
         while state.halt.is_none() && self.barrier.load(Ordering::Relaxed) == u64::MAX {
-            if let Some(ending) = state.ledger.ending().filter(|_| state.ledger.is_idle()) {
+            if let Some(ending) = state.scheduler.ending().filter(|_| state.scheduler.is_idle()) {
                 state.halt = Some(Ok(Halt::End(ending)));
             } else if !self.may_run(0) {
                 break;
-            } else if let Some(batch) = state.ledger.hand_out(most) {
+            } else if let Some(batch) = state.scheduler.hand_out(most) {
                 return Some(batch);
             } else {
                 state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
@@ -120,7 +120,7 @@ impl<'a> Pipeline<'a> {
         }
         let mut state = self.lock();
         for (place, input) in (first..).zip(&mut inputs) {
-            if input.as_ref().is_ok_and(|made| !state.ledger.claim(place, made.hash)) {
+            if input.as_ref().is_ok_and(|made| !state.scheduler.claim(place, made.hash)) {
                 *input = Err(Outcome::Skipped);
             }
         }
@@ -150,7 +150,7 @@ impl<'a> Pipeline<'a> {
         let mut state = self.lock();
         if state.halt.is_none() {
             state.halt = outcomes
-                .map(|outcomes| state.ledger.take_in(first, outcomes).map(Halt::Incident))
+                .map(|outcomes| state.scheduler.take_in(first, outcomes).map(Halt::Incident))
                 .transpose();
         }
         if state.halt.is_some() {
@@ -158,10 +158,10 @@ impl<'a> Pipeline<'a> {
         }
         if state.reported.elapsed() >= PROGRESS_INTERVAL {
             state.reported = Instant::now();
-            let (cases, time) = (state.ledger.tally.cases, state.ledger.started.elapsed());
+            let (cases, time) = (state.scheduler.tally.cases, state.scheduler.started.elapsed());
             let detail = format!("{cases} cases, {:.0} a second", cases as f64 / time.as_secs_f64());
-            let (trial, fraction) = (self.setting.trial, state.ledger.budget.fraction_used(cases, time));
-            trial.arena.session.progress(&trial.short_name(), fraction, &detail);
+            let (tested, fraction) = (self.setting.tested, state.scheduler.budget.fraction_used(cases, time));
+            tested.prepared.session.progress(&tested.short_name(), fraction, &detail);
         }
         drop(state);
         self.changed.notify_all();

@@ -1,22 +1,22 @@
 //! Reads stored cases and runs a solution on them.
 
-mod leash;
+mod check_reference;
 mod run;
-mod vouch;
+mod timeout_after_tle;
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use super::arena::Arena;
+use super::prepared_problem::PreparedProblem;
 use super::{Session, SetupError};
 use crate::exec::Worker;
 use crate::input;
-use crate::judge::{Answer, Heat, Judgement, digest};
+use crate::judge::{Answer, Judgement, Startup, digest};
 use crate::problem::{Problem, StoredCase, read_case};
 use crate::spec::Spec;
 
-pub use leash::{Leash, cut_short};
 pub use run::Record;
+pub use timeout_after_tle::{TimeoutAfterTle, cut_short};
 
 pub struct LoadedCase {
     pub name: String,
@@ -36,7 +36,7 @@ pub fn load_cases(
     problem: &Problem,
     cases: &[StoredCase],
 ) -> Result<Vec<LoadedCase>, SetupError> {
-    session.crew.try_map(cases, |_, case| LoadedCase::load(problem.spec.as_ref(), case))
+    session.workers.try_map(cases, |_, case| LoadedCase::load(problem.spec.as_ref(), case))
 }
 
 /// An input as a judge would hold it, and how it breaks the description if it does.
@@ -75,24 +75,28 @@ impl LoadedCase {
     }
 
     /// The stored answer, or else the reference's.
-    pub fn answer(&self, arena: &Arena, worker: Worker) -> Result<Option<Arc<[u8]>>, SetupError> {
+    pub fn answer(
+        &self,
+        prepared: &PreparedProblem,
+        worker: Worker,
+    ) -> Result<Option<Arc<[u8]>>, SetupError> {
         if let Some(known) =
             self.stored_answer.as_ref().map(|_| &self.stored_answer).or(self.reference_answer.get())
         {
             return Ok(known.clone());
         }
-        let problem = arena.problem;
+        let problem = prepared.problem;
         let name = problem.name_of(&self.path);
         let reference_spec =
             problem.spec_where(problem.reference.iter().flat_map(|reference| &reference.condition))?;
         let lack = match self
             .fits(reference_spec.as_ref())
-            .then(|| arena.jury.answer(worker, &self.input, Heat::Cold))
+            .then(|| prepared.jury.answer(worker, &self.input, Startup::Cold))
         {
             Some(Ok(Answer::Given(text))) => {
                 return Ok(self.reference_answer.get_or_init(|| Some(text)).clone());
             }
-            Some(Ok(Answer::NoReference)) if arena.jury.interactor.is_some() => return Ok(None),
+            Some(Ok(Answer::NoReference)) if prepared.jury.interactor.is_some() => return Ok(None),
             Some(Ok(Answer::NoReference)) => "there is no reference to give one".to_owned(),
             Some(Ok(Answer::Failed(failure))) => format!("the reference fails on it: {}", describe(&failure)),
             Some(Err(error)) => return Err(error.into()),
@@ -102,7 +106,7 @@ impl LoadedCase {
         if !self.is_regression() {
             return Err(SetupError::Reference(format!("{name} has no stored answer, and {lack}")));
         }
-        arena.warn(format!("{name} can show only crashes and limits: it has no answer, and {lack}"));
+        prepared.warn(format!("{name} can show only crashes and limits: it has no answer, and {lack}"));
         Ok(self.reference_answer.get_or_init(|| None).clone())
     }
 }

@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Leash, LoadedCase};
+use super::{LoadedCase, TimeoutAfterTle};
 use crate::exec::{Limits, Worker};
-use crate::judge::{Case, Executable, Heat, Judgement, digest};
+use crate::judge::{Case, Executable, Judgement, Startup, digest};
 use crate::problem::{Verdict, shown};
-use crate::workflow::evidence::{Failure, counterexample};
-use crate::workflow::trial::Trial;
+use crate::workflow::counterexample::{Failure, counterexample};
+use crate::workflow::solution_under_test::SolutionUnderTest;
 use crate::workflow::{CaseRun, Cost, Counterexample, SetupError, Shard, SolutionResult};
 
 /// A failing stored case of more tokens than this is worth shrinking.
@@ -28,16 +28,16 @@ pub struct Record {
 /// A verdict in a group. One confirmed failure of a kind is evidence enough; later ones are only counted.
 type Kind<'a> = (Verdict, Option<&'a str>);
 
-impl<'a> Trial<'a> {
+impl<'a> SolutionUnderTest<'a> {
     /// The stored cases that are this solution's to run, on this shard.
     pub fn stored_cases(&self) -> Vec<&'a LoadedCase> {
-        self.stored_cases_in(self.arena.session.options.shard.unwrap_or(Shard::WHOLE))
+        self.stored_cases_in(self.prepared.session.options.shard.unwrap_or(Shard::WHOLE))
     }
 
     pub fn stored_cases_in(&self, shard: Shard) -> Vec<&'a LoadedCase> {
         // The offset spreads problems with few cases over all shards.
-        let offset = digest(self.arena.problem.id.as_bytes()) as u32;
-        let numbered = (u64::from(offset)..).zip(&self.arena.stored);
+        let offset = digest(self.prepared.problem.id.as_bytes()) as u32;
+        let numbered = (u64::from(offset)..).zip(&self.prepared.stored);
         numbered
             .filter(|(number, case)| shard.owns(*number) && case.fits(self.spec.as_ref()))
             .map(|(_, case)| case)
@@ -52,18 +52,18 @@ impl<'a> Trial<'a> {
         known: impl Fn(&LoadedCase) -> Option<Record> + Sync,
         result: &mut SolutionResult,
     ) -> Result<Vec<Record>, SetupError> {
-        self.run_stored_on(Leash::none(), cases, known, result)
+        self.run_stored_on(TimeoutAfterTle::none(), cases, known, result)
     }
 
     pub fn run_stored_on(
         &self,
-        leash: Leash,
+        leash: TimeoutAfterTle,
         cases: &[&LoadedCase],
         known: impl Fn(&LoadedCase) -> Option<Record> + Sync,
         result: &mut SolutionResult,
     ) -> Result<Vec<Record>, SetupError> {
         let mut course = Course {
-            trial: self,
+            tested: self,
             cases,
             known: &known,
             leash,
@@ -82,7 +82,7 @@ impl<'a> Trial<'a> {
 
     /// Adds what depends on where the case is stored, which a remembered failure cannot know.
     fn placed(&self, mut failure: Counterexample, case: &LoadedCase, group: Option<&str>) -> Counterexample {
-        let (problem, path) = (self.arena.problem, shown(&case.path));
+        let (problem, path) = (self.prepared.problem, shown(&case.path));
         let has_loose_spaces =
             case.input.ends_with(b"\n\n") || case.input.windows(2).any(|pair| pair == b" \n");
         failure
@@ -93,7 +93,8 @@ impl<'a> Trial<'a> {
                 "this input has trailing spaces or blank lines at its end, which may be the cause".into(),
             );
         }
-        let can_shrink = self.arena.jury.reference.is_some() && !self.is_reference() && case.flaw.is_none();
+        let can_shrink =
+            self.prepared.jury.reference.is_some() && !self.is_reference() && case.flaw.is_none();
         failure.again = if can_shrink && failure.tokens > READABLE_TOKENS {
             self.command_line("shrink", &["--from".to_owned(), path])
         } else {
@@ -110,10 +111,10 @@ struct Attempt {
 
 /// One solution's way through its cases: side by side on all workers, then accounted for in case order.
 struct Course<'a> {
-    trial: &'a Trial<'a>,
+    tested: &'a SolutionUnderTest<'a>,
     cases: &'a [&'a LoadedCase],
     known: &'a (dyn Fn(&LoadedCase) -> Option<Record> + Sync),
-    leash: Leash,
+    leash: TimeoutAfterTle,
     /// The solution under the leash's time limit.
     leashed: OnceLock<Executable>,
     attempts: Vec<OnceLock<Result<Attempt, SetupError>>>,
@@ -132,7 +133,8 @@ impl<'a> Course<'a> {
                 let tightens = |verdict| self.leash.is_tightened_by(result, self.group(place), verdict);
                 attempt.as_ref().map_or(true, |attempt| tightens(attempt.record.verdict))
             };
-            let done = self.trial.arena.session.crew.map_until(&places, must_pause, |&pause| pause).len();
+            let done =
+                self.tested.prepared.session.workers.map_until(&places, must_pause, |&pause| pause).len();
             for &place in &places[..done] {
                 let attempt = self.attempts[place].take().expect("every case up to the pause was attempted");
                 self.account_for(place, attempt?, result)?;
@@ -142,23 +144,27 @@ impl<'a> Course<'a> {
     }
 
     fn attempt(&self, worker: Worker, place: usize, result: &SolutionResult) -> Result<Attempt, SetupError> {
-        let (trial, case, group) = (self.trial, self.cases[place], self.group(place));
+        let (tested, case, group) = (self.tested, self.cases[place], self.group(place));
         let is_leashed = self.leash.holds(result, group);
         if let Some(record) = (self.known)(case).filter(|it| is_leashed || it.verdict != Verdict::Skipped) {
             return Ok(Attempt { record, is_reused: true });
         }
-        trial.arena.session.progress(&trial.short_name(), place as f64 / self.cases.len() as f64, &case.name);
+        tested.prepared.session.progress(
+            &tested.short_name(),
+            place as f64 / self.cases.len() as f64,
+            &case.name,
+        );
         let answer = self.answer_to(worker, case)?;
-        let executable = if is_leashed { self.leashed() } else { trial.executable() };
+        let executable = if is_leashed { self.leashed() } else { tested.executable() };
         let question = Case { input: &case.input, answer: answer.as_deref() };
-        let judgement = trial.arena.jury.judge(worker, executable, question, Heat::Cold)?;
+        let judgement = tested.prepared.jury.judge(worker, executable, question, Startup::Cold)?;
         let (verdict, cost) = (judgement.verdict, Cost::of(&case.input, &judgement.run));
         if verdict.is_failure() {
             let mut earliest = self.earliest();
             if earliest.get(&(verdict, group)).is_none_or(|(earlier, _)| *earlier > place) {
                 earliest.insert((verdict, group), (place, judgement));
             }
-        } else if trial.is_reference() && case.stored_answer.is_none() {
+        } else if tested.is_reference() && case.stored_answer.is_none() {
             let _ = case.reference_answer.set(Some(judgement.run.stdout.into()));
         }
         Ok(Attempt { record: Record { verdict, cost, failure: None }, is_reused: false })
@@ -188,7 +194,7 @@ impl<'a> Course<'a> {
                 (run.verdict, run.cost) = (record.verdict, record.cost);
             }
             self.confirmed.insert((run.verdict, group));
-            let failure = record.failure.clone().map(|failure| self.trial.placed(failure, case, group));
+            let failure = record.failure.clone().map(|failure| self.tested.placed(failure, case, group));
             result.other_failures.extend(failure);
         }
         self.leash.learn(result, &run);
@@ -199,37 +205,37 @@ impl<'a> Course<'a> {
     }
 
     fn confirm(&self, place: usize, verdict: Verdict) -> Result<Record, SetupError> {
-        let (trial, case) = (self.trial, self.cases[place]);
-        let (jury, worker) = (&trial.arena.jury, trial.arena.session.crew.first());
+        let (tested, case) = (self.tested, self.cases[place]);
+        let (jury, worker) = (&tested.prepared.jury, tested.prepared.session.workers.first());
         let seen = self.earliest().remove(&(verdict, self.group(place))).filter(|(at, _)| *at == place);
         let answer = self.answer_to(worker, case)?;
         let question = Case { input: &case.input, answer: answer.as_deref() };
         let judgement = match seen {
-            Some((_, seen)) => jury.confirm(worker, trial.executable(), question, seen)?,
-            None => jury.judge(worker, trial.executable(), question, Heat::Cold)?,
+            Some((_, seen)) => jury.confirm(worker, tested.executable(), question, seen)?,
+            None => jury.judge(worker, tested.executable(), question, Startup::Cold)?,
         };
         let (verdict, cost) = (judgement.verdict, Cost::of(&case.input, &judgement.run));
         let failure = Failure { input: case.input.clone(), answer, judgement };
-        Ok(Record { verdict, cost, failure: verdict.is_failure().then(|| counterexample(trial, &failure)) })
+        Ok(Record { verdict, cost, failure: verdict.is_failure().then(|| counterexample(tested, &failure)) })
     }
 
     fn answer_to(&self, worker: Worker, case: &LoadedCase) -> Result<Option<Arc<[u8]>>, SetupError> {
-        if self.trial.is_reference() {
+        if self.tested.is_reference() {
             Ok(case.stored_answer.clone())
         } else {
-            case.answer(self.trial.arena, worker)
+            case.answer(self.tested.prepared, worker)
         }
     }
 
     fn group(&self, place: usize) -> Option<&'a str> {
-        self.trial.arena.problem.group_of(&self.cases[place].name).map(|group| group.name.as_str())
+        self.tested.prepared.problem.group_of(&self.cases[place].name).map(|group| group.name.as_str())
     }
 
     fn leashed(&self) -> &Executable {
         self.leashed.get_or_init(|| {
-            let Executable { name, built, limits, .. } = self.trial.executable();
+            let Executable { name, built, limits, .. } = self.tested.executable();
             let limits = Limits { cpu: Duration::from_secs_f64(self.leash.limit_ms / 1000.0), ..*limits };
-            Executable::new(name.clone(), Arc::clone(built), limits, &self.trial.arena.session.crew)
+            Executable::new(name.clone(), Arc::clone(built), limits, &self.tested.prepared.session.workers)
         })
     }
 

@@ -7,7 +7,7 @@ use crate::judge::digest;
 use crate::problem::{Checker, Problem, Solution, StoredCase, Tool, files_under, relative_to};
 use crate::spec::Source;
 use crate::workflow::Session;
-use crate::workflow::arena::fingerprint;
+use crate::workflow::prepared_problem::fingerprint;
 
 /// Of a file, or of all the files in a folder. One that cannot be read fails later, by name.
 pub fn source_fingerprint(path: &Path) -> String {
@@ -40,7 +40,7 @@ pub fn shard_fingerprint(session: &Session, problem: &Problem, cases: &[StoredCa
     let tools = problem.interactor.iter().chain(&problem.generators).chain(&problem.validators);
     let solutions = problem.reference.iter().chain(&problem.solutions);
     let programs: Vec<String> = tools.map(tool).chain(solutions.map(solution)).collect();
-    let cases = session.crew.map(cases, |_, case| {
+    let cases = session.workers.map(cases, |_, case| {
         (case.name.clone(), source_fingerprint(&case.input), case.answer.as_deref().map(source_fingerprint))
     });
     let description = problem.spec.as_ref().map(|spec| spec.text());

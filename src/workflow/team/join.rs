@@ -32,7 +32,7 @@ pub fn join(parts: Vec<Part>, extent: Extent) -> Report {
         let extent = if problem.error.is_some() { Extent::Part } else { extent };
         problem.solutions.iter_mut().for_each(|solution| conclude(solution, extent));
     }
-    whole.settle();
+    whole.aggregate();
     whole
 }
 
@@ -93,7 +93,7 @@ fn conclude(solution: &mut SolutionResult, extent: Extent) {
     if solution.is_decided_by_stored_cases() {
         solution.search = None;
     }
-    solution.settle(extent);
+    solution.aggregate(extent);
 }
 
 fn add_search(whole: &mut SearchSummary, part: SearchSummary) {

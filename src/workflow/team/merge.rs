@@ -40,7 +40,7 @@ pub fn merge(paths: &[PathBuf], no_skip: bool) -> Result<Report, SetupError> {
     parts.sort_by_key(|part| part.shard.index);
     let mut report = join(parts, Extent::Whole);
     report.refuse_skips(no_skip);
-    report.settle();
+    report.aggregate();
     Ok(report)
 }
 

@@ -5,15 +5,15 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::specimen::Specimen;
+use super::weighed_case::WeighedCase;
 use crate::input;
-use crate::judge::Heat;
+use crate::judge::Startup;
 use crate::problem::{Expectation, Solution, Verdict};
 use crate::toolchain::Flavour;
-use crate::workflow::arena::Arena;
-use crate::workflow::evidence::Failure;
+use crate::workflow::counterexample::Failure;
+use crate::workflow::prepared_problem::PreparedProblem;
 use crate::workflow::session::BuildOrder;
-use crate::workflow::trial::Trial;
+use crate::workflow::solution_under_test::SolutionUnderTest;
 use crate::workflow::{Session, SetupError, milliseconds};
 
 /// A wrong solution is to be stopped by this many cases. After that it is spared the costly ones.
@@ -23,7 +23,7 @@ pub const STOPS_WANTED: usize = 2;
 pub struct Exhibit<'a> {
     pub name: String,
     pub group: Option<&'a str>,
-    pub specimen: &'a Specimen,
+    pub specimen: &'a WeighedCase,
 }
 
 #[derive(Default)]
@@ -82,30 +82,30 @@ pub fn build_all(session: &Session, problem: &crate::problem::Problem) {
 }
 
 /// The solutions, other than the reference, that give a program.
-pub fn contestants<'a>(arena: &'a Arena<'a>) -> Result<Vec<Trial<'a>>, SetupError> {
-    let mut trials = Vec::new();
-    for solution in &arena.problem.solutions {
-        let unbuilt = match Trial::begin(arena, solution)? {
-            Ok(trial) => {
-                trials.push(trial);
+pub fn contestants<'a>(prepared: &'a PreparedProblem<'a>) -> Result<Vec<SolutionUnderTest<'a>>, SetupError> {
+    let mut tested_solutions = Vec::new();
+    for solution in &prepared.problem.solutions {
+        let unbuilt = match SolutionUnderTest::begin(prepared, solution)? {
+            Ok(tested) => {
+                tested_solutions.push(tested);
                 continue;
             }
             Err(unbuilt) => unbuilt,
         };
         let (path, why) = (&unbuilt.path, unbuilt.message.as_deref().unwrap_or_default());
         match unbuilt.verdict {
-            Verdict::Skipped if arena.session.options.no_skip => {
+            Verdict::Skipped if prepared.session.options.no_skip => {
                 return Err(SetupError::Toolchain(format!("{path} cannot be built: {why}")));
             }
-            Verdict::Skipped => arena.warn(format!("{path} is skipped: {why}")),
+            Verdict::Skipped => prepared.warn(format!("{path} is skipped: {why}")),
             _ if unbuilt.ok => {}
             _ => return Err(SetupError::Configuration(format!("{path} does not build:\n{why}"))),
         }
     }
-    Ok(trials)
+    Ok(tested_solutions)
 }
 
-impl Trial<'_> {
+impl SolutionUnderTest<'_> {
     /// Whether a valid input lies within this solution's own `where`.
     pub(super) fn may_run_on(&self, input: &[u8]) -> bool {
         let narrowed = self.spec.as_ref().filter(|_| self.solution.condition.is_some());
@@ -113,7 +113,7 @@ impl Trial<'_> {
     }
 
     pub(super) fn examine(&self, set: &[Exhibit]) -> Result<Examination, SetupError> {
-        let (jury, session) = (&self.arena.jury, self.arena.session);
+        let (jury, session) = (&self.prepared.jury, self.prepared.session);
         let expectation = |place: usize| expectation_in(self.solution, set[place].group);
         let scope = |place: usize| {
             set[place].group.filter(|&group| self.solution.group_expectations.contains_key(group))
@@ -127,17 +127,17 @@ impl Trial<'_> {
         let mut found = Examination::default();
         while !waiting.is_empty() {
             let is_free = |place: usize| expectation(place).must_pass();
-            let count = if is_free(waiting[0]) { 4 * session.crew.jobs } else { session.crew.jobs };
+            let count = if is_free(waiting[0]) { 4 * session.workers.jobs } else { session.workers.jobs };
             let places: Vec<usize> = waiting.drain(..count.min(waiting.len())).collect();
             session.progress(
                 &self.short_name(),
                 found.runs.len() as f64 / set.len() as f64,
                 &set[places[0]].name,
             );
-            let judged = session.crew.map_until(
+            let judged = session.workers.map_until(
                 &places,
                 |worker, &place| {
-                    jury.judge(worker, self.executable(), set[place].specimen.case(), Heat::Cold)
+                    jury.judge(worker, self.executable(), set[place].specimen.case(), Startup::Cold)
                 },
                 Result::is_err,
             );
@@ -150,7 +150,7 @@ impl Trial<'_> {
                 };
                 if !judgement.passed() && is_news {
                     judgement =
-                        jury.confirm(session.crew.first(), self.executable(), specimen.case(), judgement)?;
+                        jury.confirm(session.workers.first(), self.executable(), specimen.case(), judgement)?;
                 }
                 found.runs.push((place, judgement.verdict, judgement.run.cpu));
                 if !expectation(place).passes_over(judgement.verdict)
@@ -179,7 +179,7 @@ impl Trial<'_> {
             expectation.must_fail() && !stops.iter().any(|&stop| set[stop].group == Some(group))
         };
         Standing {
-            path: self.arena.problem.name_of(&self.solution.path),
+            path: self.prepared.problem.name_of(&self.solution.path),
             expected: self.solution.expectation.label(),
             stopped: !stops.is_empty(),
             stopped_by: stops.iter().map(|&stop| set[stop].name.clone()).collect(),

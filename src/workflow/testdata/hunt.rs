@@ -6,12 +6,12 @@ use super::examine::STOPS_WANTED;
 use super::mutants::BuiltMutant;
 use super::pool::Pool;
 use super::slow::{self, Goal};
-use super::specimen::sloth;
 use super::supply::Supply;
 use super::walk::{Patience, Reach, Walk, Walker};
+use super::weighed_case::sloth;
 use crate::problem::{Expectation, Verdict};
 use crate::workflow::search::search;
-use crate::workflow::trial::Trial;
+use crate::workflow::solution_under_test::SolutionUnderTest;
 use crate::workflow::{Budget, Ending, SetupError, Shard};
 
 /// Knowing a few candidates that stop a program lets one case serve several ends.
@@ -35,18 +35,18 @@ impl Pool<'_> {
         mutants: &[&BuiltMutant],
         wanted: Option<usize>,
     ) -> Result<Vec<Walk>, SetupError> {
-        let (arena, done) = (self.supply.arena, AtomicUsize::new(0));
-        let Some(reference) = &arena.jury.reference else { return Ok(Vec::new()) };
+        let (prepared, done) = (self.supply.prepared, AtomicUsize::new(0));
+        let Some(reference) = &prepared.jury.reference else { return Ok(Vec::new()) };
         let (short, long) = (self.route(reference, Reach::Middling), self.route(reference, Reach::FullSize));
-        arena.session.crew.try_map(mutants, |worker, mutant| {
+        prepared.session.workers.try_map(mutants, |worker, mutant| {
             let fraction = done.fetch_add(1, Ordering::Relaxed) as f64 / mutants.len() as f64;
-            arena.session.progress(&arena.problem.id, fraction, "running mutants");
+            prepared.session.progress(&prepared.problem.id, fraction, "running mutants");
             let is_done = |failures: &[(usize, Verdict)]| {
                 let is_heavy = failures.last().is_some_and(|&(place, _)| !self.specimen(place).is_light());
                 failures.len() >= wanted.unwrap_or(if is_heavy { STOPS_WANTED } else { CHOICES })
             };
             let route = if mutant.change.kind.depends_on_size() { &long } else { &short };
-            Walker { arena, worker, built: &mutant.built, patience: Patience::Short }.walk(route, is_done)
+            Walker { prepared, worker, built: &mutant.built, patience: Patience::Short }.walk(route, is_done)
         })
     }
 
@@ -54,12 +54,12 @@ impl Pool<'_> {
     pub fn stoppers(
         &self,
         worker: crate::exec::Worker,
-        trial: &Trial,
+        tested: &SolutionUnderTest,
         expectation: &Expectation,
         is_free: impl Fn(usize) -> bool,
     ) -> Result<Catch, SetupError> {
-        let mut route = self.route(trial.executable(), Reach::FullSize);
-        route.retain(|&(place, specimen)| is_free(place) && trial.may_run_on(&specimen.input));
+        let mut route = self.route(tested.executable(), Reach::FullSize);
+        route.retain(|&(place, specimen)| is_free(place) && tested.may_run_on(&specimen.input));
         let expected = |failures: &[(usize, Verdict)]| -> Vec<usize> {
             failures
                 .iter()
@@ -77,9 +77,9 @@ impl Pool<'_> {
                 }
         };
         let walker = Walker {
-            arena: trial.arena,
+            prepared: tested.prepared,
             worker,
-            built: &trial.executable().built,
+            built: &tested.executable().built,
             patience: Patience::TheLimit,
         };
         let walk = walker.walk(&route, is_done)?;
@@ -91,10 +91,14 @@ impl Pool<'_> {
     }
 
     /// Searches as `stress` does, and adds what that finds.
-    pub fn hunt(&mut self, trial: &Trial, expectation: &Expectation) -> Result<Catch, SetupError> {
-        let trial = self.narrowed(trial)?;
-        let budget = budget(&trial, SEARCH_CASES / sloth(trial.executable()).pow(2).min(25));
-        let searched = search(&trial, expectation, budget, Shard::WHOLE)?;
+    pub fn hunt(
+        &mut self,
+        tested: &SolutionUnderTest,
+        expectation: &Expectation,
+    ) -> Result<Catch, SetupError> {
+        let tested = self.narrowed(tested)?;
+        let budget = budget(&tested, SEARCH_CASES / sloth(tested.executable()).pow(2).min(25));
+        let searched = search(&tested, expectation, budget, Shard::WHOLE)?;
         if searched.summary.ending == Ending::Interrupted || crate::exec::interrupted() {
             return Err(SetupError::Interrupted);
         }
@@ -114,7 +118,7 @@ impl Pool<'_> {
     /// More candidates that stop a solution, from among the neighbours of one that does.
     pub fn hunt_near(
         &mut self,
-        trial: &Trial,
+        tested: &SolutionUnderTest,
         expectation: &Expectation,
         place: usize,
     ) -> Result<Catch, SetupError> {
@@ -126,14 +130,16 @@ impl Pool<'_> {
         self.admit_plans(
             near.into_iter().map(|(_, plan)| plan).filter(|plan| plan.size() <= size).collect(),
         )?;
-        self.stoppers(trial.arena.session.crew.first(), trial, expectation, |place| place >= first_new)
+        self.stoppers(tested.prepared.session.workers.first(), tested, expectation, |place| {
+            place >= first_new
+        })
     }
 
     /// Searches as `slow` does, and adds the inputs on which the solution runs out of time.
-    pub fn hunt_slowness(&mut self, trial: &Trial, wanted: usize) -> Result<Catch, SetupError> {
-        let trial = self.narrowed(trial)?;
-        let supply = Supply::new(&trial, trial.spec.clone())?;
-        let climbed = slow::climb(&trial, &supply, budget(&trial, SLOW_CASES), Goal::TimeOuts(wanted))?;
+    pub fn hunt_slowness(&mut self, tested: &SolutionUnderTest, wanted: usize) -> Result<Catch, SetupError> {
+        let tested = self.narrowed(tested)?;
+        let supply = Supply::new(&tested, tested.spec.clone())?;
+        let climbed = slow::climb(&tested, &supply, budget(&tested, SLOW_CASES), Goal::TimeOuts(wanted))?;
         if crate::exec::interrupted() {
             return Err(SetupError::Interrupted);
         }
@@ -146,12 +152,15 @@ impl Pool<'_> {
     }
 
     /// The same trial, within the conditions of this pool.
-    fn narrowed<'t>(&self, trial: &Trial<'t>) -> Result<Trial<'t>, SetupError> {
-        let built = std::sync::Arc::clone(&trial.executable().built);
-        let arena = trial.arena;
-        let mut narrowed =
-            trial.with_executable(arena.session.executable(arena.problem, &trial.solution.path, built));
-        narrowed.spec = match (&self.supply.spec, &trial.solution.condition) {
+    fn narrowed<'t>(&self, tested: &SolutionUnderTest<'t>) -> Result<SolutionUnderTest<'t>, SetupError> {
+        let built = std::sync::Arc::clone(&tested.executable().built);
+        let prepared = tested.prepared;
+        let mut narrowed = tested.with_executable(prepared.session.executable(
+            prepared.problem,
+            &tested.solution.path,
+            built,
+        ));
+        narrowed.spec = match (&self.supply.spec, &tested.solution.condition) {
             (Some(spec), Some(condition)) => Some(spec.narrowed(condition.clone())?),
             (spec, _) => spec.clone(),
         };
@@ -160,6 +169,12 @@ impl Pool<'_> {
 }
 
 /// `--cases` has another meaning here, so only `--time` replaces the count.
-fn budget(trial: &Trial, cases: u64) -> Budget {
-    trial.arena.session.options.budget.time.map_or(Budget { cases: Some(cases), time: None }, Budget::of_time)
+fn budget(tested: &SolutionUnderTest, cases: u64) -> Budget {
+    tested
+        .prepared
+        .session
+        .options
+        .budget
+        .time
+        .map_or(Budget { cases: Some(cases), time: None }, Budget::of_time)
 }

@@ -12,9 +12,9 @@ mod mutants;
 mod outcome;
 mod pool;
 mod slow;
-mod specimen;
 mod supply;
 mod walk;
+mod weighed_case;
 
 pub use audit::{Audit, AuditSettings, Hole, HoleKind, Margin, audit};
 pub use examine::Standing;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::problem::{Problem, StoredCase};
-use crate::workflow::arena::Arena;
+use crate::workflow::prepared_problem::PreparedProblem;
 use crate::workflow::{ErrorReport, Session, SetupError};
 
 /// What came of one problem.
@@ -47,11 +47,12 @@ impl<T> Outcome<T> {
         session: &Session,
         problem: &Problem,
         cases: Result<Vec<StoredCase>, SetupError>,
-        work: impl FnOnce(&Arena) -> Result<T, SetupError>,
+        work: impl FnOnce(&PreparedProblem) -> Result<T, SetupError>,
     ) -> Self {
         let mut result = None;
-        let held =
-            Arena::hold(session, problem, cases, |arena, _| work(arena).map(|done| result = Some(done)));
+        let held = PreparedProblem::hold(session, problem, cases, |prepared, _| {
+            work(prepared).map(|done| result = Some(done))
+        });
         Self { id: held.id, title: held.title, error: held.error, warnings: held.warnings, result }
     }
 }

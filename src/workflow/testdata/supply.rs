@@ -3,14 +3,14 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::exec::Worker;
-use crate::input::search::{Generator, Plan};
+use crate::input::generate::{Generator, Plan};
 use crate::input::{self, Input};
 use crate::judge::digest;
 use crate::problem::clean_case;
 use crate::spec::Spec;
 use crate::workflow::SetupError;
-use crate::workflow::arena::Arena;
-use crate::workflow::trial::Trial;
+use crate::workflow::prepared_problem::PreparedProblem;
+use crate::workflow::solution_under_test::SolutionUnderTest;
 
 /// Seeds for programs stay within what `atoi` reads.
 const SEED_RANGE: u64 = 1_000_000_000;
@@ -32,7 +32,7 @@ pub struct Made {
 }
 
 pub struct Supply<'a> {
-    pub arena: &'a Arena<'a>,
+    pub prepared: &'a PreparedProblem<'a>,
     pub spec: Option<Spec>,
     /// `None` where a description is lacking or is only an outline.
     pub generator: Option<Arc<Generator>>,
@@ -41,22 +41,22 @@ pub struct Supply<'a> {
 
 impl<'a> Supply<'a> {
     /// It knows the constants in the source of `trial`, and keeps within `spec`.
-    pub fn new(trial: &Trial<'a>, spec: Option<Spec>) -> Result<Self, SetupError> {
-        let arena = trial.arena;
-        let described = spec.clone().filter(|_| arena.knows_validity());
-        let generator = described.map(|spec| trial.generator(spec).map(Arc::new)).transpose()?;
-        Ok(Self { arena, spec, generator, first_refusal: OnceLock::new() })
+    pub fn new(tested: &SolutionUnderTest<'a>, spec: Option<Spec>) -> Result<Self, SetupError> {
+        let prepared = tested.prepared;
+        let described = spec.clone().filter(|_| prepared.knows_validity());
+        let generator = described.map(|spec| tested.generator(spec).map(Arc::new)).transpose()?;
+        Ok(Self { prepared, spec, generator, first_refusal: OnceLock::new() })
     }
 
     /// A seed of its own for each use, drawn from the run's.
     pub fn seed(&self, purpose: &str, number: usize) -> u64 {
-        digest(format!("{} {purpose} {number}", self.arena.session.options.seed).as_bytes()) as u64
+        digest(format!("{} {purpose} {number}", self.prepared.session.options.seed).as_bytes()) as u64
     }
 
     /// Endless if there are generator programs, and otherwise empty.
     pub fn program_orders(&self) -> impl Iterator<Item = Order> + use<> {
         let (first, has_programs) =
-            (self.seed("programs", 0) % SEED_RANGE, !self.arena.generators.is_empty());
+            (self.seed("programs", 0) % SEED_RANGE, !self.prepared.generators.is_empty());
         (first..).take_while(move |_| has_programs).map(Order::Seed)
     }
 
@@ -73,12 +73,12 @@ impl<'a> Supply<'a> {
             }
             (Order::Plan(_), None) => return Ok(None),
             (Order::Seed(seed), _) => {
-                let program = &self.arena.generators[*seed as usize % self.arena.generators.len()];
+                let program = &self.prepared.generators[*seed as usize % self.prepared.generators.len()];
                 self.read(clean_case(program.generate(worker, &[&seed.to_string()])?), format!("seed-{seed}"))
             }
         };
         let refusal = match made {
-            Ok(made) => match self.arena.jury.objection(worker, &made.text)? {
+            Ok(made) => match self.prepared.jury.objection(worker, &made.text)? {
                 Some(objection) => objection,
                 None => return Ok(Some(made)),
             },

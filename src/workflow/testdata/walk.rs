@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::pool::{Origin, Pool};
-use super::specimen::{Specimen, sloth, within};
+use super::weighed_case::{WeighedCase, sloth, within};
 use crate::exec::{Limits, Worker};
 use crate::judge::{Case, Executable};
 use crate::problem::Verdict;
 use crate::toolchain::Built;
 use crate::workflow::SetupError;
-use crate::workflow::arena::Arena;
+use crate::workflow::prepared_problem::PreparedProblem;
 
 const RUNS_AT_ONCE: usize = 16;
 /// The budgets count work. This only guards against a program far slower than its inputs' weight suggests.
@@ -50,7 +50,7 @@ pub enum Patience {
 }
 
 pub struct Walker<'a> {
-    pub arena: &'a Arena<'a>,
+    pub prepared: &'a PreparedProblem<'a>,
     pub worker: Worker,
     pub built: &'a Arc<Built>,
     pub patience: Patience,
@@ -67,7 +67,7 @@ impl Walker<'_> {
     /// Goes on until `is_done` says so of the failures so far. The light inputs come first.
     pub fn walk(
         &self,
-        route: &[(usize, &Specimen)],
+        route: &[(usize, &WeighedCase)],
         is_done: impl Fn(&[(usize, Verdict)]) -> bool,
     ) -> Result<Walk, SetupError> {
         let (light, heavy): (Vec<_>, Vec<_>) = route.iter().partition(|(_, specimen)| specimen.is_light());
@@ -78,7 +78,7 @@ impl Walker<'_> {
             while !rest.is_empty() {
                 let cases: Vec<Case> =
                     rest.iter().take(at_once).map(|(_, specimen)| specimen.case()).collect();
-                for judgement in self.arena.jury.judge_some(self.worker, &program, &cases)? {
+                for judgement in self.prepared.jury.judge_some(self.worker, &program, &cases)? {
                     let ((place, _), verdict) = (rest[0], judgement.verdict);
                     (rest, walk.cpu) = (&rest[1..], walk.cpu + judgement.run.cpu);
                     // An endless recursion ends in a crash or at a limit, whichever comes first.
@@ -101,22 +101,23 @@ impl Walker<'_> {
     }
 
     fn program(&self, reference_cpu: Duration) -> Executable {
-        let problem = self.arena.problem;
+        let problem = self.prepared.problem;
         let mut limits = self.built.limits(problem.limits, problem.bonus);
         if self.patience == Patience::Short {
             let least = LEAST_PATIENCE * if self.built.language() == "java" { 8 } else { 1 };
             limits = Limits { cpu: (reference_cpu * RUNAWAY).max(least).min(limits.cpu), ..limits };
         }
-        Executable::new(String::new(), Arc::clone(self.built), limits, &self.arena.session.crew).unaudited()
+        Executable::new(String::new(), Arc::clone(self.built), limits, &self.prepared.session.workers)
+            .unaudited()
     }
 }
 
 impl Pool<'_> {
     /// The candidates to take a program like `program` along, the most promising first.
-    pub fn route(&self, program: &Executable, reach: Reach) -> Vec<(usize, &Specimen)> {
+    pub fn route(&self, program: &Executable, reach: Reach) -> Vec<(usize, &WeighedCase)> {
         let all = self.candidates.iter().map(|candidate| &candidate.specimen).enumerate();
         let (light, mut heavy): (Vec<_>, Vec<_>) = all.partition(|(_, specimen)| specimen.is_light());
-        let (sloth, weight) = (sloth(program), |(_, specimen): &(usize, &Specimen)| specimen.weight);
+        let (sloth, weight) = (sloth(program), |(_, specimen): &(usize, &WeighedCase)| specimen.weight);
         heavy.sort_by_key(weight);
         let middling = within(heavy.iter().copied(), MIDDLING_WEIGHT / sloth, weight);
         let mut rest = heavy.split_off(if reach == Reach::FullSize { middling.len() } else { heavy.len() });

@@ -9,7 +9,7 @@ use crate::package::{Export, ExportedCase, File, HarnessFile, Observed, check_de
 use crate::problem::{
     Problem, ProblemError, StoredCase, Verdict, clean_case, read_case, relative_to, shown, write_new,
 };
-use crate::workflow::arena::Arena;
+use crate::workflow::prepared_problem::PreparedProblem;
 use crate::workflow::testdata::{Recipe, generate};
 use crate::workflow::{Session, SetupError};
 
@@ -20,7 +20,7 @@ pub fn export(
     out: &Path,
 ) -> Result<Departure, SetupError> {
     check_destination(out)?;
-    let stored = Arena::cases_of(problem)?;
+    let stored = PreparedProblem::cases_of(problem)?;
     // The cases go, with their answers, to a folder of their own, so that the harness stays as it is.
     let folder = tempfile::tempdir().map_err(ProblemError::io("write in", &std::env::temp_dir()))?;
     let copy = Problem { cases_dir: Some(folder.path().to_owned()), ..problem.clone() };
@@ -73,16 +73,16 @@ fn answered(
     let lean = Problem { generators: Vec::new(), validators: Vec::new(), ..problem.clone() };
     let needs_reference = stored.iter().any(|case| case.answer.is_none());
     let lean = Problem { reference: lean.reference.filter(|_| needs_reference), ..lean };
-    let arena = Arena::open(session, &lean, stored)?;
-    let pairs: Vec<_> = arena.stored.iter().zip(stored).collect();
-    session.crew.try_map(&pairs, |worker, (case, found)| {
+    let prepared = PreparedProblem::open(session, &lean, stored)?;
+    let pairs: Vec<_> = prepared.stored.iter().zip(stored).collect();
+    session.workers.try_map(&pairs, |worker, (case, found)| {
         let name = problem.name_of(&case.path);
         if let Some(flaw) = &case.flaw {
             return Err(SetupError::Description(format!(
                 "{name} breaks the description, so the package's validator would refuse it: {flaw}"
             )));
         }
-        let mut answer = match case.answer(&arena, worker)? {
+        let mut answer = match case.answer(&prepared, worker)? {
             Some(answer) => clean_case(answer.to_vec()),
             None if problem.interactor.is_some() => Vec::new(),
             None => {
@@ -130,7 +130,8 @@ fn generated(session: &Session, copy: &Problem) -> Result<Vec<ExportedCase>, Set
         let message = format!("{} has only samples, and no more cases could be generated: {reason}", copy.id);
         return Err(SetupError::Tool { role: "package", message });
     }
-    let cases = Arena::cases_of(copy)?.into_iter().filter(|case| case.name.starts_with("generated/"));
+    let cases =
+        PreparedProblem::cases_of(copy)?.into_iter().filter(|case| case.name.starts_with("generated/"));
     let exported = |case: StoredCase| {
         let answer = case.answer.as_deref().map(read_case).transpose()?.unwrap_or_default();
         let input = File::of(read_case(&case.input)?);

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::{Arrival, ArrivedSolution, Format, Wishes, materialize, measure};
+use super::{AddedProblem, ArrivedSolution, Format, Overrides, materialize, measure};
 use crate::package::{self, HarnessFile, Package, Staging};
 use crate::problem::{Checker, HARNESS_FILE, Harness, Problem, Tool, is_problem_id};
-use crate::workflow::arena::Arena;
+use crate::workflow::prepared_problem::PreparedProblem;
 use crate::workflow::{Session, SetupError, milliseconds};
 
 /// Hands each problem to `arrived` once it is in the harness at `root`.
@@ -14,12 +14,12 @@ pub fn import(
     session: &Session,
     root: &Path,
     path: &Path,
-    wishes: &Wishes,
-    arrived: &mut dyn FnMut(Arrival),
+    overrides: &Overrides,
+    arrived: &mut dyn FnMut(AddedProblem),
 ) -> Result<(), SetupError> {
     session.progress("reading", 0.0, &path.to_string_lossy());
     let mut packages = package::open(path)?;
-    match (&wishes.id, &mut packages[..]) {
+    match (&overrides.id, &mut packages[..]) {
         (Some(id), [only]) => only.id = checked_id(id)?,
         (Some(_), all) => {
             return Err(SetupError::Usage(format!(
@@ -32,7 +32,7 @@ pub fn import(
     }
     let (file, mut ids) = (HarnessFile::open(root)?, HashSet::new());
     for package in &mut packages {
-        wishes.apply_to(&mut package.settings);
+        overrides.apply_to(&mut package.settings);
         // Plain cases have no settings, so they can join a problem that is there.
         if file.has_table(&package.id)? && !package.settings.is_empty() || !ids.insert(package.id.clone()) {
             return Err(SetupError::Configuration(format!(
@@ -42,7 +42,7 @@ pub fn import(
         }
     }
     for package in packages {
-        arrived(install(session, root, package, wishes)?);
+        arrived(install(session, root, package, overrides)?);
     }
     Ok(())
 }
@@ -60,11 +60,11 @@ pub fn install(
     session: &Session,
     root: &Path,
     mut package: Package,
-    wishes: &Wishes,
-) -> Result<Arrival, SetupError> {
+    overrides: &Overrides,
+) -> Result<AddedProblem, SetupError> {
     let mut staging = Staging::new(&package, root)?;
     staging.check_room()?;
-    let notes = complete(session, &mut staging, &mut package, wishes).map_err(|error| match error {
+    let notes = complete(session, &mut staging, &mut package, overrides).map_err(|error| match error {
         SetupError::Interrupted => error,
         _ => SetupError::Tool {
             role: "package",
@@ -84,12 +84,12 @@ pub fn install(
         file.save()?;
     }
     let problem = Harness::open(root)?.problem(&package.id, session.toolchains)?;
-    let mut arrival = Arrival { format: Some(package.format), notes, ..summary(&problem)? };
+    let mut arrival = AddedProblem { format: Some(package.format), notes, ..summary(&problem)? };
     for solution in &mut arrival.solutions {
         let name = solution.path.replacen(&format!("solutions/{}/", package.id), "solutions/", 1);
         solution.from = package.origin_of(&name).map(str::to_owned);
     }
-    Ok(Arrival { omitted: package.omissions, ..arrival })
+    Ok(AddedProblem { omitted: package.omissions, ..arrival })
 }
 
 /// Does what needs the toolchains, and gives notes on it.
@@ -97,7 +97,7 @@ fn complete(
     session: &Session,
     staging: &mut Staging,
     package: &mut Package,
-    wishes: &Wishes,
+    overrides: &Overrides,
 ) -> Result<Vec<String>, SetupError> {
     leave_out_unknown_languages(session, staging, package);
     let mut problem = staging.harness(package)?.problem(&package.id, session.toolchains)?;
@@ -119,14 +119,14 @@ fn complete(
         problem.validators = known;
     }
     let mut notes = Vec::new();
-    if wishes.no_run {
+    if overrides.no_run {
         materialize::leave_out(package);
     } else {
         notes.extend(materialize::run_recipes(session, &problem, staging, package)?);
         materialize::adopt_generators(session, &problem, package)?;
     }
-    if let Some(rule) = package.time_rule.filter(|_| wishes.time_limit.is_none()) {
-        match if wishes.no_run { None } else { measure::time_limit(session, &problem, rule)? } {
+    if let Some(rule) = package.time_rule.filter(|_| overrides.time_limit.is_none()) {
+        match if overrides.no_run { None } else { measure::time_limit(session, &problem, rule)? } {
             Some((limit, reason)) => {
                 package.settings.set_time("time_limit", limit);
                 package.settings.explain("time_limit", &reason);
@@ -139,7 +139,7 @@ fn complete(
         }
     }
     if package.format != Format::Cases && !package.settings.is_empty() {
-        Arena::cases_of(&staging.harness(package)?.problem(&package.id, session.toolchains)?)?;
+        PreparedProblem::cases_of(&staging.harness(package)?.problem(&package.id, session.toolchains)?)?;
     }
     Ok(notes)
 }
@@ -162,7 +162,7 @@ fn leave_out_unknown_languages(session: &Session, staging: &Staging, package: &m
 }
 
 /// The problem as it stands in the harness.
-pub fn summary(problem: &Problem) -> Result<Arrival, SetupError> {
+pub fn summary(problem: &Problem) -> Result<AddedProblem, SetupError> {
     let name = |tool: &Tool| problem.name_of(&tool.program);
     let solutions = problem
         .reference
@@ -175,7 +175,7 @@ pub fn summary(problem: &Problem) -> Result<Arrival, SetupError> {
         expected: solution.expectation.label(),
         reference,
     });
-    Ok(Arrival {
+    Ok(AddedProblem {
         id: problem.id.clone(),
         title: problem.title.clone(),
         format: None,
@@ -190,7 +190,7 @@ pub fn summary(problem: &Problem) -> Result<Arrival, SetupError> {
         generators: problem.generators.iter().map(name).collect(),
         description: problem.spec.as_ref().map(|spec| spec.text().to_owned()),
         drafted: false,
-        stored_cases: Arena::cases_of(problem)?.len(),
+        stored_cases: PreparedProblem::cases_of(problem)?.len(),
         solutions: solutions.collect(),
         notes: Vec::new(),
         omitted: Vec::new(),

@@ -29,16 +29,16 @@ pub fn run_recipes(
     let recipes = std::mem::take(&mut package.recipes);
     let (mut made, mut confirmed) = (0, 0);
     // A few at a time, since an input may be large.
-    for (round, some) in recipes.chunks(session.crew.jobs).enumerate() {
+    for (round, some) in recipes.chunks(session.workers.jobs).enumerate() {
         session.progress(
             "generating",
-            (round * session.crew.jobs) as f64 / recipes.len() as f64,
+            (round * session.workers.jobs) as f64 / recipes.len() as f64,
             &some[0].case,
         );
         let run = |worker, recipe: &Recipe| {
             Ok(built(session, problem, package, &recipe.generator)?.generate(worker, &[])?)
         };
-        let inputs: Vec<Result<Vec<u8>, SetupError>> = session.crew.map(some, run);
+        let inputs: Vec<Result<Vec<u8>, SetupError>> = session.workers.map(some, run);
         for (recipe, input) in some.iter().zip(inputs) {
             let input = match input {
                 Ok(input) => input,
@@ -88,7 +88,7 @@ pub fn adopt_generators(
         let is_valid = |input: &[u8]| matches!(objection(&validators, worker, input), Ok(None));
         (first != second && is_valid(&first?) && is_valid(&second?)).then(|| tool.clone())
     };
-    let adopted: Vec<Tool> = session.crew.map(&candidates, takes_seeds).into_iter().flatten().collect();
+    let adopted: Vec<Tool> = session.workers.map(&candidates, takes_seeds).into_iter().flatten().collect();
     package.settings.set_tools("generator", &adopted);
     if !adopted.is_empty() {
         package.settings.set("cases", SEARCHED_CASES);

@@ -19,7 +19,7 @@ use crate::package::{PackageError, Settings};
 
 /// What the user says of a problem on the command line, which comes before what a package says.
 #[derive(Default)]
-pub struct Wishes {
+pub struct Overrides {
     pub id: Option<String>,
     pub time_limit: Option<std::time::Duration>,
     pub memory_limit: Option<ByteSize>,
@@ -32,7 +32,7 @@ pub struct Wishes {
 
 /// A problem that has come into the harness. This is its JSON.
 #[derive(Serialize)]
-pub struct Arrival {
+pub struct AddedProblem {
     pub id: String,
     pub title: Option<String>,
     /// None for `init`.
@@ -77,7 +77,7 @@ pub struct Departure {
     pub command: Vec<String>,
 }
 
-impl Wishes {
+impl Overrides {
     fn apply_to(&self, settings: &mut Settings) {
         self.time_limit.into_iter().for_each(|time| settings.set_time("time_limit", time));
         self.memory_limit.into_iter().for_each(|size| settings.set_size("memory_limit", size));

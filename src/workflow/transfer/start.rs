@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::import::{checked_id, install, summary};
-use super::{Arrival, Format, Wishes};
+use super::{AddedProblem, Format, Overrides};
 use crate::input;
 use crate::package::{self, File, HarnessFile, Package};
 use crate::problem::{Harness, ProblemError, StoredCase, find_cases, read_case};
 use crate::spec::{Source, Spec};
-use crate::workflow::arena::Arena;
+use crate::workflow::prepared_problem::PreparedProblem;
 use crate::workflow::{Session, SetupError};
 
 /// Enough to see an input's shape, even where the problem has hundreds of large cases.
@@ -21,13 +21,13 @@ pub fn init(
     root: &Path,
     id: &str,
     samples: &[PathBuf],
-    wishes: &Wishes,
-) -> Result<Arrival, SetupError> {
+    overrides: &Overrides,
+) -> Result<AddedProblem, SetupError> {
     let mut package = Package::new(Format::Cases, "");
     package.id = checked_id(id)?;
-    wishes.description.iter().try_for_each(|text| Spec::parse(Source::new("--input", text)).map(drop))?;
+    overrides.description.iter().try_for_each(|text| Spec::parse(Source::new("--input", text)).map(drop))?;
     let is_new = !HarnessFile::open(root)?.has_table(id)?;
-    wishes.apply_to(&mut package.settings);
+    overrides.apply_to(&mut package.settings);
     if !is_new && !package.settings.is_empty() {
         return Err(SetupError::Usage(format!(
             "there is a problem `{id}` already; change its settings in harness.toml"
@@ -52,12 +52,12 @@ pub fn init(
             known.push(input);
         }
     }
-    let arrival = install(session, root, package, wishes)?;
-    Ok(Arrival { format: None, ..describe(session, root, arrival)? })
+    let arrival = install(session, root, package, overrides)?;
+    Ok(AddedProblem { format: None, ..describe(session, root, arrival)? })
 }
 
 /// Takes what Competitive Companion sent. The same problem again changes nothing.
-pub fn receive(session: &Session, root: &Path, body: &[u8]) -> Result<Arrival, SetupError> {
+pub fn receive(session: &Session, root: &Path, body: &[u8]) -> Result<AddedProblem, SetupError> {
     let mut package = package::read_request(body)?;
     let (file, stem) = (HarnessFile::open(root)?, package.id.clone());
     for number in 2.. {
@@ -68,13 +68,13 @@ pub fn receive(session: &Session, root: &Path, body: &[u8]) -> Result<Arrival, S
     }
     if file.has_table(&package.id)? {
         let known = summary(&Harness::open(root)?.problem(&package.id, session.toolchains)?)?;
-        return Ok(Arrival {
+        return Ok(AddedProblem {
             format: Some(package.format),
             notes: vec!["it is in the harness already".to_owned()],
             ..known
         });
     }
-    describe(session, root, install(session, root, package, &Wishes::default())?)
+    describe(session, root, install(session, root, package, &Overrides::default())?)
 }
 
 /// Folders of cases, and files: inputs, each with the answer that lies beside it.
@@ -111,7 +111,7 @@ fn named_cases(paths: &[PathBuf]) -> Result<Vec<StoredCase>, SetupError> {
 }
 
 /// Makes the problem's folders, and drafts its description if it has none.
-fn describe(session: &Session, root: &Path, arrival: Arrival) -> Result<Arrival, SetupError> {
+fn describe(session: &Session, root: &Path, arrival: AddedProblem) -> Result<AddedProblem, SetupError> {
     let problem = Harness::open(root)?.problem(&arrival.id, session.toolchains)?;
     for folder in
         [root.join("solutions").join(&problem.id), root.join("cases").join(&problem.id).join("samples")]
@@ -122,7 +122,7 @@ fn describe(session: &Session, root: &Path, arrival: Arrival) -> Result<Arrival,
         return Ok(arrival);
     }
     let is_small = |case: &StoredCase| case.input.metadata().is_ok_and(|file| file.len() <= LARGEST_SAMPLE);
-    let cases = Arena::cases_of(&problem)?.into_iter().filter(is_small).take(MOST_SAMPLES);
+    let cases = PreparedProblem::cases_of(&problem)?.into_iter().filter(is_small).take(MOST_SAMPLES);
     let samples = cases.map(|case| read_case(&case.input)).collect::<Result<Vec<_>, _>>()?;
     let Some(description) = input::draft(&samples.iter().map(Vec::as_slice).collect::<Vec<_>>()) else {
         return Ok(arrival);
@@ -130,5 +130,5 @@ fn describe(session: &Session, root: &Path, arrival: Arrival) -> Result<Arrival,
     let mut file = HarnessFile::open(root)?;
     file.describe(&problem.id, &description)?;
     file.save()?;
-    Ok(Arrival { description: Some(description), drafted: true, ..arrival })
+    Ok(AddedProblem { description: Some(description), drafted: true, ..arrival })
 }

@@ -4,9 +4,9 @@ use super::file::{Baseline, RecordedRun, RecordedSolution, Yardstick};
 use super::pace::Pace;
 use super::stopwatch::Stopwatch;
 use crate::problem::case_order;
-use crate::workflow::arena::Arena;
+use crate::workflow::prepared_problem::PreparedProblem;
+use crate::workflow::solution_under_test::SolutionUnderTest;
 use crate::workflow::team::source_fingerprint;
-use crate::workflow::trial::Trial;
 use crate::workflow::{BaselineComparison, Change, ChangeKind, SetupError, SolutionResult};
 
 const SLOWER: f64 = 1.5;
@@ -23,13 +23,13 @@ type Pair<'a> = (&'a str, &'a RecordedRun, &'a RecordedRun);
 
 pub fn compare(
     baseline: &Baseline,
-    arena: &Arena,
+    prepared: &PreparedProblem,
     stopwatch: Option<&Stopwatch>,
     result: &mut SolutionResult,
 ) -> Result<(), SetupError> {
-    let problem = baseline.problems.get(&arena.problem.id);
+    let problem = baseline.problems.get(&prepared.problem.id);
     let Some((problem, recorded)) = problem.and_then(|it| Some((it, it.solutions.get(&result.path)?))) else {
-        arena.warn(format!("{} is not in the baseline", result.path));
+        prepared.warn(format!("{} is not in the baseline", result.path));
         return Ok(());
     };
     let mut changes = Vec::new();
@@ -42,13 +42,13 @@ pub fn compare(
             .filter_map(|(case, now)| Some((case.as_str(), recorded.runs.get(case)?, now)))
             .partition(|(_, before, now)| before.input == now.input);
         if let Some((case, ..)) = edited.first() {
-            arena.warn(format!("cases that differ from the baseline's are not compared, such as {case}"));
+            prepared.warn(format!("cases that differ from the baseline's are not compared, such as {case}"));
         }
         pairs.retain(|(_, before, _)| before.is_timed());
         pairs.sort_by(|left, right| case_order(left.0, right.0));
         changes = changed_verdicts(&pairs, recorded, result);
 
-        let reference = Trial::of_reference(arena)?.filter(|_| !result.reference);
+        let reference = SolutionUnderTest::of_reference(prepared)?.filter(|_| !result.reference);
         let machine = Machine {
             pace: &problem.pace,
             reference: reference.as_ref().map(Stopwatch::new).zip(problem.yardstick.as_ref()),
@@ -58,7 +58,7 @@ pub fn compare(
             slow_down(pairs, stopwatch, &machine, if is_unchanged { SLOWER_UNCHANGED } else { SLOWER })?;
         match slower.as_ref().and_then(|change| change.case.as_ref()) {
             // Nothing sound is left to measure the measure by.
-            Some(case) if result.reference => arena.warn(format!(
+            Some(case) if result.reference => prepared.warn(format!(
                 "the reference seems slower than in the baseline on {case}, which may hide others' slowing"
             )),
             _ => changes.extend(slower),
@@ -125,7 +125,7 @@ impl Machine<'_> {
     fn slowing(&self) -> Result<f64, SetupError> {
         let Some((stopwatch, yardstick)) = &self.reference else { return Ok(self.pace.slowing()) };
         let now = stopwatch.time(&yardstick.case)?.filter(|now| now.input == yardstick.run.input);
-        let is_edited = source_fingerprint(&stopwatch.trial.solution.path) != yardstick.source_fingerprint;
+        let is_edited = source_fingerprint(&stopwatch.tested.solution.path) != yardstick.source_fingerprint;
         Ok(match now.map(|now| now.cpu_ms / yardstick.run.cpu_ms) {
             // A reference that was made faster must not make the others look slow.
             Some(ratio) if is_edited => ratio.max(self.pace.slowing()),

@@ -11,8 +11,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use crate::problem::{Solution, Verdict, shown};
-use crate::workflow::arena::Arena;
-use crate::workflow::trial::Trial;
+use crate::workflow::prepared_problem::PreparedProblem;
+use crate::workflow::solution_under_test::SolutionUnderTest;
 use crate::workflow::{Event, Events, Report, SetupError, SolutionResult};
 use file::{Baseline, RecordedProblem};
 use pace::Pace;
@@ -49,23 +49,26 @@ impl Baselines {
     /// Compares and records a solution that has just been judged. It measures, so nothing else may run.
     pub(in crate::workflow) fn attend_to(
         &self,
-        arena: &Arena,
+        prepared: &PreparedProblem,
         result: &mut SolutionResult,
     ) -> Result<(), SetupError> {
         let is_wanted = self.earlier.is_some() || self.recording.is_some();
         if !is_wanted || result.unfinished || result.verdict == Verdict::Skipped {
             return Ok(());
         }
-        let problem = arena.problem;
+        let problem = prepared.problem;
         let path = problem.root.join(&result.path);
         let known = problem.solutions.iter().find(|solution| solution.path == path);
         let solution = known.cloned().unwrap_or_else(|| Solution::new(path));
-        let trial =
-            if result.reference { Trial::of_reference(arena)? } else { Trial::begin(arena, &solution)?.ok() };
-        let stopwatch = trial.as_ref().map(Stopwatch::new);
+        let tested = if result.reference {
+            SolutionUnderTest::of_reference(prepared)?
+        } else {
+            SolutionUnderTest::begin(prepared, &solution)?.ok()
+        };
+        let stopwatch = tested.as_ref().map(Stopwatch::new);
         if let Some((_, earlier)) = &self.earlier {
-            compare::compare(earlier, arena, stopwatch.as_ref(), result)?;
-            result.hold_to_baseline(arena.session.options.extent());
+            compare::compare(earlier, prepared, stopwatch.as_ref(), result)?;
+            result.hold_to_baseline(prepared.session.options.extent());
         }
         if let Some(Recording { pace, baseline, .. }) = &self.recording {
             let mut baseline = baseline.lock().unwrap_or_else(PoisonError::into_inner);

@@ -4,24 +4,25 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::OnceLock;
 
 use super::file::RecordedRun;
-use crate::input::{self, search::Generator, search::Hints};
-use crate::judge::{Case, Heat, digest};
-use crate::workflow::trial::Trial;
+use crate::input::{self, generate::Generator, generate::Hints};
+use crate::judge::{Case, Startup, digest};
+use crate::workflow::solution_under_test::SolutionUnderTest;
 use crate::workflow::{CHECK_SEED, SetupError, SolutionResult, milliseconds};
 
 const FULL_SIZE_INPUTS: usize = 3;
 const FULL_SIZE_NAME: &str = "generated full-size input ";
 
 pub struct Stopwatch<'a> {
-    pub trial: &'a Trial<'a>,
+    pub tested: &'a SolutionUnderTest<'a>,
     stored: HashMap<&'a str, &'a [u8]>,
     full_size: OnceLock<Vec<(String, Vec<u8>)>>,
 }
 
 impl<'a> Stopwatch<'a> {
-    pub fn new(trial: &'a Trial<'a>) -> Self {
-        let stored = trial.arena.stored.iter().map(|case| (case.name.as_str(), &case.input[..])).collect();
-        Self { trial, stored, full_size: OnceLock::new() }
+    pub fn new(tested: &'a SolutionUnderTest<'a>) -> Self {
+        let stored =
+            tested.prepared.stored.iter().map(|case| (case.name.as_str(), &case.input[..])).collect();
+        Self { tested, stored, full_size: OnceLock::new() }
     }
 
     pub fn is_full_size(case: &str) -> bool {
@@ -50,11 +51,15 @@ impl<'a> Stopwatch<'a> {
     }
 
     fn run(&self, case: &str, input: &[u8]) -> Result<RecordedRun, SetupError> {
-        let (trial, session) = (self.trial, self.trial.arena.session);
-        session.progress(&trial.short_name(), 1.0, &format!("timing it on {case}"));
+        let (tested, session) = (self.tested, self.tested.prepared.session);
+        session.progress(&tested.short_name(), 1.0, &format!("timing it on {case}"));
         let question = Case { input, answer: None };
-        let judgement =
-            trial.arena.jury.judge(session.crew.first(), trial.executable(), question, Heat::Cold)?;
+        let judgement = tested.prepared.jury.judge(
+            session.workers.first(),
+            tested.executable(),
+            question,
+            Startup::Cold,
+        )?;
         Ok(RecordedRun {
             input: fingerprint(input),
             verdict: judgement.verdict,
@@ -64,15 +69,20 @@ impl<'a> Stopwatch<'a> {
 
     /// They owe nothing to the solution's source or to `--seed`, so an edit leaves them as they were.
     fn full_size(&self) -> &[(String, Vec<u8>)] {
-        let arena = self.trial.arena;
+        let prepared = self.tested.prepared;
         let generate = || {
-            let spec = self.trial.spec.as_ref().filter(|_| arena.generators.is_empty())?;
+            let spec = self.tested.spec.as_ref().filter(|_| prepared.generators.is_empty())?;
             let generator =
-                Generator::new(spec.clone(), Hints::default(), arena.problem.input_limit.0).ok()?;
+                Generator::new(spec.clone(), Hints::default(), prepared.problem.input_limit.0).ok()?;
             let inputs = generator.full_size(CHECK_SEED).take(FULL_SIZE_INPUTS).filter_map(|plan| {
                 let mut text = Vec::new();
                 input::write(spec, &generator.realize(&plan).ok()?, &mut text);
-                arena.jury.objection(arena.session.crew.first(), &text).ok()?.is_none().then_some(text)
+                prepared
+                    .jury
+                    .objection(prepared.session.workers.first(), &text)
+                    .ok()?
+                    .is_none()
+                    .then_some(text)
             });
             Some((1..).map(|number| format!("{FULL_SIZE_NAME}{number}")).zip(inputs).collect())
         };

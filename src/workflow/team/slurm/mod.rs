@@ -74,7 +74,7 @@ pub fn run_on_slurm(array: &JobArray, events: &dyn Events) -> Result<Report, Set
         report.error = Some(SetupError::Slurm(message).report());
     }
     report.refuse_skips(array.no_skip);
-    report.settle();
+    report.aggregate();
     Ok(report)
 }
 

@@ -7,35 +7,38 @@ use std::time::Duration;
 use super::results::{Hole, HoleKind};
 use crate::exec::Worker;
 use crate::input::{self, Coverage};
-use crate::judge::{Case, Heat, digest};
+use crate::judge::{Case, Startup, digest};
 use crate::problem::{Verdict, read_raw};
 use crate::workflow::SetupError;
-use crate::workflow::arena::Arena;
+use crate::workflow::prepared_problem::PreparedProblem;
+use crate::workflow::solution_under_test::SolutionUnderTest;
 use crate::workflow::stored::{LoadedCase, describe};
-use crate::workflow::testdata::specimen::{Scale, Specimen};
-use crate::workflow::trial::Trial;
+use crate::workflow::testdata::weighed_case::{Scale, WeighedCase};
 
 pub struct Inspected<'a> {
     pub case: &'a LoadedCase,
     pub holes: Vec<Hole>,
     /// `None` if the input is invalid in more than its spacing, so that what it shows is worth nothing.
-    pub specimen: Option<Specimen>,
+    pub specimen: Option<WeighedCase>,
     /// Whether the reference has given the answer, or agreed with it.
     pub is_confirmed: bool,
     pub coverage: Option<Coverage>,
 }
 
-pub fn inspect<'a>(arena: &'a Arena, reference: Option<&Trial>) -> Result<Vec<Inspected<'a>>, SetupError> {
-    let (problem, session) = (arena.problem, arena.session);
+pub fn inspect<'a>(
+    prepared: &'a PreparedProblem,
+    reference: Option<&SolutionUnderTest>,
+) -> Result<Vec<Inspected<'a>>, SetupError> {
+    let (problem, session) = (prepared.problem, prepared.session);
     let spec = problem.spec_where(&session.options.condition)?;
     let (scale, blank) =
         (spec.as_ref().map(Scale::new).unwrap_or_default(), spec.as_ref().map(Coverage::new));
-    let cases: Vec<&LoadedCase> = arena.stored.iter().filter(|case| case.fits(spec.as_ref())).collect();
-    session.crew.try_map(&cases, |worker, &case| {
+    let cases: Vec<&LoadedCase> = prepared.stored.iter().filter(|case| case.fits(spec.as_ref())).collect();
+    session.workers.try_map(&cases, |worker, &case| {
         session.progress(&problem.id, 0.0, &case.name);
         let mut inspected =
             Inspected { case, holes: Vec::new(), specimen: None, is_confirmed: false, coverage: None };
-        let (fault, is_usable) = fault(arena, worker, case)?;
+        let (fault, is_usable) = fault(prepared, worker, case)?;
         inspected
             .holes
             .extend(fault.map(|fault| Hole::new(HoleKind::InvalidInput, problem.name_of(&case.path), fault)));
@@ -48,7 +51,7 @@ pub fn inspect<'a>(arena: &'a Arena, reference: Option<&Trial>) -> Result<Vec<In
             inspected.coverage = Some(coverage);
         }
         let weight = scale.weigh(&case.input, values.as_ref());
-        let mut specimen = Specimen {
+        let mut specimen = WeighedCase {
             input: Arc::from(&*case.input),
             answer: case.stored_answer.clone(),
             weight,
@@ -62,12 +65,18 @@ pub fn inspect<'a>(arena: &'a Arena, reference: Option<&Trial>) -> Result<Vec<In
 }
 
 /// How the file is invalid, if it is, and whether it is a valid input once its spacing is mended.
-fn fault(arena: &Arena, worker: Worker, case: &LoadedCase) -> Result<(Option<String>, bool), SetupError> {
-    let (problem, raw) = (arena.problem, read_raw(&case.path)?);
+fn fault(
+    prepared: &PreparedProblem,
+    worker: Worker,
+    case: &LoadedCase,
+) -> Result<(Option<String>, bool), SetupError> {
+    let (problem, raw) = (prepared.problem, read_raw(&case.path)?);
     let breach =
         |spec: &Option<_>, text: &[u8]| spec.as_ref().and_then(|spec| input::validate(spec, text).err());
-    if let Some(flaw) =
-        case.flaw.clone().map_or_else(|| arena.jury.objection(worker, &case.input), |flaw| Ok(Some(flaw)))?
+    if let Some(flaw) = case
+        .flaw
+        .clone()
+        .map_or_else(|| prepared.jury.objection(worker, &case.input), |flaw| Ok(Some(flaw)))?
     {
         return Ok((Some(flaw), false));
     }
@@ -80,16 +89,21 @@ fn fault(arena: &Arena, worker: Worker, case: &LoadedCase) -> Result<(Option<Str
         return Ok((None, true));
     }
     let fault = breach(&problem.spec, &raw)
-        .map_or_else(|| arena.jury.objection(worker, &raw), |error| Ok(Some(error.to_string())))?;
+        .map_or_else(|| prepared.jury.objection(worker, &raw), |error| Ok(Some(error.to_string())))?;
     Ok((fault.map(|fault| format!("{fault}; `refute validate --fix` mends it")), true))
 }
 
 impl Inspected<'_> {
-    fn ask(&mut self, reference: &Trial, worker: Worker, specimen: &mut Specimen) -> Result<(), SetupError> {
-        let arena = reference.arena;
+    fn ask(
+        &mut self,
+        reference: &SolutionUnderTest,
+        worker: Worker,
+        specimen: &mut WeighedCase,
+    ) -> Result<(), SetupError> {
+        let prepared = reference.prepared;
         let case = Case { input: &specimen.input, answer: specimen.answer.as_deref() };
-        let judgement = arena.jury.judge(worker, reference.executable(), case, Heat::Cold)?;
-        let path = arena.problem.name_of(&self.case.path);
+        let judgement = prepared.jury.judge(worker, reference.executable(), case, Startup::Cold)?;
+        let path = prepared.problem.name_of(&self.case.path);
         (specimen.cpu, self.is_confirmed) = (judgement.run.cpu, judgement.passed());
         match judgement.verdict {
             Verdict::Accepted => {
@@ -108,7 +122,7 @@ impl Inspected<'_> {
                     "{path} has no stored answer, and the reference fails on it: {how}"
                 )));
             }
-            verdict => arena.warn(format!("the reference cannot manage {path} ({verdict})")),
+            verdict => prepared.warn(format!("the reference cannot manage {path} ({verdict})")),
         }
         Ok(())
     }

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use super::results::{Margin, Timing};
 use crate::exec::Limits;
-use crate::judge::{Case, Executable, Heat};
+use crate::judge::{Case, Executable, Startup};
 use crate::problem::Verdict;
+use crate::workflow::solution_under_test::SolutionUnderTest;
 use crate::workflow::testdata::examine::{Examination, Exhibit, is_about_time};
-use crate::workflow::trial::Trial;
 use crate::workflow::{SetupError, milliseconds};
 
 /// A time-out is run again with this many times the limit, to see by how much it misses.
@@ -26,33 +26,38 @@ pub struct Times {
 }
 
 impl Times {
-    pub fn add_accepted(&mut self, trial: &Trial, cpu: Duration) {
-        self.accepted.push(timing(trial, cpu, false));
+    pub fn add_accepted(&mut self, tested: &SolutionUnderTest, cpu: Duration) {
+        self.accepted.push(timing(tested, cpu, false));
     }
 
-    pub fn add(&mut self, trial: &Trial, set: &[Exhibit], found: &Examination) -> Result<(), SetupError> {
+    pub fn add(
+        &mut self,
+        tested: &SolutionUnderTest,
+        set: &[Exhibit],
+        found: &Examination,
+    ) -> Result<(), SetupError> {
         let Some(&(place, verdict, cpu)) = found.runs.iter().max_by_key(|&&(place, verdict, cpu)| {
             if verdict == Verdict::TimeLimit { (Duration::MAX, set[place].specimen.weight) } else { (cpu, 0) }
         }) else {
             return Ok(());
         };
-        let list = match &trial.solution.expectation {
+        let list = match &tested.solution.expectation {
             expectation if expectation.must_pass() => &mut self.accepted,
             expectation if is_about_time(expectation) => &mut self.too_slow,
             _ => return Ok(()),
         };
         if verdict != Verdict::TimeLimit {
-            list.push(timing(trial, cpu, false));
+            list.push(timing(tested, cpu, false));
             return Ok(());
         }
-        let (arena, Executable { name, built, limits, .. }) = (trial.arena, trial.executable());
-        arena.session.progress(&trial.short_name(), 1.0, "timing it past the limit");
+        let (prepared, Executable { name, built, limits, .. }) = (tested.prepared, tested.executable());
+        prepared.session.progress(&tested.short_name(), 1.0, "timing it past the limit");
         let limits = Limits { cpu: limits.cpu * EXTENSION, ..*limits };
-        let patient = Executable::new(name.clone(), Arc::clone(built), limits, &arena.session.crew);
+        let patient = Executable::new(name.clone(), Arc::clone(built), limits, &prepared.session.workers);
         let case = Case { input: &set[place].specimen.input, answer: None };
-        let again = arena.jury.judge(arena.session.crew.first(), &patient, case, Heat::Cold)?;
+        let again = prepared.jury.judge(prepared.session.workers.first(), &patient, case, Startup::Cold)?;
         let is_cut_off = again.verdict == Verdict::TimeLimit;
-        list.push(timing(trial, if is_cut_off { limits.cpu } else { again.run.cpu }, is_cut_off));
+        list.push(timing(tested, if is_cut_off { limits.cpu } else { again.run.cpu }, is_cut_off));
         Ok(())
     }
 
@@ -71,10 +76,10 @@ impl Times {
     }
 }
 
-fn timing(trial: &Trial, cpu: Duration, at_least: bool) -> Timing {
-    let (problem, program) = (trial.arena.problem, trial.executable());
+fn timing(tested: &SolutionUnderTest, cpu: Duration, at_least: bool) -> Timing {
+    let (problem, program) = (tested.prepared.problem, tested.executable());
     let cpu = cpu.mul_f64(problem.limits.cpu.div_duration_f64(program.limits.cpu));
-    Timing { path: problem.name_of(&trial.solution.path), cpu_ms: milliseconds(cpu), at_least }
+    Timing { path: problem.name_of(&tested.solution.path), cpu_ms: milliseconds(cpu), at_least }
 }
 
 fn suggestion(accepted_ms: f64, too_slow_ms: f64) -> Option<f64> {

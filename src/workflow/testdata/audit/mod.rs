@@ -16,13 +16,13 @@ use super::answers::spread;
 use super::examine::{Exhibit, build_all, contestants, expectation_in};
 use super::mutants::build_mutants;
 use super::pool::Pool;
-use super::specimen::Specimen;
 use super::supply::Supply;
-use crate::judge::{Answer, Case, Heat, digest};
+use super::weighed_case::WeighedCase;
+use crate::judge::{Answer, Case, Startup, digest};
 use crate::problem::{Problem, find_cases, shown, write_new};
-use crate::workflow::arena::Arena;
+use crate::workflow::prepared_problem::PreparedProblem;
+use crate::workflow::solution_under_test::SolutionUnderTest;
 use crate::workflow::stored::describe;
-use crate::workflow::trial::Trial;
 use crate::workflow::{Counterexample, Session, SetupError};
 
 const ANSWERS_REPORTED: usize = 8;
@@ -39,24 +39,26 @@ pub struct AuditSettings {
 }
 
 pub fn audit(session: &Session, problem: &Problem, settings: &AuditSettings) -> Outcome<Audit> {
-    let cases =
-        settings.folder.as_deref().map_or_else(|| Arena::cases_of(problem), |folder| Ok(find_cases(folder)?));
+    let cases = settings
+        .folder
+        .as_deref()
+        .map_or_else(|| PreparedProblem::cases_of(problem), |folder| Ok(find_cases(folder)?));
     build_all(session, problem);
-    Outcome::of(session, problem, cases, |arena| {
-        let mut audit = grade(arena, settings)?;
+    Outcome::of(session, problem, cases, |prepared| {
+        let mut audit = grade(prepared, settings)?;
         let regressions = problem.cases_dir.as_ref().map(|cases| cases.join("regressions"));
         if let Some(folder) = settings.folder.clone().or(regressions).filter(|_| settings.fix) {
-            fix(arena, &folder, &mut audit.holes)?;
+            fix(prepared, &folder, &mut audit.holes)?;
         }
         Ok(audit)
     })
 }
 
-fn grade(arena: &Arena, settings: &AuditSettings) -> Result<Audit, SetupError> {
-    let problem = arena.problem;
-    arena.refuse_impossible_search()?;
-    let reference = Trial::of_reference(arena)?;
-    let mut cases = files::inspect(arena, reference.as_ref())?;
+fn grade(prepared: &PreparedProblem, settings: &AuditSettings) -> Result<Audit, SetupError> {
+    let problem = prepared.problem;
+    prepared.refuse_impossible_search()?;
+    let reference = SolutionUnderTest::of_reference(prepared)?;
+    let mut cases = files::inspect(prepared, reference.as_ref())?;
     if cases.is_empty() {
         let folder =
             settings.folder.as_deref().or(problem.cases_dir.as_deref()).map(shown).unwrap_or_default();
@@ -77,23 +79,22 @@ fn grade(arena: &Arena, settings: &AuditSettings) -> Result<Audit, SetupError> {
         None => None,
     };
     match &mut pool {
-        Some(pool) if arena.can_search() => pool.gather(0)?,
-        Some(_) => {
-            arena.warn("no inputs can be generated, so no surviving mutant can be proved a hole".to_owned())
-        }
-        None => arena.warn(
+        Some(pool) if prepared.can_search() => pool.gather(0)?,
+        Some(_) => prepared
+            .warn("no inputs can be generated, so no surviving mutant can be proved a hole".to_owned()),
+        None => prepared.warn(
             "there is no reference, so the answers are not checked and there are no mutants".to_owned(),
         ),
     }
-    grade_limits(arena, &cases, pool.as_ref(), &mut audit)?;
-    grade_answers(arena, &cases, pool.as_ref(), &mut audit);
-    grade_solutions(arena, reference.as_ref(), &cases, pool.as_mut(), &mut audit)?;
+    grade_limits(prepared, &cases, pool.as_ref(), &mut audit)?;
+    grade_answers(prepared, &cases, pool.as_ref(), &mut audit);
+    grade_solutions(prepared, reference.as_ref(), &cases, pool.as_mut(), &mut audit)?;
     if let Some((reference, pool)) = reference.as_ref().zip(pool.as_ref()) {
-        let confirmed: Vec<&Specimen> =
+        let confirmed: Vec<&WeighedCase> =
             cases.iter().filter(|case| case.is_confirmed).flat_map(|case| &case.specimen).collect();
         witness::try_mutants(
             reference,
-            &build_mutants(arena, settings.mutants)?,
+            &build_mutants(prepared, settings.mutants)?,
             &confirmed,
             pool,
             &mut audit,
@@ -103,18 +104,18 @@ fn grade(arena: &Arena, settings: &AuditSettings) -> Result<Audit, SetupError> {
 }
 
 fn grade_limits(
-    arena: &Arena,
+    prepared: &PreparedProblem,
     cases: &[Inspected],
     pool: Option<&Pool>,
     audit: &mut Audit,
 ) -> Result<(), SetupError> {
     let mut reached = cases.iter().flat_map(|case| &case.coverage);
-    let spec = arena.problem.spec_where(&arena.session.options.condition)?;
+    let spec = prepared.problem.spec_where(&prepared.session.options.condition)?;
     let Some((spec, mut all)) = spec.zip(reached.next().cloned()) else { return Ok(()) };
     reached.for_each(|one| all.merge(one));
     // A pool that the reference has kept small is no witness to the limits.
     let whole = pool.filter(|pool| {
-        pool.timing.is_none() && arena.problem.reference.iter().all(|it| it.condition.is_none())
+        pool.timing.is_none() && prepared.problem.reference.iter().all(|it| it.condition.is_none())
     });
     audit.missed_limits = match whole.and_then(|pool| pool.coverage(0..pool.candidates.len())) {
         Some(witnesses) => all.proven_limits(&spec, &witnesses),
@@ -124,10 +125,10 @@ fn grade_limits(
     Ok(())
 }
 
-fn grade_answers(arena: &Arena, cases: &[Inspected], pool: Option<&Pool>, audit: &mut Audit) {
+fn grade_answers(prepared: &PreparedProblem, cases: &[Inspected], pool: Option<&Pool>, audit: &mut Audit) {
     let answers: Vec<&[u8]> =
         cases.iter().filter_map(|case| case.specimen.as_ref()?.answer.as_deref()).collect();
-    if answers.is_empty() || arena.jury.interactor.is_some() {
+    if answers.is_empty() || prepared.jury.interactor.is_some() {
         return;
     }
     (audit.answers, audit.answered_cases) = (spread(answers.iter().copied()), answers.len() as u64);
@@ -135,7 +136,7 @@ fn grade_answers(arena: &Arena, cases: &[Inspected], pool: Option<&Pool>, audit:
     audit.skewed = audit.answered_cases >= LEAST_SKEWED_CASES
         && 100 * commonest.count >= SKEWED_SHARE * audit.answered_cases;
     // A checker program may accept the one answer on the other input too.
-    let is_one = audit.answers.len() == 1 && arena.jury.checker.program().is_none();
+    let is_one = audit.answers.len() == 1 && prepared.jury.checker.program().is_none();
     if let Some(found) = pool.filter(|_| is_one).and_then(|pool| witness::other_answer(pool, answers[0])) {
         let message =
             format!("every answer is `{}`, so a program that prints only that passes", commonest.answer);
@@ -148,15 +149,15 @@ fn grade_answers(arena: &Arena, cases: &[Inspected], pool: Option<&Pool>, audit:
 }
 
 fn grade_solutions(
-    arena: &Arena,
-    reference: Option<&Trial>,
+    prepared: &PreparedProblem,
+    reference: Option<&SolutionUnderTest>,
     cases: &[Inspected],
     mut pool: Option<&mut Pool>,
     audit: &mut Audit,
 ) -> Result<(), SetupError> {
     let set: Vec<Exhibit> = (cases.iter())
         .filter_map(|Inspected { case, specimen, .. }| {
-            let group = arena.problem.group_of(&case.name).map(|group| group.name.as_str());
+            let group = prepared.problem.group_of(&case.name).map(|group| group.name.as_str());
             Some(Exhibit { name: case.name.clone(), group, specimen: specimen.as_ref()? })
         })
         .collect();
@@ -164,12 +165,12 @@ fn grade_solutions(
     if let Some((reference, cpu)) = reference.zip(set.iter().map(|case| case.specimen.cpu).max()) {
         times.add_accepted(reference, cpu);
     }
-    for trial in contestants(arena)? {
-        let found = trial.examine(&set)?;
-        let standing = trial.standing(&set, &found);
-        times.add(&trial, &set, &found)?;
+    for tested in contestants(prepared)? {
+        let found = tested.examine(&set)?;
+        let standing = tested.standing(&set, &found);
+        times.add(&tested, &set, &found)?;
         if let Some((place, failure)) = &found.surprise
-            && expectation_in(trial.solution, set[*place].group).must_pass()
+            && expectation_in(tested.solution, set[*place].group).must_pass()
         {
             let message =
                 format!("it has to pass {}, and gets {}", set[*place].name, describe(&failure.judgement));
@@ -182,9 +183,9 @@ fn grade_solutions(
             });
         };
         if standing.must_fail && !standing.stopped {
-            let pool = pool.as_deref_mut().filter(|_| arena.can_search());
+            let pool = pool.as_deref_mut().filter(|_| prepared.can_search());
             let found =
-                pool.map(|pool| witness::stopper(pool, &trial, &trial.solution.expectation)).transpose()?;
+                pool.map(|pool| witness::stopper(pool, &tested, &tested.solution.expectation)).transpose()?;
             let how =
                 if standing.unexpected.is_some() { "gets that on no case" } else { "passes every case" };
             hole(format!("it is expected to get {}, and {how}", standing.expected), found.flatten());
@@ -194,32 +195,36 @@ fn grade_solutions(
         }
         audit.solutions.push(standing);
     }
-    audit.margin = times.margin(arena.problem.limits.cpu);
+    audit.margin = times.margin(prepared.problem.limits.cpu);
     Ok(())
 }
 
 /// Stores each hole's input, once every accepted solution has confirmed its answer.
-fn fix(arena: &Arena, folder: &Path, holes: &mut [Hole]) -> Result<(), SetupError> {
-    let (jury, worker) = (&arena.jury, arena.session.crew.first());
-    let mut accepted = contestants(arena)?;
-    accepted.retain(|trial| trial.solution.expectation.must_pass());
+fn fix(prepared: &PreparedProblem, folder: &Path, holes: &mut [Hole]) -> Result<(), SetupError> {
+    let (jury, worker) = (&prepared.jury, prepared.session.workers.first());
+    let mut accepted = contestants(prepared)?;
+    accepted.retain(|tested| tested.solution.expectation.must_pass());
     'holes: for hole in holes {
         let Some(Counterexample { input, unshrunk, notes, saved, .. }) = &mut hole.counterexample else {
             continue;
         };
         // Without a validator, only the input as it was generated is known to be valid.
         let input = unshrunk.as_ref().map_or(&*input, |original| &original.input).as_bytes();
-        let Answer::Given(answer) = jury.answer(worker, input, Heat::Cold)? else {
+        let Answer::Given(answer) = jury.answer(worker, input, Startup::Cold)? else {
             notes.push("it is not added, since the reference fails on it".to_owned());
             continue;
         };
-        for trial in accepted.iter().filter(|trial| trial.may_run_on(input)) {
-            let judgement =
-                jury.judge(worker, trial.executable(), Case { input, answer: Some(&answer) }, Heat::Cold)?;
+        for tested in accepted.iter().filter(|tested| tested.may_run_on(input)) {
+            let judgement = jury.judge(
+                worker,
+                tested.executable(),
+                Case { input, answer: Some(&answer) },
+                Startup::Cold,
+            )?;
             if !judgement.passed() {
                 notes.push(format!(
                     "it is not added, since {} gets {} on it",
-                    trial.executable().name,
+                    tested.executable().name,
                     judgement.verdict
                 ));
                 continue 'holes;

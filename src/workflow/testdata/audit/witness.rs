@@ -5,18 +5,18 @@ use std::sync::Arc;
 use super::results::{Audit, Hole, HoleKind};
 use crate::exec;
 use crate::input::token_count;
-use crate::judge::{Case, Heat};
+use crate::judge::{Case, Startup};
 use crate::problem::{Expectation, Verdict};
-use crate::workflow::evidence::{Failure, counterexample, text};
+use crate::workflow::counterexample::{Failure, counterexample, text};
 use crate::workflow::minimize::minimize;
+use crate::workflow::solution_under_test::SolutionUnderTest;
 use crate::workflow::testdata::MutationScore;
 use crate::workflow::testdata::answers::Outline;
 use crate::workflow::testdata::examine::is_about_time;
 use crate::workflow::testdata::mutants::BuiltMutant;
 use crate::workflow::testdata::pool::Pool;
-use crate::workflow::testdata::specimen::{Specimen, within};
 use crate::workflow::testdata::walk::{Patience, Walker};
-use crate::workflow::trial::Trial;
+use crate::workflow::testdata::weighed_case::{WeighedCase, within};
 use crate::workflow::{Counterexample, SetupError};
 
 /// A mutant that nothing in the pool tells apart is run on heavy stored cases up to this weight.
@@ -26,7 +26,8 @@ const WEIGHT_FOR_A_LIKELY_EQUAL: u64 = 3_000_000;
 pub fn other_answer(pool: &Pool, only: &[u8]) -> Option<Counterexample> {
     let key = Outline::of(only).key;
     let others = pool.candidates.iter().filter(|candidate| candidate.outline.key != key);
-    let Specimen { input, answer, .. } = &others.min_by_key(|candidate| candidate.specimen.weight)?.specimen;
+    let WeighedCase { input, answer, .. } =
+        &others.min_by_key(|candidate| candidate.specimen.weight)?.specimen;
     Some(Counterexample {
         input: text(input),
         expected: answer.as_deref().map(text),
@@ -40,31 +41,36 @@ pub fn other_answer(pool: &Pool, only: &[u8]) -> Option<Counterexample> {
 /// An input on which a solution that passes the set fails as it is expected to.
 pub fn stopper(
     pool: &mut Pool,
-    trial: &Trial,
+    tested: &SolutionUnderTest,
     expectation: &Expectation,
 ) -> Result<Option<Counterexample>, SetupError> {
     let mut places = Vec::new();
     if !is_about_time(expectation) {
-        places = pool.stoppers(trial.arena.session.crew.first(), trial, expectation, |_| true)?.places;
+        places =
+            pool.stoppers(tested.prepared.session.workers.first(), tested, expectation, |_| true)?.places;
         if places.is_empty() {
-            places = pool.hunt(trial, expectation)?.places;
+            places = pool.hunt(tested, expectation)?.places;
         }
     }
     if places.is_empty() && expectation.expects(Verdict::TimeLimit) {
-        places = pool.hunt_slowness(trial, 1)?.places;
+        places = pool.hunt_slowness(tested, 1)?.places;
     }
     let Some(place) = places.into_iter().min_by_key(|&place| pool.specimen(place).weight) else {
         return Ok(None);
     };
-    let Some(failure) = failure_on(trial, pool.specimen(place).case())? else { return Ok(None) };
+    let Some(failure) = failure_on(tested, pool.specimen(place).case())? else { return Ok(None) };
     let is_slow = failure.judgement.verdict == Verdict::TimeLimit;
-    Ok(Some(if is_slow { counterexample(trial, &failure) } else { minimize(trial, &failure)? }))
+    Ok(Some(if is_slow { counterexample(tested, &failure) } else { minimize(tested, &failure)? }))
 }
 
 /// It runs cold and under the real limits, so a mutant that is only somewhat slower passes.
-fn failure_on(trial: &Trial, case: Case) -> Result<Option<Failure>, SetupError> {
-    let judgement =
-        trial.arena.jury.judge(trial.arena.session.crew.first(), trial.executable(), case, Heat::Cold)?;
+fn failure_on(tested: &SolutionUnderTest, case: Case) -> Result<Option<Failure>, SetupError> {
+    let judgement = tested.prepared.jury.judge(
+        tested.prepared.session.workers.first(),
+        tested.executable(),
+        case,
+        Startup::Cold,
+    )?;
     Ok((!judgement.passed()).then(|| Failure {
         input: case.input.to_vec(),
         answer: case.answer.map(Arc::from),
@@ -74,29 +80,29 @@ fn failure_on(trial: &Trial, case: Case) -> Result<Option<Failure>, SetupError> 
 
 /// Adds the mutation score, a hole for each mutant that survives, and the mutants that nothing tells apart.
 pub fn try_mutants(
-    reference: &Trial,
+    reference: &SolutionUnderTest,
     mutants: &[BuiltMutant],
-    stored: &[&Specimen],
+    stored: &[&WeighedCase],
     pool: &Pool,
     audit: &mut Audit,
 ) -> Result<(), SetupError> {
-    let arena = reference.arena;
-    let mut route: Vec<(usize, &Specimen)> = stored.iter().copied().enumerate().collect();
+    let prepared = reference.prepared;
+    let mut route: Vec<(usize, &WeighedCase)> = stored.iter().copied().enumerate().collect();
     route.sort_by_key(|(_, specimen)| specimen.weight);
     let (light, heavy) = route.split_at(route.partition_point(|(_, specimen)| specimen.is_light()));
-    let passes = |worker, mutant: &BuiltMutant, route: &[(usize, &Specimen)]| {
-        arena.session.progress(&arena.problem.id, 0.0, "running mutants on the stored cases");
-        let walker = Walker { arena, worker, built: &mutant.built, patience: Patience::Short };
+    let passes = |worker, mutant: &BuiltMutant, route: &[(usize, &WeighedCase)]| {
+        prepared.session.progress(&prepared.problem.id, 0.0, "running mutants on the stored cases");
+        let walker = Walker { prepared, worker, built: &mutant.built, patience: Patience::Short };
         walker.walk(route, |failures| !failures.is_empty()).map(|walk| walk.first_stop().is_none())
     };
-    let passed = arena.session.crew.try_map(mutants, |worker, mutant| passes(worker, mutant, light))?;
+    let passed = prepared.session.workers.try_map(mutants, |worker, mutant| passes(worker, mutant, light))?;
     let suspects: Vec<&BuiltMutant> =
         mutants.iter().zip(passed).filter(|(_, passed)| *passed).map(|(it, _)| it).collect();
     let walks = pool.walk_mutants(&suspects, Some(1))?;
     let suspects: Vec<_> = suspects.into_iter().zip(walks.iter().map(|walk| walk.first_stop())).collect();
     let some_heavy =
         within(heavy.iter().copied(), WEIGHT_FOR_A_LIKELY_EQUAL, |(_, specimen)| specimen.weight);
-    let passed = arena.session.crew.try_map(&suspects, |worker, (mutant, stop)| {
+    let passed = prepared.session.workers.try_map(&suspects, |worker, (mutant, stop)| {
         passes(
             worker,
             mutant,
@@ -106,8 +112,11 @@ pub fn try_mutants(
 
     let mut holes: Vec<Hole> = Vec::new();
     for ((mutant, stop), _) in suspects.into_iter().zip(passed).filter(|(_, passed)| *passed) {
-        let program =
-            arena.session.executable(arena.problem, &reference.solution.path, Arc::clone(&mutant.built));
+        let program = prepared.session.executable(
+            prepared.problem,
+            &reference.solution.path,
+            Arc::clone(&mutant.built),
+        );
         let found =
             stop.map(|place| witness(&reference.with_executable(program), pool.specimen(place), &holes));
         match found.transpose()?.flatten() {
@@ -127,8 +136,8 @@ pub fn try_mutants(
 
 /// It tries the inputs of the `earlier` holes first, so that few cases close many holes.
 fn witness(
-    mutant: &Trial,
-    specimen: &Specimen,
+    mutant: &SolutionUnderTest,
+    specimen: &WeighedCase,
     earlier: &[Hole],
 ) -> Result<Option<Counterexample>, SetupError> {
     let mut known: Vec<&Counterexample> = earlier.iter().flat_map(|hole| &hole.counterexample).collect();

@@ -2,12 +2,12 @@
 
 use super::naming::{Chosen, slug};
 use crate::input;
-use crate::judge::{Answer, Heat};
+use crate::judge::{Answer, Startup};
 use crate::problem::{Problem, Tool, clean_case};
 use crate::workflow::SetupError;
-use crate::workflow::arena::Arena;
+use crate::workflow::prepared_problem::PreparedProblem;
 use crate::workflow::stored::describe;
-use crate::workflow::testdata::specimen::{Scale, Specimen};
+use crate::workflow::testdata::weighed_case::{Scale, WeighedCase};
 
 /// The program and its arguments. The first word is a path, or the bare name of one of the problem's generators.
 pub fn tool_of(problem: &Problem, line: &str) -> Result<Tool, SetupError> {
@@ -31,8 +31,11 @@ pub fn tool_of(problem: &Problem, line: &str) -> Result<Tool, SetupError> {
 }
 
 /// Each goes to the first of `groups` whose `where` it meets.
-pub fn run_commands(arena: &Arena, groups: &[&crate::problem::Group]) -> Result<Vec<Chosen>, SetupError> {
-    let (problem, session) = (arena.problem, arena.session);
+pub fn run_commands(
+    prepared: &PreparedProblem,
+    groups: &[&crate::problem::Group],
+) -> Result<Vec<Chosen>, SetupError> {
+    let (problem, session) = (prepared.problem, prepared.session);
     let scale = problem.spec.as_ref().map(Scale::new).unwrap_or_default();
     let group_specs: Vec<_> =
         groups.iter().map(|group| problem.spec_where(&group.condition)).collect::<Result<_, _>>()?;
@@ -43,7 +46,7 @@ pub fn run_commands(arena: &Arena, groups: &[&crate::problem::Group]) -> Result<
             role: "generator",
             message: format!("the command `{line}` {what}"),
         };
-        let (tool, worker) = (tool_of(problem, line)?, session.crew.first());
+        let (tool, worker) = (tool_of(problem, line)?, session.workers.first());
         let program = session.tool(problem, "generator", &tool)?;
         let text = clean_case(program.generate(worker, &[])?);
         if clean_case(program.generate(worker, &[])?) != text {
@@ -56,14 +59,14 @@ pub fn run_commands(arena: &Arena, groups: &[&crate::problem::Group]) -> Result<
             .as_ref()
             .zip(values.as_ref())
             .map_or(text, |(spec, values)| input::text_of(spec, values));
-        if let Some(objection) = arena.jury.objection(worker, &text)? {
+        if let Some(objection) = prepared.jury.objection(worker, &text)? {
             return Err(fault(format!("gives an invalid input: {objection}")));
         }
         if let Some(earlier) = cases.iter().find(|earlier| *earlier.specimen.input == *text) {
-            arena.warn(format!("`{line}` is left out: it gives the same input as {}", earlier.reasons[0]));
+            prepared.warn(format!("`{line}` is left out: it gives the same input as {}", earlier.reasons[0]));
             continue;
         }
-        let answer = match arena.jury.answer(worker, &text, Heat::Cold)? {
+        let answer = match prepared.jury.answer(worker, &text, Startup::Cold)? {
             Answer::Failed(failure) => {
                 return Err(SetupError::Reference(format!(
                     "the reference fails on the input of `{line}`: {}",
@@ -84,7 +87,7 @@ pub fn run_commands(arena: &Arena, groups: &[&crate::problem::Group]) -> Result<
             purpose: slug(&format!("{stem} {}", tool.args.join(" "))),
             reasons: vec![format!("`{line}`")],
             by_the_clock: false,
-            specimen: Specimen { input: text.into(), answer, weight, cpu: Default::default() },
+            specimen: WeighedCase { input: text.into(), answer, weight, cpu: Default::default() },
         });
     }
     Ok(cases)

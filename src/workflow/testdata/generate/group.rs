@@ -8,13 +8,13 @@ use crate::input::LimitReach;
 use crate::judge::digest;
 use crate::problem::{Expectation, Group, Verdict};
 use crate::workflow::SetupError;
+use crate::workflow::solution_under_test::SolutionUnderTest;
 use crate::workflow::testdata::examine::{Exhibit, STOPS_WANTED, expectation_in, is_about_time};
 use crate::workflow::testdata::hunt::Catch;
 use crate::workflow::testdata::mutants::BuiltMutant;
 use crate::workflow::testdata::pool::Pool;
 use crate::workflow::testdata::supply::Supply;
 use crate::workflow::testdata::walk::{Patience, Walk, Walker};
-use crate::workflow::trial::Trial;
 
 /// How far a mutant has been dealt with, from the worst to the best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,8 +27,8 @@ pub enum Fate {
 
 /// What the groups of one set share.
 pub struct Chooser<'a> {
-    pub reference: &'a Trial<'a>,
-    pub contestants: &'a [Trial<'a>],
+    pub reference: &'a SolutionUnderTest<'a>,
+    pub contestants: &'a [SolutionUnderTest<'a>],
     pub mutants: &'a [BuiltMutant],
     pub samples: HashSet<u128>,
     pub chosen: Vec<Chosen>,
@@ -111,19 +111,19 @@ impl<'a> Chooser<'a> {
     }
 
     fn show_runaways(&mut self, draft: &mut Draft, walks: &[Walk], picks: &[Pick]) -> Result<(), SetupError> {
-        let arena = self.reference.arena;
+        let prepared = self.reference.prepared;
         let mut route: Vec<_> =
             picks.iter().map(|pick| (pick.place, draft.pool.specimen(pick.place))).collect();
         route.sort_by_key(|(_, specimen)| specimen.weight);
         let runaways: Vec<usize> = (0..walks.len()).filter(|&index| walks[index].overran.is_some()).collect();
-        let stops = arena.session.crew.try_map(&runaways, |worker, &index| {
+        let stops = prepared.session.workers.try_map(&runaways, |worker, &index| {
             let mut known =
                 walks[index].failures.iter().chain(&walks[index].overran).map(|&(place, _)| place);
             if let Some(place) = known.find(|&place| picks.iter().any(|pick| pick.place == place)) {
                 return Ok(Some(place));
             }
             let walker =
-                Walker { arena, worker, built: &self.mutants[index].built, patience: Patience::Short };
+                Walker { prepared, worker, built: &self.mutants[index].built, patience: Patience::Short };
             walker.walk(&route, |failures| !failures.is_empty()).map(|walk| walk.first_stop())
         })?;
         for (index, stop) in runaways.into_iter().zip(stops) {
@@ -139,27 +139,28 @@ impl<'a> Chooser<'a> {
 
     fn show_solutions(&mut self, draft: &mut Draft, is_last: bool) -> Result<(), SetupError> {
         let (pool, group) = (&draft.pool, draft.group.map(|group| group.name.as_str()));
-        let catches = self.reference.arena.session.crew.try_map(self.contestants, |worker, trial| {
-            let expectation = expectation_in(trial.solution, group);
-            if !expectation.must_fail() || is_about_time(expectation) {
-                return Ok(None);
-            }
-            let is_free = |place| self.availability(pool, place) != Availability::Taken;
-            pool.stoppers(worker, trial, expectation, is_free).map(Some)
-        })?;
-        for (index, (trial, catch)) in self.contestants.iter().zip(catches).enumerate() {
-            let expectation = expectation_in(trial.solution, group);
+        let catches =
+            self.reference.prepared.session.workers.try_map(self.contestants, |worker, tested| {
+                let expectation = expectation_in(tested.solution, group);
+                if !expectation.must_fail() || is_about_time(expectation) {
+                    return Ok(None);
+                }
+                let is_free = |place| self.availability(pool, place) != Availability::Taken;
+                pool.stoppers(worker, tested, expectation, is_free).map(Some)
+            })?;
+        for (index, (tested, catch)) in self.contestants.iter().zip(catches).enumerate() {
+            let expectation = expectation_in(tested.solution, group);
             let Some(mut catch) = catch else {
-                draft.show_confirmations(trial, expectation);
+                draft.show_confirmations(tested, expectation);
                 continue;
             };
             if catch.places.is_empty() && self.stops_owed(index, draft, is_last) == STOPS_WANTED {
-                catch.absorb(draft.pool.hunt(trial, expectation)?);
+                catch.absorb(draft.pool.hunt(tested, expectation)?);
             }
             if let [only] = catch.places[..] {
-                catch.absorb(draft.pool.hunt_near(trial, expectation, only)?);
+                catch.absorb(draft.pool.hunt_near(tested, expectation, only)?);
             }
-            self.show_catch(draft, trial, catch);
+            self.show_catch(draft, tested, catch);
         }
         Ok(())
     }
@@ -173,10 +174,10 @@ impl<'a> Chooser<'a> {
         is_last: bool,
     ) -> Result<Vec<(usize, Catch)>, SetupError> {
         let (group, mut time_outs) = (draft.group.map(|group| group.name.as_str()), Vec::new());
-        for (index, trial) in self.contestants.iter().enumerate() {
+        for (index, tested) in self.contestants.iter().enumerate() {
             let owed = self.stops_owed(index, draft, is_last);
-            let is_caught = draft.shown.iter().any(|(_, goal)| *goal == Goal::Stop(path_of(trial)));
-            if owed == 0 || is_caught || !expectation_in(trial.solution, group).expects(Verdict::TimeLimit) {
+            let is_caught = draft.shown.iter().any(|(_, goal)| *goal == Goal::Stop(path_of(tested)));
+            if owed == 0 || is_caught || !expectation_in(tested.solution, group).expects(Verdict::TimeLimit) {
                 continue;
             }
             let exhibit = |pick: &Pick| Exhibit {
@@ -184,12 +185,12 @@ impl<'a> Chooser<'a> {
                 group,
                 specimen: draft.pool.specimen(pick.place),
             };
-            let stops = trial.examine(&picks.iter().map(exhibit).collect::<Vec<_>>())?.stops;
+            let stops = tested.examine(&picks.iter().map(exhibit).collect::<Vec<_>>())?.stops;
             let mut catch =
                 Catch { places: stops.iter().map(|&stop| picks[stop].place).collect(), by_the_clock: true };
             if stops.len() < owed {
-                catch.absorb(draft.pool.hunt_slowness(trial, owed)?);
-                self.show_catch(draft, trial, catch);
+                catch.absorb(draft.pool.hunt_slowness(tested, owed)?);
+                self.show_catch(draft, tested, catch);
             } else {
                 time_outs.push((index, catch));
             }
@@ -209,11 +210,11 @@ impl<'a> Chooser<'a> {
         }
     }
 
-    fn show_catch(&mut self, draft: &mut Draft, trial: &Trial, catch: Catch) {
-        draft.shown.extend(catch.places.iter().map(|&place| (place, Goal::Stop(path_of(trial)))));
+    fn show_catch(&mut self, draft: &mut Draft, tested: &SolutionUnderTest, catch: Catch) {
+        draft.shown.extend(catch.places.iter().map(|&place| (place, Goal::Stop(path_of(tested)))));
         if catch.by_the_clock {
             self.timing
-                .push(format!("the search for inputs that stop {} was led by the clock", path_of(trial)));
+                .push(format!("the search for inputs that stop {} was led by the clock", path_of(tested)));
             draft.timed.extend(catch.places);
         }
     }
@@ -232,14 +233,14 @@ impl<'a> Chooser<'a> {
             self.fates[index] =
                 self.fates[index].max(if is_stopped { Fate::Stopped } else { Fate::Survives });
         }
-        for (stops, trial) in self.stops.iter_mut().zip(self.contestants) {
-            *stops += times_met(Goal::Stop(path_of(trial)));
+        for (stops, tested) in self.stops.iter_mut().zip(self.contestants) {
+            *stops += times_met(Goal::Stop(path_of(tested)));
         }
-        let (group, arena) = (group.map(|group| group.name.clone()), self.reference.arena);
+        let (group, prepared) = (group.map(|group| group.name.clone()), self.reference.prepared);
         if picks.len() < count {
             let whose =
                 group.as_ref().map_or_else(|| "the set".to_owned(), |name| format!("the group {name}"));
-            arena.warn(format!(
+            prepared.warn(format!(
                 "{whose} has {} cases and not {count}: no more different inputs were found",
                 picks.len()
             ));
@@ -266,14 +267,14 @@ impl<'a> Chooser<'a> {
 
 impl Draft<'_> {
     /// A brute force is of use only if some cases are within its reach.
-    fn show_confirmations(&mut self, trial: &Trial, expectation: &Expectation) {
-        if expectation.must_pass() && trial.solution.condition.is_some() {
+    fn show_confirmations(&mut self, tested: &SolutionUnderTest, expectation: &Expectation) {
+        if expectation.must_pass() && tested.solution.condition.is_some() {
             let is_in_reach = |&place: &usize| {
                 let specimen = self.pool.specimen(place);
-                specimen.is_light() && trial.may_run_on(&specimen.input)
+                specimen.is_light() && tested.may_run_on(&specimen.input)
             };
             let places = (0..self.pool.candidates.len()).filter(is_in_reach);
-            self.shown.extend(places.map(|place| (place, Goal::Confirmed(path_of(trial)))));
+            self.shown.extend(places.map(|place| (place, Goal::Confirmed(path_of(tested)))));
         }
     }
 }
@@ -285,6 +286,6 @@ impl Catch {
     }
 }
 
-fn path_of(trial: &Trial) -> String {
-    trial.arena.problem.name_of(&trial.solution.path)
+fn path_of(tested: &SolutionUnderTest) -> String {
+    tested.prepared.problem.name_of(&tested.solution.path)
 }

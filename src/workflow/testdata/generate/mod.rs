@@ -23,10 +23,10 @@ use super::{MutationScore, Outcome};
 use crate::input::{self, LimitReach};
 use crate::judge::digest;
 use crate::problem::{Group, Problem, find_cases};
-use crate::workflow::arena::Arena;
 use crate::workflow::minimize::minimize;
+use crate::workflow::prepared_problem::PreparedProblem;
+use crate::workflow::solution_under_test::SolutionUnderTest;
 use crate::workflow::stored::describe;
-use crate::workflow::trial::Trial;
 use crate::workflow::{AnswerCount, Counterexample, Session, SetupError};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -83,7 +83,7 @@ pub fn generate(session: &Session, problem: &Problem, recipe: Recipe) -> Outcome
         problem.cases_dir.as_ref().map(|cases| cases.join("samples")).filter(|folder| folder.is_dir());
     let samples = samples.map_or(Ok(Vec::new()), |folder| Ok(find_cases(&folder)?));
     build_all(session, problem);
-    Outcome::of(session, problem, samples, |arena| {
+    Outcome::of(session, problem, samples, |prepared| {
         let store = Store::open(&folder_of(problem)?)?;
         let old = Manifest::read(&store.folder)?;
         let is_kept = |old: &&Manifest| {
@@ -97,7 +97,7 @@ pub fn generate(session: &Session, problem: &Problem, recipe: Recipe) -> Outcome
             .transpose()?
         {
             Some(kept) if kept.state == SetState::Fresh => Ok(kept),
-            _ => make_set(arena, recipe, &store),
+            _ => make_set(prepared, recipe, &store),
         }
     })
 }
@@ -135,11 +135,11 @@ fn check_manifest(problem: &Problem, folder: &Path, manifest: &Manifest) -> Resu
     })
 }
 
-fn make_set(arena: &Arena, recipe: Recipe, store: &Store) -> Result<Generated, SetupError> {
-    let problem = arena.problem;
+fn make_set(prepared: &PreparedProblem, recipe: Recipe, store: &Store) -> Result<Generated, SetupError> {
+    let problem = prepared.problem;
     let sources = manifest::sources(problem)?;
-    let reference = vouched_reference(arena)?;
-    let contestants = contestants(arena)?;
+    let reference = checked_reference(prepared)?;
+    let contestants = contestants(prepared)?;
     let (mut cases, mut made) = choose_cases(&reference, &contestants, recipe)?;
     naming::number(&mut cases);
     made.folder = problem.name_of(&store.folder);
@@ -162,52 +162,52 @@ fn make_set(arena: &Arena, recipe: Recipe, store: &Store) -> Result<Generated, S
         ]);
     }
     files.push((MANIFEST.to_owned(), &manifest));
-    store.rescue_edits(arena)?;
+    store.rescue_edits(prepared)?;
     store.replace(&files)?;
     Ok(Generated { state: SetState::Written, recipe: Some(recipe), ..made })
 }
 
 /// The reference, once it has agreed with the samples.
-fn vouched_reference<'a>(arena: &'a Arena<'a>) -> Result<Trial<'a>, SetupError> {
-    let id = &arena.problem.id;
-    let reference = Trial::of_reference(arena)?.ok_or_else(|| {
+fn checked_reference<'a>(prepared: &'a PreparedProblem<'a>) -> Result<SolutionUnderTest<'a>, SetupError> {
+    let id = &prepared.problem.id;
+    let reference = SolutionUnderTest::of_reference(prepared)?.ok_or_else(|| {
         SetupError::Configuration(format!(
             "{id} has no reference to give the answers; add solutions/{id}/reference.*"
         ))
     })?;
     let mut result = reference.blank_result();
     reference.run_stored(&reference.stored_cases(), |_| None, &mut result)?;
-    reference.vouch_for_reference(&mut result)?;
+    reference.check_reference(&mut result)?;
     Ok(reference)
 }
 
 fn choose_cases(
-    reference: &Trial,
-    contestants: &[Trial],
+    reference: &SolutionUnderTest,
+    contestants: &[SolutionUnderTest],
     recipe: Recipe,
 ) -> Result<(Vec<Chosen>, Generated), SetupError> {
-    let (arena, problem) = (reference.arena, reference.arena.problem);
+    let (prepared, problem) = (reference.prepared, reference.prepared.problem);
     // The groups with a `where` come first, since they have the fewest inputs to choose from.
     let mut groups: Vec<&Group> = problem.groups.iter().collect();
     groups.sort_by_cached_key(|group| (group.condition.is_none(), breadth(problem, group)));
-    let chosen = commands::run_commands(arena, &groups)?;
+    let chosen = commands::run_commands(prepared, &groups)?;
     let mut shares: Vec<(Option<&Group>, usize)> = groups
         .iter()
         .map(|&group| (Some(group), group.cases.unwrap_or(recipe.cases.div_ceil(groups.len()))))
         .collect();
     shares.extend(groups.is_empty().then_some((None, recipe.cases)));
-    shares.retain(|&(_, count)| count > 0 && (arena.can_search() || chosen.is_empty()));
+    shares.retain(|&(_, count)| count > 0 && (prepared.can_search() || chosen.is_empty()));
 
-    let mutants = if shares.is_empty() || !arena.can_search() {
+    let mutants = if shares.is_empty() || !prepared.can_search() {
         Vec::new()
     } else {
-        build_mutants(arena, recipe.mutants)?
+        build_mutants(prepared, recipe.mutants)?
     };
     let mut chooser = Chooser {
         reference,
         contestants,
         mutants: &mutants,
-        samples: arena.stored.iter().map(|sample| digest(&sample.input)).collect(),
+        samples: prepared.stored.iter().map(|sample| digest(&sample.input)).collect(),
         chosen,
         fates: vec![Fate::NotToldApart; mutants.len()],
         stops: vec![0; contestants.len()],
@@ -239,13 +239,13 @@ fn breadth(problem: &Problem, group: &Group) -> usize {
 
 /// Validates each input strictly, and runs the reference again and every other solution, all cold.
 fn confirm(
-    reference: &Trial,
-    contestants: &[Trial],
+    reference: &SolutionUnderTest,
+    contestants: &[SolutionUnderTest],
     cases: &[Chosen],
     made: &mut Generated,
 ) -> Result<(), SetupError> {
-    let (arena, problem) = (reference.arena, reference.arena.problem);
-    arena.session.crew.try_map(cases, |_, case| {
+    let (prepared, problem) = (reference.prepared, reference.prepared.problem);
+    prepared.session.workers.try_map(cases, |_, case| {
         let flaw = problem.spec.as_ref().and_then(|spec| input::validate(spec, &case.specimen.input).err());
         flaw.map_or(Ok(()), |flaw| {
             Err(SetupError::System(format!("the generated case {} is invalid: {flaw}", case.name)))
@@ -266,13 +266,13 @@ fn confirm(
             "the reference {name} does not repeat its answer to {case}: {how}"
         )));
     }
-    for trial in contestants {
-        let found = trial.examine(&set)?;
-        let standing = trial.standing(&set, &found);
+    for tested in contestants {
+        let found = tested.examine(&set)?;
+        let standing = tested.standing(&set, &found);
         match found.surprise {
-            Some((place, failure)) if expectation_in(trial.solution, set[place].group).must_pass() => {
-                let again = trial.command_line("stress", &[]);
-                let counterexample = Counterexample { again, ..minimize(trial, &failure)? };
+            Some((place, failure)) if expectation_in(tested.solution, set[place].group).must_pass() => {
+                let again = tested.command_line("stress", &[]);
+                let counterexample = Counterexample { again, ..minimize(tested, &failure)? };
                 made.disagreement = Some(Disagreement { solution: standing.path, counterexample });
                 return Ok(());
             }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::choice::{Goal, Pick};
 use crate::workflow::testdata::pool::{Candidate, Origin, Pool};
-use crate::workflow::testdata::specimen::Specimen;
+use crate::workflow::testdata::weighed_case::WeighedCase;
 
 const LONGEST_PURPOSE: usize = 60;
 
@@ -18,7 +18,7 @@ pub struct Chosen {
     /// What it is the first to do, in words.
     pub reasons: Vec<String>,
     pub by_the_clock: bool,
-    pub specimen: Specimen,
+    pub specimen: WeighedCase,
 }
 
 impl Chosen {

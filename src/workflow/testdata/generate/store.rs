@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 use super::manifest::{MANIFEST, Manifest, sha256};
 use crate::problem::{ProblemError, read_raw, relative_to, shown, write_new};
 use crate::workflow::SetupError;
-use crate::workflow::arena::Arena;
+use crate::workflow::prepared_problem::PreparedProblem;
 
 /// The folder of a set. While this lives, no other `gen` changes it.
 pub struct Store {
@@ -49,15 +49,15 @@ impl Store {
     }
 
     /// Copies into the cache those of the old set's files that somebody has edited.
-    pub fn rescue_edits(&self, arena: &Arena) -> Result<(), SetupError> {
+    pub fn rescue_edits(&self, prepared: &PreparedProblem) -> Result<(), SetupError> {
         let Some(old) = Manifest::read(&self.folder)? else { return Ok(()) };
         for path in old.altered_files(&self.folder)?.iter().filter(|path| path.is_file()) {
             let bytes = read_raw(path)?;
             let name = format!("{:.8}-{}", sha256(&bytes), path.file_name().unwrap_or_default().display());
-            let copy = arena.session.cache_dir.join("edited").join(name);
+            let copy = prepared.session.cache_dir.join("edited").join(name);
             write_new(&copy, &bytes)?;
-            let path = arena.problem.name_of(path);
-            arena.warn(format!("{path} had been edited, and is replaced; a copy is in {}", shown(&copy)));
+            let path = prepared.problem.name_of(path);
+            prepared.warn(format!("{path} had been edited, and is replaced; a copy is in {}", shown(&copy)));
         }
         Ok(())
     }

@@ -25,7 +25,7 @@ use crate::exec;
 use crate::problem::{Solution, read_case};
 use crate::toolchain::{BuildError, BuildRequest, Built, Flavour};
 use crate::workflow::SetupError;
-use crate::workflow::arena::Arena;
+use crate::workflow::prepared_problem::PreparedProblem;
 use crate::workflow::session::BuildOrder;
 
 /// How many mutants are built unless `--mutants` says otherwise.
@@ -41,28 +41,28 @@ pub struct BuiltMutant {
 }
 
 /// At most `most` mutants of the reference that compile, in the order of its source.
-pub fn build_mutants(arena: &Arena, most: usize) -> Result<Vec<BuiltMutant>, SetupError> {
-    let Some(reference) = arena.problem.reference.as_ref().filter(|_| most > 0) else {
+pub fn build_mutants(prepared: &PreparedProblem, most: usize) -> Result<Vec<BuiltMutant>, SetupError> {
+    let Some(reference) = prepared.problem.reference.as_ref().filter(|_| most > 0) else {
         return Ok(Vec::new());
     };
     let Some(dialect) = Dialect::of(&reference.path).filter(|_| reference.path.is_file()) else {
-        arena.warn(
+        prepared.warn(
             "there are no mutants: the reference is not one file of C, C++, Rust, Python or Java".into(),
         );
         return Ok(Vec::new());
     };
     let source = String::from_utf8_lossy(&read_case(&reference.path)?).into_owned();
     if source.len() > LARGEST_SOURCE {
-        arena.warn(format!("there are no mutants: the reference is longer than {LARGEST_SOURCE} bytes"));
+        prepared.warn(format!("there are no mutants: the reference is longer than {LARGEST_SOURCE} bytes"));
         return Ok(Vec::new());
     }
     let code = Code::new(&source, dialect);
     let ranked = plan::ranked(&code);
     let batches = plan::batches(&code, &ranked, most);
-    let (builder, done) = (Builder { arena, reference, code: &code }, AtomicUsize::new(0));
-    let built = arena.session.crew.try_map(&batches, |_, batch| {
+    let (builder, done) = (Builder { prepared, reference, code: &code }, AtomicUsize::new(0));
+    let built = prepared.session.workers.try_map(&batches, |_, batch| {
         let fraction = done.fetch_add(1, Ordering::Relaxed) as f64 / batches.len() as f64;
-        arena.session.progress(&arena.problem.id, fraction, "building mutants");
+        prepared.session.progress(&prepared.problem.id, fraction, "building mutants");
         match batch {
             Batch::Together(guests) => builder.together(guests.clone()),
             Batch::Alone(mutant) => builder.alone(mutant),
@@ -74,7 +74,7 @@ pub fn build_mutants(arena: &Arena, most: usize) -> Result<Vec<BuiltMutant>, Set
 }
 
 struct Builder<'a> {
-    arena: &'a Arena<'a>,
+    prepared: &'a PreparedProblem<'a>,
     reference: &'a Solution,
     code: &'a Code<'a>,
 }
@@ -118,9 +118,9 @@ impl Builder<'_> {
 
     /// The program, or the compiler's words.
     fn compile(&self, text: &str) -> Result<Result<Built, String>, SetupError> {
-        let order = BuildOrder::for_solution(self.arena.problem, self.reference, Flavour::Normal);
+        let order = BuildOrder::for_solution(self.prepared.problem, self.reference, Flavour::Normal);
         match self
-            .arena
+            .prepared
             .session
             .toolchains
             .build(&BuildRequest { text: Some(text.into()), ..order.request() })

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Origin, Pool};
-use crate::input::search::{Explorer, Generator, Observation, Plan};
+use crate::input::generate::{Explorer, Generator, Observation, Plan};
 use crate::workflow::SetupError;
-use crate::workflow::testdata::specimen::{LIGHT, sloth, within};
 use crate::workflow::testdata::supply::Order;
+use crate::workflow::testdata::weighed_case::{LIGHT, sloth, within};
 
 /// The budgets, for a reference in a compiled language.
 const EXPLORED: u64 = 4000;
@@ -51,8 +51,12 @@ impl Pool<'_> {
     }
 
     fn progress(&self, fraction: f64) {
-        let arena = self.supply.arena;
-        arena.session.progress(&arena.problem.id, fraction, &format!("{} inputs", self.candidates.len()));
+        let prepared = self.supply.prepared;
+        prepared.session.progress(
+            &prepared.problem.id,
+            fraction,
+            &format!("{} inputs", self.candidates.len()),
+        );
     }
 
     fn add_landmarks(&mut self, generator: &Generator) -> Result<(), SetupError> {

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::answers::Outline;
-use super::specimen::{LIGHT, Scale, Specimen};
 use super::supply::{Made, Order, Supply};
+use super::weighed_case::{LIGHT, Scale, WeighedCase};
 use crate::exec::Worker;
-use crate::input::search::Plan;
+use crate::input::generate::Plan;
 use crate::input::{Coverage, Input};
 use crate::judge::{Case, Executable, Judgement, digest};
 use crate::problem::Verdict;
@@ -38,7 +38,7 @@ pub enum Origin {
 }
 
 pub struct Candidate {
-    pub specimen: Specimen,
+    pub specimen: WeighedCase,
     pub purpose: String,
     /// See [`Scale::extent`]. `None` without a description.
     pub extent: Option<u64>,
@@ -83,7 +83,7 @@ impl<'a> Pool<'a> {
         }
     }
 
-    pub fn specimen(&self, index: usize) -> &Specimen {
+    pub fn specimen(&self, index: usize) -> &WeighedCase {
         &self.candidates[index].specimen
     }
 
@@ -100,7 +100,7 @@ impl<'a> Pool<'a> {
             return Ok(Some(known));
         }
         let weight = self.scale.weigh(&made.text, made.values.as_deref());
-        let judgement = self.ask(self.supply.arena.session.crew.first(), &[&made])?.swap_remove(0);
+        let judgement = self.ask(self.supply.prepared.session.workers.first(), &[&made])?.swap_remove(0);
         Ok(self.take(made, weight, judgement))
     }
 
@@ -115,12 +115,12 @@ impl<'a> Pool<'a> {
         let (mut places, mut start) = (vec![None; orders.len()], 0);
         while start < orders.len() && !self.is_full() {
             let count =
-                super::specimen::within(&orders[start..], TOKENS_AT_ONCE, |order| tokens(order)).len();
+                super::weighed_case::within(&orders[start..], TOKENS_AT_ONCE, |order| tokens(order)).len();
             let (supply, mut fresh) = (&self.supply, Vec::new());
             let made = supply
-                .arena
+                .prepared
                 .session
-                .crew
+                .workers
                 .try_map(&orders[start..start + count], |worker, order| supply.make(worker, order))?;
             for (place, made) in (start..).zip(made).filter_map(|(place, made)| Some((place, made?))) {
                 let (weight, key) =
@@ -153,7 +153,7 @@ impl<'a> Pool<'a> {
         fresh.sort_by_key(|(weight, ..)| *weight);
         let (light, heavy) = fresh.split_at(fresh.partition_point(|(weight, ..)| *weight <= LIGHT));
         let chunks: Vec<_> = light.chunks(LIGHT_RUNS_AT_ONCE).chain(heavy.chunks(1)).collect();
-        let judged = self.supply.arena.session.crew.map_until(
+        let judged = self.supply.prepared.session.workers.map_until(
             &chunks,
             |worker, chunk| self.ask(worker, &chunk.iter().map(|(.., made)| made).collect::<Vec<_>>()),
             |judged| judged.as_ref().map_or(true, |judged| judged.last().is_some_and(breaks_a_limit)),
@@ -163,7 +163,7 @@ impl<'a> Pool<'a> {
 
     fn ask(&self, worker: Worker, inputs: &[&Made]) -> Result<Vec<Judgement>, SetupError> {
         let cases: Vec<Case> = inputs.iter().map(|made| Case { input: &made.text, answer: None }).collect();
-        let (jury, mut judged) = (&self.supply.arena.jury, Vec::new());
+        let (jury, mut judged) = (&self.supply.prepared.jury, Vec::new());
         while judged.len() < cases.len() && !judged.last().is_some_and(breaks_a_limit) {
             for mut judgement in jury.judge_some(worker, self.reference, &cases[judged.len()..])? {
                 if judgement.verdict == Verdict::RunTimeError {
@@ -191,7 +191,7 @@ impl<'a> Pool<'a> {
             outline: Outline::of(&answer),
             extent: made.values.as_deref().map(|values| self.scale.extent(values)),
             values: made.values.filter(|_| made.text.len() <= LARGEST_KEPT),
-            specimen: Specimen { input: made.text, answer: Some(answer.into()), weight, cpu },
+            specimen: WeighedCase { input: made.text, answer: Some(answer.into()), weight, cpu },
             purpose: made.purpose,
             origin: Origin::Drawn,
             coverage,
@@ -228,7 +228,7 @@ impl<'a> Pool<'a> {
             (None, true) => return Err(self.supply.failure()),
             (Some(failure), false) => self
                 .supply
-                .arena
+                .prepared
                 .warn(format!("the reference {name} fails on valid inputs, which are left out: {failure}")),
             (None, false) => {}
         }

@@ -7,12 +7,12 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-use crate::input::search::{Generator, Plan};
-use crate::judge::{Case, Heat, Judgement, digest};
+use crate::input::generate::{Generator, Plan};
+use crate::judge::{Case, Judgement, Startup, digest};
 use crate::problem::Verdict;
+use crate::workflow::solution_under_test::SolutionUnderTest;
 use crate::workflow::testdata::supply::{Made, Order, Supply};
 use crate::workflow::timings::Timings;
-use crate::workflow::trial::Trial;
 use crate::workflow::{Budget, Ending, SetupError, milliseconds};
 
 const MODEL_SCALE: u64 = 16;
@@ -54,7 +54,7 @@ enum Size {
 }
 
 struct Climber<'a> {
-    trial: &'a Trial<'a>,
+    tested: &'a SolutionUnderTest<'a>,
     supply: &'a Supply<'a>,
     budget: Budget,
     goal: Goal,
@@ -71,9 +71,14 @@ struct Climber<'a> {
     runs_since_failure: u64,
 }
 
-pub fn climb(trial: &Trial, supply: &Supply, budget: Budget, goal: Goal) -> Result<Climbed, SetupError> {
+pub fn climb(
+    tested: &SolutionUnderTest,
+    supply: &Supply,
+    budget: Budget,
+    goal: Goal,
+) -> Result<Climbed, SetupError> {
     let mut climber = Climber {
-        trial,
+        tested,
         supply,
         budget,
         goal,
@@ -101,7 +106,7 @@ pub fn climb(trial: &Trial, supply: &Supply, budget: Budget, goal: Goal) -> Resu
 
 impl Climber<'_> {
     fn run(&mut self) -> Result<Ending, SetupError> {
-        let (generator, jobs) = (self.supply.generator.clone(), self.trial.arena.session.crew.jobs);
+        let (generator, jobs) = (self.supply.generator.clone(), self.tested.prepared.session.workers.jobs);
         let generator = generator.as_deref();
         let mut landmarks =
             generator.map(|it| it.landmarks(self.supply.seed("landmarks", 0))).unwrap_or_default();
@@ -176,10 +181,10 @@ impl Climber<'_> {
     }
 
     fn time(&mut self, mut orders: Vec<Order>, size: Size) -> Result<(), SetupError> {
-        let (started, arena, program) = (Instant::now(), self.trial.arena, self.trial.executable());
+        let (started, prepared, program) = (Instant::now(), self.tested.prepared, self.tested.executable());
         orders.truncate(self.budget.cases.map_or(usize::MAX, |most| (most - self.cases) as usize));
         self.fruitless += orders.len().max(1);
-        let timed = arena.session.crew.map_until(
+        let timed = prepared.session.workers.map_until(
             &orders,
             |worker, order| {
                 let Some(made) =
@@ -187,11 +192,11 @@ impl Climber<'_> {
                 else {
                     return Ok(None);
                 };
-                let judgement = arena.jury.judge(
+                let judgement = prepared.jury.judge(
                     worker,
                     program,
                     Case { input: &made.text, answer: None },
-                    Heat::Warm,
+                    Startup::Warm,
                 )?;
                 Ok::<_, SetupError>(Some(Timed { made, judgement }))
             },
@@ -210,7 +215,8 @@ impl Climber<'_> {
             self.runs_since_failure += u64::from(self.time_outs() > 0);
             if self.counts(&judgement) {
                 let case = Case { input: &made.text, answer: None };
-                judgement = arena.jury.confirm(arena.session.crew.first(), program, case, judgement)?;
+                judgement =
+                    prepared.jury.confirm(prepared.session.workers.first(), program, case, judgement)?;
             }
             self.timings.add(milliseconds(judgement.run.cpu));
             self.rank(Timed { made, judgement }, size);
@@ -220,8 +226,8 @@ impl Climber<'_> {
             .first()
             .map_or(0.0, |timed| milliseconds(timed.judgement.run.cpu));
         let fraction = self.budget.fraction_used(self.cases, self.started.elapsed());
-        arena.session.progress(
-            &self.trial.short_name(),
+        prepared.session.progress(
+            &self.tested.short_name(),
             fraction,
             &format!("{} inputs, the slowest {slowest:.0} ms", self.cases),
         );

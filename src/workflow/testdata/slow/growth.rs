@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::climb::Timed;
 use super::results::GrowthStep;
 use crate::input::{self, Input, token_count};
-use crate::judge::{Case, Heat};
+use crate::judge::{Case, Startup};
 use crate::problem::Verdict;
 use crate::spec::{Column, Role, Slot, Spec};
+use crate::workflow::solution_under_test::SolutionUnderTest;
 use crate::workflow::testdata::supply::{Made, Order, Supply};
-use crate::workflow::trial::Trial;
 use crate::workflow::{SetupError, milliseconds};
 
 const HALVINGS: u32 = 6;
@@ -23,11 +23,12 @@ type Copies = Vec<(u64, Arc<[u8]>)>;
 
 /// What the sizes count, and the steps up to `slowest` or to the first that breaks the limit.
 pub fn growth(
-    trial: &Trial,
+    tested: &SolutionUnderTest,
     supply: &Supply,
     slowest: &Timed,
 ) -> Result<(String, Vec<GrowthStep>), SetupError> {
-    let (jury, worker, made) = (&trial.arena.jury, trial.arena.session.crew.first(), &slowest.made);
+    let (jury, worker, made) =
+        (&tested.prepared.jury, tested.prepared.session.workers.first(), &slowest.made);
     let tokens = made.plan.as_ref().map_or(0, |plan| plan.size()).max(token_count(&made.text) as u64);
     let by_number = supply.spec.as_ref().zip(made.values.as_deref()).filter(|_| tokens < FEW_TOKENS as u64);
     let (measure, size, copies) = match by_number.and_then(|(spec, values)| with_smaller_number(spec, values))
@@ -37,12 +38,12 @@ pub fn growth(
     };
     let mut steps: Vec<GrowthStep> = Vec::new();
     for (size, text) in copies {
-        trial.arena.session.progress(&trial.short_name(), 1.0, "timing smaller copies");
+        tested.prepared.session.progress(&tested.short_name(), 1.0, "timing smaller copies");
         if jury.objection(worker, &text)?.is_some() {
             continue;
         }
         let judgement =
-            jury.judge(worker, trial.executable(), Case { input: &text, answer: None }, Heat::Cold)?;
+            jury.judge(worker, tested.executable(), Case { input: &text, answer: None }, Startup::Cold)?;
         let over_limit = judgement.verdict == Verdict::TimeLimit;
         if judgement.passed() || over_limit {
             steps.push(GrowthStep { size, cpu_ms: milliseconds(judgement.run.cpu), over_limit });
@@ -66,7 +67,7 @@ fn with_fewer_tokens(supply: &Supply, made: &Made, tokens: u64) -> Result<Copies
         let (size, order) = (plan.size(), Order::Plan(plan));
         if size < tokens && copies.last().is_none_or(|(last, _)| *last < size) {
             copies.extend(
-                supply.make(supply.arena.session.crew.first(), &order)?.map(|copy| (size, copy.text)),
+                supply.make(supply.prepared.session.workers.first(), &order)?.map(|copy| (size, copy.text)),
             );
         }
     }

@@ -1,0 +1,130 @@
+//! Checks a `require`, and mends what looking ahead cannot arrange: counted letters and single cells.
+
+use super::{Builder, Step, Stuck};
+use crate::input::generate::recipe::Discipline;
+use crate::input::generate::rng::Rng;
+use crate::input::generate::rules::Interval;
+use crate::input::generate::traits::{Occurrences, occurrences};
+use crate::spec::{Binary, Column, Comparison, Expr, Node, Slot};
+
+impl Builder<'_> {
+    pub(super) fn require(&mut self, condition: &Expr) -> Step {
+        if let Node::Binary(Binary::And, left, right) = &condition.node {
+            return self.require(left).and_then(|()| self.require(right));
+        }
+        let holds = |builder: &Self| builder.draft.env.holds(condition);
+        let counted = occurrences(condition);
+        let is_missing = counted
+            .is_some_and(|counted| self.generator.traits.scarce.contains(&(counted.slot, counted.letter)));
+        if (is_missing && !self.is_replaying) || !holds(self)? {
+            let mended = match counted {
+                Some(counted) => self.recount(counted),
+                None => self.set_cell(condition),
+            };
+            self.needs_rereading |= mended.is_some();
+            if !holds(self)? {
+                return Err(Stuck::At(condition.span));
+            }
+        }
+        Ok(())
+    }
+
+    /// Brings the number of one letter to what the condition allows.
+    fn recount(&mut self, Occurrences { slot, depth, letter, comparison, bound }: Occurrences) -> Option<()> {
+        let bound = Interval::point(self.draft.env.number(bound).ok()?);
+        let (style, traits) = (self.style(slot), &self.generator.traits);
+        let is_counted = |other: char| traits.counted.contains(&(slot, other));
+        let filler = traits.alphabets[slot.0].as_ref()?.iter().take(100).find(|&other| !is_counted(other));
+        let first =
+            depth.map_or(self.place(slot).checked_sub(1)?, |depth| self.draft.env.round_start(slot, depth));
+        let texts = self.draft.env.column_mut(slot).texts_mut();
+        let start = if first < texts.len() { texts.place(first).start } else { texts.chars().len() };
+        let cells = &mut texts.chars_mut()[start..];
+        let mut own: Vec<usize> = (0..cells.len()).filter(|&at| cells[at] == letter).collect();
+        let is_free = |at: &usize| cells[*at] != letter && (filler.is_none() || !is_counted(cells[*at]));
+        let mut free: Vec<usize> = (0..cells.len()).filter(is_free).collect();
+        let allowed = bound.admitted_by(comparison).meet(Interval::new(0, (own.len() + free.len()) as i128));
+        let rng = &mut self.rng;
+        let wanted = match comparison {
+            _ if allowed.is_empty() => return None,
+            Comparison::NotEqual => own.len() as i128 + if free.is_empty() { -1 } else { 1 },
+            Comparison::AtMost | Comparison::Less if own.is_empty() && rng.percent(50) => allowed.high,
+            Comparison::AtMost | Comparison::Less if own.is_empty() => {
+                rng.logarithmic(allowed.high as u128) as i128
+            }
+            _ => allowed.clamp(own.len() as i128),
+        }
+        .max(0) as usize;
+        if own.len() > wanted {
+            let other = filler
+                .or_else(|| traits.alphabets[slot.0].as_ref()?.iter().find(|&other| other != letter))?;
+            rng.shuffle(&mut own);
+            own[wanted..].iter().for_each(|&at| cells[at] = other);
+        }
+        // Marks at the two ends of a grid make the longest routes.
+        let is_at_an_end = style.discipline == Discipline::Strict || Rng::new(style.manner ^ 1).percent(45);
+        let nth = traits.counted.iter().position(|&counted| counted == (slot, letter)).unwrap_or(0);
+        for placed in own.len()..wanted.min(own.len() + free.len()) {
+            let end = if (nth + (style.manner >> 9) as usize).is_multiple_of(2) { 0 } else { free.len() - 1 };
+            let at = free.swap_remove(if is_at_an_end && placed == 0 { end } else { rng.below(free.len()) });
+            cells[at] = letter;
+        }
+        Some(())
+    }
+
+    /// `a[1] == 0`, `row[n][m] != "#"` and the like.
+    fn set_cell(&mut self, condition: &Expr) -> Option<()> {
+        let Node::Binary(Binary::Compare(comparison), left, right) = &condition.node else { return None };
+        self.set(left, *comparison, right).or_else(|| self.set(right, comparison.mirrored(), left))
+    }
+
+    fn set(&mut self, cell: &Expr, comparison: Comparison, other: &Expr) -> Option<()> {
+        let other = self.draft.env.values(other).ok().filter(|values| values.len() == 1)?;
+        match (&cell.node, other) {
+            (Node::Character(text, index), Column::Texts(other)) => {
+                let ((slot, at), index) = (self.locate(text)?, self.index(index)?);
+                let letters = self.generator.traits.alphabets[slot.0].as_ref()?;
+                let letter = letters
+                    .iter()
+                    .take(1000)
+                    .find(|&letter| comparison.accepts([letter][..].cmp(other.get(0))))?;
+                let texts = self.draft.env.column_mut(slot).texts_mut();
+                let place = texts.place(at).nth(index)?;
+                texts.chars_mut()[place] = letter;
+            }
+            (Node::Element(..), Column::Numbers(other)) => {
+                let (slot, at) = self.locate(cell)?;
+                let numbers = self.draft.env.column_mut(slot).numbers_mut();
+                let start = at.saturating_sub(1000);
+                // An exchange keeps a permutation one.
+                let fitting =
+                    numbers[start..].iter().position(|number| comparison.accepts(number.cmp(&other[0])));
+                match fitting {
+                    Some(found) => numbers.swap(at, start + found),
+                    None => {
+                        numbers[at] = Interval::point(other[0]).admitted_by(comparison).clamp(numbers[at])
+                    }
+                }
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// The place in its column of a single value, or of one element of a list.
+    fn locate(&self, expr: &Expr) -> Option<(Slot, usize)> {
+        let (slot, at) = match &expr.node {
+            &Node::Name { slot, .. } => (slot, self.place(slot).checked_sub(1)?),
+            Node::Element(list, index) => {
+                let Node::Name { slot, depth } = list.node else { return None };
+                (slot, self.draft.env.round_start(slot, depth).checked_add(self.index(index)?)?)
+            }
+            _ => return None,
+        };
+        (at < self.place(slot)).then_some((slot, at))
+    }
+
+    fn index(&self, index: &Expr) -> Option<usize> {
+        usize::try_from(self.draft.env.number(index).ok()?).ok()?.checked_sub(1)
+    }
+}

@@ -1,0 +1,323 @@
+//! Makes wishes: for one value, for an array, and for all the rounds of a `repeat` at once.
+
+use super::members::Members;
+use super::wishes::Wishes;
+use super::{Builder, Step, Stuck};
+use crate::input::generate::recipe::Discipline;
+use crate::input::generate::rng::Rng;
+use crate::input::generate::rules::Interval;
+use crate::input::generate::shapes::Structure;
+use crate::input::generate::shapes::grid::Terrain;
+use crate::input::generate::shapes::palette::Spread;
+use crate::input::generate::shapes::sequence::Arrangement;
+use crate::spec::{Domain, Kind, OneOf, Order, Repeat, Slot, Statement, Target, Values};
+
+impl<'a> Builder<'a> {
+    pub(super) fn one_wish(&mut self, slot: Slot, members: Members) -> i128 {
+        let (style, range) = (self.style(slot), self.modest_part(slot, members.range, 0));
+        let previous =
+            self.draft.env.column(slot).numbers().last().copied().filter(|&last| range.contains(last));
+        let stickiness = match style.arrangement {
+            Arrangement::Constant | Arrangement::Outlier => 95,
+            Arrangement::Runs | Arrangement::Pairs => 50,
+            _ => 0,
+        };
+        let is_extreme = matches!(style.palette.spread, Spread::Least | Spread::Greatest | Spread::Zero);
+        match (members.options(), previous) {
+            (Some(options), _) if !is_extreme || self.retries > 0 => self.rng.pick(options),
+            _ if self.retries > 1 || range.is_empty() => self.rng.within(range),
+            (_, Some(previous)) if !is_extreme && self.rng.percent(stickiness) => previous,
+            _ if style.palette.is_costly() && self.place(slot) > 1000 => self.rng.within(range),
+            _ => {
+                let echo = self.rng.percent(style.echoes).then(|| self.echo(slot)).flatten();
+                echo.filter(|&echo| range.contains(echo)).unwrap_or_else(|| self.source(slot, range).one())
+            }
+        }
+    }
+
+    /// An earlier number of the input, or something made from one.
+    fn echo(&mut self, slot: Slot) -> Option<i128> {
+        let (numbers, manner) = (self.earlier_numbers(slot)?, self.style(slot).manner);
+        let numbers = self.draft.env.column(numbers).numbers();
+        let number = self.rng.pick(&numbers[numbers.len().saturating_sub(1000)..]);
+        let few = &numbers[numbers.len().saturating_sub(20)..];
+        Some(match manner >> 8 & 7 {
+            0 => number.saturating_add(self.rng.nudge()),
+            1 => number.saturating_add(self.rng.pick(few)),
+            2 => few
+                .iter()
+                .filter(|_| self.rng.percent(70))
+                .fold(0, |sum: i128, &part| sum.saturating_add(part)),
+            3 => self.rng.pick(&[number / 2, number.saturating_mul(2), number.saturating_neg()]),
+            _ => number,
+        })
+    }
+
+    fn earlier_numbers(&mut self, slot: Slot) -> Option<Slot> {
+        let manner = self.style(slot).manner;
+        let has_numbers =
+            |other: &&Slot| **other != slot && !self.draft.env.column(**other).numbers().is_empty();
+        let earlier = self.generator.traits.values.iter().filter(has_numbers);
+        let back = [0, 0, 1, 2][manner as usize % 4].min(earlier.clone().count().checked_sub(1)?);
+        earlier.rev().nth(back).copied()
+    }
+
+    /// Members all, and in the field's order. With the range that they were drawn from, if they were.
+    pub(super) fn wishes_for_array(
+        &mut self,
+        values: &Values,
+        slot: Slot,
+        members: Members,
+        length: usize,
+    ) -> Step<(Vec<i128>, Option<Interval>)> {
+        let order = values.order.or(self.rules.distinct.contains(&slot).then_some(Order::Distinct));
+        let made = self.wishes_of(slot);
+        let made = made.map_or(&[][..], |wishes| wishes.numbers_from(self.draft.env.column(slot).len()));
+        let mut list = made[..made.len().min(length)].to_vec();
+        let is_fresh = list.is_empty();
+        let different = if matches!(order, Some(Order::Distinct | Order::Increasing)) { length } else { 0 };
+        let allowed = self.fair_part(slot, members.range);
+        let range = self.modest_part(slot, allowed, different);
+        let is_permutation = is_fresh
+            && different > 0
+            && members.is_whole_range()
+            && members.range.width() == length as u128 - 1;
+        if is_permutation {
+            list = (members.range.low..=members.range.high).collect();
+        } else if is_fresh {
+            list = self.list(slot, members.within(range), length);
+        }
+        while list.len() < length {
+            list.push(self.one_wish(slot, members));
+        }
+        if !is_fresh || !members.is_whole_range() {
+            let mut last = None;
+            for wish in &mut list {
+                let known = last.filter(|&(before, _)| before == *wish).map(|(_, member)| member);
+                let member = known.or_else(|| members.nearest(*wish)).ok_or(Stuck::At(values.span))?;
+                last = Some((std::mem::replace(wish, member), member));
+            }
+        }
+        if let Some(order) = order {
+            let is_reordered = order == Order::Distinct && is_fresh;
+            members
+                .put_in_order(&mut list, if is_reordered { Order::Increasing } else { order })
+                .ok_or(Stuck::At(values.span))?;
+            if is_reordered {
+                list = self
+                    .recipe
+                    .permutation
+                    .make(length, &mut self.rng)
+                    .into_iter()
+                    .map(|rank| list[rank])
+                    .collect();
+            }
+        }
+        Ok((list, is_fresh.then_some(range)))
+    }
+
+    /// Numbers in the range of `members`, in the slot's style.
+    fn list(&mut self, slot: Slot, members: Members, length: usize) -> Vec<i128> {
+        let style = self.style(slot);
+        if self.retries > 1 {
+            return (0..length).map(|_| self.rng.within(members.range)).collect();
+        }
+        let range =
+            members.options().map_or(members.range, |options| Interval::new(0, options.len() as i128 - 1));
+        // Lists that share their pattern repeat whole rows, and whole tests.
+        let is_shared = self.recipe.style.is_multiple_of(3);
+        let mut pattern = Rng::new(if is_shared { self.recipe.seed ^ 1 } else { self.rng.bits() });
+        let mut list = style.arrangement.make(length, &mut self.source(slot, range), &mut pattern);
+        if let Some(options) = members.options() {
+            list.iter_mut().for_each(|index| *index = options[*index as usize]);
+        } else if let Some(earlier) = (style.echoes > 0).then(|| self.earlier_numbers(slot)).flatten() {
+            let numbers = self.draft.env.column(earlier).numbers();
+            let recent = &numbers[numbers.len().saturating_sub(length)..];
+            for (at, wish) in list.iter_mut().enumerate() {
+                let echo = match style.manner >> 8 & 3 {
+                    0 => recent[at % recent.len()],
+                    1 => recent[recent.len() - 1 - at % recent.len()],
+                    2 => self.rng.pick(numbers).saturating_add(self.rng.nudge()),
+                    _ => self.rng.pick(numbers),
+                };
+                if numbers.len() > 1 && range.contains(echo) && self.rng.percent(style.echoes) {
+                    *wish = echo;
+                }
+            }
+        }
+        list
+    }
+
+    /// For the fields of a `repeat` whose ranges are the same in every round.
+    pub(super) fn wish_for_rounds(&mut self, repeat: &'a Repeat, body: &'a [Statement], rounds: usize) {
+        for statement in body {
+            match statement {
+                Statement::Line(line) => {
+                    line.values().for_each(|values| self.wish_for_field(repeat, values, rounds))
+                }
+                Statement::OneOf(one_of) => {
+                    self.wish_for_choices(one_of, rounds);
+                    one_of
+                        .lines
+                        .iter()
+                        .flat_map(|line| line.values())
+                        .for_each(|values| self.wish_for_field(repeat, values, rounds));
+                }
+                Statement::If(branch) => {
+                    self.wish_for_rounds(repeat, &branch.then, rounds);
+                    self.wish_for_rounds(repeat, &branch.otherwise, rounds);
+                }
+                Statement::Repeat(_) | Statement::Let(_) | Statement::Require(_) => {}
+            }
+        }
+    }
+
+    fn wish_for_field(&mut self, repeat: &Repeat, values: &'a Values, rounds: usize) {
+        let is_steady = |builder: &Self, target: &Target| {
+            builder.wishes[target.slot.0].is_none()
+                && builder.generator.traits.varies[target.slot.0] < repeat.depth
+                && builder
+                    .rules
+                    .on(target.slot)
+                    .iter()
+                    .all(|rule| rule.total.is_none_or(|total| !total.is_plain))
+        };
+        if let [first, second] = &values.targets[..]
+            && is_steady(self, first)
+        {
+            self.wish_for_pair(values, [first, second], rounds);
+        }
+        for target in &values.targets {
+            let slot = target.slot;
+            if !is_steady(self, target) {
+                continue;
+            }
+            if self.generator.spec().slot(slot).kind == Kind::Text {
+                self.wish_for_texts(values, target, rounds);
+            } else if let (None, Ok(members)) =
+                (&self.rules.sizes.dimensions[slot.0], self.members(values, slot))
+            {
+                let wished = match &target.array {
+                    None => Some(self.column_of(slot, members, rounds)),
+                    Some(_) => self.matrix(values, target, members, rounds),
+                };
+                let drawn_in = Some(members.range);
+                self.wishes[slot.0] =
+                    wished.map(|wished| Wishes::numbers(wished, self.place(slot), drawn_in));
+            }
+        }
+    }
+
+    fn column_of(&mut self, slot: Slot, members: Members, rounds: usize) -> Vec<i128> {
+        let is_distinct = self.rules.distinct.contains(&slot);
+        let range = self.modest_part(slot, members.range, if is_distinct { rounds } else { 0 });
+        let mut list = self.list(slot, members.within(range), rounds);
+        if is_distinct {
+            list.iter_mut().for_each(|wish| *wish = members.nearest(*wish).unwrap_or(*wish));
+            members.put_in_order(&mut list, Order::Distinct);
+        }
+        list
+    }
+
+    pub(super) fn wish_for_pair(&mut self, values: &'a Values, targets: [&Target; 2], rounds: usize) {
+        let is_free = |target: &&Target| {
+            let slot = target.slot;
+            target.array.is_none()
+                && self.wishes[slot.0].is_none()
+                && self.rules.sizes.dimensions[slot.0].is_none()
+                && !self.rules.distinct.contains(&slot)
+        };
+        let slot = targets[0].slot;
+        let members = targets.iter().all(is_free).then(|| self.members(values, slot).ok()).flatten();
+        let Some(members) = members.filter(|_| matches!(values.domain, Domain::Range { .. })) else { return };
+        let (range, pairing) = (self.modest_part(slot, members.range, 0), self.recipe.pairing);
+        let mut pattern = Rng::new(self.rng.bits());
+        let Some(pairs) = pairing.make(rounds, &mut self.source(slot, range), &mut pattern) else { return };
+        for (side, target) in targets.into_iter().enumerate() {
+            let wished = pairs.iter().map(|pair| pair[side]).collect();
+            self.wishes[target.slot.0] = Some(Wishes::numbers(wished, self.place(target.slot), Some(range)));
+        }
+    }
+
+    /// The rows of a grid of numbers, end to end.
+    fn matrix(
+        &mut self,
+        values: &Values,
+        target: &Target,
+        members: Members,
+        height: usize,
+    ) -> Option<Vec<i128>> {
+        let slot = target.slot;
+        let width = self
+            .draft
+            .env
+            .extent(target.array.as_ref()?)
+            .ok()
+            .filter(|extent| extent.least == extent.most)?
+            .most;
+        let cells = height
+            .checked_mul(width)
+            .filter(|&cells| cells as u64 <= self.generator.input_limit && cells > 0)?;
+        let members = members.within(self.modest_part(slot, members.range, 0));
+        if values.order.is_some()
+            || (self.recipe.terrain == Terrain::Cells
+                && !self.rules.distinct.contains(&slot)
+                && self.rng.percent(50))
+        {
+            return None;
+        }
+        if self.recipe.terrain == Terrain::Cells || self.rules.distinct.contains(&slot) {
+            return Some(self.column_of(slot, self.members(values, slot).ok()?, cells));
+        }
+        let ends = [members.range.origin(), members.range.low, members.range.high];
+        let floor = self.rng.pick(&ends);
+        let other = if floor == members.range.high { members.range.low } else { members.range.high };
+        let walls = if self.rng.percent(50) { vec![other; cells] } else { self.list(slot, members, cells) };
+        let terrain = self.recipe.terrain.walls(height, width, &mut self.rng);
+        let mirrored = |at: usize| {
+            if self.recipe.terrain == Terrain::Symmetric && height == width {
+                at.min(at % width * width + at / width)
+            } else {
+                at
+            }
+        };
+        Some((0..cells).map(|at| if terrain[at] { walls[mirrored(at)] } else { floor }).collect())
+    }
+
+    /// Kinds of query: mixed, mostly of one kind, all of one, or one kind after another.
+    fn wish_for_choices(&mut self, one_of: &OneOf, rounds: usize) {
+        let style = self.style(one_of.choice);
+        let mut manner = Rng::new(style.manner);
+        let mut kinds: Vec<i128> = (0..one_of.lines.len() as i128).collect();
+        if manner.percent(50) {
+            manner.shuffle(&mut kinds);
+        }
+        let is_even = style.discipline == Discipline::Strict || manner.percent(40);
+        let weighted: Vec<(usize, i128)> = kinds
+            .iter()
+            .map(|&kind| (if is_even { 1 } else { manner.pick(&[0, 1, 1, 3, 3, 10]) }, kind))
+            .collect();
+        let mut choices: Vec<i128> = (0..rounds).map(|_| self.rng.weighted(&weighted)).collect();
+        let rank = |choice: &i128| kinds.iter().position(|kind| kind == choice);
+        match if is_even && style.discipline == Discipline::Strict {
+            style.arrangement
+        } else {
+            Arrangement::draw(&mut manner)
+        } {
+            Arrangement::Constant => choices.fill(kinds[0]),
+            Arrangement::Outlier => choices[..rounds - 1].fill(kinds[0]),
+            Arrangement::Sorted
+            | Arrangement::Reversed
+            | Arrangement::Mountain
+            | Arrangement::Progression => choices.sort_by_key(rank),
+            Arrangement::Runs | Arrangement::Pairs | Arrangement::Doubling => {
+                choices.chunks_mut(1 + manner.few(rounds)).for_each(|phase| phase.sort_by_key(rank));
+            }
+            Arrangement::Periodic | Arrangement::Zigzag => {
+                choices = kinds.iter().copied().cycle().take(rounds).collect()
+            }
+            _ => {}
+        }
+        self.wishes[one_of.choice.0] = Some(Wishes::numbers(choices, self.place(one_of.choice), None));
+    }
+}

@@ -1,0 +1,245 @@
+//! Chooses the next inputs: from tiny up to full size, then evenly by work, with feedback from the answers.
+//!
+//! It counts work in tokens and never looks at a clock, so a seed always gives the same course.
+
+use std::sync::Arc;
+
+use super::ceiling::{Ceiling, Measure};
+use super::feedback::{Feedback, Specimen};
+use super::generator::Generator;
+use super::plan::Plan;
+use super::recipe::Recipe;
+use super::rng::Rng;
+use crate::input::Input;
+
+/// The greatest scale of each tier, and its share of the work. The last is full size.
+const TIERS: [(u64, u64); 10] = [
+    (3, 9),
+    (7, 16),
+    (16, 13),
+    (64, 9),
+    (300, 7),
+    (1500, 7),
+    (8000, 7),
+    (40_000, 6),
+    (u64::MAX - 1, 8),
+    (u64::MAX, 18),
+];
+const FULL: usize = TIERS.len() - 1;
+/// What starting a native program costs, in tokens.
+const USUAL_CASE_COST: u64 = 600;
+/// Early cases count for more, so that even a short search has its large ones.
+const EARLY_COST: u64 = 1_500_000;
+/// What the largest input that a weak reference manages costs it, in tokens.
+const CEILING_COST: f64 = 30_000.0;
+const ROUND_WORK: u64 = 400_000;
+const ROUND_LENGTHS: (u64, u64) = (16, 512);
+/// In the climb at the start, so many cases grow by a value at a time, and after that by doubling.
+const SLOW_CLIMB: u64 = 36;
+const FEEDBACK_PERCENT: usize = 50;
+/// Where the reference is weak, one part in so many of the work goes to inputs that it cannot answer.
+const UNANSWERED_PART: u64 = 6;
+
+pub struct Observation<'a> {
+    pub answer: Option<&'a [u8]>,
+}
+
+pub struct Explorer {
+    generator: Arc<Generator>,
+    rng: Rng,
+    case_cost: u64,
+    planned: u64,
+    is_climbing: bool,
+    /// The next is the last.
+    landmarks: Vec<Plan>,
+    /// By tier.
+    work: [u64; TIERS.len()],
+    feedback: Feedback,
+    /// The least and the greatest measures that the reference has answered.
+    answered: Option<(Measure, Measure)>,
+    ceiling: Option<Arc<Ceiling>>,
+}
+
+impl Explorer {
+    pub fn new(generator: Arc<Generator>, seed: u64) -> Self {
+        let mut rng = Rng::new(seed);
+        let mut landmarks = generator.landmarks(rng.bits());
+        landmarks.reverse();
+        Self {
+            generator,
+            rng,
+            case_cost: USUAL_CASE_COST,
+            planned: 0,
+            is_climbing: true,
+            landmarks,
+            work: Default::default(),
+            feedback: Feedback::default(),
+            answered: None,
+            ceiling: None,
+        }
+    }
+
+    /// For programs that take as long to start as to read this many tokens.
+    pub fn with_case_cost(self, case_cost: u64) -> Self {
+        Self { case_cost, ..self }
+    }
+
+    pub fn next_round(&mut self) -> Vec<Plan> {
+        let length = (self.planned / 6)
+            .clamp(ROUND_LENGTHS.0, ROUND_LENGTHS.1)
+            .min(ROUND_WORK / self.case_cost + ROUND_LENGTHS.0);
+        (0..length).map(|_| self.next()).collect()
+    }
+
+    pub fn observe(&mut self, plan: &Plan, input: &Arc<Input>, observation: Observation) {
+        let Some(answer) = observation.answer else { return };
+        let measure = Measure::estimate(input, &self.generator.rules.sizes.has_magnitude);
+        let (least, most) = self.answered.unwrap_or((measure, measure));
+        self.answered = Some((least.min(measure), most.max(measure)));
+        self.feedback.observe(plan, input, (self.tier_of(measure.scale), measure), answer, &mut self.rng);
+    }
+
+    /// The reference could not manage this input.
+    pub fn too_large(&mut self, input: &Input) {
+        let has_magnitude = &self.generator.rules.sizes.has_magnitude;
+        let mut ceiling =
+            self.ceiling.as_deref().cloned().unwrap_or_else(|| Ceiling::new(has_magnitude.clone()));
+        let (least, most) = self.answered.unwrap_or_default();
+        ceiling.lower(Measure::of(input, has_magnitude), least, most);
+        self.ceiling = Some(Arc::new(ceiling));
+    }
+
+    /// The sizes that it keeps to, in words.
+    pub fn ceiling(&self) -> Option<String> {
+        self.ceiling.as_ref().map(|ceiling| ceiling.in_words())
+    }
+
+    fn next(&mut self) -> Plan {
+        let mut plan = self.climbing().unwrap_or_else(|| self.balanced());
+        plan.ceiling.clone_from(&self.ceiling);
+        self.planned += 1;
+        plan
+    }
+
+    /// Growing slowly lets a weak reference fail just past what it can manage, and at little cost.
+    fn climbing(&mut self) -> Option<Plan> {
+        let step = self.planned;
+        if !self.is_climbing || step == 0 {
+            return self.landmarks.pop_if(|_| step == 0);
+        }
+        let longest = match step.checked_sub(SLOW_CLIMB) {
+            None => 2 + step / 3,
+            Some(beyond) => (14 + 4 * (beyond % 3)) << (beyond / 3).min(40),
+        };
+        let largest = 1u128 << (2 + step * 2 / 3).min(126);
+        let allowed = self.ceiling.as_ref().map_or(Some(u128::MAX), |ceiling| ceiling.magnitude_at(longest));
+        let is_at_the_top = longest >= self.generator.greatest_scale() && step >= SLOW_CLIMB + 12;
+        let Some(allowed) = allowed.filter(|_| !is_at_the_top) else {
+            self.is_climbing = false;
+            return None;
+        };
+        let mut recipe = Recipe::draw(longest, &mut self.rng);
+        // One thing grows at a time, so that a failure shows which is to blame.
+        (recipe.scale, recipe.magnitude) = match step % 3 {
+            0 => (self.rng.few(2) as u64, largest),
+            1 => (longest, recipe.magnitude.min(self.rng.pick(&[3, 5, 9]))),
+            _ => (self.rng.few(longest.min(6) as usize) as u64, recipe.magnitude.min(largest).min(20)),
+        };
+        recipe.magnitude = recipe.magnitude.min(allowed);
+        Some(self.generator.plan(recipe))
+    }
+
+    fn balanced(&mut self) -> Plan {
+        let (least, greatest) = (self.generator.rules.sizes.least_scale, self.generator.greatest_scale());
+        let answerable =
+            self.ceiling.as_ref().map_or(u64::MAX, |ceiling| ceiling.greatest_scale().max(least));
+        let scales = |tier: usize| {
+            match tier {
+                FULL => Some((greatest, greatest)),
+                _ => Some((
+                    tier.checked_sub(1).map_or(0, |below| TIERS[below].0) + 1,
+                    TIERS[tier].0.min(greatest - 1),
+                )),
+            }
+            .filter(|&(low, high)| low.max(least) <= high || (tier == 0 && least <= high))
+        };
+        let share = |tier: usize| {
+            let is_answerable = scales(tier).is_some_and(|(low, _)| low <= answerable);
+            TIERS[tier].1 * if is_answerable { UNANSWERED_PART } else { 1 }
+        };
+        let tiers = (0..TIERS.len()).rev().filter(|&tier| scales(tier).is_some());
+        let tier = tiers.min_by_key(|&tier| self.work[tier] / share(tier)).unwrap_or(FULL);
+        let (low, high) = scales(tier).unwrap_or((greatest, greatest));
+        let high = if low <= answerable { high.min(answerable) } else { high };
+        let scale = if tier == FULL { u64::MAX } else { low + self.rng.up_to((high - low).into()) as u64 };
+        let plan = self.at_scale(tier, scale);
+        let is_strained = scale <= answerable && answerable < greatest;
+        let strain = if is_strained { (scale as f64 / answerable as f64).powi(3) } else { 0.0 };
+        self.work[tier] +=
+            plan.size + self.case_cost + (strain * CEILING_COST) as u64 + EARLY_COST / (self.planned + 50);
+        plan
+    }
+
+    fn at_scale(&mut self, tier: usize, scale: u64) -> Plan {
+        let allowed = self
+            .ceiling
+            .as_ref()
+            .and_then(|ceiling| ceiling.magnitude_at(scale.min(self.generator.greatest_scale())));
+        // Now and then a small input goes past the magnitude too, to try the candidate alone.
+        let allowed = allowed.filter(|_| !self.rng.percent(8)).unwrap_or(u128::MAX);
+        // Large numbers are what it is slow on, so most inputs stay well below the greatest.
+        let is_lowered = allowed != u128::MAX && self.rng.percent(80);
+        let allowed = if is_lowered { self.rng.logarithmic(allowed).max(allowed.min(20)) } else { allowed };
+        let is_due = self.landmarks.last().is_some_and(|next| next.recipe.scale != u64::MAX || tier == FULL);
+        let is_early = self.work[FULL] < 4 * self.generator.greatest_scale();
+        if let Some(landmark) =
+            self.landmarks.pop_if(|_| is_due && allowed == u128::MAX && (is_early || self.rng.percent(50)))
+        {
+            return landmark;
+        }
+        let mut plan = self
+            .plan_by_feedback(tier, scale)
+            .unwrap_or_else(|| self.generator.plan(Recipe::draw(scale, &mut self.rng)));
+        plan.recipe.magnitude = plan.recipe.magnitude.min(allowed);
+        plan
+    }
+
+    fn plan_by_feedback(&mut self, tier: usize, scale: u64) -> Option<Plan> {
+        let (rng, generator) = (&mut self.rng, &self.generator);
+        if !rng.percent(FEEDBACK_PERCENT) {
+            return None;
+        }
+        let record =
+            rng.percent(if tier > 4 { 55 } else { 15 }).then(|| self.feedback.record(tier, rng)).flatten();
+        let [Specimen { plan, input }, mate] = match record {
+            Some(record) => [record, record],
+            None => self.feedback.rare(rng)?,
+        };
+        let is_near = plan.size
+            <= 4 * scale.saturating_mul(generator.rules.sizes.tokens_per_unit).min(1 << 40)
+            && scale <= 64 * plan.size;
+        if let Some(input) = input.as_ref().filter(|_| is_near && rng.percent(55)) {
+            return Some(generator.mutation(plan, [input, mate.input.as_ref().unwrap_or(input)], rng));
+        }
+        let mut recipe = if rng.percent(50) {
+            plan.recipe.varied(&generator.traits.styled, rng)
+        } else {
+            Recipe { seed: rng.bits(), ..plan.recipe.clone() }
+        };
+        if recipe.scale == scale && recipe.seed == plan.recipe.seed && rng.percent(50) {
+            recipe.seed = rng.bits();
+        }
+        // Many properties of an answer go with the parity of the size.
+        recipe.scale = if scale > 4 && scale < generator.greatest_scale() - 1 {
+            scale - scale % 2 + plan.recipe.scale % 2
+        } else {
+            scale
+        };
+        Some(generator.plan(recipe))
+    }
+
+    fn tier_of(&self, scale: u64) -> usize {
+        let tier = TIERS.iter().position(|tier| scale <= tier.0).unwrap_or(FULL);
+        if scale >= self.generator.greatest_scale() { FULL } else { tier }
+    }
+}

@@ -1,0 +1,201 @@
+//! Makes plans for a description, and inputs from plans.
+
+use std::sync::Arc;
+
+use super::build::{Stuck, build};
+use super::hints::Hints;
+use super::mutate::mutated;
+use super::plan::Plan;
+use super::recipe::{Discipline, Recipe};
+use super::rng::Rng;
+use super::rules::Rules;
+use super::traits::Traits;
+use crate::input::Input;
+use crate::spec::{Span, Spec, SpecError};
+
+/// A plan is tried this often, and from the third time on at a smaller scale each time.
+const ATTEMPTS: u64 = 24;
+/// Before a description is given up as one that cannot be met.
+const PLANS_FOR_A_PROOF: usize = 300;
+/// The values that a proof may make and throw away.
+const PROOF_EFFORT: u64 = 20_000_000;
+/// Larger inputs are varied by their recipe alone: one changed value would hardly matter.
+pub(super) const LARGEST_MUTATED: u64 = 3000;
+
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct GenerateError(SpecError);
+
+pub struct Generator {
+    spec: Spec,
+    pub(super) hints: Hints,
+    pub(super) rules: Rules,
+    pub(super) traits: Traits,
+    pub(super) input_limit: u64,
+    /// The greatest scale whose text is sure to be within the input limit.
+    pub(super) affordable_scale: u64,
+}
+
+impl Generator {
+    /// Refuses a description that no input can meet, or that allows more than `input_limit` bytes.
+    pub fn new(spec: Spec, hints: Hints, input_limit: u64) -> Result<Self, GenerateError> {
+        let rules = Rules::of(&spec).map_err(|span| {
+            GenerateError(spec.error_at(
+                span,
+                "no input can meet this",
+                "it contradicts the other limits; loosen one of them",
+            ))
+        })?;
+        let sizes = &rules.sizes;
+        let bytes_per_unit = (sizes.greatest_bytes / u128::from(sizes.greatest_scale)).max(1);
+        let affordable_scale = (u128::from(input_limit) / bytes_per_unit) as u64;
+        let is_too_large = sizes.greatest_bytes > input_limit.into();
+        if let Some(span) = sizes
+            .largest_part
+            .filter(|_| is_too_large && (!sizes.is_rough || sizes.least_scale > affordable_scale))
+        {
+            return Err(too_large(&spec, span, input_limit));
+        }
+        let affordable_scale = if is_too_large { affordable_scale } else { u64::MAX };
+        Ok(Self { traits: Traits::of(&spec, &rules), spec, hints, rules, input_limit, affordable_scale })
+    }
+
+    pub fn spec(&self) -> &Spec {
+        &self.spec
+    }
+
+    /// About how many tokens the smallest input has.
+    pub fn least_size(&self) -> u64 {
+        self.rules.sizes.least_scale.saturating_mul(self.rules.sizes.tokens_per_unit)
+    }
+
+    /// Fails, with the place, if no valid input can be made at all.
+    pub fn prove_satisfiable(&self) -> Result<(), GenerateError> {
+        let tries = (PROOF_EFFORT / ATTEMPTS / self.rules.sizes.least_scale)
+            .clamp(2, PLANS_FOR_A_PROOF as u64) as usize;
+        let mut rng = Rng::new(0);
+        let mut outcomes = (0..tries).map(|nth| {
+            let scale = if nth % 10 == 9 { 1000 } else { rng.few(30) as u64 };
+            self.realize(&self.plan(Recipe::draw(scale, &mut rng))).map(drop)
+        });
+        let first = outcomes.next().unwrap_or(Ok(()));
+        first.or_else(|error| outcomes.find(Result::is_ok).unwrap_or(Err(error)))
+    }
+
+    /// The same plan always gives the same valid input. An error is about this plan alone; others may do.
+    pub fn realize(&self, plan: &Plan) -> Result<Input, GenerateError> {
+        let model = plan.parents.as_ref().map(|parents| mutated(self, parents, &plan.recipe));
+        let mut stuck = match build(self, &plan.recipe, model) {
+            Ok(input) => return Ok(input),
+            Err(stuck) => stuck,
+        };
+        let mut rng = Rng::stream(plan.recipe.seed, 0);
+        let mut scale = plan.recipe.scale;
+        for attempt in 1..ATTEMPTS {
+            if attempt > 2 {
+                scale = (scale.min(self.greatest_scale()) / 3).max(rng.few(12) as u64);
+            }
+            let recipe = match attempt {
+                1 => Recipe { seed: rng.bits(), ..plan.recipe.clone() },
+                _ if attempt % 2 == 0 => Recipe {
+                    discipline: Discipline::Loose,
+                    magnitude: plan.recipe.magnitude,
+                    ..Recipe::plain(scale, &mut rng)
+                },
+                _ => Recipe::draw(scale, &mut rng),
+            };
+            match build(self, &recipe, None) {
+                Ok(input) => return Ok(input),
+                Err(Stuck::Misread) => {}
+                Err(other) => stuck = other,
+            }
+        }
+        Err(self.explain(stuck))
+    }
+
+    /// Endless, and spread evenly over the sizes.
+    pub fn samples(&self, seed: u64) -> impl Iterator<Item = Plan> {
+        let (least, greatest) = (self.rules.sizes.least_scale, self.greatest_scale());
+        self.endless(seed, move |rng| match rng.below(10) {
+            0 => u64::MAX,
+            _ => least + rng.logarithmic((greatest - least).into()) as u64,
+        })
+    }
+
+    /// Endless, each of a few tokens.
+    pub fn tiny(&self, seed: u64) -> impl Iterator<Item = Plan> {
+        self.endless(seed, |rng| rng.pick(&[1, 2, 2, 3, 3, 4, 4, 5, 6, 8]))
+    }
+
+    /// Endless, each at full size.
+    pub fn full_size(&self, seed: u64) -> impl Iterator<Item = Plan> {
+        self.endless(seed, |_| u64::MAX)
+    }
+
+    /// A plan near `plan`, which gave `input`: one choice of its recipe changed, or the input mutated.
+    pub fn neighbour(&self, plan: &Plan, input: &Arc<Input>, seed: u64) -> Plan {
+        let mut rng = Rng::new(seed);
+        if rng.percent(if plan.size <= LARGEST_MUTATED { 60 } else { 10 }) {
+            return self.mutation(plan, [input, input], &mut rng);
+        }
+        self.plan(plan.recipe.varied(&self.traits.styled, &mut rng))
+    }
+
+    /// The same recipe with about this many tokens, as far as the limits allow.
+    pub fn resized(&self, plan: &Plan, tokens: u64) -> Plan {
+        let scale = (tokens / self.rules.sizes.tokens_per_unit).max(1);
+        self.plan(Recipe {
+            scale: if scale >= self.greatest_scale() { u64::MAX } else { scale },
+            ..plan.recipe.clone()
+        })
+    }
+
+    pub(super) fn mutation(&self, plan: &Plan, parents: [&Arc<Input>; 2], rng: &mut Rng) -> Plan {
+        Plan {
+            parents: Some(parents.map(Arc::clone)),
+            ..self.plan(Recipe { seed: rng.bits(), ..plan.recipe.clone() })
+        }
+    }
+
+    pub(super) fn greatest_scale(&self) -> u64 {
+        self.rules.sizes.greatest_scale.min(self.affordable_scale).max(self.rules.sizes.least_scale)
+    }
+
+    pub(super) fn plan(&self, recipe: Recipe) -> Plan {
+        let (sizes, greatest) = (&self.rules.sizes, self.greatest_scale());
+        let scale = recipe.scale.clamp(sizes.least_scale, greatest);
+        let size_word = match scale {
+            _ if recipe.scale == 0 => "min",
+            _ if scale == greatest && (greatest > sizes.least_scale || recipe.scale == u64::MAX) => "max",
+            ..=10 => "tiny",
+            _ if scale > greatest / 10 => "large",
+            11..=300 => "small",
+            _ => "medium",
+        };
+        let size = scale.saturating_mul(sizes.tokens_per_unit);
+        Plan { recipe, parents: None, size, size_word, parts: self.traits.parts, ceiling: None }
+    }
+
+    fn endless(&self, seed: u64, scale: impl Fn(&mut Rng) -> u64) -> impl Iterator<Item = Plan> {
+        let mut rng = Rng::new(seed);
+        std::iter::repeat_with(move || self.plan(Recipe::draw(scale(&mut rng), &mut rng)))
+    }
+
+    fn explain(&self, stuck: Stuck) -> GenerateError {
+        let advice = "if an input can meet it, put it into the ranges, or write a generator program";
+        GenerateError(match stuck {
+            Stuck::At(span) => self.spec.error_at(span, "no generated input met this", advice),
+            Stuck::TooLarge(span) => return too_large(&self.spec, span, self.input_limit),
+            Stuck::Misread => {
+                let start = Span { source: 0, start: 0, end: 0 };
+                self.spec.error_at(start, "no generated input was valid when it was read back", advice)
+            }
+        })
+    }
+}
+
+fn too_large(spec: &Spec, span: Span, limit: u64) -> GenerateError {
+    let limit = if limit >= 1 << 20 { format!("{} MB", limit >> 20) } else { format!("{limit} bytes") };
+    let advice = "lower this count, limit a total as in `require sum(n) <= 2e5`, or raise --input-limit";
+    GenerateError(spec.error_at(span, &format!("an input could be larger than the limit of {limit}"), advice))
+}

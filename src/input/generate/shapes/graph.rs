@@ -1,0 +1,240 @@
+//! Graphs: an outline, further edges, and then directions, labels and an order for the edges.
+
+use std::collections::HashSet;
+use std::hash::{BuildHasherDefault, Hasher};
+
+use super::Structure;
+use super::tree::Outline;
+use crate::input::generate::rng::Rng;
+
+/// What the edges beyond the outline's are like.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Filling {
+    Random,
+    /// No outline at all, where the graph need not be connected.
+    Scattered,
+    Dense,
+    Components,
+    Cycle,
+    /// Against the direction of the outline, so that they shorten no route.
+    Backward,
+    Local,
+    Parallel,
+    Bipartite,
+    Hub,
+}
+
+impl Structure for Filling {
+    const ALL: &[(usize, Self, &str)] = &[
+        (22, Self::Random, "sparse"),
+        (16, Self::Scattered, "scattered"),
+        (8, Self::Dense, "dense"),
+        (9, Self::Components, "components"),
+        (7, Self::Cycle, "cycle"),
+        (10, Self::Backward, "back-edges"),
+        (10, Self::Local, "ladder"),
+        (9, Self::Parallel, "parallel-edges"),
+        (5, Self::Bipartite, "bipartite"),
+        (4, Self::Hub, "hub"),
+    ];
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Labelling {
+    InOrder,
+    Reversed,
+    Shuffled,
+    /// The first and the last vertex stay the outline's two ends.
+    ShuffledInside,
+}
+
+impl Structure for Labelling {
+    const ALL: &[(usize, Self, &str)] = &[
+        (42, Self::InOrder, "ordered"),
+        (18, Self::Reversed, "backwards"),
+        (25, Self::Shuffled, "relabelled"),
+        (15, Self::ShuffledInside, "end-to-end"),
+    ];
+}
+
+/// What the description asks of the edges.
+#[derive(Clone, Copy)]
+pub struct Needs {
+    pub vertices: usize,
+    pub edges: usize,
+    pub connected: bool,
+    pub simple: bool,
+    pub loopless: bool,
+    pub acyclic: bool,
+    /// Whether `1 2` and `2 1` are two edges that may both be there.
+    pub two_way: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct GraphStyle {
+    pub outline: Outline,
+    pub filling: Filling,
+    pub labelling: Labelling,
+}
+
+type Edge = [usize; 2];
+
+impl GraphStyle {
+    /// On vertices from 0. There are fewer edges than asked for only if no such graph exists.
+    pub fn make(self, needs: Needs, rng: &mut Rng) -> Vec<Edge> {
+        if needs.vertices == 0 {
+            return Vec::new();
+        }
+        let used = self.vertices_used(needs);
+        let parents = self.outline.parents(used, rng);
+        let mut edges = Edges::new(needs, used);
+        let parts =
+            if self.filling == Filling::Components && !needs.connected { 1 + rng.few(used / 2) } else { 1 };
+        let part_size = used.div_ceil(parts);
+        if needs.connected || self.filling != Filling::Scattered {
+            for (child, &parent) in parents.iter().enumerate().filter(|(child, _)| child % part_size != 0) {
+                edges.add([parent.max(child - child % part_size), child]);
+            }
+        }
+        let outlined = edges.list.len();
+        self.fill(&mut edges, &parents, part_size, rng);
+        let mut list = edges.list;
+        let (is_turned, is_mixed) =
+            (rng.percent(20), rng.percent(30) && !needs.acyclic && !(needs.simple && needs.two_way));
+        list.iter_mut()
+            .filter(|_| if is_mixed { rng.percent(50) } else { is_turned })
+            .for_each(|edge| edge.reverse());
+        match rng.below(10) {
+            0..=4 => {}
+            5 | 6 => list[..outlined].reverse(),
+            7 => list.reverse(),
+            _ => rng.shuffle(&mut list),
+        }
+        let labels = self.labels(used, needs.vertices, rng);
+        list.into_iter().map(|edge| edge.map(|end| labels[end])).collect()
+    }
+
+    fn vertices_used(self, needs: Needs) -> usize {
+        let for_all_edges = (needs.edges * 2).isqrt() + 2;
+        needs.vertices.min(match self.filling {
+            _ if needs.connected => usize::MAX,
+            Filling::Dense => for_all_edges,
+            Filling::Scattered => 4 * needs.edges + 2,
+            Filling::Cycle => needs.edges.max(for_all_edges),
+            _ => (needs.edges + 1).max(2),
+        })
+    }
+
+    fn fill(self, edges: &mut Edges, parents: &[usize], part_size: usize, rng: &mut Rng) {
+        let (used, wanted) = (parents.len(), edges.needs.edges);
+        if self.filling == Filling::Cycle {
+            edges.add([used - 1, 0]);
+        }
+        let mut sides = vec![false; used];
+        (1..used).for_each(|vertex| sides[vertex] = !sides[parents[vertex]]);
+        let (stride, hub) =
+            (if self.outline == Outline::Lattice { used.isqrt() } else { 2 }, rng.pick(&[0, used - 1]));
+        let has_loops = rng.percent(30);
+        for step in 0..2 * (wanted - edges.list.len()) + 2 {
+            if edges.list.len() == wanted {
+                return;
+            }
+            let (first, second) = (rng.below(used), rng.below(used));
+            let edge = match self.filling {
+                Filling::Components => {
+                    [first, (first - first % part_size + second % part_size).min(used - 1)]
+                }
+                Filling::Backward => [first.max(second), first.min(second)],
+                Filling::Local => [step % used, step % used + stride + step / used],
+                Filling::Parallel if has_loops && step % 2 == 0 => [first, first],
+                Filling::Parallel if rng.percent(20) => [first, parents[first]],
+                Filling::Parallel => [parents[first], first],
+                Filling::Bipartite if sides[first] == sides[second] => [first, parents[second]],
+                Filling::Hub => [hub, first],
+                _ => [first, second],
+            };
+            if edge[1] < used && (self.filling != Filling::Bipartite || sides[edge[0]] != sides[edge[1]]) {
+                edges.add(edge);
+            }
+        }
+        edges.top_up(rng);
+    }
+
+    fn labels(self, used: usize, vertices: usize, rng: &mut Rng) -> Vec<usize> {
+        let mut labels: Vec<usize> = (0..used).collect();
+        if self.labelling == Labelling::Shuffled || self.filling == Filling::Scattered {
+            let gap = vertices / used;
+            labels.iter_mut().for_each(|label| *label = *label * gap + rng.below(gap));
+        } else if used > 1 && rng.percent(70) {
+            labels[used - 1] = vertices - 1;
+        }
+        match self.labelling {
+            Labelling::InOrder => {}
+            Labelling::Reversed => labels.reverse(),
+            Labelling::Shuffled => rng.shuffle(&mut labels),
+            Labelling::ShuffledInside => rng.shuffle(&mut labels[1..used.max(2) - 1]),
+        }
+        labels
+    }
+}
+
+/// Takes only edges that keep the graph as it must be.
+struct Edges {
+    needs: Needs,
+    used: usize,
+    list: Vec<Edge>,
+    taken: HashSet<u64, BuildHasherDefault<Scramble>>,
+}
+
+impl Edges {
+    fn new(needs: Needs, used: usize) -> Self {
+        let capacity = if needs.simple && needs.edges >= used { needs.edges } else { 0 };
+        let taken = HashSet::with_capacity_and_hasher(capacity, Default::default());
+        Self { needs, used, list: Vec::with_capacity(needs.edges), taken }
+    }
+
+    fn add(&mut self, [from, to]: Edge) {
+        let Needs { simple, loopless, acyclic, two_way, edges, .. } = self.needs;
+        let upward = [from.min(to), from.max(to)];
+        let key = if two_way { [from, to] } else { upward };
+        let is_allowed = self.list.len() < edges && !(loopless && from == to);
+        if is_allowed && (!simple || self.taken.insert((key[0] * self.used + key[1]) as u64)) {
+            self.list.push(if acyclic { upward } else { [from, to] });
+        }
+    }
+
+    /// Adds whatever edges are still free.
+    fn top_up(&mut self, rng: &mut Rng) {
+        let (used, wanted) = (self.used, self.needs.edges);
+        if self.needs.simple && used.saturating_mul(used) <= 8 * wanted {
+            let mut free: Vec<Edge> = (0..used).flat_map(|to| (0..to).map(move |from| [from, to])).collect();
+            if self.needs.two_way {
+                free.extend_from_within(..);
+                free[..used * (used - 1) / 2].iter_mut().for_each(|edge| edge.reverse());
+            }
+            rng.shuffle(&mut free);
+            return free.into_iter().for_each(|edge| self.add(edge));
+        }
+        while self.list.len() < wanted && (used > 1 || !self.needs.loopless) {
+            self.add([rng.below(used), rng.below(used)]);
+        }
+    }
+}
+
+/// The keys are our own, so one multiplication spreads them well enough.
+#[derive(Default)]
+pub struct Scramble(u64);
+
+impl Hasher for Scramble {
+    fn finish(&self) -> u64 {
+        self.0
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
+    }
+
+    fn write_u64(&mut self, key: u64) {
+        self.0 = (self.0 ^ key).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26);
+    }
+}

@@ -1,0 +1,42 @@
+//! The structures that break programs, made without regard to any description.
+
+pub mod graph;
+pub mod grid;
+pub mod pairs;
+pub mod palette;
+pub mod pattern;
+pub mod permutation;
+pub mod sequence;
+mod special;
+pub mod tree;
+pub mod word;
+
+/// A family of structures, of which a recipe names one.
+pub trait Structure: Copy + PartialEq + 'static {
+    /// Each with how often it is drawn, and its name in the name of a case.
+    const ALL: &[(usize, Self, &str)];
+
+    fn draw(rng: &mut super::rng::Rng) -> Self {
+        let mut left = rng.below(Self::ALL.iter().map(|entry| entry.0).sum());
+        let mut passed = |weight: usize| left.checked_sub(weight).map(|rest| left = rest).is_some();
+        Self::ALL.iter().find(|entry| !passed(entry.0)).unwrap_or(&Self::ALL[0]).1
+    }
+
+    fn name(self) -> &'static str {
+        Self::ALL.iter().find(|entry| entry.1 == self).map_or("", |entry| entry.2)
+    }
+
+    fn each() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().map(|entry| entry.1)
+    }
+}
+
+/// Narrower numbers sort about twice as fast.
+pub fn sort(numbers: &mut [i128]) {
+    if numbers.len() < 256 || numbers.iter().any(|&number| i64::try_from(number).is_err()) {
+        return numbers.sort_unstable();
+    }
+    let mut narrow: Vec<i64> = numbers.iter().map(|&number| number as i64).collect();
+    narrow.sort_unstable();
+    numbers.iter_mut().zip(narrow).for_each(|(number, sorted)| *number = sorted.into());
+}

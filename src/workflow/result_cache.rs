@@ -1,0 +1,135 @@
+//! What earlier runs of `check` found, by the content of all that decided it.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::prepared_problem::fingerprint;
+use super::search::Searched;
+use super::solution_under_test::SolutionUnderTest;
+use super::stored::{LoadedCase, Record};
+use super::{Budget, Counterexample, Shard};
+use crate::problem::write_atomically;
+
+const DAY: Duration = Duration::from_secs(24 * 3600);
+const KEPT_DAYS: u32 = 14;
+/// A counterexample with more text than this is found again, and not kept.
+const LARGEST_COUNTEREXAMPLE: usize = 16 << 20;
+
+/// One solution's results under one set of rules. Failing to read or write them only costs time.
+pub struct ResultCache<'a> {
+    tested: &'a SolutionUnderTest<'a>,
+    path: PathBuf,
+    contents: Contents,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Contents {
+    cases: BTreeMap<String, Record>,
+    search: Option<PastSearch>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct PastSearch {
+    key: String,
+    /// How its repeating commands begin, which depends on the working directory.
+    command: String,
+    searched: Searched,
+}
+
+impl<'a> ResultCache<'a> {
+    pub fn open(tested: &'a SolutionUnderTest<'a>, shard: Shard) -> Self {
+        let (session, executable) = (tested.prepared.session, tested.executable());
+        // The binary's size tells apart builds that share a version number.
+        let build = std::env::current_exe().and_then(fs::metadata).map_or(0, |binary| binary.len());
+        let program = (&executable.name, executable.built.fingerprint(), executable.limits);
+        // Shards that run at once on one cache must not write over each other.
+        let running = (session.workers.sandbox, session.workers.best_mode, shard);
+        let key = format!(
+            "{} {build} {program:?} {running:?} {}",
+            env!("CARGO_PKG_VERSION"),
+            tested.prepared.rules()
+        );
+        let path = session.cache_dir.join("results").join(fingerprint(&key));
+        let saved = (!session.options.fresh).then(|| serde_json::from_slice(&fs::read(&path).ok()?).ok());
+        Self { tested, path, contents: saved.flatten().unwrap_or_default() }
+    }
+
+    pub fn case(&self, case: &LoadedCase) -> Option<Record> {
+        self.contents.cases.get(&self.case_key(case)).cloned()
+    }
+
+    pub fn search(&self, budget: Budget) -> Option<Searched> {
+        let past = self.contents.search.as_ref().filter(|past| past.key == self.search_key(budget))?;
+        let mut searched = past.searched.clone();
+        for failure in &mut searched.failures {
+            failure.again = failure.again.replacen(&past.command, &self.command(), 1);
+        }
+        Some(searched)
+    }
+
+    pub fn note_cases(&mut self, cases: &[&LoadedCase], records: Vec<Record>) {
+        for (case, record) in cases.iter().zip(records) {
+            let record = Record { failure: record.failure.filter(is_small), ..record };
+            self.contents.cases.insert(self.case_key(case), record);
+        }
+    }
+
+    /// One that the clock ended is kept too: its seed would only lead through the same inputs again.
+    pub fn note_search(&mut self, budget: Budget, searched: &Searched) {
+        if searched.failures.iter().all(is_small) {
+            let (key, command) = (self.search_key(budget), self.command());
+            self.contents.search = Some(PastSearch { key, command, searched: searched.clone() });
+        }
+    }
+
+    pub fn save(mut self) {
+        let stored: HashSet<String> =
+            self.tested.prepared.stored.iter().map(|case| self.case_key(case)).collect();
+        self.contents.cases.retain(|key, _| stored.contains(key));
+        if let (Ok(bytes), Some(folder)) = (serde_json::to_vec(&self.contents), self.path.parent()) {
+            prune(folder);
+            let _ = write_atomically(&self.path, &bytes);
+        }
+    }
+
+    fn command(&self) -> String {
+        self.tested.command_line("stress", &[])
+    }
+
+    fn case_key(&self, case: &LoadedCase) -> String {
+        let reference = self.tested.prepared.jury.reference.as_ref().filter(|_| case.stored_answer.is_none());
+        format!("{:032x}{}", case.digest, reference.map_or("", |reference| reference.built.fingerprint()))
+    }
+
+    fn search_key(&self, budget: Budget) -> String {
+        let (options, expectation) =
+            (&self.tested.prepared.session.options, &self.tested.solution.expectation);
+        let spec = self.tested.search_spec().ok().flatten();
+        let conditions = spec.as_ref().map(|spec| spec.conditions());
+        let course = (options.seed, budget, options.exhaustive, options.shrink_time, expectation);
+        fingerprint(&format!("{} {conditions:?} {course:?}", self.tested.prepared.sources()))
+    }
+}
+
+fn is_small(found: &Counterexample) -> bool {
+    found.input.len() + found.actual.len() + found.expected.as_ref().map_or(0, String::len)
+        <= LARGEST_COUNTEREXAMPLE
+}
+
+/// Once a day, removes the old entries of one of the cache's folders.
+pub fn prune(folder: &Path) {
+    let age = |path: &Path| path.metadata().and_then(|entry| entry.modified()).ok()?.elapsed().ok();
+    let marker = folder.join(".pruned");
+    if age(&marker).is_some_and(|age| age < DAY) || write_atomically(&marker, b"").is_err() {
+        return;
+    }
+    for path in folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
+        if age(&path).is_some_and(|age| age > DAY * KEPT_DAYS) {
+            let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
+        }
+    }
+}
