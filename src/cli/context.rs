@@ -19,7 +19,6 @@ pub struct Context<'a> {
     pub working_dir: PathBuf,
     pub harness: Option<Harness>,
     pub toolchains: Toolchains,
-    pub cache_dir: PathBuf,
     pub sandbox: Sandbox,
 }
 
@@ -39,12 +38,12 @@ impl<'a> Context<'a> {
         let sandbox = if flags.no_sandbox { Sandbox::Off } else { Sandbox::On };
         let cache_dir = toolchain::cache_dir().map_err(|error| SetupError::Toolchain(error.to_string()))?;
         let languages = harness.as_ref().map(|harness| harness.languages().clone()).unwrap_or_default();
-        let toolchains = Toolchains::new(&languages, cache_dir.clone(), sandbox)
+        let toolchains = Toolchains::new(&languages, cache_dir, sandbox)
             .map_err(|error| SetupError::Configuration(error.to_string()))?;
         if let Some(harness) = &harness {
             exec::hide_from_programs(harness.root());
         }
-        Ok(Self { flags, working_dir, harness, toolchains, cache_dir, sandbox })
+        Ok(Self { flags, working_dir, harness, toolchains, sandbox })
     }
 
     pub fn required_harness(&self) -> Result<&Harness, SetupError> {
@@ -95,7 +94,7 @@ impl<'a> Context<'a> {
         }
         let workers =
             WorkerPool { jobs: self.flags.jobs(), sandbox: self.sandbox, best_mode: self.flags.best_mode() };
-        Session::new(options, workers, &self.toolchains, self.cache_dir.clone(), events)
+        Session::new(options, workers, &self.toolchains, events)
     }
 
     /// Prints `body`'s fields in a JSON object with `schema` and `ok`, or else calls `as_text`.

@@ -2,22 +2,22 @@
 
 use std::os::fd::{BorrowedFd, OwnedFd};
 
-use super::keeper::Ending;
-use super::station::Station;
+use super::run_slot::RunSlot;
+use super::supervisor::ExitReport;
 use super::watchdog::Watchdog;
 use super::{End, ExecError, Limits, Mode, Request, Run};
 
 /// Why an engine gave no result.
 #[derive(Debug)]
-pub enum Trouble {
+pub enum EngineError {
     /// The program cannot run in this engine, for this reason.
-    Unfit(String),
+    Unsupported(String),
     /// This run could not be finished here, for this reason. The next one may be.
-    Lost(String),
+    RunLost(String),
     Fatal(ExecError),
 }
 
-impl From<ExecError> for Trouble {
+impl From<ExecError> for EngineError {
     fn from(error: ExecError) -> Self {
         Self::Fatal(error)
     }
@@ -30,8 +30,8 @@ pub type Pipes = [OwnedFd; 2];
 pub trait Engine: Send {
     fn mode(&self) -> Mode;
 
-    /// The station, and what becomes readable when the run has ended, if that is not the keeper.
-    fn parts(&mut self) -> (&mut Station, Option<BorrowedFd<'_>>);
+    /// The slot, and what becomes readable when the run has ended, if that is not the supervisor.
+    fn parts(&mut self) -> (&mut RunSlot, Option<BorrowedFd<'_>>);
 
     /// Starts the run, and returns its watchdog.
     fn begin(
@@ -39,33 +39,33 @@ pub trait Engine: Send {
         request: &Request,
         limits: &Limits,
         pipes: Option<Pipes>,
-    ) -> Result<Watchdog, Trouble>;
+    ) -> Result<Watchdog, EngineError>;
 
     /// Learns how the run ended.
-    fn finish(&mut self) -> Result<Ending, Trouble>;
+    fn finish(&mut self) -> Result<ExitReport, EngineError>;
 
     /// Ends the run now.
-    fn abort(&mut self) -> Result<Ending, ExecError>;
+    fn abort(&mut self) -> Result<ExitReport, ExecError>;
 
-    fn run(&mut self, request: &Request, limits: &Limits) -> Result<Run, Trouble> {
+    fn run(&mut self, request: &Request, limits: &Limits) -> Result<Run, EngineError> {
         let mut watchdog = self.begin(request, limits, None)?;
-        let (station, signal) = self.parts();
-        let breach = station.supervise(signal, &mut watchdog)?;
-        self.conclude(breach, &watchdog, request.collect)
+        let (slot, signal) = self.parts();
+        let exceeded = slot.supervise(signal, &mut watchdog)?;
+        self.conclude(exceeded, &watchdog, request.collect)
     }
 
     /// Call it when the run has ended, or has broken a limit.
     fn conclude(
         &mut self,
-        breach: Option<End>,
+        exceeded: Option<End>,
         watchdog: &Watchdog,
         collect: &[&str],
-    ) -> Result<Run, Trouble> {
-        let ending = match breach {
-            Some(end) => Ending { end, ..self.abort()? },
+    ) -> Result<Run, EngineError> {
+        let exit = match exceeded {
+            Some(end) => ExitReport { end, ..self.abort()? },
             None => self.finish()?,
         };
         let mode = self.mode();
-        Ok(self.parts().0.conclude(ending, mode, watchdog, collect)?)
+        Ok(self.parts().0.conclude(exit, mode, watchdog, collect)?)
     }
 }

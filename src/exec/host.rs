@@ -6,11 +6,11 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
-use super::engine::{Engine, Pipes, Trouble};
-use super::keeper::{self, Ending, Lifetime};
-use super::run::During;
-use super::station::Station;
-use super::streams::Keep;
+use super::engine::{Engine, EngineError, Pipes};
+use super::run::ErrorContext;
+use super::run_slot::RunSlot;
+use super::streams::KeptPart;
+use super::supervisor::{self, ExitReport, Lifetime};
 use super::watchdog::Watchdog;
 use super::{ByteSize, End, ExecError, Limits, Mode, Request, Warm, Worker};
 
@@ -19,30 +19,30 @@ const MODE_VARIABLE: &str = "REFUTE_HOST";
 /// Starting may take longer than a run: a JVM warms up, and Python loads numpy.
 const TIME_TO_START: Duration = Duration::from_secs(10);
 /// A host that is spent by its first run is slower than none.
-const MOST_SHORT_LIVES: u32 = 3;
+const MOST_SINGLE_USE_HOSTS: u32 = 3;
 
 pub struct Host {
-    pub station: Station,
+    pub slot: RunSlot,
     mode: Mode,
     worker: Worker,
     /// For a snapshot host, the memory that it shares with us.
     shared: Option<OwnedFd>,
     live: Option<Connection>,
     /// How many hosts in a row were spent by their first run.
-    short_lives: u32,
+    single_use_hosts: u32,
 }
 
 struct Connection {
     requests: PipeWriter,
     replies: PipeReader,
     handover: UnixStream,
-    terms: Terms,
+    settings: HostSettings,
     has_run: bool,
 }
 
 /// What is fixed when a host starts, so that a run on other terms needs a new one.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Terms {
+struct HostSettings {
     memory: ByteSize,
     output: ByteSize,
     /// libc holds the number of arguments where the native host cannot change it.
@@ -50,37 +50,39 @@ struct Terms {
 }
 
 impl Host {
-    pub fn new(station: Station, mode: Mode, worker: Worker, shared: Option<OwnedFd>) -> Self {
-        Self { station, mode, worker, shared, live: None, short_lives: 0 }
+    pub fn new(slot: RunSlot, mode: Mode, worker: Worker, shared: Option<OwnedFd>) -> Self {
+        Self { slot, mode, worker, shared, live: None, single_use_hosts: 0 }
     }
 
     /// Makes sure that a host is ready for a run with these limits and this many arguments.
-    pub fn connect(&mut self, limits: &Limits, arguments: usize) -> Result<(), Trouble> {
-        let native_arguments = if self.station.program.warm == Warm::Native { arguments } else { 0 };
-        let terms = Terms { memory: limits.memory, output: limits.output, native_arguments };
-        if self.live.as_ref().is_some_and(|live| live.terms == terms) {
+    pub fn connect(&mut self, limits: &Limits, arguments: usize) -> Result<(), EngineError> {
+        let native_arguments = if self.slot.program.warm == Warm::Native { arguments } else { 0 };
+        let settings = HostSettings { memory: limits.memory, output: limits.output, native_arguments };
+        if self.live.as_ref().is_some_and(|live| live.settings == settings) {
             return Ok(());
         }
         self.disconnect()?;
-        if self.short_lives >= MOST_SHORT_LIVES {
-            return Err(Trouble::Unfit("each run leaves threads, processes or memory behind".to_owned()));
+        if self.single_use_hosts >= MOST_SINGLE_USE_HOSTS {
+            return Err(EngineError::Unsupported(
+                "each run leaves threads, processes or memory behind".to_owned(),
+            ));
         }
-        self.live = Some(self.start(limits, terms)?);
+        self.live = Some(self.start(limits, settings)?);
         self.await_ready(limits)
     }
 
-    fn start(&mut self, limits: &Limits, terms: Terms) -> Result<Connection, ExecError> {
-        let station = &mut self.station;
-        station.renew_streams(Keep::End)?;
-        station.scratch.reset(&[])?;
-        let program = &station.program;
+    fn start(&mut self, limits: &Limits, settings: HostSettings) -> Result<Connection, ExecError> {
+        let slot = &mut self.slot;
+        slot.renew_streams(KeptPart::End)?;
+        slot.scratch.reset(&[])?;
+        let program = &slot.program;
         let argv = match &program.warm {
             Warm::Forking(argv) | Warm::InProcess(argv) => argv.clone(),
             Warm::Native | Warm::Never => {
-                [program.argv.clone(), vec![OsString::new(); terms.native_arguments]].concat()
+                [program.argv.clone(), vec![OsString::new(); settings.native_arguments]].concat()
             }
         };
-        let mut launch = station.launch(argv, limits);
+        let mut launch = slot.launch(argv, limits);
         launch.lifetime = Lifetime::Host;
         if program.warm == Warm::Native || self.mode == Mode::Snapshot {
             launch.env.push((MODE_VARIABLE.into(), self.mode.to_string().into()));
@@ -93,68 +95,67 @@ impl Host {
         let (replies, their_replies) = std::io::pipe().during("make a pipe")?;
         let (handover, their_handover) = UnixStream::pair().during("make a socket")?;
         let fifth = self.shared.as_ref().map_or(their_handover.as_fd(), AsFd::as_fd);
-        let descriptors =
-            [station.streams.standard(), [their_requests.as_fd(), their_replies.as_fd(), fifth]];
-        station.keeper.start(launch, descriptors.as_flattened())?;
-        Ok(Connection { requests, replies, handover, terms, has_run: false })
+        let descriptors = [slot.streams.standard(), [their_requests.as_fd(), their_replies.as_fd(), fifth]];
+        slot.supervisor.start(launch, descriptors.as_flattened())?;
+        Ok(Connection { requests, replies, handover, settings, has_run: false })
     }
 
-    fn await_ready(&mut self, limits: &Limits) -> Result<(), Trouble> {
-        let mut watchdog = self.station.watchdog(&Limits { cpu: TIME_TO_START, ..*limits });
-        let (station, signal) = self.parts();
-        let failure = match station.supervise(signal, &mut watchdog)? {
-            Some(breach) => format!("its host was {breach} while starting"),
+    fn await_ready(&mut self, limits: &Limits) -> Result<(), EngineError> {
+        let mut watchdog = self.slot.watchdog(&Limits { cpu: TIME_TO_START, ..*limits });
+        let (slot, signal) = self.parts();
+        let failure = match slot.supervise(signal, &mut watchdog)? {
+            Some(exceeded) => format!("its host was {exceeded} while starting"),
             None => match self.reply() {
                 Ok(reply) if reply == "ready" => {
-                    self.station.streams.take_output(ByteSize(0)).during("read the output")?;
-                    self.station.streams.errors.take();
+                    self.slot.streams.take_output(ByteSize(0)).during("read the output")?;
+                    self.slot.streams.errors.take();
                     return Ok(());
                 }
                 Ok(reply) => format!("its host said {reply:?} while starting"),
-                Err(Trouble::Lost(reason)) => format!("{reason} while starting"),
+                Err(EngineError::RunLost(reason)) => format!("{reason} while starting"),
                 Err(other) => return Err(other),
             },
         };
         self.disconnect()?;
-        Err(Trouble::Unfit(failure))
+        Err(EngineError::Unsupported(failure))
     }
 
     /// Ends the host, if there is one, and all that it started.
-    pub fn disconnect(&mut self) -> Result<Option<Ending>, ExecError> {
+    pub fn disconnect(&mut self) -> Result<Option<ExitReport>, ExecError> {
         // The pipes stay open until it is gone, so that it does not take their closing for an error.
-        self.live.take().map(|_connection| self.station.keeper.stop()).transpose()
+        self.live.take().map(|_connection| self.slot.supervisor.stop()).transpose()
     }
 
-    pub fn send(&mut self, request: &[u8]) -> Result<(), Trouble> {
+    pub fn send(&mut self, request: &[u8]) -> Result<(), EngineError> {
         match self.live.as_mut().map(|live| live.requests.write_all(request)) {
             Some(Ok(())) => Ok(()),
-            _ => Err(self.death()),
+            _ => Err(self.host_died()),
         }
     }
 
     /// Reads the line that is waiting.
-    pub fn reply(&mut self) -> Result<String, Trouble> {
+    pub fn reply(&mut self) -> Result<String, EngineError> {
         let mut buffer = [0; libc::PIPE_BUF];
         let Some(Ok(length @ 1..)) = self.live.as_mut().map(|live| live.replies.read(&mut buffer)) else {
-            return Err(self.death());
+            return Err(self.host_died());
         };
         let line = String::from_utf8_lossy(buffer[..length].trim_ascii_end());
         if let Some(reason) = line.strip_prefix("unfit ") {
             self.disconnect()?;
-            return Err(Trouble::Unfit(reason.to_owned()));
+            return Err(EngineError::Unsupported(reason.to_owned()));
         }
         Ok(line.into_owned())
     }
 
-    fn death(&mut self) -> Trouble {
+    fn host_died(&mut self) -> EngineError {
         let end = match self.disconnect() {
-            Ok(ending) => ending.map_or(End::Signaled(libc::SIGKILL), |ending| ending.end),
-            Err(error) => return Trouble::Fatal(error),
+            Ok(exit) => exit.map_or(End::Signaled(libc::SIGKILL), |exit| exit.end),
+            Err(error) => return EngineError::Fatal(error),
         };
-        let errors = self.station.streams.errors.take();
+        let errors = self.slot.streams.errors.take();
         let errors = String::from_utf8_lossy(&errors);
-        let last_words = errors.lines().next_back().map(|line| format!(" ({line:.200})"));
-        Trouble::Lost(format!("its host ended with {end}{}", last_words.unwrap_or_default()))
+        let last_line = errors.lines().next_back().map(|line| format!(" ({line:.200})"));
+        EngineError::RunLost(format!("its host ended with {end}{}", last_line.unwrap_or_default()))
     }
 }
 
@@ -163,8 +164,8 @@ impl Engine for Host {
         self.mode
     }
 
-    fn parts(&mut self) -> (&mut Station, Option<BorrowedFd<'_>>) {
-        (&mut self.station, self.live.as_ref().map(|live| live.replies.as_fd()))
+    fn parts(&mut self) -> (&mut RunSlot, Option<BorrowedFd<'_>>) {
+        (&mut self.slot, self.live.as_ref().map(|live| live.replies.as_fd()))
     }
 
     fn begin(
@@ -172,41 +173,41 @@ impl Engine for Host {
         request: &Request,
         limits: &Limits,
         pipes: Option<Pipes>,
-    ) -> Result<Watchdog, Trouble> {
+    ) -> Result<Watchdog, EngineError> {
         self.connect(limits, request.args.len())?;
-        self.station.set_input(request)?;
+        self.slot.set_input(request)?;
         if let (Some([input, output]), Some(live)) = (&pipes, &self.live)
-            && keeper::send_with(&live.handover, b"!", &[input.as_fd(), output.as_fd()]).is_err()
+            && supervisor::send_with(&live.handover, b"!", &[input.as_fd(), output.as_fd()]).is_err()
         {
-            return Err(self.death());
+            return Err(self.host_died());
         }
         let verb = if pipes.is_some() { "talk" } else { "run" };
         let arguments: String = request.args.iter().flat_map(|argument| [argument, "\0"]).collect();
-        let watchdog = self.station.watchdog(limits);
+        let watchdog = self.slot.watchdog(limits);
         self.send(format!("{verb} {} {}\n{arguments}", request.args.len(), arguments.len()).as_bytes())?;
         Ok(watchdog)
     }
 
-    fn finish(&mut self) -> Result<Ending, Trouble> {
+    fn finish(&mut self) -> Result<ExitReport, EngineError> {
         let reply = self.reply()?;
-        let ending = parse_ending(&reply);
-        let is_spent = reply.ends_with(" last");
+        let exit = parse_exit(&reply);
+        let must_restart = reply.ends_with(" last");
         let was_first = self.live.as_mut().is_some_and(|live| !std::mem::replace(&mut live.has_run, true));
-        self.short_lives = if is_spent && was_first { self.short_lives + 1 } else { 0 };
-        if ending.is_none() || is_spent {
+        self.single_use_hosts = if must_restart && was_first { self.single_use_hosts + 1 } else { 0 };
+        if exit.is_none() || must_restart {
             self.disconnect()?;
         }
-        ending.ok_or_else(|| Trouble::Unfit(format!("its host said {reply:?}")))
+        exit.ok_or_else(|| EngineError::Unsupported(format!("its host said {reply:?}")))
     }
 
-    /// The keeper's figures cover the host's whole life, so those of the watchdog have to do.
-    fn abort(&mut self) -> Result<Ending, ExecError> {
+    /// The supervisor's figures cover the host's whole life, so those of the watchdog have to do.
+    fn abort(&mut self) -> Result<ExitReport, ExecError> {
         self.disconnect()?;
-        Ok(Ending { end: End::Signaled(libc::SIGKILL), cpu: Duration::ZERO, memory: ByteSize(0) })
+        Ok(ExitReport { end: End::Signaled(libc::SIGKILL), cpu: Duration::ZERO, memory: ByteSize(0) })
     }
 }
 
-fn parse_ending(reply: &str) -> Option<Ending> {
+fn parse_exit(reply: &str) -> Option<ExitReport> {
     let mut words = reply.split(' ');
     let end = match (words.next()?, words.next()?.parse().ok()?) {
         ("exit", status) => End::Exited(status),
@@ -214,5 +215,5 @@ fn parse_ending(reply: &str) -> Option<Ending> {
         _ => return None,
     };
     let cpu = Duration::from_micros(words.next()?.parse().ok()?);
-    Some(Ending { end, cpu, memory: ByteSize::kib(words.next()?.parse().ok()?) })
+    Some(ExitReport { end, cpu, memory: ByteSize::kib(words.next()?.parse().ok()?) })
 }

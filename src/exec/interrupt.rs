@@ -9,10 +9,10 @@ use super::ExecError;
 const NEVER: i64 = -1;
 const INTERRUPTED_STATUS: i32 = 130;
 /// One Ctrl-C can arrive twice, from the terminal and from a wrapper such as `timeout`.
-const INSISTING_AFTER_MILLIS: i64 = 300;
+const SECOND_SIGNAL_AFTER_MILLIS: i64 = 300;
 
 static FIRST_SIGNAL_MILLIS: AtomicI64 = AtomicI64::new(NEVER);
-static REPRIEVES: AtomicUsize = AtomicUsize::new(0);
+static IGNORING_INTERRUPTS: AtomicUsize = AtomicUsize::new(0);
 
 /// From now on SIGINT and SIGTERM end all runs with [`ExecError::Interrupted`]. A later one exits at once.
 pub fn catch_interrupts() {
@@ -28,22 +28,26 @@ pub fn interrupted() -> bool {
 
 /// While `work` lasts, runs go on although an interrupt has come, on every thread.
 pub fn despite_interrupt<R>(work: impl FnOnce() -> R) -> R {
-    REPRIEVES.fetch_add(1, Ordering::SeqCst);
+    IGNORING_INTERRUPTS.fetch_add(1, Ordering::SeqCst);
     let result = work();
-    REPRIEVES.fetch_sub(1, Ordering::SeqCst);
+    IGNORING_INTERRUPTS.fetch_sub(1, Ordering::SeqCst);
     result
 }
 
 pub(super) fn check() -> Result<(), ExecError> {
-    if interrupted() && REPRIEVES.load(Ordering::SeqCst) == 0 { Err(ExecError::Interrupted) } else { Ok(()) }
+    if interrupted() && IGNORING_INTERRUPTS.load(Ordering::SeqCst) == 0 {
+        Err(ExecError::Interrupted)
+    } else {
+        Ok(())
+    }
 }
 
 extern "C" fn on_signal(_signal: i32) {
     let time = clock_gettime(ClockId::Monotonic);
     let now = time.tv_sec * 1000 + time.tv_nsec / 1_000_000;
     let earlier = FIRST_SIGNAL_MILLIS.compare_exchange(NEVER, now, Ordering::Relaxed, Ordering::Relaxed);
-    if earlier.is_err_and(|first| now - first >= INSISTING_AFTER_MILLIS) {
-        // SAFETY: `_exit` may be called in a signal handler. The keepers clean up after us.
+    if earlier.is_err_and(|first| now - first >= SECOND_SIGNAL_AFTER_MILLIS) {
+        // SAFETY: `_exit` may be called in a signal handler. The supervisors clean up after us.
         unsafe { libc::_exit(INTERRUPTED_STATUS) };
     }
 }

@@ -1,7 +1,7 @@
 //! Runs one program under limits, cold or warm, in a sandbox. `docs/verdicts.md` gives the overview.
 //!
-//! A [`Runner`] chooses among three ways to run: `cold`, `host` and `snapshot`. Each has a `station`,
-//! whose `keeper` process starts and ends the program while a `watchdog` holds it to its limits.
+//! A [`Runner`] chooses among three ways to run: `cold`, `host` and `snapshot`. Each has a `slot`,
+//! whose `supervisor` process starts and ends the program while a `watchdog` holds it to its limits.
 
 mod cold;
 mod engine;
@@ -9,34 +9,34 @@ mod host;
 mod hosts;
 mod interact;
 mod interrupt;
-mod keeper;
 mod limits;
 mod processes;
 mod program;
 mod recycling;
 mod run;
+mod run_slot;
 mod runner;
 mod sandbox;
 mod scratch;
 mod shared_memory;
 mod snapshot;
-mod station;
 mod streams;
+mod supervisor;
 #[cfg(test)]
 mod tests;
-mod tool;
+mod tool_command;
 mod watchdog;
 mod worker;
 
 pub use hosts::*;
 pub use interact::{Interaction, Side, Stall, interact, interact_cold};
 pub use interrupt::{catch_interrupts, despite_interrupt, interrupted};
-pub use keeper::inherited_cap;
 pub use limits::{ByteSize, Limits};
 pub use program::{Mode, Program, Request, Sandbox, Warm};
 pub use recycling::Recycling;
 pub use run::{End, ExecError, Run};
 pub use runner::Runner;
 pub use sandbox::{Feature, hidden_folders, hide_from_programs, kernel_name, sandbox_features};
-pub use tool::{Tool, run_tool, try_running};
+pub use supervisor::inherited_cap;
+pub use tool_command::{ToolCommand, run_tool, try_running};
 pub use worker::Worker;

@@ -72,13 +72,13 @@ impl Process {
     }
 
     /// The most that any of its threads shows of waiting for standard input.
-    pub fn listening(&self) -> Listening {
+    pub fn waits_for_input(&self) -> WaitsForInput {
         let of_thread = |thread| match fs::read_to_string(format!("/proc/{}/task/{thread}/syscall", self.id))
         {
-            Ok(call) => Listening::during(&call),
-            Err(_) => Listening::Perhaps,
+            Ok(call) => WaitsForInput::during(&call),
+            Err(_) => WaitsForInput::Perhaps,
         };
-        self.thread_ids().into_iter().map(of_thread).max().unwrap_or(Listening::No)
+        self.thread_ids().into_iter().map(of_thread).max().unwrap_or(WaitsForInput::No)
     }
 
     /// Its resident size, with each page that it shares divided among the sharers.
@@ -118,14 +118,14 @@ impl Process {
 
 /// Whether a process waits for its standard input.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Listening {
+pub enum WaitsForInput {
     No,
     /// It is in an event loop, or the kernel does not let us see.
     Perhaps,
     Yes,
 }
 
-impl Listening {
+impl WaitsForInput {
     /// `call` is the number and the arguments of the system call that a thread is in.
     fn during(call: &str) -> Self {
         const EVENT_LOOPS: &[libc::c_long] = &[

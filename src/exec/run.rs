@@ -25,7 +25,7 @@ pub struct Run {
 
 impl Run {
     /// Replaces its end by the highest-ranking limit that it broke, if it broke any.
-    pub(super) fn hold_to(&mut self, limits: &Limits, program: &Program) {
+    pub(super) fn apply_limits(&mut self, limits: &Limits, program: &Program) {
         let gave_up = !self.end.is_success() && program.says_out_of_memory(&self.stderr);
         let mut outputs = self.collected.iter().flatten().chain([&self.stdout]);
         let wrote_too_much = outputs.any(|output| output.len() as u64 > limits.output.0);
@@ -107,11 +107,11 @@ pub enum ExecError {
 }
 
 /// Names the step at which a system call failed.
-pub(super) trait During<T> {
+pub(super) trait ErrorContext<T> {
     fn during(self, action: &str) -> Result<T, ExecError>;
 }
 
-impl<T, E: Into<io::Error>> During<T> for Result<T, E> {
+impl<T, E: Into<io::Error>> ErrorContext<T> for Result<T, E> {
     fn during(self, action: &str) -> Result<T, ExecError> {
         self.map_err(|error| ExecError::System { action: action.to_owned(), source: error.into() })
     }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::cold::Cold;
-use super::engine::{Engine, Trouble};
+use super::engine::{Engine, EngineError};
 use super::host::Host;
+use super::run_slot::RunSlot;
 use super::snapshot::Snapshot;
-use super::station::Station;
 use super::{ExecError, Limits, Mode, Program, Request, Run, Sandbox, Warm, Worker, interrupt};
 
 /// A batch stops after about this long, so that its caller can look at the clock.
@@ -83,7 +83,7 @@ impl Runner {
     pub fn run_cold(&mut self, request: &Request, limits: &Limits) -> Result<Run, ExecError> {
         interrupt::check()?;
         let outcome = self.cold_engine()?.run(request, limits);
-        outcome.map_err(|trouble| self.abandon(trouble))
+        outcome.map_err(|error| self.shut_down(error))
     }
 
     /// Appends the runs of the first inputs, in order: at least one, and perhaps not all.
@@ -124,12 +124,12 @@ impl Runner {
         interrupt::check()?;
         let snapshot = match &mut self.snapshot {
             Some(snapshot) => snapshot,
-            None => self.snapshot.insert(Snapshot::new(self.station()?, self.worker)?),
+            None => self.snapshot.insert(Snapshot::new(self.slot()?, self.worker)?),
         };
         let before = runs.len();
         let outcome = snapshot.run_batch(stdins, limits, runs);
         self.finished += (runs.len() - before) as u64;
-        outcome.or_else(|trouble| self.cope(Mode::Snapshot, trouble))
+        outcome.or_else(|error| self.handle_error(Mode::Snapshot, error))
     }
 
     fn run_hosted(&mut self, request: &Request, limits: &Limits) -> Result<Run, ExecError> {
@@ -142,7 +142,7 @@ impl Runner {
                     self.count_finished(mode);
                     return Ok(run);
                 }
-                Err(trouble) => self.cope(mode, trouble)?,
+                Err(error) => self.handle_error(mode, error)?,
             }
         }
         self.run_cold(request, limits)
@@ -153,27 +153,27 @@ impl Runner {
     }
 
     /// Steps down from `mode` if the trouble is a habit. A lost run costs twice, so a few are borne.
-    pub(super) fn cope(&mut self, mode: Mode, trouble: Trouble) -> Result<(), ExecError> {
+    pub(super) fn handle_error(&mut self, mode: Mode, error: EngineError) -> Result<(), ExecError> {
         let below = if mode == Mode::Snapshot { hosted_mode(&self.program) } else { Mode::Cold };
-        match trouble {
-            Trouble::Unfit(reason) if mode != Mode::Cold => self.step_down_to(below, &reason),
-            Trouble::Lost(reason) if mode != Mode::Cold => {
+        match error {
+            EngineError::Unsupported(reason) if mode != Mode::Cold => self.step_down_to(below, &reason),
+            EngineError::RunLost(reason) if mode != Mode::Cold => {
                 self.lost += 1;
                 if self.lost * 4 > self.finished {
                     self.step_down_to(below, &reason);
                 }
             }
-            fatal => return Err(self.abandon(fatal)),
+            fatal => return Err(self.shut_down(fatal)),
         }
         Ok(())
     }
 
     /// After an error the processes are in no known state, so they are all ended.
-    pub(super) fn abandon(&mut self, trouble: Trouble) -> ExecError {
+    pub(super) fn shut_down(&mut self, error: EngineError) -> ExecError {
         self.end_processes();
-        match trouble {
-            Trouble::Fatal(error) => error,
-            Trouble::Unfit(reason) | Trouble::Lost(reason) => ExecError::System {
+        match error {
+            EngineError::Fatal(error) => error,
+            EngineError::Unsupported(reason) | EngineError::RunLost(reason) => ExecError::System {
                 action: "run a program".to_owned(),
                 source: std::io::Error::other(reason),
             },
@@ -185,14 +185,14 @@ impl Runner {
     }
 
     /// Whether a warm host can give a run pipes in place of files, which takes a fork.
-    pub(super) fn talks_warm(&self) -> bool {
+    pub(super) fn can_interact_warm(&self) -> bool {
         self.mode != Mode::Cold && !matches!(self.program.warm, Warm::InProcess(_))
     }
 
     pub(super) fn host_engine(&mut self) -> Result<&mut dyn Engine, ExecError> {
         let host = match self.host.take() {
             Some(host) => host,
-            None => Host::new(self.station()?, hosted_mode(&self.program), self.worker, None),
+            None => Host::new(self.slot()?, hosted_mode(&self.program), self.worker, None),
         };
         Ok(self.host.insert(host))
     }
@@ -200,13 +200,13 @@ impl Runner {
     pub(super) fn cold_engine(&mut self) -> Result<&mut dyn Engine, ExecError> {
         let cold = match self.cold.take() {
             Some(cold) => cold,
-            None => Cold(self.station()?),
+            None => Cold(self.slot()?),
         };
         Ok(self.cold.insert(cold))
     }
 
-    fn station(&self) -> Result<Station, ExecError> {
-        Station::new(Arc::clone(&self.program), self.sandbox)
+    fn slot(&self) -> Result<RunSlot, ExecError> {
+        RunSlot::new(Arc::clone(&self.program), self.sandbox)
     }
 }
 

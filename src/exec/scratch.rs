@@ -91,7 +91,7 @@ impl Scratch {
     }
 
     /// Fails if a run may have gone wrong for want of space to write its files.
-    pub fn check_room(&self) -> Result<(), ExecError> {
+    pub fn check_free_space(&self) -> Result<(), ExecError> {
         let is_full = rustix::fs::fstatvfs(&self.folder).is_ok_and(|disk| {
             let free = if geteuid().is_root() { disk.f_bfree } else { disk.f_bavail };
             disk.f_blocks > 0 && free.saturating_mul(disk.f_frsize) < ROOM.0
@@ -145,7 +145,7 @@ pub fn remove(folder: &Path) {
     let _ = fs::remove_dir(folder).or_else(|_| empty(folder).and_then(|()| fs::remove_dir(folder)));
 }
 
-/// Removes the folders of refutes that died together with their keepers, as in a power cut.
+/// Removes the folders of refutes that died together with their supervisors, as in a power cut.
 fn sweep(parent: &Path) {
     for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
         if is_abandoned(&entry).unwrap_or(false) {

@@ -4,11 +4,11 @@
 
 use std::time::Duration;
 
-use super::engine::{Engine, Trouble};
+use super::engine::{Engine, EngineError};
 use super::host::Host;
-use super::run::During;
+use super::run::ErrorContext;
+use super::run_slot::RunSlot;
 use super::shared_memory::SharedMemory;
-use super::station::Station;
 use super::watchdog::Watchdog;
 use super::{ByteSize, End, ExecError, Limits, Mode, Run, Worker};
 
@@ -57,9 +57,9 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub fn new(station: Station, worker: Worker) -> Result<Self, ExecError> {
+    pub fn new(slot: RunSlot, worker: Worker) -> Result<Self, ExecError> {
         let (memory, file) = SharedMemory::new(SIZE).during("make shared memory")?;
-        Ok(Self { host: Host::new(station, Mode::Snapshot, worker, Some(file)), memory })
+        Ok(Self { host: Host::new(slot, Mode::Snapshot, worker, Some(file)), memory })
     }
 
     /// Appends the runs of the first inputs. It stops before one that has to be run in another way.
@@ -68,7 +68,7 @@ impl Snapshot {
         stdins: &[&[u8]],
         limits: &Limits,
         runs: &mut Vec<Run>,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), EngineError> {
         self.host.connect(limits, 0)?;
         let count = self.store(stdins, limits);
         if count == 0 {
@@ -86,7 +86,7 @@ impl Snapshot {
             match self.outcome(index) {
                 Ok(Some(end)) => runs.push(self.load(index, end, limits)),
                 // The caller comes back with this input first, and learns of the trouble then.
-                Err(trouble) if index == 0 => return Err(trouble),
+                Err(error) if index == 0 => return Err(error),
                 Ok(None) | Err(_) => return Ok(()),
             }
         }
@@ -129,19 +129,19 @@ impl Snapshot {
     /// Waits for the batch. If one run breaks a limit, returns its index, the limit and its watchdog.
     fn supervise(&mut self, limits: &Limits) -> Result<Option<(usize, End, Watchdog)>, ExecError> {
         let mut watched = 0;
-        let mut watchdog = self.host.station.watchdog(limits);
+        let mut watchdog = self.host.slot.watchdog(limits);
         loop {
-            let (station, signal) = self.host.parts();
-            if station.wait(signal, watchdog.until_next_look())? {
+            let (slot, signal) = self.host.parts();
+            if slot.wait(signal, watchdog.until_next_sample())? {
                 return Ok(None);
             }
             if self.done() != watched {
                 watched = self.done();
-                watchdog = self.host.station.watchdog(limits);
-            } else if watchdog.until_next_look().is_zero() {
-                let look = watchdog.look();
-                if let Some(breach) = watchdog.breach(&look) {
-                    return Ok(Some((watched, breach, watchdog)));
+                watchdog = self.host.slot.watchdog(limits);
+            } else if watchdog.until_next_sample().is_zero() {
+                let sample = watchdog.sample();
+                if let Some(exceeded) = watchdog.exceeded(&sample) {
+                    return Ok(Some((watched, exceeded, watchdog)));
                 }
             }
         }
@@ -156,7 +156,7 @@ impl Snapshot {
     }
 
     /// `None` if only this run has to be repeated in another way.
-    fn outcome(&self, index: usize) -> Result<Option<End>, Trouble> {
+    fn outcome(&self, index: usize) -> Result<Option<End>, EngineError> {
         let detail = self.field(index, Field::Detail) as i32;
         match self.field(index, Field::Outcome) {
             EXITED => Ok(Some(End::Exited(detail))),
@@ -164,9 +164,9 @@ impl Snapshot {
             OVER_OUTPUT_LIMIT => Ok(Some(End::OutputLimit)),
             EXCEPTIONAL => Ok(None),
             UNSUPPORTED_CALL => {
-                Err(Trouble::Lost(format!("it {}, which a snapshot cannot undo", deed(detail))))
+                Err(EngineError::RunLost(format!("it {}, which a snapshot cannot undo", action(detail))))
             }
-            _ => Err(Trouble::Lost("it wrote over the memory of its host".to_owned())),
+            _ => Err(EngineError::RunLost("it wrote over the memory of its host".to_owned())),
         }
     }
 
@@ -185,7 +185,7 @@ impl Snapshot {
             memory: ByteSize::kib(field(Field::MemoryKib)),
             mode: Mode::Snapshot,
         };
-        run.hold_to(limits, &self.host.station.program);
+        run.apply_limits(limits, &self.host.slot.program);
         run
     }
 }
@@ -195,8 +195,8 @@ fn word_of(index: usize, field: Field) -> usize {
 }
 
 /// What a program was doing when it made this system call.
-fn deed(call: i32) -> String {
-    let deed = match call.into() {
+fn action(call: i32) -> String {
+    let action = match call.into() {
         libc::SYS_clone | libc::SYS_clone3 => "starts a thread or a process",
         libc::SYS_openat => "opens a file",
         libc::SYS_nanosleep | libc::SYS_clock_nanosleep => "sleeps",
@@ -204,5 +204,5 @@ fn deed(call: i32) -> String {
         libc::SYS_kill | libc::SYS_tgkill => "sends a signal",
         _ => return format!("makes system call {call}"),
     };
-    deed.to_owned()
+    action.to_owned()
 }

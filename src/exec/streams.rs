@@ -23,7 +23,7 @@ pub struct Streams {
 }
 
 impl Streams {
-    pub fn new(keep: Keep) -> io::Result<Self> {
+    pub fn new(keep: KeptPart) -> io::Result<Self> {
         let input = File::from(memfd_create("stdin", MemfdFlags::CLOEXEC)?);
         let input_reader = File::open(format!("/proc/self/fd/{}", input.as_raw_fd()))?;
         let output = File::from(memfd_create("stdout", MemfdFlags::CLOEXEC)?);
@@ -58,7 +58,7 @@ impl Streams {
 
 /// Which part of a long standard error matters.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Keep {
+pub enum KeptPart {
     /// A compiler's first error explains the rest.
     Start,
     /// A program's last words explain its crash.
@@ -69,12 +69,12 @@ pub enum Keep {
 pub struct ErrorPipe {
     reader: File,
     writer: OwnedFd,
-    keep: Keep,
+    keep: KeptPart,
     text: Vec<u8>,
 }
 
 impl ErrorPipe {
-    fn new(keep: Keep) -> io::Result<Self> {
+    fn new(keep: KeptPart) -> io::Result<Self> {
         let (reader, writer) = pipe_with(PipeFlags::CLOEXEC)?;
         rustix::io::ioctl_fionbio(&reader, true)?;
         Ok(Self { reader: reader.into(), writer, keep, text: Vec::new() })
@@ -98,8 +98,8 @@ impl ErrorPipe {
 
     fn trim(&mut self) {
         match self.keep {
-            Keep::Start => self.text.truncate(KEPT),
-            Keep::End => drop(self.text.drain(..self.text.len().saturating_sub(KEPT))),
+            KeptPart::Start => self.text.truncate(KEPT),
+            KeptPart::End => drop(self.text.drain(..self.text.len().saturating_sub(KEPT))),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::processes::{Listening, Process, descendants_of};
+use super::processes::{Process, WaitsForInput, descendants_of};
 use super::{ByteSize, End, Limits, sandbox};
 
 const TICK: Duration = Duration::from_millis(10);
@@ -11,20 +11,20 @@ const LONGEST_TICK: Duration = Duration::from_millis(100);
 /// `/proc` rounds user and system time down, each to a hundredth of a second.
 const ROUNDING: Duration = Duration::from_millis(20);
 /// A run that is always about to go on, and never does, ends after this many wall limits.
-const PATIENCE: u32 = 30;
+const MOST_WALL_LIMITS: u32 = 30;
 /// The most that a run may go on past its time limit, which can change only the kind of its failure.
 pub const OVERTIME: Duration = Duration::from_secs(4);
 /// A run that has used this much CPU time without growing has stopped growing.
 const PLATEAU: Duration = Duration::from_millis(50);
 
 pub struct Watchdog {
-    keeper: i32,
+    supervisor: i32,
     /// The memory limit includes the allowance for the runtime.
     pub limits: Limits,
     /// Past this size, the program is living on that allowance.
     full_size: ByteSize,
     started: Instant,
-    last_look: Instant,
+    last_sample: Instant,
     /// A warm host has used CPU before this run. Reading how much only at the first look makes
     /// the watchdog free for the short runs that are nearly all.
     cpu_before: Option<Duration>,
@@ -36,7 +36,7 @@ pub struct Watchdog {
 }
 
 /// What one look at a run found.
-pub struct Look {
+pub struct Sample {
     pub is_busy: bool,
     since_last: Duration,
     tasks: usize,
@@ -44,15 +44,15 @@ pub struct Look {
 }
 
 impl Watchdog {
-    /// Watches all the descendants of the process `keeper`.
-    pub fn new(keeper: i32, limits: &Limits, runtime_memory: ByteSize) -> Self {
+    /// Watches all the descendants of the process `supervisor`.
+    pub fn new(supervisor: i32, limits: &Limits, runtime_memory: ByteSize) -> Self {
         let now = Instant::now();
         Self {
-            keeper,
+            supervisor,
             limits: Limits { memory: ByteSize(limits.memory.0.saturating_add(runtime_memory.0)), ..*limits },
             full_size: limits.memory,
             started: now,
-            last_look: now,
+            last_sample: now,
             cpu_before: None,
             watched: Duration::ZERO,
             asleep: Duration::ZERO,
@@ -66,27 +66,27 @@ impl Watchdog {
         self.started.elapsed()
     }
 
-    pub fn until_next_look(&self) -> Duration {
-        TICK.saturating_sub(self.last_look.elapsed())
+    pub fn until_next_sample(&self) -> Duration {
+        TICK.saturating_sub(self.last_sample.elapsed())
     }
 
-    pub fn look(&mut self) -> Look {
-        let since_last = self.last_look.elapsed().min(LONGEST_TICK);
-        let keeper = Process::read(self.keeper);
-        let processes = keeper.as_ref().map(Process::descendants).unwrap_or_default();
+    pub fn sample(&mut self) -> Sample {
+        let since_last = self.last_sample.elapsed().min(LONGEST_TICK);
+        let supervisor = Process::read(self.supervisor);
+        let processes = supervisor.as_ref().map(Process::descendants).unwrap_or_default();
         let living: Duration = processes.iter().map(|process| process.own_cpu + process.reaped_cpu).sum();
-        let cpu = living + keeper.as_ref().map_or(Duration::ZERO, |keeper| keeper.reaped_cpu);
+        let cpu = living + supervisor.as_ref().map_or(Duration::ZERO, |supervisor| supervisor.reaped_cpu);
         self.cpu = self.cpu.max(cpu.saturating_sub(*self.cpu_before.get_or_insert(cpu)));
-        // Until its `exec`, the first process is a copy of the keeper, and of the keeper's size.
+        // Until its `exec`, the first process is a copy of the supervisor, and of the supervisor's size.
         let has_started = !matches!(&processes[..], [first] if first.is_only_forked);
         let memory = self.memory_of(&processes);
         if has_started && memory > self.memory {
             (self.memory, self.cpu_at_last_growth) = (memory, self.cpu);
         }
-        let is_busy = processes.iter().chain(&keeper).any(Process::is_busy);
-        self.last_look = Instant::now();
+        let is_busy = processes.iter().chain(&supervisor).any(Process::is_busy);
+        self.last_sample = Instant::now();
         let tasks = processes.iter().map(|process| process.threads).sum();
-        Look { is_busy, since_last, tasks, system_cpu: processes.iter().map(|one| one.system_cpu).sum() }
+        Sample { is_busy, since_last, tasks, system_cpu: processes.iter().map(|one| one.system_cpu).sum() }
     }
 
     /// Forked processes share pages, and the exact sum is slow, so it is taken only where it decides.
@@ -99,7 +99,7 @@ impl Watchdog {
         // Processes that come and go between two readings can be counted twice, so the sum has to hold.
         let first = proportional_sum(processes);
         let sum = if first > self.limits.memory.0 {
-            first.min(proportional_sum(&descendants_of(self.keeper)))
+            first.min(proportional_sum(&descendants_of(self.supervisor)))
         } else {
             first
         };
@@ -108,21 +108,21 @@ impl Watchdog {
 
     /// The limit that the run has broken, if any. Wall time is CPU time plus time asleep, so that
     /// waiting for a CPU on a loaded machine is never held against a program.
-    pub fn breach(&mut self, look: &Look) -> Option<End> {
-        self.watched += look.since_last;
-        if !look.is_busy {
-            self.asleep += look.since_last;
+    pub fn exceeded(&mut self, sample: &Sample) -> Option<End> {
+        self.watched += sample.since_last;
+        if !sample.is_busy {
+            self.asleep += sample.since_last;
         }
-        let overtime = self.overtime(look);
+        let overtime = self.overtime(sample);
         let wall = self.limits.wall().saturating_add(overtime);
-        let is_stuck = self.watched > wall.max(Duration::from_secs(1)).saturating_mul(PATIENCE);
+        let is_stuck = self.watched > wall.max(Duration::from_secs(1)).saturating_mul(MOST_WALL_LIMITS);
         if self.memory > self.limits.memory {
             Some(End::MemoryLimit)
         } else if self.cpu > self.limits.cpu.saturating_add(ROUNDING + overtime) {
             Some(End::CpuLimit)
-        } else if (!look.is_busy && self.cpu + self.asleep > wall) || is_stuck {
+        } else if (!sample.is_busy && self.cpu + self.asleep > wall) || is_stuck {
             Some(End::WallLimit)
-        } else if look.tasks > 4 * sandbox::task_limit() {
+        } else if sample.tasks > 4 * sandbox::task_limit() {
             Some(End::Signaled(libc::SIGKILL))
         } else {
             None
@@ -130,25 +130,29 @@ impl Watchdog {
     }
 
     /// Memory outranks time, so a run that is about to run out of memory is given the time to do so.
-    fn overtime(&self, look: &Look) -> Duration {
+    fn overtime(&self, sample: &Sample) -> Duration {
         if self.memory > self.full_size {
             // A runtime whose heap or stack is full collects or unwinds for seconds before it says so.
             OVERTIME
         } else if self.memory.0 > self.full_size.0 / 2 && self.cpu < self.cpu_at_last_growth + PLATEAU {
             // A virtual machine can take a second to supply 256 MB that it has not used before.
-            look.system_cpu.min(OVERTIME)
+            sample.system_cpu.min(OVERTIME)
         } else {
             Duration::ZERO
         }
     }
 
     /// For a run that slept only because the other side of its conversation did.
-    pub fn forgive_sleep(&mut self) {
+    pub fn reset_sleep_time(&mut self) {
         self.asleep = Duration::ZERO;
     }
 
-    pub fn listening(&self) -> Listening {
-        descendants_of(self.keeper).iter().map(Process::listening).max().unwrap_or(Listening::No)
+    pub fn waits_for_input(&self) -> WaitsForInput {
+        descendants_of(self.supervisor)
+            .iter()
+            .map(Process::waits_for_input)
+            .max()
+            .unwrap_or(WaitsForInput::No)
     }
 }
 

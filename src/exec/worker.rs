@@ -16,7 +16,7 @@ impl Worker {
 
     /// Keeps the calling thread on the core of its hosts, so that a hand-over wakes no other core.
     pub fn pin(self) {
-        keep_on(&self.cores());
+        pin_to(&self.cores());
     }
 
     /// Workers are pinned only when they cover the cores evenly. Otherwise several refutes on one
@@ -39,7 +39,7 @@ pub(super) fn allowed_cores() -> &'static [usize] {
     })
 }
 
-pub(super) fn keep_on(cores: &[usize]) {
+pub(super) fn pin_to(cores: &[usize]) {
     let mut set = CpuSet::new();
     cores.iter().for_each(|&core| set.set(core));
     // Only speed depends on it.

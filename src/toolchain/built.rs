@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::bonus::{BonusPreset, Bonuses};
-use super::template::Values;
+use super::command_template::Placeholders;
 use super::{Flavour, sanitizer};
 use crate::exec::{Limits, Program, Warm};
 
@@ -25,35 +25,35 @@ pub struct Built {
     pub(super) bonuses: Bonuses,
     pub(super) notes: Vec<String>,
     pub(super) sources_dir: Option<PathBuf>,
-    pub(super) launch: Launch,
+    pub(super) launch: LaunchTemplate,
 }
 
 /// A program whose command and environment still wait for the memory limit.
 #[derive(Debug, Clone, Default)]
-pub struct Launch {
+pub struct LaunchTemplate {
     pub command: Vec<String>,
     pub env: Vec<(String, String)>,
-    pub values: Values,
-    pub host: Host,
+    pub values: Placeholders,
+    pub host: HostCommand,
     /// The fields that do not depend on the limits.
     pub program: Program,
 }
 
 /// A host is started by the program's own command, with some of its values replaced.
 #[derive(Debug, Clone, Default)]
-pub enum Host {
+pub enum HostCommand {
     #[default]
     None,
     Native,
-    Forking(Values),
-    InProcess(Values),
+    Forking(Placeholders),
+    InProcess(Placeholders),
 }
 
-impl Launch {
+impl LaunchTemplate {
     pub fn of(argv: Vec<OsString>, readable: Vec<PathBuf>) -> Self {
         Self {
             command: vec!["{argv}".to_owned()],
-            values: Values::default().with_list("argv", argv),
+            values: Placeholders::default().with_list("argv", argv),
             program: Program { readable, ..Program::default() },
             ..Self::default()
         }
@@ -132,20 +132,20 @@ impl Built {
     }
 
     pub fn program(&self, limits: &Limits) -> Program {
-        let Launch { command, env, values, host, program } = &self.launch;
+        let LaunchTemplate { command, env, values, host, program } = &self.launch;
         let memory_mb = (limits.memory.0 >> 20).max(LEAST_MEMORY_MB);
         let stack_kb = memory_mb.saturating_mul(1 << 10).min(GREATEST_STACK_KB) - STACK_MARGIN_KB;
         let values =
             values.clone().with("memory_mb", memory_mb.to_string()).with("stack_kb", stack_kb.to_string());
-        let host_command = |changes: &Values| values.clone().with_all(changes).expand(command);
+        let host_command = |changes: &Placeholders| values.clone().with_all(changes).expand(command);
         Program {
             argv: values.expand(command),
             env: env.iter().map(|(name, value)| (name.into(), values.fill(value))).collect(),
             warm: match host {
-                Host::None => Warm::Never,
-                Host::Native => Warm::Native,
-                Host::Forking(changes) => Warm::Forking(host_command(changes)),
-                Host::InProcess(changes) => Warm::InProcess(host_command(changes)),
+                HostCommand::None => Warm::Never,
+                HostCommand::Native => Warm::Native,
+                HostCommand::Forking(changes) => Warm::Forking(host_command(changes)),
+                HostCommand::InProcess(changes) => Warm::InProcess(host_command(changes)),
             },
             ..program.clone()
         }

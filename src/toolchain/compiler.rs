@@ -55,8 +55,15 @@ impl Compiler {
         let readable: Vec<PathBuf> = self.readable.iter().filter(|path| path.exists()).cloned().collect();
         let limits = Limits { cpu: self.time.unwrap_or(LIMITS.cpu), ..LIMITS };
         let (cwd, sandbox) = (&self.cwd, self.sandbox);
-        let tool =
-            exec::Tool { argv, env: &env, cwd, limits, sandbox, readable: &readable, writable: &writable };
+        let tool = exec::ToolCommand {
+            argv,
+            env: &env,
+            cwd,
+            limits,
+            sandbox,
+            readable: &readable,
+            writable: &writable,
+        };
         let run = exec::run_tool(&tool).map_err(|error| tool_error(program, error))?;
         if run.end.is_success() {
             return Ok(());
@@ -65,8 +72,8 @@ impl Compiler {
         if exec::interrupted() {
             return Err(BuildError::Interrupted);
         }
-        let message = words_of(&run);
-        check_for_room(temporary.path(), &message).map_err(|cause| self.cache.error(&cause))?;
+        let message = output_of(&run);
+        check_free_space(temporary.path(), &message).map_err(|cause| self.cache.error(&cause))?;
         Err(match run.end {
             End::Exited(126 | 127) | End::Signaled(_) => BuildError::Tool {
                 tool: program.display().to_string(),
@@ -85,7 +92,7 @@ pub fn tool_error(program: &Path, error: ExecError) -> BuildError {
     }
 }
 
-fn words_of(run: &Run) -> String {
+fn output_of(run: &Run) -> String {
     const MOST_BYTES: usize = 64 << 10;
     let stdout = &run.stdout[..run.stdout.len().min(MOST_BYTES)];
     String::from_utf8_lossy(&[&run.stderr, stdout].concat()).trim_end().to_owned()
@@ -101,7 +108,7 @@ fn describe(end: End, limits: &Limits) -> String {
 }
 
 /// A compiler removes what it half wrote, so its words count as well as a trial write.
-fn check_for_room(folder: &Path, message: &str) -> io::Result<()> {
+fn check_free_space(folder: &Path, message: &str) -> io::Result<()> {
     const TRIAL_BYTES: usize = 256 << 10;
     let message = message.to_lowercase();
     let is_quoted_source = |line: &&str| line.contains(" | ") || line.contains("#error");

@@ -16,7 +16,7 @@ use super::sources::{MOST_FILES, read_source};
 /// Enough to see a `#!` line, or the includes of a `.C` file.
 const HEAD_BYTES: u64 = 4096;
 
-pub enum Kind {
+pub enum ProgramKind {
     /// `units` are the files in the language, the main one first; `extras` are the rest of a folder.
     Source {
         language: Arc<Language>,
@@ -64,7 +64,7 @@ pub fn identify(
     path: &Path,
     chosen: Option<&Arc<Language>>,
     languages: &Languages,
-) -> Result<Kind, BuildError> {
+) -> Result<ProgramKind, BuildError> {
     let unreadable = |cause| BuildError::unreadable(path, &cause);
     let metadata = path.metadata().map_err(unreadable)?;
     if metadata.is_dir() {
@@ -75,13 +75,15 @@ pub fn identify(
     }
     let head = head_of(path).map_err(unreadable)?;
     if is_elf(&head) {
-        return Ok(Kind::Executable);
+        return Ok(ProgramKind::Executable);
     }
     match chosen.or_else(|| language_of(path, &head, languages)) {
-        Some(language) => {
-            Ok(Kind::Source { language: language.clone(), units: vec![path.to_owned()], extras: Vec::new() })
-        }
-        None => Shebang::of(&head).map(Kind::Script).ok_or_else(|| unknown(path, languages)),
+        Some(language) => Ok(ProgramKind::Source {
+            language: language.clone(),
+            units: vec![path.to_owned()],
+            extras: Vec::new(),
+        }),
+        None => Shebang::of(&head).map(ProgramKind::Script).ok_or_else(|| unknown(path, languages)),
     }
 }
 
@@ -130,10 +132,10 @@ fn identify_folder(
     folder: &Path,
     chosen: Option<&Arc<Language>>,
     languages: &Languages,
-) -> Result<Kind, BuildError> {
+) -> Result<ProgramKind, BuildError> {
     let files = files_below(folder)?;
     if ["build", "run"].iter().any(|script| folder.join(script).is_file()) {
-        return Ok(Kind::Scripted { files });
+        return Ok(ProgramKind::Scripted { files });
     }
     let count =
         |language: &Language| files.iter().filter(|file| is_written_in(file, language, languages)).count();
@@ -165,7 +167,7 @@ fn identify_folder(
     let language = chosen
         .or_else(|| language_of(&units[0], &head, languages).filter(|_| language.family == Family::Python))
         .unwrap_or(language);
-    Ok(Kind::Source { language: language.clone(), units, extras })
+    Ok(ProgramKind::Source { language: language.clone(), units, extras })
 }
 
 fn is_written_in(file: &Path, language: &Language, languages: &Languages) -> bool {

@@ -6,16 +6,16 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::built::{Built, Launch};
+use super::build_context::{BuildContext, Tools};
+use super::built::{Built, LaunchTemplate};
 use super::cache::{Entry, Key};
+use super::command_template::Placeholders;
 use super::compiler::{Compiler, compiler_environment};
 use super::error::BuildError;
 use super::installation::stamp;
 use super::language::Language;
 use super::settings::Family;
-use super::sources::{Found, Gatherer, Sources};
-use super::template::Values;
-use super::workshop::{Tools, Workshop};
+use super::sources::{SourceCollector, SourceFile, Sources};
 use super::{BuildRequest, Flavour, jvm, native, python};
 use crate::exec::{Program, Sandbox};
 
@@ -24,7 +24,7 @@ pub const SOURCES: &str = "sources";
 
 /// What compiling found out, kept in the cache beside the files.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Facts {
+pub struct BuildInfo {
     /// The standard that it compiled under, if not the usual one.
     pub fallback: Option<String>,
     pub main_class: Option<String>,
@@ -33,7 +33,7 @@ pub struct Facts {
 }
 
 pub struct Job<'a> {
-    pub workshop: &'a Workshop,
+    pub context: &'a BuildContext,
     pub language: Arc<Language>,
     pub tools: Arc<Tools>,
     pub sources: Sources,
@@ -42,19 +42,19 @@ pub struct Job<'a> {
 
 impl<'a> Job<'a> {
     pub fn new(
-        workshop: &'a Workshop,
+        context: &'a BuildContext,
         language: Arc<Language>,
         request: &BuildRequest,
         units: &[PathBuf],
         extras: &[PathBuf],
     ) -> Result<Self, BuildError> {
-        let tools = workshop.tools(&language)?;
+        let tools = context.tools(&language)?;
         if let Some(runtime) = tools.runtime.as_ref().filter(|_| language.readable.is_empty()) {
-            runtime.refuse_if_shut_out(workshop.sandbox)?;
+            runtime.require_sandbox_support(context.sandbox)?;
         }
-        let sources = gather(&language, &tools, request, units, extras)?;
+        let sources = collect_sources(&language, &tools, request, units, extras)?;
         let flavour = if language.family == Family::C { request.flavour } else { Flavour::Normal };
-        let mut job = Self { workshop, language, tools, sources, flavour };
+        let mut job = Self { context, language, tools, sources, flavour };
         job.name_sources();
         Ok(job)
     }
@@ -78,19 +78,19 @@ impl<'a> Job<'a> {
     }
 
     pub fn build(&self) -> Result<Built, BuildError> {
-        let cache = &self.workshop.cache;
+        let cache = &self.context.cache;
         let key = self.sources.add_to(self.recipe_key("program")).with(self.host_fingerprint()?);
         let entry = cache.get_or_make(&key, |dir| {
             self.sources.copy_into(&dir.join(SOURCES)).map_err(|cause| cache.error(&cause))?;
-            self.compile(dir).map_err(|error| self.in_users_words(error, dir))
+            self.compile(dir).map_err(|error| self.with_original_paths(error, dir))
         })?;
         let language = &self.language;
-        let Facts { fallback, cold, .. } = &entry.facts;
+        let BuildInfo { fallback, cold, .. } = &entry.info;
         let fallback = fallback
             .iter()
             .map(|other| format!("built as {other}, since it does not compile as {}", language.standard));
         let cold = cold.iter().map(|reason| format!("runs cold: {reason}"));
-        let is_unconfined = self.workshop.sandbox == Sandbox::On && self.tools.has_unconfined_compiler();
+        let is_unconfined = self.context.sandbox == Sandbox::On && self.tools.has_unconfined_compiler();
         let unconfined =
             is_unconfined.then(|| "compiled outside the sandbox, which its compiler needs".into());
         Ok(Built {
@@ -124,7 +124,7 @@ impl<'a> Job<'a> {
         }
     }
 
-    fn compile(&self, dir: &Path) -> Result<Facts, BuildError> {
+    fn compile(&self, dir: &Path) -> Result<BuildInfo, BuildError> {
         match self.language.family {
             Family::C => native::compile_c(self, dir),
             Family::Rust => native::compile_rust(self, dir),
@@ -133,7 +133,7 @@ impl<'a> Job<'a> {
             Family::JavaScript => {
                 // Node looks upward for this file, and one around the cache could make every script a module.
                 let written = std::fs::write(dir.join("package.json"), "{}");
-                written.map_err(|cause| self.workshop.cache.error(&cause))?;
+                written.map_err(|cause| self.context.cache.error(&cause))?;
                 self.run_compiler(dir, &[])
             }
             Family::Other => self.run_compiler(dir, &[]),
@@ -141,9 +141,9 @@ impl<'a> Job<'a> {
     }
 
     /// Runs the language's `compile` command, if it has one, with `extra` words at its end.
-    pub fn run_compiler(&self, dir: &Path, extra: &[OsString]) -> Result<Facts, BuildError> {
+    pub fn run_compiler(&self, dir: &Path, extra: &[OsString]) -> Result<BuildInfo, BuildError> {
         if self.language.compile.is_empty() {
-            return Ok(Facts::default());
+            return Ok(BuildInfo::default());
         }
         self.with_fallbacks(|standard| {
             let command = self.values(dir).with("standard", standard).expand(&self.language.compile);
@@ -155,10 +155,10 @@ impl<'a> Job<'a> {
     pub fn with_fallbacks(
         &self,
         compile: impl Fn(&str) -> Result<(), BuildError>,
-    ) -> Result<Facts, BuildError> {
+    ) -> Result<BuildInfo, BuildError> {
         let message = match compile(&self.language.standard) {
             Err(BuildError::Compile { message }) => message,
-            other => return other.map(|()| Facts::default()),
+            other => return other.map(|()| BuildInfo::default()),
         };
         let errors = message.replace(['‘', '’'], "'");
         for fallback in &self.language.fallbacks {
@@ -166,9 +166,9 @@ impl<'a> Job<'a> {
                 match compile(&fallback.standard) {
                     Err(BuildError::Compile { .. }) => {}
                     other => {
-                        return other.map(|()| Facts {
+                        return other.map(|()| BuildInfo {
                             fallback: Some(fallback.standard.clone()),
-                            ..Facts::default()
+                            ..BuildInfo::default()
                         });
                     }
                 }
@@ -177,7 +177,7 @@ impl<'a> Job<'a> {
         Err(BuildError::Compile { message })
     }
 
-    fn in_users_words(&self, error: BuildError, dir: &Path) -> BuildError {
+    fn with_original_paths(&self, error: BuildError, dir: &Path) -> BuildError {
         let BuildError::Compile { message } = error else { return error };
         let message = message.replace(&format!("{}/", self.working_dir(dir).display()), "");
         BuildError::Compile { message: self.sources.with_original_names(message) }
@@ -190,7 +190,7 @@ impl<'a> Job<'a> {
     }
 
     /// The placeholders of the `compile` command.
-    pub fn values(&self, dir: &Path) -> Values {
+    pub fn values(&self, dir: &Path) -> Placeholders {
         let working_dir = self.working_dir(dir);
         let as_argument = |unit: &PathBuf| {
             let path = dir.join(SOURCES).join(unit);
@@ -199,7 +199,7 @@ impl<'a> Job<'a> {
             if looks_like_option { Path::new(".").join(short) } else { short.to_owned() }
         };
         let units: Vec<PathBuf> = self.sources.units.iter().map(as_argument).collect();
-        Values::default()
+        Placeholders::default()
             .with_list("compiler", self.tools.compiler.iter().map(|tool| &tool.path))
             .with_list("runtime", self.tools.runtime.iter().map(|tool| &tool.path))
             .with("source", &units[0])
@@ -209,12 +209,12 @@ impl<'a> Job<'a> {
             .with("binary", dir.join("program"))
             .with("classes", dir.join("classes"))
             .with("dir", dir)
-            .with("cache", self.workshop.cache.root().join("tools"))
+            .with("cache", self.context.cache.shared_dir())
     }
 
     /// A compiler that may write `dir`, and read its toolchain and the files that the settings name.
     pub fn compiler(&self, dir: &Path) -> Result<Compiler, BuildError> {
-        let (cache, language) = (&self.workshop.cache, &self.language);
+        let (cache, language) = (&self.context.cache, &self.language);
         let values = self.values(dir);
         let settings = language.env.iter().filter(|(_, value)| values.covers(value));
         let mut env = compiler_environment();
@@ -226,12 +226,11 @@ impl<'a> Job<'a> {
         );
         let mut writable = vec![dir.to_owned()];
         if language.env.values().chain(&language.compile).any(|word| word.contains("{cache}")) {
-            writable.push(cache.root().join("tools"));
-            std::fs::create_dir_all(&writable[1]).map_err(|cause| cache.error(&cause))?;
+            writable.push(cache.create_shared_dir()?);
         }
         let mut readable = self.readable(self.tools.iter().flat_map(|tool| &tool.readable));
         readable.extend(language.include.iter().chain(self.sources.in_place.keys()).cloned());
-        let mut sandbox = self.workshop.sandbox;
+        let mut sandbox = self.context.sandbox;
         if self.tools.has_unconfined_compiler() {
             sandbox = Sandbox::Off;
             env.extend(std::env::home_dir().map(|home| ("HOME".into(), home.into())));
@@ -245,13 +244,13 @@ impl<'a> Job<'a> {
         paths.filter(|path| path.exists()).cloned().collect()
     }
 
-    fn launch(&self, entry: &Entry<Facts>) -> Result<Launch, BuildError> {
+    fn launch(&self, entry: &Entry<BuildInfo>) -> Result<LaunchTemplate, BuildError> {
         let language = &self.language;
         // A dynamically linked program loads its compiler's libraries.
         let mut readable = self.readable(self.tools.iter().flat_map(|tool| &tool.readable));
         readable.push(entry.dir.clone());
         let of_tools = self.tools.iter().flat_map(|tool| tool.env.iter().cloned());
-        let mut launch = Launch {
+        let mut launch = LaunchTemplate {
             command: language.run.clone(),
             env: [("ONLINE_JUDGE".into(), "1".into())]
                 .into_iter()
@@ -269,7 +268,7 @@ impl<'a> Job<'a> {
                 runtime_memory: language.runtime_memory,
                 ..Program::default()
             },
-            ..Launch::default()
+            ..LaunchTemplate::default()
         };
         match language.family {
             Family::C | Family::Rust => native::complete(self, entry, &mut launch),
@@ -281,30 +280,30 @@ impl<'a> Job<'a> {
     }
 
     /// Whether the program may have a host, given that the host replaces `placeholders` in its command.
-    pub fn may_run_warm(&self, facts: &Facts, placeholders: &[&str]) -> bool {
+    pub fn may_run_warm(&self, info: &BuildInfo, placeholders: &[&str]) -> bool {
         let uses = |placeholder: &&str| self.language.run.iter().any(|word| word == placeholder);
-        !self.language.always_cold && facts.cold.is_none() && placeholders.iter().all(uses)
+        !self.language.always_cold && info.cold.is_none() && placeholders.iter().all(uses)
     }
 }
 
 /// The files of a program that is made of `units` and `extras`, with all that they mention.
-pub fn gather(
+pub fn collect_sources(
     language: &Language,
     tools: &Tools,
     request: &BuildRequest,
     units: &[PathBuf],
     extras: &[PathBuf],
 ) -> Result<Sources, BuildError> {
-    let mut units = Found::all(units)?;
+    let mut units = SourceFile::all(units)?;
     units[0].text.clone_from(&request.text);
     let requested = request.include_dirs.iter().filter_map(|dir| dir.canonicalize().ok());
-    let gatherer = Gatherer {
+    let collector = SourceCollector {
         family: language.family,
         extensions: &language.extensions,
         include_dirs: &requested.chain(language.include.iter().cloned()).collect::<Vec<_>>(),
         is_library: &|module| python::is_library(tools, module),
     };
-    gatherer.gather(units, Found::all(extras)?)
+    collector.collect_sources(units, SourceFile::all(extras)?)
 }
 
 /// Most compilers know their sources by an extension in lower case.

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::bonus::Bonuses;
+use super::command_template::placeholders;
 use super::error::{BuildError, ToolchainError};
-use super::settings::{Alternatives, Fallback, Family, LanguageSettings};
-use super::template::placeholders;
+use super::settings::{Fallback, Family, LanguageSettings, ProgramNames};
 use crate::exec::ByteSize;
 
 const BUILT_IN: &str = include_str!("languages.toml");
@@ -63,7 +63,7 @@ impl Language {
         }
         let folder = std::path::absolute(settings.folder.join(".")).unwrap_or(settings.folder);
         let anchored = |paths: Vec<PathBuf>| paths.into_iter().map(|path| folder.join(path)).collect();
-        let programs = |names: Alternatives| {
+        let programs = |names: ProgramNames| {
             names.into_names().iter().map(|name| anchored_program(name, &folder)).collect::<Vec<_>>()
         };
         let (compiler, runtime) = (settings.compiler.map(programs), settings.runtime.map(programs));

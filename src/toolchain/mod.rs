@@ -1,52 +1,48 @@
 //! Languages as data, and the build cache.
 
 mod bonus;
+mod build_context;
 mod built;
 mod cache;
-mod class_file;
+mod command_template;
 mod compiler;
 mod encoding;
 mod error;
-mod eviction;
-mod file_kinds;
-mod header;
 mod identify;
+mod imports;
 mod installation;
-mod inventory;
-mod isolation;
-mod java_source;
 mod job;
 mod jvm;
 mod language;
-mod mentions;
 mod native;
+mod prebuilt;
+mod precompiled_header;
 mod probe;
 mod python;
-mod ready;
 mod sanitizer;
 mod settings;
+mod source_access;
 mod sources;
-mod template;
-mod workshop;
+mod status;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub use bonus::BonusPreset;
 pub use built::{Built, Pace};
-pub use cache::cache_dir;
+pub use cache::{Cache, Key, cache_dir};
 pub use error::{BuildError, ToolchainError};
 pub use identify::is_elf;
-pub use inventory::{CacheStatus, LanguageStatus};
 pub use sanitizer::{STACK_OVERFLOW, sanitizer_finding};
 pub use settings::LanguageSettings;
 pub use sources::without_dots;
+pub use status::{CacheStatus, LanguageStatus};
 
 use crate::exec::Sandbox;
-use identify::{Kind, identify};
+use build_context::BuildContext;
+use identify::{ProgramKind, identify};
 use job::Job;
 use language::Languages;
-use workshop::Workshop;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Flavour {
@@ -79,7 +75,7 @@ impl BuildRequest {
 ///
 /// Dropping it waits for a header that is being precompiled, unless the user interrupts.
 pub struct Toolchains {
-    workshop: Workshop,
+    context: BuildContext,
 }
 
 impl Toolchains {
@@ -88,25 +84,29 @@ impl Toolchains {
         cache_dir: PathBuf,
         sandbox: Sandbox,
     ) -> Result<Self, ToolchainError> {
-        Ok(Self { workshop: Workshop::new(Languages::new(settings)?, cache_dir, sandbox) })
+        Ok(Self { context: BuildContext::new(Languages::new(settings)?, cache_dir, sandbox) })
+    }
+
+    pub fn cache(&self) -> &Cache {
+        &self.context.cache
     }
 
     /// Whether `path` is a program. A source that cannot be read is one, so that building it says why.
     pub fn recognises(&self, path: &Path) -> bool {
-        let languages = &self.workshop.languages;
+        let languages = &self.context.languages;
         identify(path, None, languages).is_ok()
             || (!path.is_dir() && identify::by_extension(path, languages).is_some())
     }
 
     pub fn build(&self, request: &BuildRequest) -> Result<Built, BuildError> {
-        let workshop = &self.workshop;
+        let context = &self.context;
         let built = match self.identify(request)? {
-            Kind::Source { language, units, extras } => {
-                Job::new(workshop, language, request, &units, &extras)?.build()
+            ProgramKind::Source { language, units, extras } => {
+                Job::new(context, language, request, &units, &extras)?.build()
             }
-            Kind::Executable => ready::executable(workshop, &request.source),
-            Kind::Script(shebang) => ready::script(workshop, request, &shebang),
-            Kind::Scripted { files } => ready::scripted_folder(workshop, &request.source, &files),
+            ProgramKind::Executable => prebuilt::executable(context, &request.source),
+            ProgramKind::Script(shebang) => prebuilt::script(context, request, &shebang),
+            ProgramKind::Scripted { files } => prebuilt::scripted_folder(context, &request.source, &files),
         };
         built.map_err(|error| match error {
             BuildError::Compile { message } => BuildError::Compile { message: compiler::bounded(&message) },
@@ -118,25 +118,25 @@ impl Toolchains {
     /// It needs no toolchain.
     pub fn files_of(&self, request: &BuildRequest) -> Result<Vec<PathBuf>, BuildError> {
         let files = match self.identify(request)? {
-            Kind::Source { language, units, extras } => {
-                let tools = self.workshop.tools(&language).unwrap_or_default();
-                job::gather(&language, &tools, request, &units, &extras)?.originals
+            ProgramKind::Source { language, units, extras } => {
+                let tools = self.context.tools(&language).unwrap_or_default();
+                job::collect_sources(&language, &tools, request, &units, &extras)?.originals
             }
-            Kind::Executable | Kind::Script(_) => vec![request.source.clone()],
-            Kind::Scripted { files } => files,
+            ProgramKind::Executable | ProgramKind::Script(_) => vec![request.source.clone()],
+            ProgramKind::Scripted { files } => files,
         };
         let absolute = |path| std::path::absolute(path).map_err(|cause| BuildError::unreadable(path, &cause));
         files.iter().map(PathBuf::as_path).map(absolute).collect()
     }
 
-    fn identify(&self, request: &BuildRequest) -> Result<Kind, BuildError> {
-        let workshop = &self.workshop;
-        let chosen = request.language.as_deref().map(|name| workshop.language_named(name)).transpose()?;
-        identify(&request.source, chosen, &workshop.languages)
+    fn identify(&self, request: &BuildRequest) -> Result<ProgramKind, BuildError> {
+        let context = &self.context;
+        let chosen = request.language.as_deref().map(|name| context.language_named(name)).transpose()?;
+        identify(&request.source, chosen, &context.languages)
     }
 
     /// Whether dropping this would wait, for a few seconds, for `bits/stdc++.h` to be precompiled.
     pub fn is_precompiling(&self) -> bool {
-        self.workshop.headers.is_busy()
+        self.context.headers.is_busy()
     }
 }

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::built::{Host, Launch};
+use super::built::{HostCommand, LaunchTemplate};
 use super::cache::{Entry, Key};
 use super::error::BuildError;
 use super::installation::{on_path, stamp};
-use super::job::{Facts, Job, SOURCES};
+use super::job::{BuildInfo, Job, SOURCES};
 use super::settings::Family;
 use super::sources::Sources;
 use super::{Flavour, sanitizer};
@@ -45,20 +45,20 @@ pub fn fingerprint(job: &Job) -> Result<String, BuildError> {
 
 /// Rust links with the C compiler, and so by C's findings.
 pub fn linking(job: &Job) -> Result<Entry<Linking>, BuildError> {
-    let workshop = job.workshop;
+    let context = job.context;
     let is_rust = job.language.family == Family::Rust;
-    let language = if is_rust { workshop.language_named("c")? } else { &job.language };
-    workshop.linkings.get(&language.name, || {
-        let tools = match workshop.tools(language) {
+    let language = if is_rust { context.language_named("c")? } else { &job.language };
+    context.linkings.get(&language.name, || {
+        let tools = match context.tools(language) {
             // rustc may have been given a linker of another name.
             Err(BuildError::MissingToolchain { .. }) if is_rust => {
-                return Ok(Entry { dir: PathBuf::new(), facts: Linking::default(), was_cached: true });
+                return Ok(Entry { dir: PathBuf::new(), info: Linking::default(), was_cached: true });
             }
             other => other?,
         };
         let sources = Sources::of(&[("trial.c", "int main(void) { return 0; }\n")]);
-        let trial = Job { workshop, language: language.clone(), tools, sources, flavour: Flavour::Normal };
-        workshop.cache.get_or_make(&linking_key(&trial), |dir| try_linkings(&trial, dir))
+        let trial = Job { context, language: language.clone(), tools, sources, flavour: Flavour::Normal };
+        context.cache.get_or_make(&linking_key(&trial), |dir| try_linkings(&trial, dir))
     })
 }
 
@@ -76,7 +76,7 @@ fn linking_key(trial: &Job) -> Key {
 }
 
 fn try_linkings(trial: &Job, dir: &Path) -> Result<Linking, BuildError> {
-    let cache_error = |cause| trial.workshop.cache.error(&cause);
+    let cache_error = |cause| trial.context.cache.error(&cause);
     trial.sources.copy_into(&dir.join(SOURCES)).map_err(cache_error)?;
     let words = || trial.language.compile.iter().chain(&trial.language.flags);
     let has_host = !words().any(|word| word.starts_with("-fsanitize")) && compile_host(trial, dir)?;
@@ -107,7 +107,7 @@ fn try_linkings(trial: &Job, dir: &Path) -> Result<Linking, BuildError> {
 fn compile_host(trial: &Job, dir: &Path) -> Result<bool, BuildError> {
     let Some(compiler) = &trial.tools.compiler else { return Ok(false) };
     let source = dir.join("host.c");
-    fs::write(&source, NATIVE_HOST_SOURCE).map_err(|cause| trial.workshop.cache.error(&cause))?;
+    fs::write(&source, NATIVE_HOST_SOURCE).map_err(|cause| trial.context.cache.error(&cause))?;
     let mut command = vec![OsString::from(&compiler.path)];
     command.extend(NATIVE_HOST_FLAGS.iter().map(OsString::from));
     command.extend([source.into(), "-o".into(), dir.join(HOST_OBJECT).into()]);
@@ -117,24 +117,24 @@ fn compile_host(trial: &Job, dir: &Path) -> Result<bool, BuildError> {
     }
 }
 
-pub fn compile_c(job: &Job, dir: &Path) -> Result<Facts, BuildError> {
-    let Entry { dir: host_dir, facts: best, .. } = linking(job)?;
+pub fn compile_c(job: &Job, dir: &Path) -> Result<BuildInfo, BuildError> {
+    let Entry { dir: host_dir, info: best, .. } = linking(job)?;
     let best = match job.flavour {
         Flavour::Normal => best,
         Flavour::Sanitized => Linking { linker: best.linker, ..Linking::default() },
     };
-    let header = job.workshop.headers.precompiled(job)?;
+    let header = job.context.headers.precompiled(job)?;
     let attempt = |linking: &Linking, header: Option<&PathBuf>| {
         let mut compiler = job.compiler(dir)?;
         compiler.readable.extend(header.into_iter().chain([&host_dir]).cloned());
-        let facts = job.with_fallbacks(|standard| {
+        let info = job.with_fallbacks(|standard| {
             let mut command = job.values(dir).with("standard", standard).expand(&job.language.compile);
             command.extend(flavour_flags(job.flavour));
             command.extend(include_flags(job, dir, header.filter(|_| standard == job.language.standard)));
             command.extend(linking.words(&host_dir));
             compiler.run(&command)
         })?;
-        Ok(Facts { cold: cold_reason(job, linking), ..facts })
+        Ok(BuildInfo { cold: cold_reason(job, linking), ..info })
     };
     match attempt(&best, header.as_ref()) {
         Err(BuildError::Compile { message })
@@ -145,7 +145,7 @@ pub fn compile_c(job: &Job, dir: &Path) -> Result<Facts, BuildError> {
                 install: "libasan and libubsan".into(),
             })
         }
-        Err(BuildError::Compile { message }) if may_be_our_doing(&message) => {
+        Err(BuildError::Compile { message }) if may_be_caused_by_our_flags(&message) => {
             attempt(&Linking { has_host: best.has_host, ..Linking::default() }, None)
         }
         other => other,
@@ -170,7 +170,7 @@ fn lacks_sanitizers(message: &str) -> bool {
 }
 
 /// Whether the precompiled header, the fast linker or static linking may have failed a sound program.
-fn may_be_our_doing(message: &str) -> bool {
+fn may_be_caused_by_our_flags(message: &str) -> bool {
     let link_failed = message.contains("collect2") || message.contains("linker command failed");
     let header_failed = ["PCH", ".gch", "internal compiler error"].iter().any(|word| message.contains(word));
     header_failed || (link_failed && !message.contains("undefined "))
@@ -184,18 +184,18 @@ fn cold_reason(job: &Job, linking: &Linking) -> Option<String> {
     (!linking.has_host).then(|| reason.to_owned())
 }
 
-pub fn compile_rust(job: &Job, dir: &Path) -> Result<Facts, BuildError> {
-    let Entry { dir: host_dir, facts: best, .. } = linking(job)?;
+pub fn compile_rust(job: &Job, dir: &Path) -> Result<BuildInfo, BuildError> {
+    let Entry { dir: host_dir, info: best, .. } = linking(job)?;
     let attempt = |linking: &Linking| {
         let mut extra: Vec<OsString> = Vec::new();
         if linking.has_host {
             // The compiler may read only its own folder.
             fs::copy(host_dir.join(HOST_OBJECT), dir.join(HOST_OBJECT))
-                .map_err(|cause| job.workshop.cache.error(&cause))?;
+                .map_err(|cause| job.context.cache.error(&cause))?;
             extra.push(format!("-Clink-arg={}", dir.join(HOST_OBJECT).display()).into());
         }
         extra.extend(linking.is_static.then(|| "-Ctarget-feature=+crt-static".into()));
-        Ok(Facts { cold: cold_reason(job, linking), ..job.run_compiler(dir, &extra)? })
+        Ok(BuildInfo { cold: cold_reason(job, linking), ..job.run_compiler(dir, &extra)? })
     };
     match attempt(&best) {
         Err(BuildError::Compile { message }) if message.starts_with("error: linker `") => {
@@ -211,7 +211,7 @@ pub fn compile_rust(job: &Job, dir: &Path) -> Result<Facts, BuildError> {
     }
 }
 
-pub fn complete(job: &Job, entry: &Entry<Facts>, launch: &mut Launch) {
+pub fn complete(job: &Job, entry: &Entry<BuildInfo>, launch: &mut LaunchTemplate) {
     if job.flavour == Flavour::Sanitized {
         launch.program.runtime_memory = sanitizer::RUNTIME_MEMORY;
         launch
@@ -219,7 +219,7 @@ pub fn complete(job: &Job, entry: &Entry<Facts>, launch: &mut Launch) {
             .extend(sanitizer::ENVIRONMENT.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())));
     }
     // Under a wrapper such as valgrind, the host would not be the process that refute started.
-    if job.may_run_warm(&entry.facts, &[]) && job.language.run[0] == "{binary}" {
-        launch.host = Host::Native;
+    if job.may_run_warm(&entry.info, &[]) && job.language.run[0] == "{binary}" {
+        launch.host = HostCommand::Native;
     }
 }

@@ -16,7 +16,7 @@ const LIMITS: Limits =
     Limits { cpu: Duration::from_secs(30), memory: ByteSize::mib(2048), output: ByteSize::mib(1) };
 
 /// Runs under Python 2 too. It imports nothing new, since the working directory comes first on its path.
-const PYTHON_QUESTIONS: &str = r#"
+const PYTHON_PROBE: &str = r#"
 import os, site, sys
 print('path=' + sys.executable)
 print('version=' + 'PyPy, ' * hasattr(sys, 'pypy_version_info') + 'Python ' + sys.version.split()[0])
@@ -29,7 +29,7 @@ print('modules=' + ' '.join(sorted(getattr(sys, 'stdlib_module_names', listed + 
 
 /// How to question a program.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Dialect {
+pub enum ToolKind {
     /// Answers `--version`.
     Gcc,
     Rustc,
@@ -55,7 +55,7 @@ pub struct Tool {
     /// Python's standard modules, between spaces.
     modules: String,
     /// A wrapper script or shim may need more than its installation. Such a compiler is not confined.
-    pub needs_no_more: bool,
+    pub works_in_sandbox: bool,
 }
 
 impl Tool {
@@ -64,8 +64,8 @@ impl Tool {
     }
 
     /// As a solution's interpreter it would fail in the sandbox, and the solution would get the blame.
-    pub fn refuse_if_shut_out(&self, sandbox: Sandbox) -> Result<(), BuildError> {
-        if self.needs_no_more || sandbox == Sandbox::Off {
+    pub fn require_sandbox_support(&self, sandbox: Sandbox) -> Result<(), BuildError> {
+        if self.works_in_sandbox || sandbox == Sandbox::Off {
             return Ok(());
         }
         Err(BuildError::Tool {
@@ -89,50 +89,49 @@ pub struct Prober<'a> {
 
 impl Prober<'_> {
     /// The first program with one of `names` that works. A shim that leads nowhere is passed over.
-    pub fn find(&self, names: &[String], dialect: Dialect) -> Result<Option<Tool>, BuildError> {
+    pub fn find(&self, names: &[String], kind: ToolKind) -> Result<Option<Tool>, BuildError> {
         for program in names.iter().flat_map(|name| on_path(name)) {
-            if let Some(tool) = self.remembered(&program, dialect)? {
+            if let Some(tool) = self.cached_probe(&program, kind)? {
                 return Ok(Some(tool));
             }
         }
         Ok(None)
     }
 
-    fn remembered(&self, program: &Path, dialect: Dialect) -> Result<Option<Tool>, BuildError> {
-        let identity = (program, program.canonicalize().ok(), stamp(program), dialect);
-        let key = Key::new("tool").with(PYTHON_QUESTIONS).with_debug(identity).with(self.version_choices);
+    fn cached_probe(&self, program: &Path, kind: ToolKind) -> Result<Option<Tool>, BuildError> {
+        let identity = (program, program.canonicalize().ok(), stamp(program), kind);
+        let key = Key::new("tool").with(PYTHON_PROBE).with_debug(identity).with(self.version_choices);
         match self.cache.get::<Tool>(&key) {
-            Some(entry) if stamp(&entry.facts.path) == entry.facts.stamp => return Ok(Some(entry.facts)),
+            Some(entry) if stamp(&entry.info.path) == entry.info.stamp => return Ok(Some(entry.info)),
             Some(_) => self.cache.remove(&key),
             None => {}
         }
         // A failure is not remembered: the shim may lead somewhere tomorrow.
         let broken = BuildError::MissingToolchain { language: String::new(), install: String::new() };
-        match self.cache.get_or_make(&key, |scratch| question(program, dialect, scratch)?.ok_or(broken)) {
-            Ok(entry) => Ok(Some(entry.facts)),
+        match self.cache.get_or_make(&key, |scratch| probe(program, kind, scratch)?.ok_or(broken)) {
+            Ok(entry) => Ok(Some(entry.info)),
             Err(BuildError::MissingToolchain { .. }) => Ok(None),
             Err(error) => Err(error),
         }
     }
 }
 
-fn question(program: &Path, dialect: Dialect, scratch: &Path) -> Result<Option<Tool>, BuildError> {
-    let found = match dialect {
-        Dialect::Gcc => answer(program, &["--version"])?.map(|text| tool_at(program, first_line(&text))),
-        Dialect::Rustc => question_rustc(program)?,
-        Dialect::Python => answer(program, &["-c", PYTHON_QUESTIONS])?.and_then(|text| python(&text)),
-        Dialect::Java => question_java(program)?,
-        Dialect::Node => {
-            answer(program, &["-p", "process.execPath + '\\n' + process.version"])?.and_then(|text| {
+fn probe(program: &Path, kind: ToolKind, scratch: &Path) -> Result<Option<Tool>, BuildError> {
+    let found = match kind {
+        ToolKind::Gcc => output_of(program, &["--version"])?.map(|text| tool_at(program, first_line(&text))),
+        ToolKind::Rustc => probe_rustc(program)?,
+        ToolKind::Python => output_of(program, &["-c", PYTHON_PROBE])?.and_then(|text| python(&text)),
+        ToolKind::Java => probe_java(program)?,
+        ToolKind::Node => output_of(program, &["-p", "process.execPath + '\\n' + process.version"])?
+            .and_then(|text| {
                 text.split_once('\n').map(|(path, version)| tool_at(Path::new(path), first_line(version)))
-            })
-        }
-        Dialect::Kotlinc => Some(kotlinc(program)),
-        Dialect::Unknown => question_unknown(program)?,
+            }),
+        ToolKind::Kotlinc => Some(kotlinc(program)),
+        ToolKind::Unknown => probe_unknown(program)?,
     };
     let Some(mut tool) = found else { return Ok(None) };
-    tool.needs_no_more = match dialect {
-        Dialect::Gcc | Dialect::Unknown => works_when_confined(&tool, scratch)?,
+    tool.works_in_sandbox = match kind {
+        ToolKind::Gcc | ToolKind::Unknown => works_when_confined(&tool, scratch)?,
         _ => true,
     };
     Ok(Some(tool))
@@ -155,11 +154,11 @@ fn values<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = &'a str> {
         .filter(|value| !value.is_empty())
 }
 
-fn question_rustc(program: &Path) -> Result<Option<Tool>, BuildError> {
-    let Some(sysroot) = answer(program, &["--print", "sysroot"])? else { return Ok(None) };
+fn probe_rustc(program: &Path) -> Result<Option<Tool>, BuildError> {
+    let Some(sysroot) = output_of(program, &["--print", "sysroot"])? else { return Ok(None) };
     let real = Path::new(first_line(&sysroot)).join("bin/rustc");
     let path = if real.is_file() { &real } else { program };
-    Ok(answer(path, &["--version"])?.map(|text| tool_at(path, first_line(&text))))
+    Ok(output_of(path, &["--version"])?.map(|text| tool_at(path, first_line(&text))))
 }
 
 fn python(text: &str) -> Option<Tool> {
@@ -173,10 +172,10 @@ fn python(text: &str) -> Option<Tool> {
 }
 
 /// Questions `java`, or `javac` by way of the virtual machine that runs it.
-fn question_java(program: &Path) -> Result<Option<Tool>, BuildError> {
+fn probe_java(program: &Path) -> Result<Option<Tool>, BuildError> {
     let is_compiler = program.file_name().is_some_and(|name| name.to_string_lossy().contains("javac"));
     let settings = if is_compiler { "-J-XshowSettings:properties" } else { "-XshowSettings:properties" };
-    let Some(text) = answer(program, &[settings, "-version"])? else { return Ok(None) };
+    let Some(text) = output_of(program, &[settings, "-version"])? else { return Ok(None) };
     let name = if is_compiler { "bin/javac" } else { "bin/java" };
     // Java 8's home is the `jre` folder inside the JDK.
     let homes = values(&text, "java.home").flat_map(|home| Path::new(home).ancestors().take(2));
@@ -200,12 +199,12 @@ fn kotlinc(program: &Path) -> Tool {
     tool_at(inner.as_deref().unwrap_or(program), first_line(&build.unwrap_or_default()))
 }
 
-fn question_unknown(program: &Path) -> Result<Option<Tool>, BuildError> {
+fn probe_unknown(program: &Path) -> Result<Option<Tool>, BuildError> {
     const NOT_FOUND: End = End::Exited(127);
-    let root = if program.ends_with("go") { answer(program, &["env", "GOROOT"])? } else { None };
+    let root = if program.ends_with("go") { output_of(program, &["env", "GOROOT"])? } else { None };
     let real = root.map(|root| Path::new(first_line(&root)).join("bin/go")).filter(|go| go.is_file());
     let program = real.as_deref().unwrap_or(program);
-    let run = ask(program, &[version_question(program)])?.filter(|run| run.end != NOT_FOUND);
+    let run = run_unconfined(program, &[version_argument(program)])?.filter(|run| run.end != NOT_FOUND);
     Ok(run.map(|run| {
         tool_at(
             program,
@@ -218,31 +217,31 @@ fn question_unknown(program: &Path) -> Result<Option<Tool>, BuildError> {
     }))
 }
 
-fn version_question(program: &Path) -> &'static str {
+fn version_argument(program: &Path) -> &'static str {
     if program.ends_with("go") { "version" } else { "--version" }
 }
 
 /// A program that does not know the question at all is taken to work.
 fn works_when_confined(tool: &Tool, cwd: &Path) -> Result<bool, BuildError> {
-    let question = version_question(&tool.path);
-    let argv = &[tool.path.clone().into(), question.into()];
+    let argument = version_argument(&tool.path);
+    let argv = &[tool.path.clone().into(), argument.into()];
     let (env, readable, sandbox) = (&compiler_environment(), &tool.readable, Sandbox::On);
-    let confined = exec::Tool { argv, env, cwd, limits: LIMITS, sandbox, readable, writable: &[] };
+    let confined = exec::ToolCommand { argv, env, cwd, limits: LIMITS, sandbox, readable, writable: &[] };
     match exec::run_tool(&confined) {
-        Ok(run) => Ok(run.end.is_success() || answer(&tool.path, &[question])?.is_none()),
+        Ok(run) => Ok(run.end.is_success() || output_of(&tool.path, &[argument])?.is_none()),
         Err(ExecError::Start { .. }) => Ok(false),
         Err(error) => Err(tool_error(&tool.path, error)),
     }
 }
 
 /// All that the program printed, if it succeeded.
-fn answer(program: &Path, arguments: &[&str]) -> Result<Option<String>, BuildError> {
-    let run = ask(program, arguments)?.filter(|run| run.end.is_success());
+fn output_of(program: &Path, arguments: &[&str]) -> Result<Option<String>, BuildError> {
+    let run = run_unconfined(program, arguments)?.filter(|run| run.end.is_success());
     Ok(run.map(|run| String::from_utf8_lossy(&[run.stdout, run.stderr].concat()).into_owned()))
 }
 
 /// Runs it as the user's shell would, since a shim goes by the environment and the working directory.
-fn ask(program: &Path, arguments: &[&str]) -> Result<Option<Run>, BuildError> {
+fn run_unconfined(program: &Path, arguments: &[&str]) -> Result<Option<Run>, BuildError> {
     const NOT_GIVEN_TO_RUNS: &[&str] = &["PYTHONPATH", "PYTHONHOME", "PYTHONINSPECT", "NODE_OPTIONS"];
     let argv: Vec<OsString> =
         [program.into()].into_iter().chain(arguments.iter().map(OsString::from)).collect();
@@ -251,7 +250,7 @@ fn ask(program: &Path, arguments: &[&str]) -> Result<Option<Run>, BuildError> {
     let env: Vec<_> = inherited.chain([("RUSTUP_AUTO_INSTALL".into(), "0".into())]).collect();
     let cwd = &std::env::current_dir().unwrap_or_else(|_| "/".into());
     let (limits, sandbox) = (LIMITS, Sandbox::Off);
-    match exec::run_tool(&exec::Tool {
+    match exec::run_tool(&exec::ToolCommand {
         argv: &argv,
         env: &env,
         cwd,

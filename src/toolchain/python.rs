@@ -6,13 +6,13 @@ use std::path::Path;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Flavour;
-use super::built::{Host, Launch};
+use super::build_context::Tools;
+use super::built::{HostCommand, LaunchTemplate};
 use super::cache::Entry;
+use super::command_template::Placeholders;
 use super::error::BuildError;
-use super::job::{Facts, Job, SOURCES};
+use super::job::{BuildInfo, Job, SOURCES};
 use super::sources::Sources;
-use super::template::Values;
-use super::workshop::Tools;
 use crate::exec::{PYTHON_HOST_SOURCE, SNAPSHOT_LIBRARY_FLAGS, SNAPSHOT_LIBRARY_SOURCE};
 
 const HOST_FILE: &str = "host.py";
@@ -47,27 +47,27 @@ pub fn fingerprint() -> String {
     xxh3_64(PYTHON_HOST_SOURCE.as_bytes()).to_string()
 }
 
-pub fn compile(job: &Job, dir: &Path) -> Result<Facts, BuildError> {
-    let facts = job.run_compiler(dir, &[])?;
-    let Some(python) = &job.tools.runtime else { return Ok(facts) };
+pub fn compile(job: &Job, dir: &Path) -> Result<BuildInfo, BuildError> {
+    let info = job.run_compiler(dir, &[])?;
+    let Some(python) = &job.tools.runtime else { return Ok(info) };
     let command = job
         .values(dir)
         .with("check", CHECK_SYNTAX)
         .expand(&["{runtime}", "-S", "-c", "{check}", "{source}"].map(String::from));
     job.compiler(dir)?.run(&command)?;
-    fs::write(dir.join(HOST_FILE), PYTHON_HOST_SOURCE).map_err(|cause| job.workshop.cache.error(&cause))?;
+    fs::write(dir.join(HOST_FILE), PYTHON_HOST_SOURCE).map_err(|cause| job.context.cache.error(&cause))?;
     let cold = python.version.contains("Python 2").then(|| "there is no warm host for Python 2".to_owned());
-    Ok(Facts { cold, ..facts })
+    Ok(BuildInfo { cold, ..info })
 }
 
-pub fn complete(job: &Job, entry: &Entry<Facts>, launch: &mut Launch) {
-    if job.may_run_warm(&entry.facts, &["{source}"]) {
+pub fn complete(job: &Job, entry: &Entry<BuildInfo>, launch: &mut LaunchTemplate) {
+    if job.may_run_warm(&entry.info, &["{source}"]) {
         // Without the library, runs are forked.
-        let folder = snapshot_library(job).ok().filter(|library| library.facts).map(|library| library.dir);
+        let folder = snapshot_library(job).ok().filter(|library| library.info).map(|library| library.dir);
         let library = folder.as_ref().map(|folder| folder.join(LIBRARY_FILE)).unwrap_or_default();
         let program = entry.dir.join(SOURCES).join(job.sources.main());
-        launch.host = Host::Forking(
-            Values::default().with_list("source", [entry.dir.join(HOST_FILE), library, program]),
+        launch.host = HostCommand::Forking(
+            Placeholders::default().with_list("source", [entry.dir.join(HOST_FILE), library, program]),
         );
         launch.program.readable.extend(folder);
     }
@@ -75,15 +75,15 @@ pub fn complete(job: &Job, entry: &Entry<Facts>, launch: &mut Launch) {
 
 /// The entry records whether it could be built, so that the compiler is asked only once.
 fn snapshot_library(job: &Job) -> Result<Entry<bool>, BuildError> {
-    let workshop = job.workshop;
-    let language = workshop.language_named("c")?;
+    let context = job.context;
+    let language = context.language_named("c")?;
     let sources = Sources::of(&[("snapshots.c", SNAPSHOT_LIBRARY_SOURCE)]);
-    let tools = workshop.tools(language)?;
-    let library = Job { workshop, language: language.clone(), tools, sources, flavour: Flavour::Normal };
+    let tools = context.tools(language)?;
+    let library = Job { context, language: language.clone(), tools, sources, flavour: Flavour::Normal };
     let key =
         library.sources.add_to(library.recipe_key("snapshot library")).with_debug(SNAPSHOT_LIBRARY_FLAGS);
-    workshop.cache.get_or_make(&key, |dir| {
-        library.sources.copy_into(&dir.join(SOURCES)).map_err(|cause| workshop.cache.error(&cause))?;
+    context.cache.get_or_make(&key, |dir| {
+        library.sources.copy_into(&dir.join(SOURCES)).map_err(|cause| context.cache.error(&cause))?;
         let values = library.values(dir).with_list("flags", SNAPSHOT_LIBRARY_FLAGS);
         let command = ["{compiler}", "{flags}", "{source}", "-o", "{binary}"].map(String::from);
         match library.compiler(dir)?.run(&values.with("binary", dir.join(LIBRARY_FILE)).expand(&command)) {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::bonus::Bonus;
-use super::template::Words;
+use super::command_template::Words;
 
 /// Decides what data cannot say: how sources name each other, and how the program runs warm.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
@@ -35,12 +35,12 @@ pub struct Fallback {
 /// Program names to look for, the first found winning. One string is one name, spaces and all.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(untagged, expecting = "expected a program's name or path, or a list of them")]
-pub enum Alternatives {
+pub enum ProgramNames {
     One(String),
     Several(Vec<String>),
 }
 
-impl Alternatives {
+impl ProgramNames {
     pub fn into_names(self) -> Vec<String> {
         match self {
             Self::One(name) => vec![name],
@@ -58,8 +58,8 @@ pub struct LanguageSettings {
     pub(super) extensions: Option<Words>,
     pub(super) shebangs: Option<Words>,
     pub(super) install: Option<String>,
-    pub(super) compiler: Option<Alternatives>,
-    pub(super) runtime: Option<Alternatives>,
+    pub(super) compiler: Option<ProgramNames>,
+    pub(super) runtime: Option<ProgramNames>,
     pub(super) compile: Option<Words>,
     pub(super) compile_seconds: Option<NonZeroU32>,
     pub(super) run: Option<Words>,

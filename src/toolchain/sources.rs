@@ -12,9 +12,9 @@ use std::path::{Component, Path, PathBuf};
 use super::cache::Key;
 use super::encoding;
 use super::error::BuildError;
-use super::file_kinds::{has_extension_among, is_code, is_own_data};
-use super::mentions::{Mention, mentions};
+use super::imports::{Import, imports};
 use super::settings::Family;
+use super::source_access::{has_extension_among, is_code, is_own_data};
 use crate::exec::ByteSize;
 
 const MOST_BYTES: ByteSize = ByteSize::mib(64);
@@ -108,7 +108,7 @@ pub fn read_source(path: &Path) -> Result<Vec<u8>, BuildError> {
 }
 
 /// One file, waiting to be gathered.
-pub struct Found {
+pub struct SourceFile {
     /// Where the compiler will look for it: an absolute path without `..`.
     place: PathBuf,
     /// Where it is read from, which symbolic links can make differ.
@@ -117,7 +117,7 @@ pub struct Found {
     in_place: bool,
 }
 
-impl Found {
+impl SourceFile {
     /// A file that is a symbolic link keeps its own name and place.
     pub fn all(paths: &[PathBuf]) -> Result<Vec<Self>, BuildError> {
         let found = |path: &PathBuf| {
@@ -133,7 +133,7 @@ impl Found {
 }
 
 /// Follows the mentions in a program's files to all the files that it needs.
-pub struct Gatherer<'a> {
+pub struct SourceCollector<'a> {
     pub family: Family,
     /// The extensions of the language, whose files are decoded.
     pub extensions: &'a [String],
@@ -143,14 +143,18 @@ pub struct Gatherer<'a> {
     pub is_library: &'a dyn Fn(&str) -> bool,
 }
 
-impl Gatherer<'_> {
+impl SourceCollector<'_> {
     /// `units` are compiled, the first being the main one. `extras` are only copied.
-    pub fn gather(&self, units: Vec<Found>, extras: Vec<Found>) -> Result<Sources, BuildError> {
+    pub fn collect_sources(
+        &self,
+        units: Vec<SourceFile>,
+        extras: Vec<SourceFile>,
+    ) -> Result<Sources, BuildError> {
         let main = units[0].real.clone();
-        let import_root = Found::at(main.clone());
+        let import_root = SourceFile::at(main.clone());
         let mut sources =
             Sources { units: units.iter().map(|unit| unit.place.clone()).collect(), ..Sources::default() };
-        let mut pending: Vec<Found> = extras.into_iter().chain(units).collect();
+        let mut pending: Vec<SourceFile> = extras.into_iter().chain(units).collect();
         let mut total = 0;
         while let Some(mut file) = pending.pop() {
             let is_code = sources.units.contains(&file.place) || self.is_code(&file.place);
@@ -165,8 +169,8 @@ impl Gatherer<'_> {
                 let reason = format!("its sources pass {MOST_BYTES} or {MOST_FILES} files");
                 return Err(BuildError::unbuildable(&main, reason));
             }
-            for mention in mentions(self.family, &file.place, &String::from_utf8_lossy(&bytes)) {
-                pending.extend(self.resolve(&mention, &file, &import_root, &mut sources.include_dirs));
+            for import in imports(self.family, &file.place, &String::from_utf8_lossy(&bytes)) {
+                pending.extend(self.resolve(&import, &file, &import_root, &mut sources.include_dirs));
             }
             sources.originals.push(if file.place.exists() { file.place.clone() } else { file.real });
             known.insert(file.place, bytes);
@@ -192,36 +196,34 @@ impl Gatherer<'_> {
 
     fn resolve(
         &self,
-        mention: &Mention,
-        from: &Found,
-        main: &Found,
+        import: &Import,
+        from: &SourceFile,
+        main: &SourceFile,
         used: &mut Vec<PathBuf>,
-    ) -> Option<Found> {
+    ) -> Option<SourceFile> {
         let mut in_include_dirs = |name: &str| {
             let dir = self.include_dirs.iter().find(|dir| self.follow(dir, name).is_some())?;
             if !used.contains(&without_dots(dir)) {
                 used.push(without_dots(dir));
             }
-            Some(Found::at(dir.join(name)))
+            Some(SourceFile::at(dir.join(name)))
         };
-        match mention {
-            Mention::Beside(name) | Mention::Included(name) if name.starts_with('/') => {
-                self.beside(from, name)
-            }
-            Mention::Beside(name) => self.beside(from, name).or_else(|| in_include_dirs(name)),
-            Mention::Included(name) => in_include_dirs(name),
-            Mention::Imported(name) if (self.is_library)(name.split(['/', '.']).next()?) => None,
-            Mention::Imported(name) => self.beside(main, name),
+        match import {
+            Import::Beside(name) | Import::Included(name) if name.starts_with('/') => self.beside(from, name),
+            Import::Beside(name) => self.beside(from, name).or_else(|| in_include_dirs(name)),
+            Import::Included(name) => in_include_dirs(name),
+            Import::Imported(name) if (self.is_library)(name.split(['/', '.']).next()?) => None,
+            Import::Imported(name) => self.beside(main, name),
         }
     }
 
     /// Looks beside a symbolic link, then beside its target.
-    fn beside(&self, from: &Found, name: &str) -> Option<Found> {
+    fn beside(&self, from: &SourceFile, name: &str) -> Option<SourceFile> {
         let existing = |file: &Path| self.follow(file.parent()?, name);
         let beside_target = || from.real.is_symlink().then(|| existing(&from.real.canonicalize().ok()?))?;
         let real = existing(&from.real).or_else(beside_target)?;
         let place = without_dots(&from.place.parent()?.join(name));
-        Some(Found { place, real, text: None, in_place: from.in_place || name.starts_with('/') })
+        Some(SourceFile { place, real, text: None, in_place: from.in_place || name.starts_with('/') })
     }
 
     /// The file that `name` means from `folder`, if there is one and a source may have it.

@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -12,18 +10,17 @@ use super::search::Searched;
 use super::solution_under_test::SolutionUnderTest;
 use super::stored::{LoadedCase, Record};
 use super::{Budget, Counterexample, Shard};
-use crate::problem::write_atomically;
+use crate::toolchain::Key;
 
-const DAY: Duration = Duration::from_secs(24 * 3600);
-const KEPT_DAYS: u32 = 14;
 /// A counterexample with more text than this is found again, and not kept.
 const LARGEST_COUNTEREXAMPLE: usize = 16 << 20;
 
 /// One solution's results under one set of rules. Failing to read or write them only costs time.
 pub struct ResultCache<'a> {
     tested: &'a SolutionUnderTest<'a>,
-    path: PathBuf,
+    key: Key,
     contents: Contents,
+    has_changed: bool,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -53,9 +50,9 @@ impl<'a> ResultCache<'a> {
             env!("CARGO_PKG_VERSION"),
             tested.prepared.rules()
         );
-        let path = session.cache_dir.join("results").join(fingerprint(&key));
-        let saved = (!session.options.fresh).then(|| serde_json::from_slice(&fs::read(&path).ok()?).ok());
-        Self { tested, path, contents: saved.flatten().unwrap_or_default() }
+        let key = Key::new("results").with(key);
+        let saved = (!session.options.fresh).then(|| session.toolchains.cache().get(&key)).flatten();
+        Self { tested, key, contents: saved.map(|entry| entry.info).unwrap_or_default(), has_changed: false }
     }
 
     pub fn case(&self, case: &LoadedCase) -> Option<Record> {
@@ -75,6 +72,7 @@ impl<'a> ResultCache<'a> {
         for (case, record) in cases.iter().zip(records) {
             let record = Record { failure: record.failure.filter(is_small), ..record };
             self.contents.cases.insert(self.case_key(case), record);
+            self.has_changed = true;
         }
     }
 
@@ -83,6 +81,7 @@ impl<'a> ResultCache<'a> {
         if searched.failures.iter().all(is_small) {
             let (key, command) = (self.search_key(budget), self.command());
             self.contents.search = Some(PastSearch { key, command, searched: searched.clone() });
+            self.has_changed = true;
         }
     }
 
@@ -90,9 +89,8 @@ impl<'a> ResultCache<'a> {
         let stored: HashSet<String> =
             self.tested.prepared.stored.iter().map(|case| self.case_key(case)).collect();
         self.contents.cases.retain(|key, _| stored.contains(key));
-        if let (Ok(bytes), Some(folder)) = (serde_json::to_vec(&self.contents), self.path.parent()) {
-            prune(folder);
-            let _ = write_atomically(&self.path, &bytes);
+        if self.has_changed {
+            let _ = self.tested.prepared.session.toolchains.cache().put(&self.key, self.contents);
         }
     }
 
@@ -118,18 +116,4 @@ impl<'a> ResultCache<'a> {
 fn is_small(found: &Counterexample) -> bool {
     found.input.len() + found.actual.len() + found.expected.as_ref().map_or(0, String::len)
         <= LARGEST_COUNTEREXAMPLE
-}
-
-/// Once a day, removes the old entries of one of the cache's folders.
-pub fn prune(folder: &Path) {
-    let age = |path: &Path| path.metadata().and_then(|entry| entry.modified()).ok()?.elapsed().ok();
-    let marker = folder.join(".pruned");
-    if age(&marker).is_some_and(|age| age < DAY) || write_atomically(&marker, b"").is_err() {
-        return;
-    }
-    for path in folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
-        if age(&path).is_some_and(|age| age > DAY * KEPT_DAYS) {
-            let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
-        }
-    }
 }

@@ -87,7 +87,6 @@ pub struct Session<'a> {
     pub options: Options,
     pub workers: WorkerPool,
     pub toolchains: &'a Toolchains,
-    pub cache_dir: PathBuf,
     pub events: &'a dyn Events,
     started: Instant,
     builds: Mutex<HashMap<BuildOrder, Arc<OnceLock<Build>>>>,
@@ -98,18 +97,9 @@ impl<'a> Session<'a> {
         options: Options,
         workers: WorkerPool,
         toolchains: &'a Toolchains,
-        cache_dir: PathBuf,
         events: &'a dyn Events,
     ) -> Self {
-        Self {
-            options,
-            workers,
-            toolchains,
-            cache_dir,
-            events,
-            started: Instant::now(),
-            builds: Mutex::default(),
-        }
+        Self { options, workers, toolchains, events, started: Instant::now(), builds: Mutex::default() }
     }
 
     pub fn progress(&self, task: &str, fraction: f64, detail: &str) {

@@ -48,8 +48,8 @@ fn a_remembered_failure_fails_again_and_a_broken_memory_is_run_again() {
     let (first, second) = (solution(&first, "seven.c"), solution(&second, "seven.c"));
     assert!(second["reused"] == true && second["counterexample"] == first["counterexample"], "{second:#}");
 
-    for entry in folder.cache().join("results").read_dir().unwrap() {
-        std::fs::write(entry.unwrap().path(), "{\"cases\":").unwrap();
+    for entry in folder.cache().join("entries").read_dir().unwrap() {
+        std::fs::write(entry.unwrap().path().join("manifest.json"), "{\"files\":").unwrap();
     }
     assert_eq!(ran(&folder, ""), ["seven.c 11", "reference.c 11"]);
 }

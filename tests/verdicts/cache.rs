@@ -120,3 +120,33 @@ fn a_full_disk_gives_an_error_and_never_a_verdict() {
     on_small_disk(&folder, "TMPDIR", 1000, 0).unwrap().exits(0);
     on_small_disk(&folder, "TMPDIR", 1000, 1000).unwrap().exits(2).says("is full");
 }
+
+#[test]
+fn a_cache_in_the_users_own_folder_removes_and_changes_nothing_of_theirs() {
+    let hex = "0123456789abcdef0123456789abcdef";
+    let (entry, lock) = (format!("entries/{hex}/manifest.json"), format!("tmp/{hex}.lock"));
+    let own = ["results/1.csv", "failures/a/b", "tmp/draft-report/a", "sizes.log", "tools/a", &entry, &lock];
+    let folder = with_a_case(&[("mine.c", &sum::program("for (int i = 0; i < 50; i++) puts(\"0\");"))]);
+    for name in own {
+        folder.write(name, "1\n");
+        File::open(folder.path().join(name)).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    }
+    for _ in 0..2 {
+        let mut command = folder.command(&["test", "mine.c", "--dir", "t"]);
+        Outcome::of(command.env("REFUTE_CACHE_DIR", ".").env("REFUTE_CACHE_MB", "0")).exits(1);
+    }
+    own.into_iter().for_each(|name| assert_eq!(folder.read(name), "1\n", "{name}"));
+}
+
+#[test]
+fn saved_failures_count_towards_the_bound() {
+    let folder = with_a_case(&[("mine.c", &sum::program("for (int i = 0; i < 1000000; i++) puts(\"0\");"))]);
+    let folder = folder.with_own_cache();
+    for a in 1..=4 {
+        folder.write("t/1.in", format!("{a} 2\n"));
+        let mut command = folder.command(&["test", "mine.c", "--dir", "t"]);
+        Outcome::of(command.env("REFUTE_CACHE_MB", "4")).exits(1).says("in full");
+    }
+    let files = walkdir::WalkDir::new(folder.cache()).into_iter().flatten();
+    assert!(files.filter(|file| file.file_name() == "actual").count() <= 2);
+}

@@ -58,7 +58,7 @@ fn a_signal_to_refute_or_to_its_group_leaves_nothing() {
             let scratch = tempfile::tempdir().unwrap();
             let folders = || scratch.path().read_dir().unwrap().flatten();
             let mut command = folder.command(&words);
-            // A second worker could be killed between making its folder and starting its keeper.
+            // A second worker could be killed between making its folder and starting its supervisor.
             command.args(["--jobs", "1"]).args(heat).env("TMPDIR", scratch.path()).process_group(0);
             let mut refute = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
             wait_until("no run started", || {

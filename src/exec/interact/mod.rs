@@ -7,16 +7,16 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags};
 
-use super::engine::{Engine, Pipes, Trouble};
-use super::processes::Listening;
-use super::run::During;
-use super::station::poll;
-use super::watchdog::{Look, Watchdog};
+use super::engine::{Engine, EngineError, Pipes};
+use super::processes::WaitsForInput;
+use super::run::ErrorContext;
+use super::run_slot::poll;
+use super::watchdog::{Sample, Watchdog};
 use super::{End, ExecError, Limits, Mode, Request, Run, Runner, interrupt};
 use relay::{Dialogue, Relay};
 
 /// Two sides that have both waited for input through this many looks will wait for ever.
-const DEADLOCK_LOOKS: u32 = 20;
+const DEADLOCK_SAMPLES: u32 = 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Side {
@@ -70,31 +70,31 @@ fn interact_from(
         (engine_of(interactor, best)?, request, interactor_limits),
     )
     .and_then(Conversation::follow);
-    let (side, trouble) = match outcome {
+    let (side, error) = match outcome {
         Ok(interaction) => {
             solution.count_finished(interaction.solution.mode);
             interactor.count_finished(interaction.interactor.mode);
             return Ok(interaction);
         }
-        Err(blame) => blame,
+        Err(failure) => failure,
     };
     solution.end_processes();
     interactor.end_processes();
     let runner = if side == Side::Solution { &mut *solution } else { &mut *interactor };
-    let mode = if best != Mode::Cold && runner.talks_warm() { Mode::Fork } else { Mode::Cold };
-    runner.cope(mode, trouble)?;
+    let mode = if best != Mode::Cold && runner.can_interact_warm() { Mode::Fork } else { Mode::Cold };
+    runner.handle_error(mode, error)?;
     interact_cold((solution, solution_limits), (interactor, request, interactor_limits))
 }
 
 fn engine_of(runner: &mut Runner, best: Mode) -> Result<&mut dyn Engine, ExecError> {
-    if best != Mode::Cold && runner.talks_warm() { runner.host_engine() } else { runner.cold_engine() }
+    if best != Mode::Cold && runner.can_interact_warm() { runner.host_engine() } else { runner.cold_engine() }
 }
 
-/// Trouble, and whose engine had it.
-type Blame = (Side, Trouble);
-type Entrant<'a> = (&'a mut dyn Engine, &'a Request<'a>, &'a Limits);
+/// EngineError, and whose engine had it.
+type SideError = (Side, EngineError);
+type RunSetup<'a> = (&'a mut dyn Engine, &'a Request<'a>, &'a Limits);
 
-struct Party<'a> {
+struct Participant<'a> {
     side: Side,
     engine: &'a mut dyn Engine,
     collect: &'a [&'a str],
@@ -104,32 +104,32 @@ struct Party<'a> {
     run: Option<Run>,
 }
 
-impl<'a> Party<'a> {
+impl<'a> Participant<'a> {
     fn begin(
         side: Side,
-        (engine, request, limits): Entrant<'a>,
+        (engine, request, limits): RunSetup<'a>,
         pipes: Pipes,
         relay: Relay,
-    ) -> Result<Self, Blame> {
-        let watchdog = engine.begin(request, limits, Some(pipes)).map_err(|trouble| (side, trouble))?;
+    ) -> Result<Self, SideError> {
+        let watchdog = engine.begin(request, limits, Some(pipes)).map_err(|error| (side, error))?;
         Ok(Self { side, engine, collect: request.collect, watchdog, relay, run: None })
     }
 
-    fn conclude(&mut self, breach: Option<End>) -> Result<(), Blame> {
+    fn conclude(&mut self, exceeded: Option<End>) -> Result<(), SideError> {
         let run = self
             .engine
-            .conclude(breach, &self.watchdog, self.collect)
-            .map_err(|trouble| (self.side, trouble))?;
+            .conclude(exceeded, &self.watchdog, self.collect)
+            .map_err(|error| (self.side, error))?;
         self.run = Some(run);
         Ok(())
     }
 
-    fn has_said_too_much(&self) -> bool {
+    fn is_over_output_limit(&self) -> bool {
         self.relay.carried() > self.watchdog.limits.output
     }
 
     fn into_run(self) -> Option<Run> {
-        let is_over = self.has_said_too_much();
+        let is_over = self.is_over_output_limit();
         self.run.map(|run| {
             if is_over && run.end != End::MemoryLimit { Run { end: End::OutputLimit, ..run } } else { run }
         })
@@ -138,47 +138,47 @@ impl<'a> Party<'a> {
 
 struct Conversation<'a> {
     /// The solution, then the interactor.
-    parties: [Party<'a>; 2],
+    participants: [Participant<'a>; 2],
     dialogue: Dialogue,
     first_to_end: Option<Side>,
     stall: Option<Stall>,
     /// Whether a byte has moved since the last look.
     has_moved: bool,
-    quiet_looks: u32,
+    quiet_samples: u32,
 }
 
 impl<'a> Conversation<'a> {
-    fn begin(solution: Entrant<'a>, interactor: Entrant<'a>) -> Result<Self, Blame> {
+    fn begin(solution: RunSetup<'a>, interactor: RunSetup<'a>) -> Result<Self, SideError> {
         let relay = || Relay::new().during("make a pipe").map_err(fatal);
         let (questions, solution_output, interactor_input) = relay()?;
         let (replies, interactor_output, solution_input) = relay()?;
-        let parties = [
-            Party::begin(Side::Solution, solution, [solution_input, solution_output], questions)?,
-            Party::begin(Side::Interactor, interactor, [interactor_input, interactor_output], replies)?,
+        let participants = [
+            Participant::begin(Side::Solution, solution, [solution_input, solution_output], questions)?,
+            Participant::begin(Side::Interactor, interactor, [interactor_input, interactor_output], replies)?,
         ];
         Ok(Self {
-            parties,
+            participants,
             dialogue: Dialogue::default(),
             first_to_end: None,
             stall: None,
             has_moved: false,
-            quiet_looks: 0,
+            quiet_samples: 0,
         })
     }
 
-    fn follow(mut self) -> Result<Interaction, Blame> {
-        while let Some(running) = self.parties.iter().find(|party| party.run.is_none()) {
-            let timeout = running.watchdog.until_next_look();
+    fn follow(mut self) -> Result<Interaction, SideError> {
+        while let Some(running) = self.participants.iter().find(|participant| participant.run.is_none()) {
+            let timeout = running.watchdog.until_next_sample();
             if timeout.is_zero() {
-                self.look()?;
+                self.sample()?;
             } else {
                 self.step(timeout)?;
             }
         }
-        for party in &mut self.parties {
-            while party.relay.record_rest(party.side, &mut self.dialogue) {}
+        for participant in &mut self.participants {
+            while participant.relay.record_rest(participant.side, &mut self.dialogue) {}
         }
-        let [Some(solution), Some(interactor)] = self.parties.map(Party::into_run) else {
+        let [Some(solution), Some(interactor)] = self.participants.map(Participant::into_run) else {
             unreachable!("the loop ends when both runs have");
         };
         let first_to_end = self.first_to_end.unwrap_or(Side::Solution);
@@ -192,24 +192,24 @@ impl<'a> Conversation<'a> {
     }
 
     /// Waits for something to happen, and deals with it.
-    fn step(&mut self, timeout: Duration) -> Result<(), Blame> {
+    fn step(&mut self, timeout: Duration) -> Result<(), SideError> {
         for (index, [can_relay, has_errors, has_ended]) in
             self.wait(timeout).map_err(fatal)?.into_iter().enumerate()
         {
-            let party = &mut self.parties[index];
+            let participant = &mut self.participants[index];
             if can_relay {
                 self.has_moved = true;
-                party.relay.advance(party.side, &mut self.dialogue);
+                participant.relay.advance(participant.side, &mut self.dialogue);
             }
             if has_errors {
-                party.engine.parts().0.streams.errors.drain();
+                participant.engine.parts().0.streams.errors.drain();
             }
-            if party.relay.is_closed() {
-                self.first_to_end.get_or_insert(party.side);
+            if participant.relay.is_closed() {
+                self.first_to_end.get_or_insert(participant.side);
             }
             if has_ended {
                 self.end(index, None)?;
-            } else if party.run.is_none() && party.has_said_too_much() {
+            } else if participant.run.is_none() && participant.is_over_output_limit() {
                 self.end(index, Some(End::OutputLimit))?;
             }
         }
@@ -220,13 +220,14 @@ impl<'a> Conversation<'a> {
     fn wait(&mut self, timeout: Duration) -> Result<[[bool; 3]; 2], ExecError> {
         let mut places = Vec::with_capacity(6);
         let mut sources = Vec::with_capacity(6);
-        for (index, party) in self.parties.iter_mut().enumerate() {
-            let (station, signal) = party.engine.parts();
-            let station = &*station;
-            let own = [station.streams.errors.as_fd(), signal.unwrap_or(station.keeper.as_fd())];
-            let own = own
-                .map(|source| party.run.is_none().then(|| PollFd::from_borrowed_fd(source, PollFlags::IN)));
-            for (kind, source) in [party.relay.awaited()].into_iter().chain(own).enumerate() {
+        for (index, participant) in self.participants.iter_mut().enumerate() {
+            let (slot, signal) = participant.engine.parts();
+            let slot = &*slot;
+            let own = [slot.streams.errors.as_fd(), signal.unwrap_or(slot.supervisor.as_fd())];
+            let own = own.map(|source| {
+                participant.run.is_none().then(|| PollFd::from_borrowed_fd(source, PollFlags::IN))
+            });
+            for (kind, source) in [participant.relay.awaited()].into_iter().chain(own).enumerate() {
                 places.extend(source.is_some().then_some((index, kind)));
                 sources.extend(source);
             }
@@ -239,57 +240,62 @@ impl<'a> Conversation<'a> {
         Ok(events)
     }
 
-    fn end(&mut self, index: usize, breach: Option<End>) -> Result<(), Blame> {
-        self.first_to_end.get_or_insert(self.parties[index].side);
-        self.parties[index].conclude(breach)?;
-        let other = &mut self.parties[1 - index];
-        other.relay.lose_listener();
-        other.watchdog.forgive_sleep();
+    fn end(&mut self, index: usize, exceeded: Option<End>) -> Result<(), SideError> {
+        self.first_to_end.get_or_insert(self.participants[index].side);
+        self.participants[index].conclude(exceeded)?;
+        let other = &mut self.participants[1 - index];
+        other.relay.close_destination();
+        other.watchdog.reset_sleep_time();
         Ok(())
     }
 
     /// Time in which either side works counts as sleep for neither.
-    fn look(&mut self) -> Result<(), Blame> {
-        let mut looks =
-            self.parties.each_mut().map(|party| party.run.is_none().then(|| party.watchdog.look()));
-        let is_busy = std::mem::take(&mut self.has_moved) || looks.iter().flatten().any(|look| look.is_busy);
-        self.quiet_looks = if is_busy { 0 } else { self.quiet_looks + 1 };
-        looks.iter_mut().flatten().for_each(|look| look.is_busy = is_busy);
-        let breaches = [0, 1].map(|index| self.breach(index, looks[index].as_ref()?));
-        let is_out_of_time = breaches.contains(&Some(End::WallLimit));
-        if looks.iter().all(Option::is_some)
+    fn sample(&mut self) -> Result<(), SideError> {
+        let mut samples = self
+            .participants
+            .each_mut()
+            .map(|participant| participant.run.is_none().then(|| participant.watchdog.sample()));
+        let is_busy =
+            std::mem::take(&mut self.has_moved) || samples.iter().flatten().any(|sample| sample.is_busy);
+        self.quiet_samples = if is_busy { 0 } else { self.quiet_samples + 1 };
+        samples.iter_mut().flatten().for_each(|sample| sample.is_busy = is_busy);
+        let exceeded_limits = [0, 1].map(|index| self.exceeded(index, samples[index].as_ref()?));
+        let is_out_of_time = exceeded_limits.contains(&Some(End::WallLimit));
+        if samples.iter().all(Option::is_some)
             && !is_busy
-            && (is_out_of_time || self.quiet_looks == DEADLOCK_LOOKS)
+            && (is_out_of_time || self.quiet_samples == DEADLOCK_SAMPLES)
         {
-            return self.settle_silence(breaches);
+            return self.resolve_stall(exceeded_limits);
         }
-        let breach = breaches.into_iter().enumerate().find(|(_, breach)| breach.is_some());
-        breach.map_or(Ok(()), |(index, breach)| self.end(index, breach))
+        let exceeded = exceeded_limits.into_iter().enumerate().find(|(_, exceeded)| exceeded.is_some());
+        exceeded.map_or(Ok(()), |(index, exceeded)| self.end(index, exceeded))
     }
 
     /// Neither side has done anything for a while. One that only waits for the other is not at fault.
-    fn settle_silence(&mut self, breaches: [Option<End>; 2]) -> Result<(), Blame> {
-        let is_out_of_time = breaches.contains(&Some(End::WallLimit));
-        let listening = self.parties.each_ref().map(|party| party.watchdog.listening());
-        let proof = if is_out_of_time { Listening::Perhaps } else { Listening::Yes };
-        if is_out_of_time && self.parties.iter().all(|party| party.relay.is_blocked()) {
+    fn resolve_stall(&mut self, exceeded_limits: [Option<End>; 2]) -> Result<(), SideError> {
+        let is_out_of_time = exceeded_limits.contains(&Some(End::WallLimit));
+        let waits_for_input =
+            self.participants.each_ref().map(|participant| participant.watchdog.waits_for_input());
+        let proof = if is_out_of_time { WaitsForInput::Perhaps } else { WaitsForInput::Yes };
+        if is_out_of_time && self.participants.iter().all(|participant| participant.relay.is_blocked()) {
             self.stall = Some(Stall::BothWriting);
-        } else if listening.iter().all(|&side| side >= proof) {
+        } else if waits_for_input.iter().all(|&side| side >= proof) {
             self.stall = Some(Stall::BothReading);
         }
         if self.stall.is_some() {
             return self.end(0, Some(End::WallLimit));
         }
-        let at_fault = (0..2).find(|&index| breaches[index].is_some() && listening[index] == Listening::No);
-        at_fault.map_or(Ok(()), |index| self.end(index, breaches[index]))
+        let at_fault = (0..2)
+            .find(|&index| exceeded_limits[index].is_some() && waits_for_input[index] == WaitsForInput::No);
+        at_fault.map_or(Ok(()), |index| self.end(index, exceeded_limits[index]))
     }
 
-    fn breach(&mut self, index: usize, look: &Look) -> Option<End> {
-        let party = &mut self.parties[index];
-        party.engine.parts().0.breach(&mut party.watchdog, look)
+    fn exceeded(&mut self, index: usize, sample: &Sample) -> Option<End> {
+        let participant = &mut self.participants[index];
+        participant.engine.parts().0.exceeded(&mut participant.watchdog, sample)
     }
 }
 
-fn fatal(error: ExecError) -> Blame {
-    (Side::Solution, Trouble::Fatal(error))
+fn fatal(error: ExecError) -> SideError {
+    (Side::Solution, EngineError::Fatal(error))
 }

@@ -47,7 +47,7 @@ impl Relay {
         !self.pending.is_empty()
     }
 
-    pub fn lose_listener(&mut self) {
+    pub fn close_destination(&mut self) {
         self.to = None;
         self.pending.clear();
     }
@@ -67,16 +67,16 @@ impl Relay {
         match self.to.as_mut().map(|to| to.write(&self.pending)) {
             Some(Ok(written)) => drop(self.pending.drain(..written)),
             Some(Err(error)) if error.kind() == io::ErrorKind::WouldBlock => {}
-            _ => self.lose_listener(),
+            _ => self.close_destination(),
         }
         if self.is_closed() {
-            self.lose_listener();
+            self.close_destination();
         }
     }
 
     /// Records a piece of what was said and never heard, and says whether there was one.
     pub fn record_rest(&mut self, speaker: Side, dialogue: &mut Dialogue) -> bool {
-        self.lose_listener();
+        self.close_destination();
         self.listen(speaker, dialogue);
         self.is_blocked()
     }

@@ -1,7 +1,7 @@
 //! The sandbox: Landlock for files and signals, seccomp for the rest. `docs/sandbox.md` is its promise.
 
 mod files;
-mod filter;
+mod seccomp;
 mod syscalls;
 
 use std::ffi::OsString;
@@ -44,12 +44,12 @@ pub fn sandbox_features() -> Vec<Feature> {
         },
         Feature {
             name: "signal scoping",
-            available: kernel.landlock >= SCOPED_SIGNALS || kernel.referee,
+            available: kernel.landlock >= SCOPED_SIGNALS || kernel.seccomp_notify,
             protects: "other processes from signals",
         },
         Feature {
             name: "seccomp notification",
-            available: kernel.referee,
+            available: kernel.seccomp_notify,
             protects: "the machine from a flood of processes, before it starts",
         },
     ]
@@ -64,13 +64,13 @@ pub fn kernel_name() -> String {
 struct Kernel {
     landlock: i64,
     seccomp: bool,
-    /// Whether a filter can pass calls to the keeper.
-    referee: bool,
+    /// Whether a filter can pass calls to the supervisor.
+    seccomp_notify: bool,
 }
 
 static KERNEL: LazyLock<Kernel> = LazyLock::new(|| {
-    let seccomp = filter::offers(libc::SECCOMP_RET_ERRNO);
-    Kernel { landlock: files::landlock_version(), seccomp, referee: seccomp && filter::can_refer() }
+    let seccomp = seccomp::offers(libc::SECCOMP_RET_ERRNO);
+    Kernel { landlock: files::landlock_version(), seccomp, seccomp_notify: seccomp && seccomp::can_notify() }
 });
 
 /// How many processes and threads a program may have at once. Runtimes start some for each core.
@@ -101,9 +101,9 @@ impl Policy {
         let kernel = &*KERNEL;
         let calls = syscalls::Rules {
             enforced: kernel.seccomp,
-            refer_signals: kernel.referee && kernel.landlock < SCOPED_SIGNALS,
-            refer_nameless_files: kernel.referee && role == Role::Program,
-            refer_forks: kernel.referee && role == Role::Program && !is_shell(executable),
+            notify_signals: kernel.seccomp_notify && kernel.landlock < SCOPED_SIGNALS,
+            notify_nameless_files: kernel.seccomp_notify && role == Role::Program,
+            notify_forks: kernel.seccomp_notify && role == Role::Program && !is_shell(executable),
         };
         let mut readable = files::readable_with_system(readable);
         readable.push(executable.into());
@@ -111,7 +111,7 @@ impl Policy {
     }
 }
 
-/// A fork that waits for the keeper can be interrupted by a child's exit, and dash takes that for
+/// A fork that waits for the supervisor can be interrupted by a child's exit, and dash takes that for
 /// a failure. So the processes of shell scripts are left to the watchdog to count.
 fn is_shell(executable: &Path) -> bool {
     let mut start = Vec::new();
@@ -125,7 +125,7 @@ fn is_shell(executable: &Path) -> bool {
 /// A policy that is ready to be entered. Preparing it before the fork keeps its cost off the program's clock.
 pub struct Confinement {
     ruleset: RulesetCreated,
-    filter: Option<filter::Filter>,
+    filter: Option<seccomp::Filter>,
 }
 
 impl Confinement {
@@ -139,7 +139,7 @@ impl Confinement {
         set_no_new_privs(true)?;
         drop_capabilities()?;
         self.ruleset.restrict_self().map_err(io::Error::other)?;
-        Ok(self.filter.map(filter::Filter::install).transpose()?.flatten())
+        Ok(self.filter.map(seccomp::Filter::install).transpose()?.flatten())
     }
 }
 

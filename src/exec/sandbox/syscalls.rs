@@ -4,7 +4,7 @@ use libc::*;
 use serde::{Deserialize, Serialize};
 
 use super::Role;
-use super::filter::{Action, Filter, Test};
+use super::seccomp::{Action, ArgumentTest, Filter};
 
 /// `fchmodat2`, of Linux 6.6. No runtime can rely on it or on any later call, and we have not vetted them.
 const FIRST_UNKNOWN: u32 = 452;
@@ -118,9 +118,9 @@ const REFUSED_FCNTLS: [u32; 2] = [8, 15];
 #[derive(Serialize, Deserialize)]
 pub struct Rules {
     pub enforced: bool,
-    pub refer_signals: bool,
-    pub refer_nameless_files: bool,
-    pub refer_forks: bool,
+    pub notify_signals: bool,
+    pub notify_nameless_files: bool,
+    pub notify_forks: bool,
 }
 
 impl Rules {
@@ -131,15 +131,15 @@ impl Rules {
         self.refuse_changes_to_files(&mut filter, role);
         filter.always(&[OTHER_PROCESSES, MACHINE].concat(), REFUSE);
         for &call in ON_ITSELF_ONLY {
-            filter.by_argument(call, 0, &[(Test::Equals(0), Action::Allow)], REFUSE);
+            filter.by_argument(call, 0, &[(ArgumentTest::Equals(0), Action::Allow)], REFUSE);
         }
         filter.by_argument(SYS_ioctl, 1, &REFUSED_IOCTLS.map(refused_value), Action::Allow);
         filter.by_argument(SYS_fcntl, 1, &REFUSED_FCNTLS.map(refused_value), Action::Allow);
-        if self.refer_signals {
-            filter.always(SIGNALLING_CALLS, Action::Refer);
+        if self.notify_signals {
+            filter.always(SIGNALLING_CALLS, Action::Notify);
         }
-        let fork = if self.refer_forks { Action::Refer } else { Action::Allow };
-        filter.by_argument(SYS_clone, 0, &[(Test::HasAny(NEW_NAMESPACE as u32), REFUSE)], fork);
+        let fork = if self.notify_forks { Action::Notify } else { Action::Allow };
+        filter.by_argument(SYS_clone, 0, &[(ArgumentTest::HasAny(NEW_NAMESPACE as u32), REFUSE)], fork);
         filter.always(FORKING, fork);
         filter
     }
@@ -147,11 +147,11 @@ impl Rules {
     /// Before Linux 6.2 Landlock lets a file be truncated by name, or by opening it for reading.
     fn refuse_changes_to_files(&self, filter: &mut Filter, role: Role) {
         filter.always(&[SYS_truncate], REFUSE);
-        let nameless = if self.refer_nameless_files { Action::Refer } else { Action::Allow };
+        let nameless = if self.notify_nameless_files { Action::Notify } else { Action::Allow };
         let cases = [
-            (Test::HasAny((O_TMPFILE & !O_DIRECTORY) as u32), nameless),
-            (Test::HasAny((O_WRONLY | O_RDWR) as u32), Action::Allow),
-            (Test::HasAny(O_TRUNC as u32), Action::Fail(EACCES)),
+            (ArgumentTest::HasAny((O_TMPFILE & !O_DIRECTORY) as u32), nameless),
+            (ArgumentTest::HasAny((O_WRONLY | O_RDWR) as u32), Action::Allow),
+            (ArgumentTest::HasAny(O_TRUNC as u32), Action::Fail(EACCES)),
         ];
         for &(call, flags) in OPENING_CALLS {
             filter.by_argument(call, flags, &cases, Action::Allow);
@@ -162,14 +162,14 @@ impl Rules {
     }
 }
 
-fn refused_value(value: u32) -> (Test, Action) {
-    (Test::Equals(value), REFUSE)
+fn refused_value(value: u32) -> (ArgumentTest, Action) {
+    (ArgumentTest::Equals(value), REFUSE)
 }
 
 /// Runtimes use connected pairs as pipes. A datagram pair could also send to any named socket.
 fn refuse_network(filter: &mut Filter) {
     const NOT_IN_STREAM_OR_SEQPACKET: u32 = SOCK_DGRAM as u32;
     filter.always(NETWORK, Action::Fail(EACCES));
-    let cases = [(Test::HasAny(NOT_IN_STREAM_OR_SEQPACKET), Action::Fail(EACCES))];
+    let cases = [(ArgumentTest::HasAny(NOT_IN_STREAM_OR_SEQPACKET), Action::Fail(EACCES))];
     filter.by_argument(SYS_socketpair, 1, &cases, Action::Allow);
 }

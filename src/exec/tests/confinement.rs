@@ -17,16 +17,16 @@ fn kernel_has(name: &str) -> bool {
     is_there
 }
 
-fn attempt(program: &Arc<Program>, sandbox: Sandbox, mode: Mode, deed: &str) -> String {
+fn attempt(program: &Arc<Program>, sandbox: Sandbox, mode: Mode, action: &str) -> String {
     let mut runner = Runner::new(Arc::clone(program), sandbox, Worker::ALONE, mode);
-    text(&run(&mut runner, deed, &LIMITS).stdout).trim().to_owned()
+    text(&run(&mut runner, action, &LIMITS).stdout).trim().to_owned()
 }
 
-fn assert_only_the_sandbox_refuses(deed: &str) {
+fn assert_only_the_sandbox_refuses(action: &str) {
     for mode in NATIVE_MODES {
-        assert_eq!(attempt(&GUARDS.program, Sandbox::On, mode, deed), "refused", "{deed} in {mode} mode");
+        assert_eq!(attempt(&GUARDS.program, Sandbox::On, mode, action), "refused", "{action} in {mode} mode");
     }
-    assert_eq!(attempt(&GUARDS.program, Sandbox::Off, Mode::Cold, deed), "done", "{deed}");
+    assert_eq!(attempt(&GUARDS.program, Sandbox::Off, Mode::Cold, action), "done", "{action}");
 }
 
 #[test]
@@ -38,8 +38,8 @@ fn the_files_of_the_user_cannot_be_read_or_changed() {
     let answer = folder.path().join("1.out");
     fs::write(&answer, "secret").unwrap();
     assert_only_the_sandbox_refuses(&format!("list {}", folder.path().display()));
-    for deed in ["read", "write", "truncate", "chmod", "touch", "link", "remove"] {
-        assert_only_the_sandbox_refuses(&format!("{deed} {}", answer.display()));
+    for action in ["read", "write", "truncate", "chmod", "touch", "link", "remove"] {
+        assert_only_the_sandbox_refuses(&format!("{action} {}", answer.display()));
     }
     assert_only_the_sandbox_refuses(&format!("write {}", answer.display()));
 }
@@ -117,8 +117,16 @@ fn a_compiler_cannot_include_what_it_was_not_given() {
     let preprocess = |sandbox| {
         let argv = ["gcc", "-E", "cheat.c"].map(Into::into);
         let (cwd, writable) = (work.path(), &[work.path().to_owned()]);
-        run_tool(&Tool { argv: &argv, env: &[], cwd, limits: LIMITS, sandbox, readable: &[], writable })
-            .unwrap()
+        run_tool(&ToolCommand {
+            argv: &argv,
+            env: &[],
+            cwd,
+            limits: LIMITS,
+            sandbox,
+            readable: &[],
+            writable,
+        })
+        .unwrap()
     };
     assert!(text(&preprocess(Sandbox::Off).stdout).contains("12345"));
     assert!(text(&preprocess(Sandbox::On).stderr).contains("1.out: Permission denied"));

@@ -4,13 +4,12 @@ mod diagnosis;
 
 use std::sync::Arc;
 
-use super::result_cache::prune;
 use super::solution_under_test::SolutionUnderTest;
 use super::{Counterexample, Utterance};
 use crate::exec::Side;
 use crate::input;
-use crate::judge::{Judgement, digest};
-use crate::problem::{Verdict, shown, write_atomically};
+use crate::judge::Judgement;
+use crate::problem::{Verdict, shown};
 use diagnosis::is_non_deterministic;
 pub use diagnosis::{finding, reason};
 
@@ -75,14 +74,9 @@ fn keep_whole(tested: &SolutionUnderTest, texts: [(&str, Option<&[u8]>); 3]) -> 
         let mut lines = text.split_inclusive(|&byte| byte == b'\n').enumerate();
         lines.any(|(index, line)| index >= SHOWN_LINES || line.len() > SHOWN_COLUMNS)
     };
-    let texts = texts.iter().filter_map(|&(name, text)| Some((name, text?)));
-    if !texts.clone().any(|(_, text)| is_long(text)) {
+    let texts: Vec<_> = texts.iter().filter_map(|&(name, text)| Some((name, text?))).collect();
+    if !texts.iter().any(|(_, text)| is_long(text)) {
         return None;
     }
-    let name = texts.clone().fold(0, |name: u128, (_, text)| name.rotate_left(1) ^ digest(text)) as u32;
-    let all = tested.prepared.session.cache_dir.join("failures");
-    let folder = all.join(format!("{name:08x}"));
-    prune(&all);
-    texts.into_iter().try_for_each(|(name, text)| write_atomically(&folder.join(name), text)).ok()?;
-    Some(shown(&folder))
+    tested.prepared.session.toolchains.cache().save_files(&texts).ok().map(|folder| shown(&folder))
 }

@@ -54,7 +54,7 @@ impl Store {
         for path in old.altered_files(&self.folder)?.iter().filter(|path| path.is_file()) {
             let bytes = read_raw(path)?;
             let name = format!("{:.8}-{}", sha256(&bytes), path.file_name().unwrap_or_default().display());
-            let copy = prepared.session.cache_dir.join("edited").join(name);
+            let copy = prepared.session.toolchains.cache().root().join("edited").join(name);
             write_new(&copy, &bytes)?;
             let path = prepared.problem.name_of(path);
             prepared.warn(format!("{path} had been edited, and is replaced; a copy is in {}", shown(&copy)));

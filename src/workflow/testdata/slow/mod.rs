@@ -13,13 +13,12 @@ pub use results::Slowest;
 
 use super::supply::Supply;
 use crate::exec;
-use crate::judge::{Answer, Case, Startup, digest};
+use crate::judge::{Answer, Case, Startup};
 use crate::problem::{Expectation, Solution, Verdict, shown, write_atomically};
 use crate::workflow::counterexample::{Failure, counterexample};
 use crate::workflow::minimize::minimize;
 use crate::workflow::prepared_problem::PreparedProblem;
 use crate::workflow::regression::save_regression;
-use crate::workflow::result_cache::prune;
 use crate::workflow::search::Searched;
 use crate::workflow::solution_under_test::SolutionUnderTest;
 use crate::workflow::{
@@ -148,11 +147,13 @@ fn keep(
     let mut saved = result.counterexample.as_ref().and_then(|found| found.saved.clone());
     if saved.is_none() {
         let input = result.counterexample.as_ref().map_or(slowest, |found| found.input.as_bytes());
-        let folder = tested.prepared.session.cache_dir.join("slowest");
-        prune(&folder);
-        let path =
-            out.map_or_else(|| folder.join(format!("{:08x}.in", digest(input) as u32)), Path::to_owned);
-        write_atomically(&path, input)?;
+        let path = match out {
+            Some(path) => write_atomically(path, input).map(|()| path.to_owned())?,
+            None => {
+                let folder = tested.prepared.session.toolchains.cache().save_files(&[("slowest.in", input)]);
+                folder.map_err(|error| SetupError::Toolchain(error.to_string()))?.join("slowest.in")
+            }
+        };
         saved = Some(shown(&path));
     }
     result.counterexample.iter_mut().for_each(|found| found.saved.clone_from(&saved));

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::BuildRequest;
-use super::built::{Built, Launch};
+use super::build_context::BuildContext;
+use super::built::{Built, LaunchTemplate};
 use super::cache::{Entry, Key};
 use super::compiler::{Compiler, compiler_environment};
 use super::encoding::without_wide_encoding;
@@ -15,38 +16,41 @@ use super::error::BuildError;
 use super::identify::{Shebang, is_elf};
 use super::installation::stamp;
 use super::job::SOURCES;
-use super::probe::{Dialect, Tool};
+use super::probe::{Tool, ToolKind};
 use super::sources::{Sources, read_source};
-use super::workshop::Workshop;
 
 /// A `build` script may call compilers many times.
 const BUILD_SCRIPT_TIME: Duration = Duration::from_secs(180);
 
-fn built(kind: &str, key: &Key, launch: Launch) -> Built {
+fn built(kind: &str, key: &Key, launch: LaunchTemplate) -> Built {
     Built { language: kind.to_owned(), fingerprint: key.hex(), was_cached: true, launch, ..Built::default() }
 }
 
 /// Runs where it is, unless it has lost the right to execute.
-pub fn executable(workshop: &Workshop, path: &Path) -> Result<Built, BuildError> {
+pub fn executable(context: &BuildContext, path: &Path) -> Result<Built, BuildError> {
     let unreadable = |cause| BuildError::unreadable(path, &cause);
     let mut program = std::path::absolute(path).map_err(unreadable)?;
     let key = Key::new("executable").with_debug((&program, stamp(&program)));
     if program.metadata().map_err(unreadable)?.permissions().mode() & 0o111 == 0 {
-        program = copied(workshop, &program, read_source(path)?)?;
+        program = copied(context, &program, read_source(path)?)?;
     }
-    Ok(built("executable", &key, Launch::of(vec![program.clone().into()], vec![program])))
+    Ok(built("executable", &key, LaunchTemplate::of(vec![program.clone().into()], vec![program])))
 }
 
-pub fn script(workshop: &Workshop, request: &BuildRequest, shebang: &Shebang) -> Result<Built, BuildError> {
+pub fn script(
+    context: &BuildContext,
+    request: &BuildRequest,
+    shebang: &Shebang,
+) -> Result<Built, BuildError> {
     let path = &request.source;
     let saved = read_source(path)?;
     let text = as_script(request.text.as_ref().unwrap_or(&saved));
     let key = Key::new("script").with(&text);
     let mut script = std::path::absolute(path).map_err(|cause| BuildError::unreadable(path, &cause))?;
     if text != saved {
-        script = copied(workshop, &script, text)?;
+        script = copied(context, &script, text)?;
     }
-    let launch = interpreted(workshop, shebang, &script)?;
+    let launch = interpreted(context, shebang, &script)?;
     Ok(built("script", &key.with_debug(&launch.values), launch))
 }
 
@@ -62,46 +66,55 @@ fn as_script(bytes: &[u8]) -> Vec<u8> {
     lines.join(&b'\n')
 }
 
-fn copied(workshop: &Workshop, path: &Path, bytes: Vec<u8>) -> Result<PathBuf, BuildError> {
+fn copied(context: &BuildContext, path: &Path, bytes: Vec<u8>) -> Result<PathBuf, BuildError> {
     let name = PathBuf::from(path.file_name().unwrap_or_default());
     let sources = Sources { files: [(name.clone(), bytes)].into(), ..Sources::default() };
-    let cache = &workshop.cache;
+    let cache = &context.cache;
     let copy = |dir: &Path| sources.copy_into(&dir.join(SOURCES)).map_err(|cause| cache.error(&cause));
     Ok(cache.get_or_make(&sources.add_to(Key::new("copy")), copy)?.dir.join(SOURCES).join(name))
 }
 
 /// Names the interpreter itself, so that the script needs no right to execute and the sandbox knows what to grant.
-fn interpreted(workshop: &Workshop, shebang: &Shebang, script: &Path) -> Result<Launch, BuildError> {
+fn interpreted(
+    context: &BuildContext,
+    shebang: &Shebang,
+    script: &Path,
+) -> Result<LaunchTemplate, BuildError> {
     // A path from another machine, such as /usr/local/bin/ruby, still says which interpreter is meant.
     let names = [shebang.interpreter.clone(), shebang.name().to_owned()];
     let is_python = shebang.name().starts_with("python") || shebang.name().starts_with("pypy");
-    let found = workshop.prober().find(&names, if is_python { Dialect::Python } else { Dialect::Unknown })?;
+    let found =
+        context.prober().find(&names, if is_python { ToolKind::Python } else { ToolKind::Unknown })?;
     let interpreter = found.ok_or_else(|| BuildError::MissingToolchain {
         language: shebang.name().to_owned(),
         install: format!("`{}`, which the #! line names", shebang.interpreter),
     })?;
-    interpreter.refuse_if_shut_out(workshop.sandbox)?;
+    interpreter.require_sandbox_support(context.sandbox)?;
     let Tool { path: interpreter, mut readable, .. } = interpreter;
     readable.retain(|path| path.exists());
     readable.push(script.to_owned());
     let arguments = shebang.arguments.iter().map(OsString::from);
-    Ok(Launch::of(
+    Ok(LaunchTemplate::of(
         [interpreter.into()].into_iter().chain(arguments).chain([script.into()]).collect(),
         readable,
     ))
 }
 
 /// How to start `build` or `run`. A script without a `#!` line is for the shell.
-fn start(workshop: &Workshop, program: &Path) -> Result<Launch, BuildError> {
+fn start(context: &BuildContext, program: &Path) -> Result<LaunchTemplate, BuildError> {
     let bytes = read_source(program)?;
     if is_elf(&bytes) {
-        return Ok(Launch::of(vec![program.into()], Vec::new()));
+        return Ok(LaunchTemplate::of(vec![program.into()], Vec::new()));
     }
     let shell = || Shebang { interpreter: "/bin/sh".into(), arguments: Vec::new() };
-    interpreted(workshop, &Shebang::of(&bytes).unwrap_or_else(shell), program)
+    interpreted(context, &Shebang::of(&bytes).unwrap_or_else(shell), program)
 }
 
-pub fn scripted_folder(workshop: &Workshop, folder: &Path, files: &[PathBuf]) -> Result<Built, BuildError> {
+pub fn scripted_folder(
+    context: &BuildContext,
+    folder: &Path,
+    files: &[PathBuf],
+) -> Result<Built, BuildError> {
     let mut sources = Sources::default();
     for file in files {
         let (name, bytes) = (file.strip_prefix(folder).unwrap_or(file), read_source(file)?);
@@ -110,28 +123,28 @@ pub fn scripted_folder(workshop: &Workshop, folder: &Path, files: &[PathBuf]) ->
             .insert(name.to_owned(), if bytes.starts_with(b"#!") { as_script(&bytes) } else { bytes });
     }
     let key = sources.add_to(Key::new("scripted folder"));
-    let Entry { dir, was_cached, .. } = workshop.cache.get_or_make(&key, |dir| {
-        sources.copy_into(&dir.join(SOURCES)).map_err(|cause| workshop.cache.error(&cause))?;
-        run_build_script(workshop, &dir.join(SOURCES))
+    let Entry { dir, was_cached, .. } = context.cache.get_or_make(&key, |dir| {
+        sources.copy_into(&dir.join(SOURCES)).map_err(|cause| context.cache.error(&cause))?;
+        run_build_script(context, &dir.join(SOURCES))
     })?;
-    let mut launch = start(workshop, &dir.join(SOURCES).join("run"))?;
+    let mut launch = start(context, &dir.join(SOURCES).join("run"))?;
     launch.program.readable.push(dir);
     Ok(Built { was_cached, ..built("script", &key, launch) })
 }
 
-fn run_build_script(workshop: &Workshop, folder: &Path) -> Result<(), BuildError> {
+fn run_build_script(context: &BuildContext, folder: &Path) -> Result<(), BuildError> {
     if folder.join("build").is_file() {
-        let launch = start(workshop, &folder.join("build"))?;
+        let launch = start(context, &folder.join("build"))?;
         // Nothing says which compiler the script calls, so it may read all that are installed.
-        let tools = workshop.languages.iter().filter_map(|language| workshop.tools(language).ok());
+        let tools = context.languages.iter().filter_map(|language| context.tools(language).ok());
         let of_tools =
             tools.flat_map(|tools| tools.iter().flat_map(|tool| tool.readable.clone()).collect::<Vec<_>>());
         let compiler = Compiler {
-            cache: workshop.cache.clone(),
+            cache: context.cache.clone(),
             cwd: folder.to_owned(),
             env: compiler_environment(),
             time: Some(BUILD_SCRIPT_TIME),
-            sandbox: workshop.sandbox,
+            sandbox: context.sandbox,
             readable: of_tools.chain(launch.program.readable).collect(),
             writable: vec![folder.to_owned()],
         };

@@ -19,13 +19,13 @@ const ARCHITECTURE: Option<u32> = match () {
 pub enum Action {
     Allow,
     Fail(i32),
-    /// Ask the keeper.
-    Refer,
+    /// Ask the supervisor.
+    Notify,
 }
 
 /// A test of the low half of an argument.
 #[derive(Clone, Copy)]
-pub enum Test {
+pub enum ArgumentTest {
     Equals(u32),
     HasAny(u32),
 }
@@ -33,13 +33,13 @@ pub enum Test {
 /// The first rule that matches a call decides it. What none matches is allowed.
 pub struct Filter {
     code: Vec<sock_filter>,
-    refers: bool,
+    notifies: bool,
 }
 
 impl Filter {
     /// Calls numbered from `first_unknown`, and those of another architecture, do not exist.
     pub fn new(first_unknown: u32) -> Self {
-        let mut filter = Self { code: Vec::new(), refers: false };
+        let mut filter = Self { code: Vec::new(), notifies: false };
         filter.load(offset_of!(libc::seccomp_data, arch));
         filter.jump(BPF_JEQ, ARCHITECTURE.unwrap_or(0), 1, 0);
         filter.decide(Action::Fail(libc::ENOSYS));
@@ -64,15 +64,15 @@ impl Filter {
         &mut self,
         call: c_long,
         argument: usize,
-        cases: &[(Test, Action)],
+        cases: &[(ArgumentTest, Action)],
         otherwise: Action,
     ) {
         self.jump(BPF_JEQ, call as u32, 0, 2 * cases.len() as u8 + 2);
         self.load(offset_of!(libc::seccomp_data, args) + 8 * argument);
         for &(test, action) in cases {
             match test {
-                Test::Equals(value) => self.jump(BPF_JEQ, value, 0, 1),
-                Test::HasAny(bits) => self.jump(BPF_JSET, bits, 0, 1),
+                ArgumentTest::Equals(value) => self.jump(BPF_JEQ, value, 0, 1),
+                ArgumentTest::HasAny(bits) => self.jump(BPF_JSET, bits, 0, 1),
             }
             self.decide(action);
         }
@@ -94,11 +94,11 @@ impl Filter {
     }
 
     fn decide(&mut self, action: Action) {
-        self.refers |= action == Action::Refer;
+        self.notifies |= action == Action::Notify;
         let k = match action {
             Action::Allow => libc::SECCOMP_RET_ALLOW,
             Action::Fail(errno) => libc::SECCOMP_RET_ERRNO | errno as u32,
-            Action::Refer => libc::SECCOMP_RET_USER_NOTIF,
+            Action::Notify => libc::SECCOMP_RET_USER_NOTIF,
         };
         self.code.push(sock_filter { code: (BPF_RET | BPF_K) as u16, jt: 0, jf: 0, k });
     }
@@ -107,14 +107,14 @@ impl Filter {
     pub fn install(mut self) -> io::Result<Option<OwnedFd>> {
         self.decide(Action::Allow);
         let program = libc::sock_fprog { len: self.code.len() as u16, filter: self.code.as_mut_ptr() };
-        let listener = if self.refers { libc::SECCOMP_FILTER_FLAG_NEW_LISTENER } else { 0 };
+        let listener = if self.notifies { libc::SECCOMP_FILTER_FLAG_NEW_LISTENER } else { 0 };
         // Before Linux 5.16 a filter also turns on a mitigation that slows the program down.
         let flags = listener | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
         // SAFETY: `program` points to `len` instructions, which outlive the call.
         match unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program) } {
             -1 => Err(io::Error::last_os_error()),
             // SAFETY: with the flag, the call returns a new descriptor.
-            descriptor => Ok(self.refers.then(|| unsafe { OwnedFd::from_raw_fd(descriptor as i32) })),
+            descriptor => Ok(self.notifies.then(|| unsafe { OwnedFd::from_raw_fd(descriptor as i32) })),
         }
     }
 }
@@ -128,10 +128,10 @@ pub fn offers(action: u32) -> bool {
 
 /// A process has one listener at most, and a container or WSL may have taken it, so we try it on a
 /// thread that then ends. Letting a referred call go on needs Linux 5.5.
-pub fn can_refer() -> bool {
+pub fn can_notify() -> bool {
     let trial = || {
         let mut filter = Filter::new(u32::MAX);
-        filter.always(&[libc::SYS_reboot], Action::Refer);
+        filter.always(&[libc::SYS_reboot], Action::Notify);
         rustix::thread::set_no_new_privs(true).is_ok() && filter.install().is_ok()
     };
     let system = rustix::system::uname();

@@ -5,12 +5,12 @@
 
 use std::path::Path;
 
-use super::file_kinds::is_code;
 use super::settings::Family;
+use super::source_access::is_code;
 
 /// A path as a source spells it.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Mention {
+pub enum Import {
     /// From the folder of the file that mentions it; in C, then from the include folders.
     Beside(String),
     /// `#include <name>`: from the include folders only.
@@ -19,18 +19,18 @@ pub enum Mention {
     Imported(String),
 }
 
-pub fn mentions(family: Family, file: &Path, text: &str) -> Vec<Mention> {
+pub fn imports(family: Family, file: &Path, text: &str) -> Vec<Import> {
     match family {
         Family::C => text.lines().filter_map(c_include).collect(),
-        Family::Rust => rust_files(file, text).into_iter().map(Mention::Beside).collect(),
+        Family::Rust => rust_files(file, text).into_iter().map(Import::Beside).collect(),
         Family::Python => python_modules(text),
-        Family::JavaScript => javascript_files(text).map(Mention::Beside).collect(),
+        Family::JavaScript => javascript_files(text).map(Import::Beside).collect(),
         Family::Java | Family::Kotlin | Family::Other => Vec::new(),
     }
 }
 
 /// Also looks at `#define` and `#if`, for `#include MACRO` and `__has_include`.
-fn c_include(line: &str) -> Option<Mention> {
+fn c_include(line: &str) -> Option<Import> {
     let directive =
         line.split_once('#').filter(|(before, _)| before.trim().is_empty() || before.contains("*/"))?.1;
     let is_macro = directive.trim_start().starts_with("define");
@@ -41,8 +41,8 @@ fn c_include(line: &str) -> Option<Mention> {
         return None;
     }
     match rest.split_at(1) {
-        ("<", name) => Some(Mention::Included(name.split_once('>')?.0.to_owned())),
-        (_, name) => Some(Mention::Beside(name.split_once('"')?.0.to_owned())),
+        ("<", name) => Some(Import::Included(name.split_once('>')?.0.to_owned())),
+        (_, name) => Some(Import::Beside(name.split_once('"')?.0.to_owned())),
     }
 }
 
@@ -96,7 +96,7 @@ fn javascript_files(text: &str) -> impl Iterator<Item = String> {
         .flat_map(|name| ["", ".js", "/index.js"].map(|ending| format!("{name}{ending}")))
 }
 
-fn python_modules(text: &str) -> Vec<Mention> {
+fn python_modules(text: &str) -> Vec<Import> {
     let mut modules = Vec::new();
     for rest in after_word(text, "import") {
         modules.extend(python_names(rest).map(str::to_owned));
@@ -124,15 +124,15 @@ fn python_names(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The files of a module and of the packages around it.
-fn python_files(module: &str) -> Vec<Mention> {
+fn python_files(module: &str) -> Vec<Import> {
     let name = module.trim_start_matches('.');
     let dots = module.len() - name.len();
-    let mention = if dots == 0 { Mention::Imported } else { Mention::Beside };
+    let import = if dots == 0 { Import::Imported } else { Import::Beside };
     let mut path = "../".repeat(dots.saturating_sub(1));
     let mut files = Vec::new();
     for part in name.split('.').take_while(|part| !part.is_empty() && part.chars().all(is_word_letter)) {
         path.push_str(part);
-        files.extend([mention(format!("{path}.py")), mention(format!("{path}/__init__.py"))]);
+        files.extend([import(format!("{path}.py")), import(format!("{path}/__init__.py"))]);
         path.push('/');
     }
     files
@@ -140,13 +140,13 @@ fn python_files(module: &str) -> Vec<Mention> {
 
 #[cfg(test)]
 mod tests {
-    use super::Mention::*;
+    use super::Import::*;
     use super::*;
 
-    fn assert_finds(family: Family, text: &str, expected: &[Mention]) {
-        let found = mentions(family, Path::new("main.x"), text);
-        for mention in expected {
-            assert!(found.contains(mention), "{mention:?} is not among {found:?}");
+    fn assert_finds(family: Family, text: &str, expected: &[Import]) {
+        let found = imports(family, Path::new("main.x"), text);
+        for import in expected {
+            assert!(found.contains(import), "{import:?} is not among {found:?}");
         }
     }
 

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::error::BuildError;
 use super::language::Language;
-use super::{Toolchains, eviction};
+use super::{Toolchains, cache};
 
 #[derive(Debug, Serialize)]
 pub struct LanguageStatus {
@@ -37,7 +37,7 @@ impl Toolchains {
     pub fn language_statuses(&self) -> Vec<LanguageStatus> {
         let mut statuses: Vec<LanguageStatus> = std::thread::scope(|scope| {
             let threads: Vec<_> = self
-                .workshop
+                .context
                 .languages
                 .iter()
                 .map(|language| scope.spawn(|| self.status_of(language)))
@@ -49,7 +49,7 @@ impl Toolchains {
     }
 
     fn status_of(&self, language: &Language) -> LanguageStatus {
-        let tools = self.workshop.tools(language);
+        let tools = self.context.tools(language);
         let tool = tools.as_ref().ok().and_then(|tools| tools.iter().next());
         let is_missing = matches!(tools, Err(BuildError::MissingToolchain { .. }));
         LanguageStatus {
@@ -66,12 +66,12 @@ impl Toolchains {
     }
 
     pub fn cache_status(&self) -> CacheStatus {
-        let cache = &self.workshop.cache;
+        let cache = &self.context.cache;
         let root = cache.root();
         CacheStatus {
             path: root.display().to_string(),
-            bytes: eviction::recorded_size(root).0,
-            bound_bytes: eviction::size_bound().0,
+            bytes: cache::recorded_size(root).0,
+            bound_bytes: cache::size_bound().0,
             error: cache.scratch().err().map(|error| error.to_string()),
         }
     }

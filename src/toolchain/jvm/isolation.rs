@@ -25,7 +25,7 @@ const RUNTIME_METHODS: &[&str] = &[
 ];
 
 /// Starts of the names of members that reach past the redirections, or change what the host cannot put back.
-const OUT_OF_REACH: &[&str] = &[
+const UNSUPPORTED_MEMBERS: &[&str] = &[
     "java/lang/reflect/Field.",
     "java/lang/reflect/Method.",
     "java/lang/reflect/AccessibleObject.",
@@ -60,15 +60,15 @@ const OUT_OF_REACH: &[&str] = &[
 const REPEATABLE_INITIALISER: &str = "refute$initialise";
 
 /// Why the program must run cold, if it must.
-pub fn obstacle(classes: &[ClassFile], main: &ClassFile) -> Option<String> {
+pub fn reason_to_run_cold(classes: &[ClassFile], main: &ClassFile) -> Option<String> {
     if !main.has_static_main {
         return Some("its `main` is not the usual static one".to_owned());
     }
-    let is_out_of_reach = |member: &String| match member.strip_prefix("java/lang/Runtime.") {
+    let is_unsupported = |member: &String| match member.strip_prefix("java/lang/Runtime.") {
         Some(method) => !RUNTIME_METHODS.contains(&method),
-        None => OUT_OF_REACH.iter().any(|start| member.starts_with(start)),
+        None => UNSUPPORTED_MEMBERS.iter().any(|start| member.starts_with(start)),
     };
-    let member = classes.iter().flat_map(ClassFile::members).find(is_out_of_reach)?;
+    let member = classes.iter().flat_map(ClassFile::members).find(is_unsupported)?;
     Some(format!("it uses {}, which a shared JVM cannot isolate", member.replace('/', ".")))
 }
 

@@ -1,4 +1,4 @@
-//! The life of a keeper process: start, wait, end all that is left, report.
+//! The life of a supervisor process: start, wait, end all that is left, report.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -13,63 +13,68 @@ use rustix::io::retry_on_intr;
 use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group, set_child_subreaper};
 
 use super::launch::{self, Launch};
-use super::referee::Referee;
-use super::{Ending, Order, Report, wire};
+use super::seccomp_notify::SeccompListener;
+use super::{ExitReport, SupervisorReply, SupervisorRequest, messages};
 use crate::exec::processes::descendants_of;
 use crate::exec::{ByteSize, End, scratch};
 
 pub fn serve(scratch: &Path) -> io::Result<()> {
     close_inherited_descriptors()?;
     // Not "refute", so that killing refute by name spares those who clean up after it.
-    rustix::thread::set_name(c"run-keeper")?;
+    rustix::thread::set_name(c"run-supervisor")?;
     set_child_subreaper(Some(getpid()))?;
     let child_signals = take_over_signals()?;
     let socket = UnixStream::from(rustix::stdio::stdin().try_clone_to_owned()?);
-    let outcome = take_orders(&socket, &child_signals);
+    let outcome = serve_requests(&socket, &child_signals);
     scratch::remove(scratch);
     outcome
 }
 
-fn take_orders(socket: &UnixStream, child_signals: &File) -> io::Result<()> {
+fn serve_requests(socket: &UnixStream, child_signals: &File) -> io::Result<()> {
     loop {
         // A `Stop` that is read here has crossed with the report that it asked for.
-        if let (Order::Start(launch), descriptors) = wire::receive(socket)? {
-            wire::send(socket, &attend(&launch, descriptors, socket, child_signals), &[])?;
+        if let (SupervisorRequest::Start(launch), descriptors) = messages::receive(socket)? {
+            messages::send(socket, &run_to_end(&launch, descriptors, socket, child_signals), &[])?;
         }
     }
 }
 
-fn attend(launch: &Launch, descriptors: Vec<OwnedFd>, socket: &UnixStream, child_signals: &File) -> Report {
-    let mut family = Family::default();
-    let started = launch::spawn(launch, descriptors).and_then(|(main, referee)| {
-        family.main = Some(main);
-        let waited = family.wait_for_main(socket, child_signals, referee);
-        waited.map_err(|error| Report::Unprepared(error.to_string()))
+fn run_to_end(
+    launch: &Launch,
+    descriptors: Vec<OwnedFd>,
+    socket: &UnixStream,
+    child_signals: &File,
+) -> SupervisorReply {
+    let mut process_tree = ProcessTree::default();
+    let started = launch::spawn(launch, descriptors).and_then(|(main, listener)| {
+        process_tree.main = Some(main);
+        let waited = process_tree.wait_for_main(socket, child_signals, listener);
+        waited.map_err(|error| SupervisorReply::Unprepared(error.to_string()))
     });
-    let ending = family.end_all();
-    started.err().unwrap_or(Report::Ended(ending))
+    let exit = process_tree.end_all();
+    started.err().unwrap_or(SupervisorReply::Ended(exit))
 }
 
 /// The process that was started and all that descend from it.
 #[derive(Default)]
-struct Family {
+struct ProcessTree {
     main: Option<Pid>,
     main_end: Option<End>,
     cpu: Duration,
     memory: ByteSize,
 }
 
-impl Family {
+impl ProcessTree {
     /// Also returns when refute orders a stop, or is gone.
     fn wait_for_main(
         &mut self,
         socket: &UnixStream,
         mut signals: &File,
-        mut referee: Option<Referee>,
+        mut listener: Option<SeccompListener>,
     ) -> io::Result<()> {
         while self.main_end.is_none() {
             let sources =
-                [socket.as_fd(), signals.as_fd()].into_iter().chain(referee.as_ref().map(AsFd::as_fd));
+                [socket.as_fd(), signals.as_fd()].into_iter().chain(listener.as_ref().map(AsFd::as_fd));
             let mut polled: Vec<_> = sources.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
             retry_on_intr(|| poll(&mut polled, None))?;
             let events: Vec<_> = polled.iter().map(PollFd::revents).collect();
@@ -80,23 +85,23 @@ impl Family {
             if !events[0].is_empty() {
                 break;
             }
-            match (&mut referee, events.get(2)) {
-                (Some(referee), Some(event)) if event.contains(PollFlags::IN) => referee.decide(),
-                (_, Some(event)) if !event.is_empty() => referee = None,
+            match (&mut listener, events.get(2)) {
+                (Some(listener), Some(event)) if event.contains(PollFlags::IN) => listener.decide(),
+                (_, Some(event)) if !event.is_empty() => listener = None,
                 _ => {}
             }
         }
         Ok(())
     }
 
-    fn end_all(mut self) -> Ending {
+    fn end_all(mut self) -> ExitReport {
         while let reaped @ (Reaped::One | Reaped::NoneEnded) = self.reap() {
             if reaped == Reaped::NoneEnded {
                 kill_descendants();
             }
         }
         let end = self.main_end.unwrap_or(End::Signaled(libc::SIGKILL));
-        Ending { end, cpu: self.cpu, memory: self.memory }
+        ExitReport { end, cpu: self.cpu, memory: self.memory }
     }
 
     fn reap(&mut self) -> Reaped {

@@ -6,16 +6,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::keeper::Ending;
-use super::run::During;
+use super::run::ErrorContext;
+use super::run_slot::RunSlot;
 use super::sandbox::Role;
-use super::station::Station;
-use super::streams::Keep;
+use super::streams::KeptPart;
+use super::supervisor::ExitReport;
 use super::{
     ByteSize, End, ExecError, Limits, Mode, Program, Request, Run, Runner, Sandbox, Worker, interrupt,
 };
 
-pub struct Tool<'a> {
+pub struct ToolCommand<'a> {
     pub argv: &'a [OsString],
     /// Added to the clean environment, whose `HOME` and `TMPDIR` are a scratch folder.
     pub env: &'a [(OsString, OsString)],
@@ -27,24 +27,24 @@ pub struct Tool<'a> {
 }
 
 /// The `stderr` of the run is its first 64 KB, where a compiler's first error is.
-pub fn run_tool(tool: &Tool) -> Result<Run, ExecError> {
+pub fn run_tool(tool: &ToolCommand) -> Result<Run, ExecError> {
     interrupt::check()?;
     let program = Program { env: tool.env.to_vec(), readable: tool.readable.to_vec(), ..Program::default() };
-    let mut station = Station::new(Arc::new(program), tool.sandbox)?;
-    station.renew_streams(Keep::Start)?;
-    let mut launch = station.launch(tool.argv.to_vec(), &tool.limits);
+    let mut slot = RunSlot::new(Arc::new(program), tool.sandbox)?;
+    slot.renew_streams(KeptPart::Start)?;
+    let mut launch = slot.launch(tool.argv.to_vec(), &tool.limits);
     launch.cwd = tool.cwd.into();
-    launch.policy = station.policy(Role::Tool, tool.argv, tool.writable);
-    station.keeper.start(launch, &station.streams.standard())?;
+    launch.policy = slot.policy(Role::Tool, tool.argv, tool.writable);
+    slot.supervisor.start(launch, &slot.streams.standard())?;
 
-    let mut watchdog = station.watchdog(&tool.limits);
-    let ending = match station.supervise(None, &mut watchdog)? {
-        Some(end) => Ending { end, ..station.keeper.stop()? },
-        None => station.keeper.wait()?,
+    let mut watchdog = slot.watchdog(&tool.limits);
+    let exit = match slot.supervise(None, &mut watchdog)? {
+        Some(end) => ExitReport { end, ..slot.supervisor.stop()? },
+        None => slot.supervisor.wait()?,
     };
-    let run = station.conclude(ending, Mode::Cold, &watchdog, &[])?;
+    let run = slot.conclude(exit, Mode::Cold, &watchdog, &[])?;
     if !run.end.is_success() {
-        station.scratch.check_room()?;
+        slot.scratch.check_free_space()?;
     }
     Ok(run)
 }

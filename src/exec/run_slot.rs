@@ -1,4 +1,4 @@
-//! The place where one process at a time runs: a keeper, a scratch folder and standard streams.
+//! The place where one process at a time runs: a supervisor, a scratch folder and standard streams.
 
 use std::ffi::OsString;
 use std::os::fd::{AsFd, BorrowedFd};
@@ -10,37 +10,37 @@ use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::io::Errno;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use super::keeper::{Ending, Keeper, Launch, Lifetime};
-use super::run::During;
+use super::run::ErrorContext;
 use super::sandbox::{Policy, Role};
 use super::scratch::Scratch;
-use super::streams::{Keep, Streams};
-use super::watchdog::{Look, Watchdog};
+use super::streams::{KeptPart, Streams};
+use super::supervisor::{ExitReport, Launch, Lifetime, Supervisor};
+use super::watchdog::{Sample, Watchdog};
 use super::{ByteSize, End, ExecError, Limits, Mode, Program, Request, Run, Sandbox, interrupt, worker};
 
 /// All the files in the scratch folder together may take this much more than the output limit.
 const SCRATCH_ALLOWANCE: ByteSize = ByteSize::mib(1024);
 
-pub struct Station {
+pub struct RunSlot {
     // First, so that the processes are gone before their folder is.
-    pub keeper: Keeper,
+    pub supervisor: Supervisor,
     pub scratch: Scratch,
     pub streams: Streams,
     pub program: Arc<Program>,
     sandbox: Sandbox,
 }
 
-impl Station {
+impl RunSlot {
     pub fn new(program: Arc<Program>, sandbox: Sandbox) -> Result<Self, ExecError> {
         static MORE_DESCRIPTORS: Once = Once::new();
         MORE_DESCRIPTORS.call_once(raise_descriptor_limit);
         let scratch = Scratch::new()?;
-        let streams = Streams::new(Keep::End).during("make standard streams")?;
-        Ok(Self { keeper: Keeper::new(scratch.path())?, scratch, streams, program, sandbox })
+        let streams = Streams::new(KeptPart::End).during("make standard streams")?;
+        Ok(Self { supervisor: Supervisor::new(scratch.path())?, scratch, streams, program, sandbox })
     }
 
     /// A process can change the flags of its streams, so the next one gets new ones.
-    pub fn renew_streams(&mut self, keep: Keep) -> Result<(), ExecError> {
+    pub fn renew_streams(&mut self, keep: KeptPart) -> Result<(), ExecError> {
         self.streams = Streams::new(keep).during("make standard streams")?;
         Ok(())
     }
@@ -81,21 +81,21 @@ impl Station {
     }
 
     pub fn watchdog(&self, limits: &Limits) -> Watchdog {
-        Watchdog::new(self.keeper.id(), limits, self.program.runtime_memory)
+        Watchdog::new(self.supervisor.id(), limits, self.program.runtime_memory)
     }
 
     /// Waits until `signal` is readable, or the run breaks a limit, which is then returned.
-    /// `None` stands for the keeper.
+    /// `None` stands for the supervisor.
     pub fn supervise(
         &mut self,
         signal: Option<BorrowedFd>,
         watchdog: &mut Watchdog,
     ) -> Result<Option<End>, ExecError> {
-        while !self.wait(signal, watchdog.until_next_look())? {
-            if watchdog.until_next_look().is_zero() {
-                let look = watchdog.look();
-                if let Some(breach) = self.breach(watchdog, &look) {
-                    return Ok(Some(breach));
+        while !self.wait(signal, watchdog.until_next_sample())? {
+            if watchdog.until_next_sample().is_zero() {
+                let sample = watchdog.sample();
+                if let Some(exceeded) = self.exceeded(watchdog, &sample) {
+                    return Ok(Some(exceeded));
                 }
             }
         }
@@ -104,7 +104,7 @@ impl Station {
 
     /// Waits once, draining standard error, and says whether `signal` is readable.
     pub fn wait(&mut self, signal: Option<BorrowedFd>, timeout: Duration) -> Result<bool, ExecError> {
-        let sources = [signal.unwrap_or(self.keeper.as_fd()), self.streams.errors.as_fd()];
+        let sources = [signal.unwrap_or(self.supervisor.as_fd()), self.streams.errors.as_fd()];
         let mut polled = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
         poll(&mut polled, timeout)?;
         let [is_signalled, has_errors] = polled.map(|source| !source.revents().is_empty());
@@ -114,9 +114,9 @@ impl Station {
         Ok(is_signalled)
     }
 
-    pub fn breach(&self, watchdog: &mut Watchdog, look: &Look) -> Option<End> {
+    pub fn exceeded(&self, watchdog: &mut Watchdog, sample: &Sample) -> Option<End> {
         let output = watchdog.limits.output;
-        watchdog.breach(look).or_else(|| {
+        watchdog.exceeded(sample).or_else(|| {
             let folder_is_over = self.scratch.size().0 > output.0.saturating_add(SCRATCH_ALLOWANCE.0);
             (self.streams.output_size() > output || folder_is_over).then_some(End::OutputLimit)
         })
@@ -125,25 +125,25 @@ impl Station {
     /// Gathers what a finished run left, and holds it to its limits.
     pub fn conclude(
         &mut self,
-        ending: Ending,
+        exit: ExitReport,
         mode: Mode,
         watchdog: &Watchdog,
         collect: &[&str],
     ) -> Result<Run, ExecError> {
         let limits = &watchdog.limits;
         let mut run = Run {
-            end: ending.end,
+            end: exit.end,
             wall: watchdog.elapsed(),
             stdout: self.streams.take_output(limits.output).during("read the output")?,
             stderr: self.streams.errors.take(),
             collected: collect.iter().map(|name| self.scratch.collect(name, limits.output)).collect(),
-            cpu: ending.cpu.max(watchdog.cpu),
-            memory: ending.memory.max(watchdog.memory),
+            cpu: exit.cpu.max(watchdog.cpu),
+            memory: exit.memory.max(watchdog.memory),
             mode,
         };
-        run.hold_to(limits, &self.program);
+        run.apply_limits(limits, &self.program);
         if !collect.is_empty() || !self.scratch.is_empty() {
-            self.scratch.check_room()?;
+            self.scratch.check_free_space()?;
         }
         self.check_that_it_loaded(&run)?;
         Ok(run)
@@ -163,7 +163,7 @@ impl Station {
     }
 }
 
-/// A station holds about ten, and many workers with many programs would outgrow the usual 1024.
+/// A slot holds about ten, and many workers with many programs would outgrow the usual 1024.
 fn raise_descriptor_limit() {
     let maximum = getrlimit(Resource::Nofile).maximum;
     let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });

@@ -16,14 +16,14 @@ use crate::exec::sandbox::{OPENING_CALLS, SIGNALLING_CALLS, task_limit};
 /// `SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP`: the asker and we hand one CPU back and forth.
 const WAKE_ON_SAME_CPU: libc::c_ulong = 1;
 
-pub struct Referee {
+pub struct SeccompListener {
     listener: OwnedFd,
     /// How many more tasks may start before they have to be counted again.
     allowance: usize,
     scratch: OsString,
 }
 
-impl Referee {
+impl SeccompListener {
     pub fn new(listener: OwnedFd, scratch: &OsStr) -> Self {
         // SAFETY: the request takes a plain number. Older kernels refuse it, which costs only speed.
         unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SET_FLAGS, WAKE_ON_SAME_CPU) };
@@ -47,7 +47,7 @@ impl Referee {
         let result = if let Some(&(_, flags)) = OPENING_CALLS.iter().find(|(opening, _)| *opening == call) {
             self.hand_over_nameless_file(question.id, arguments[flags] as u32)
         } else if SIGNALLING_CALLS.contains(&call) {
-            (!is_family(arguments[0] as i32)).then_some(-libc::EPERM)
+            (!is_in_process_tree(arguments[0] as i32)).then_some(-libc::EPERM)
         } else {
             (!self.admit_task()).then_some(-libc::EAGAIN)
         };
@@ -68,7 +68,7 @@ impl Referee {
         let asked = OFlags::from_bits_retain(asked);
         let flags = OFlags::TMPFILE | OFlags::RDWR | OFlags::CLOEXEC | (asked & OFlags::APPEND);
         let file = rustix::fs::open(&self.scratch, flags, Mode::RUSR | Mode::WUSR).ok()?;
-        let gift = libc::seccomp_notif_addfd {
+        let descriptor_to_add = libc::seccomp_notif_addfd {
             id: question,
             flags: 0,
             srcfd: file.as_raw_fd() as u32,
@@ -76,15 +76,16 @@ impl Referee {
             newfd_flags: (asked & OFlags::CLOEXEC).bits(),
         };
         // SAFETY: the pointer is valid for a read of the type that the request takes.
-        let descriptor =
-            unsafe { libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &gift) };
+        let descriptor = unsafe {
+            libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &descriptor_to_add)
+        };
         (descriptor >= 0).then_some(descriptor)
     }
 
     fn admit_task(&mut self) -> bool {
         if self.allowance == 0 {
             self.allowance =
-                task_limit().saturating_sub(family().iter().map(|process| process.threads).sum());
+                task_limit().saturating_sub(process_tree().iter().map(|process| process.threads).sum());
         }
         let is_admitted = self.allowance > 0;
         self.allowance = self.allowance.saturating_sub(1);
@@ -92,17 +93,18 @@ impl Referee {
     }
 }
 
-impl AsFd for Referee {
+impl AsFd for SeccompListener {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.listener.as_fd()
     }
 }
 
-fn family() -> Vec<Process> {
+fn process_tree() -> Vec<Process> {
     descendants_of(std::process::id() as i32)
 }
 
 /// `target` is as `kill` takes it: 0 is the caller's own group, and a negative number a group's leader.
-fn is_family(target: i32) -> bool {
-    target == 0 || family().iter().any(|process| process.thread_ids().contains(&target.saturating_abs()))
+fn is_in_process_tree(target: i32) -> bool {
+    target == 0
+        || process_tree().iter().any(|process| process.thread_ids().contains(&target.saturating_abs()))
 }

@@ -17,7 +17,7 @@ use super::native::flavour_flags;
 const HEADER: &str = "bits/stdc++.h";
 
 /// Lines that people put first for other compilers, and that mean nothing to gcc and its library.
-const IDLE_DIRECTIVES: &[&str] = &[
+const IGNORED_DIRECTIVES: &[&str] = &[
     "#pragmacomment(",
     "#pragmawarning(",
     "#pragmaregion",
@@ -40,11 +40,11 @@ impl Headers {
             return Ok(None);
         }
         let key = job.recipe_key("header").with_debug(flavour_flags(job.flavour).collect::<Vec<_>>());
-        if let Some(entry) = job.workshop.cache.get::<bool>(&key) {
-            return Ok(entry.facts.then_some(entry.dir));
+        if let Some(entry) = job.context.cache.get::<bool>(&key) {
+            return Ok(entry.info.then_some(entry.dir));
         }
         let mut threads = self.threads();
-        if !threads.contains_key(&key.hex()) && !job.workshop.cache.is_being_made(&key) {
+        if !threads.contains_key(&key.hex()) && !job.context.cache.is_being_made(&key) {
             threads.extend(start(job, key.clone())?.map(|thread| (key.hex(), thread)));
         }
         Ok(None)
@@ -69,7 +69,7 @@ impl Drop for Headers {
 
 /// The entry records whether it worked, so that a compiler that cannot do it is not asked again.
 fn start(job: &Job, key: Key) -> Result<Option<JoinHandle<()>>, BuildError> {
-    let cache = job.workshop.cache.clone();
+    let cache = job.context.cache.clone();
     // The thread learns its folder only later, and then replaces this one.
     let (mut compiler, values) = (job.compiler(Path::new(""))?, job.values(Path::new("")));
     let inputs = ["-x", "c++-header", HEADER];
@@ -112,7 +112,7 @@ fn includes_header_first(mut text: &str) -> bool {
             return true;
         }
         let is_idle_directive =
-            IDLE_DIRECTIVES.iter().any(|start| line.starts_with(start)) && !line.contains("/*");
+            IGNORED_DIRECTIVES.iter().any(|start| line.starts_with(start)) && !line.contains("/*");
         if !(line.starts_with("//") || is_idle_directive) || line.ends_with('\\') {
             return false;
         }

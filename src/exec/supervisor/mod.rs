@@ -1,14 +1,14 @@
-//! The keeper: a small process that stands between refute and each program.
+//! The supervisor: a small process that stands between refute and each program.
 //!
 //! It is refute's own executable, started again. Being small, it passes none of refute's size on
 //! to the peak memory of what it forks. Being their subreaper, it inherits every process that a
 //! program leaves behind. And it outlives a killed refute just long enough to end them all.
 
+mod exec_call;
 mod launch;
-mod referee;
-mod replace;
-mod serve;
-mod wire;
+mod main_loop;
+mod messages;
+mod seccomp_notify;
 
 use std::ffi::OsString;
 use std::io;
@@ -22,25 +22,25 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::run::During;
+use super::run::ErrorContext;
 use super::{ByteSize, End, ExecError};
 pub use launch::{Launch, Lifetime, inherited_cap};
-pub use wire::send_with;
+pub use messages::send_with;
 
-/// Makes this executable a keeper, of the scratch folder that it names.
-const KEEPER_VARIABLE: &str = "REFUTE_KEEPER_OF";
+/// Makes this executable a supervisor, of the scratch folder that it names.
+const SUPERVISOR_VARIABLE: &str = "REFUTE_SUPERVISOR_OF";
 
 #[derive(Serialize, Deserialize)]
-enum Order {
-    /// Comes with the descriptors of the process, from 0 up, and is answered by one [`Report`].
+enum SupervisorRequest {
+    /// Comes with the descriptors of the process, from 0 up, and is answered by one [`SupervisorReply`].
     Start(Box<Launch>),
     Stop,
 }
 
 #[derive(Serialize, Deserialize)]
-enum Report {
+enum SupervisorReply {
     /// The process, and all that it started, are gone.
-    Ended(Ending),
+    Ended(ExitReport),
     /// Preparing the process failed, for this reason.
     Unprepared(String),
     /// `exec` failed with this error number.
@@ -49,32 +49,32 @@ enum Report {
 
 /// How a process ended, before its limits are considered.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct Ending {
+pub struct ExitReport {
     pub end: End,
     pub cpu: Duration,
     pub memory: ByteSize,
 }
 
-pub struct Keeper {
+pub struct Supervisor {
     process: Child,
     socket: UnixStream,
     /// What it was last told to start.
     program: OsString,
 }
 
-impl Keeper {
+impl Supervisor {
     pub fn new(scratch: &Path) -> Result<Self, ExecError> {
         let (socket, far_end) = UnixStream::pair().during("make a socket")?;
         let process = Command::new("/proc/self/exe")
-            .arg0("refute-keeper")
-            .env(KEEPER_VARIABLE, scratch)
+            .arg0("refute-supervisor")
+            .env(SUPERVISOR_VARIABLE, scratch)
             .stdin(OwnedFd::from(far_end))
             .stdout(Stdio::null())
             .stderr(Stdio::null())
-            // A signal to refute's process group must leave the keeper to clean up.
+            // A signal to refute's process group must leave the supervisor to clean up.
             .process_group(0)
             .spawn()
-            .during("start a keeper process")?;
+            .during("start a supervisor process")?;
         Ok(Self { process, socket, program: OsString::new() })
     }
 
@@ -84,23 +84,23 @@ impl Keeper {
 
     pub fn start(&mut self, launch: Launch, descriptors: &[BorrowedFd]) -> Result<(), ExecError> {
         self.program = launch.argv.first().cloned().unwrap_or_default();
-        wire::send(&self.socket, &Order::Start(Box::new(launch)), descriptors)
-            .during("reach a keeper process")
+        messages::send(&self.socket, &SupervisorRequest::Start(Box::new(launch)), descriptors)
+            .during("reach a supervisor process")
     }
 
     /// Ends what was started, if it still runs.
-    pub fn stop(&mut self) -> Result<Ending, ExecError> {
-        wire::send(&self.socket, &Order::Stop, &[]).during("reach a keeper process")?;
+    pub fn stop(&mut self) -> Result<ExitReport, ExecError> {
+        messages::send(&self.socket, &SupervisorRequest::Stop, &[]).during("reach a supervisor process")?;
         self.wait()
     }
 
-    /// Returns at once when the keeper is readable.
-    pub fn wait(&mut self) -> Result<Ending, ExecError> {
-        let (report, _) = wire::receive(&self.socket).during("hear from a keeper process")?;
+    /// Returns at once when the supervisor is readable.
+    pub fn wait(&mut self) -> Result<ExitReport, ExecError> {
+        let (report, _) = messages::receive(&self.socket).during("hear from a supervisor process")?;
         match report {
-            Report::Ended(ending) => Ok(ending),
-            Report::Unprepared(reason) => Err(io::Error::other(reason)).during("prepare a process"),
-            Report::Unstarted(errno) => Err(ExecError::Start {
+            SupervisorReply::Ended(exit) => Ok(exit),
+            SupervisorReply::Unprepared(reason) => Err(io::Error::other(reason)).during("prepare a process"),
+            SupervisorReply::Unstarted(errno) => Err(ExecError::Start {
                 program: self.program.clone().into(),
                 source: io::Error::from_raw_os_error(errno),
             }),
@@ -108,27 +108,27 @@ impl Keeper {
     }
 }
 
-impl AsFd for Keeper {
+impl AsFd for Supervisor {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.socket.as_fd()
     }
 }
 
-impl Drop for Keeper {
+impl Drop for Supervisor {
     fn drop(&mut self) {
         let _ = self.socket.shutdown(Shutdown::Both);
         let _ = self.process.wait();
     }
 }
 
-/// Runs before `main`, so that any executable that holds this library can be a keeper, a test too.
+/// Runs before `main`, so that any executable that holds this library can be a supervisor, a test too.
 #[used]
 #[unsafe(link_section = ".init_array")]
-static BEFORE_MAIN: extern "C" fn() = become_keeper_if_asked;
+static BEFORE_MAIN: extern "C" fn() = become_supervisor_if_asked;
 
-extern "C" fn become_keeper_if_asked() {
-    if let Some(scratch) = std::env::var_os(KEEPER_VARIABLE) {
-        let status = i32::from(serve::serve(Path::new(&scratch)).is_err());
+extern "C" fn become_supervisor_if_asked() {
+    if let Some(scratch) = std::env::var_os(SUPERVISOR_VARIABLE) {
+        let status = i32::from(main_loop::serve(Path::new(&scratch)).is_err());
         std::process::exit(status);
     }
 }

@@ -1,10 +1,12 @@
-//! The build cache: folders named by the hash of all that went into them.
+//! The one cache, of builds, remembered results and saved failures: folders named by a hash of their inputs.
 //!
 //! An entry is made under `tmp/` and renamed into `entries/`, so no reader sees half of one. Locks only
 //! save double work; nothing is lost on a file system that has none.
 
+mod eviction;
+
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -16,10 +18,11 @@ use walkdir::WalkDir;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::error::{BuildError, ToolchainError};
-use super::eviction;
 use crate::exec::interrupted;
 
-pub(super) const MANIFEST: &str = "manifest.json";
+pub use eviction::{recorded_size, size_bound};
+
+const MANIFEST: &str = "manifest.json";
 
 /// `REFUTE_CACHE_DIR`, else `refute` in the XDG cache.
 pub fn cache_dir() -> Result<PathBuf, ToolchainError> {
@@ -39,7 +42,7 @@ pub struct Key(Sha256);
 
 impl Key {
     pub fn new(kind: &str) -> Self {
-        Self(Sha256::new()).with(env!("CARGO_PKG_VERSION")).with(kind)
+        Self(Sha256::new()).with(env!("CARGO_PKG_VERSION")).with(eviction::MARKER).with(kind)
     }
 
     pub fn with(mut self, part: impl AsRef<[u8]>) -> Self {
@@ -59,16 +62,16 @@ impl Key {
 
 /// A whole entry, and what its maker recorded about it.
 #[derive(Debug, Clone)]
-pub struct Entry<Facts> {
+pub struct Entry<Info> {
     pub dir: PathBuf,
-    pub facts: Facts,
+    pub info: Info,
     pub was_cached: bool,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Manifest<Facts> {
+struct Manifest<Info> {
     files: Vec<FileRecord>,
-    facts: Facts,
+    info: Info,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -130,7 +133,7 @@ impl Cache {
     pub fn open(root: PathBuf) -> Self {
         let root = std::path::absolute(&root).unwrap_or(root);
         let in_use =
-            create_folders(&root).and_then(|()| eviction::tidy_and_hold(&root, eviction::size_bound())).ok();
+            create_folders(&root).and_then(|()| eviction::clean_and_lock(&root, eviction::size_bound())).ok();
         Self { root, _in_use: in_use }
     }
 
@@ -147,34 +150,58 @@ impl Cache {
     }
 
     /// `None` if the entry is absent or damaged.
-    pub fn get<Facts: DeserializeOwned>(&self, key: &Key) -> Option<Entry<Facts>> {
+    pub fn get<Info: DeserializeOwned>(&self, key: &Key) -> Option<Entry<Info>> {
         let dir = self.entry_dir(key);
         let file = File::open(dir.join(MANIFEST)).ok()?;
-        let manifest: Manifest<Facts> = serde_json::from_str(&io::read_to_string(&file).ok()?).ok()?;
+        let manifest: Manifest<Info> = serde_json::from_str(&io::read_to_string(&file).ok()?).ok()?;
         if !manifest.files.iter().all(|record| record.is_intact(&dir)) {
             return None;
         }
         // The manifest's time is that of the last use. It is no loss if another user's cannot be set.
         let _ = file.set_modified(SystemTime::now());
-        Some(Entry { dir, facts: manifest.facts, was_cached: true })
+        Some(Entry { dir, info: manifest.info, was_cached: true })
     }
 
-    /// Calls `make` on an empty folder unless the entry is there. Nothing is kept of a failure.
-    pub fn get_or_make<Facts: Serialize + DeserializeOwned>(
+    /// Calls `make` on a new folder unless the entry is there. Nothing is kept of a failure.
+    pub fn get_or_make<Info: Serialize + DeserializeOwned>(
         &self,
         key: &Key,
-        make: impl FnOnce(&Path) -> Result<Facts, BuildError>,
-    ) -> Result<Entry<Facts>, BuildError> {
+        make: impl FnOnce(&Path) -> Result<Info, BuildError>,
+    ) -> Result<Entry<Info>, BuildError> {
         if let Some(entry) = self.get(key) {
             return Ok(entry);
         }
-        let _turn = self.wait_for_turn(key)?;
+        let _lock = self.lock_entry(key)?;
         if let Some(entry) = self.get(key) {
             return Ok(entry);
         }
         let draft = self.scratch()?;
-        let facts = make(draft.path())?;
-        self.publish(draft.path(), key, facts).map_err(|cause| self.error(&cause))
+        let info = make(draft.path())?;
+        self.publish(draft.path(), key, info).map_err(|cause| self.error(&cause))
+    }
+
+    /// Replaces the entry by one that holds only `info`.
+    pub fn put<Info: Serialize + DeserializeOwned>(&self, key: &Key, info: Info) -> Result<(), BuildError> {
+        let draft = self.scratch()?;
+        self.remove(key);
+        self.publish(draft.path(), key, info).map(drop).map_err(|cause| self.error(&cause))
+    }
+
+    /// The folder of an entry that holds these files.
+    pub fn save_files(&self, files: &[(&str, &[u8])]) -> Result<PathBuf, BuildError> {
+        let key = files.iter().fold(Key::new("files"), |key, (name, bytes)| key.with(name).with(bytes));
+        let write = |dir: &Path| files.iter().try_for_each(|(name, bytes)| fs::write(dir.join(name), bytes));
+        Ok(self.get_or_make(&key, |dir| write(dir).map_err(|cause| self.error(&cause)))?.dir)
+    }
+
+    /// The folder that `{cache}` stands for, which compilers share and may write.
+    pub fn shared_dir(&self) -> PathBuf {
+        self.entry_dir(&Key::new("shared")).join("shared")
+    }
+
+    pub fn create_shared_dir(&self) -> Result<PathBuf, BuildError> {
+        let create = |dir: &Path| fs::create_dir(dir.join("shared")).map_err(|cause| self.error(&cause));
+        self.get_or_make(&Key::new("shared"), create).map(|_| self.shared_dir())
     }
 
     pub fn remove(&self, key: &Key) {
@@ -184,7 +211,7 @@ impl Cache {
     /// A folder that is removed when dropped, or by a later refute if this one is killed.
     pub fn scratch(&self) -> Result<tempfile::TempDir, BuildError> {
         create_folders(&self.root)
-            .and_then(|()| tempfile::Builder::new().prefix("draft-").tempdir_in(self.root.join("tmp")))
+            .and_then(|()| eviction::marked_folder(&self.root))
             .map_err(|cause| self.error(&cause))
     }
 
@@ -199,12 +226,12 @@ impl Cache {
     }
 
     /// Polls, so that Ctrl-C is noticed and a stopped refute cannot hold this one up for ever.
-    fn wait_for_turn(&self, key: &Key) -> Result<Option<File>, BuildError> {
+    fn lock_entry(&self, key: &Key) -> Result<Option<File>, BuildError> {
         const POLL: Duration = Duration::from_millis(5);
-        const PATIENCE: Duration = Duration::from_secs(60);
+        const LONGEST_WAIT: Duration = Duration::from_secs(60);
         let Ok(file) = File::create(self.lock_path(key)) else { return Ok(None) };
         let mut waited = Duration::ZERO;
-        while matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) && waited < PATIENCE {
+        while matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) && waited < LONGEST_WAIT {
             if interrupted() {
                 return Err(BuildError::Interrupted);
             }
@@ -214,32 +241,33 @@ impl Cache {
         Ok(Some(file))
     }
 
-    fn publish<Facts: Serialize + DeserializeOwned>(
+    fn publish<Info: Serialize + DeserializeOwned>(
         &self,
         draft: &Path,
         key: &Key,
-        facts: Facts,
-    ) -> io::Result<Entry<Facts>> {
+        info: Info,
+    ) -> io::Result<Entry<Info>> {
         let mut files = Vec::new();
         for item in WalkDir::new(draft) {
             let item = item?;
-            if item.file_type().is_file() {
+            if item.file_type().is_file() && item.file_name() != eviction::MARKER {
                 files.push(FileRecord::of(draft, item.path())?);
             }
         }
-        let size = files.iter().map(|record| record.size).sum();
-        let manifest = Manifest { files, facts };
-        File::create(draft.join(MANIFEST))?.write_all(&serde_json::to_vec(&manifest)?)?;
+        let size: u64 = files.iter().map(|record| record.size).sum();
+        let manifest = Manifest { files, info };
+        let text = serde_json::to_vec(&manifest)?;
+        fs::write(draft.join(MANIFEST), &text)?;
         let dir = self.entry_dir(key);
         if fs::rename(draft, &dir).is_err() {
-            if let Some(rival) = self.get(key) {
-                return Ok(rival);
+            if let Some(existing) = self.get(key) {
+                return Ok(existing);
             }
             self.remove(key);
             fs::rename(draft, &dir)?;
         }
-        eviction::record_growth(&self.root, size);
-        Ok(Entry { dir, facts: manifest.facts, was_cached: false })
+        eviction::record_growth(&self.root, size + text.len() as u64);
+        Ok(Entry { dir, info: manifest.info, was_cached: false })
     }
 }
 

@@ -1,4 +1,4 @@
-//! From a fork of the keeper to the program: descriptors, resource limits, the sandbox, `exec`.
+//! From a fork of the supervisor to the program: descriptors, resource limits, the sandbox, `exec`.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -11,9 +11,9 @@ use rustix::io::fcntl_dupfd_cloexec;
 use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 use serde::{Deserialize, Serialize};
 
-use super::referee::Referee;
-use super::replace::replace_process;
-use super::{Report, wire};
+use super::exec_call::replace_process;
+use super::seccomp_notify::SeccompListener;
+use super::{SupervisorReply, messages};
 use crate::exec::sandbox::{Confinement, Policy};
 use crate::exec::watchdog::OVERTIME;
 use crate::exec::{ByteSize, Limits, worker};
@@ -43,48 +43,52 @@ pub enum Lifetime {
     Host,
 }
 
-/// What the forked child tells the keeper. A successful `exec` closes the socket.
+/// What the forked child tells the supervisor. A successful `exec` closes the socket.
 #[derive(Serialize, Deserialize)]
-enum Progress {
+enum ChildStatus {
     /// Comes with the descriptor on which the sandbox asks for decisions.
     Confined,
-    Failed(Report),
+    Failed(SupervisorReply),
 }
 
-pub fn spawn(launch: &Launch, descriptors: Vec<OwnedFd>) -> Result<(Pid, Option<Referee>), Report> {
-    worker::keep_on(&launch.cores);
+pub fn spawn(
+    launch: &Launch,
+    descriptors: Vec<OwnedFd>,
+) -> Result<(Pid, Option<SeccompListener>), SupervisorReply> {
+    worker::pin_to(&launch.cores);
     let confinement = launch.policy.as_ref().map(Confinement::prepare).transpose().map_err(unprepared)?;
-    let (from_child, to_keeper) = UnixStream::pair().map_err(unprepared)?;
-    let to_keeper = UnixStream::from(out_of_the_way(to_keeper.into()).map_err(unprepared)?);
-    // SAFETY: the keeper has one thread, so the child may do all that the parent could.
+    let (from_child, to_supervisor) = UnixStream::pair().map_err(unprepared)?;
+    let to_supervisor =
+        UnixStream::from(above_standard_descriptors(to_supervisor.into()).map_err(unprepared)?);
+    // SAFETY: the supervisor has one thread, so the child may do all that the parent could.
     let id = unsafe { libc::fork() };
     if id == 0 {
-        let report = match prepare(launch, descriptors, confinement, &to_keeper) {
-            Ok(clear_refs) => Report::Unstarted(
+        let report = match prepare(launch, descriptors, confinement, &to_supervisor) {
+            Ok(clear_refs) => SupervisorReply::Unstarted(
                 replace_process(&launch.argv, &launch.env, clear_refs).raw_os_error().unwrap_or(libc::EINVAL),
             ),
             Err(error) => unprepared(error),
         };
-        let _ = wire::send(&to_keeper, &Progress::Failed(report), &[]);
-        // SAFETY: ends the child without running the keeper's exit handlers.
+        let _ = messages::send(&to_supervisor, &ChildStatus::Failed(report), &[]);
+        // SAFETY: ends the child without running the supervisor's exit handlers.
         unsafe { libc::_exit(127) };
     }
     let child = Pid::from_raw(id.max(0)).ok_or_else(|| unprepared(io::Error::last_os_error()))?;
-    drop((descriptors, to_keeper));
-    let mut referee = None;
-    while let Ok((progress, mut attached)) = wire::receive(&from_child) {
+    drop((descriptors, to_supervisor));
+    let mut listener = None;
+    while let Ok((progress, mut attached)) = messages::receive(&from_child) {
         match progress {
-            Progress::Confined => {
-                referee = attached.pop().map(|listener| Referee::new(listener, &launch.cwd))
+            ChildStatus::Confined => {
+                listener = attached.pop().map(|listener| SeccompListener::new(listener, &launch.cwd))
             }
-            Progress::Failed(report) => return Err(report),
+            ChildStatus::Failed(report) => return Err(report),
         }
     }
-    Ok((child, referee))
+    Ok((child, listener))
 }
 
-fn unprepared(error: io::Error) -> Report {
-    Report::Unprepared(error.to_string())
+fn unprepared(error: io::Error) -> SupervisorReply {
+    SupervisorReply::Unprepared(error.to_string())
 }
 
 /// Returns the process's `clear_refs`, which cannot be opened inside the sandbox.
@@ -92,7 +96,7 @@ fn prepare(
     launch: &Launch,
     descriptors: Vec<OwnedFd>,
     confinement: Option<Confinement>,
-    to_keeper: &UnixStream,
+    to_supervisor: &UnixStream,
 ) -> io::Result<Option<OwnedFd>> {
     process::setsid()?;
     process::set_parent_process_death_signal(Some(Signal::KILL))?;
@@ -102,11 +106,11 @@ fn prepare(
     process::chdir(&launch.cwd)?;
     // If the machine does run out of memory, the kernel should end the program and nothing else.
     let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
-    steady_memory(launch);
+    fix_memory_layout(launch);
     let clear_refs = File::options().write(true).open("/proc/self/clear_refs");
-    let clear_refs = clear_refs.and_then(|file| out_of_the_way(file.into())).ok();
+    let clear_refs = clear_refs.and_then(|file| above_standard_descriptors(file.into())).ok();
     if let Some(listener) = confinement.map(Confinement::enter).transpose()?.flatten() {
-        wire::send(to_keeper, &Progress::Confined, &[listener.as_fd()])?;
+        messages::send(to_supervisor, &ChildStatus::Confined, &[listener.as_fd()])?;
     }
     place(descriptors)?;
     unblock_signals();
@@ -115,7 +119,7 @@ fn prepare(
 }
 
 /// The two settings that isolate asks of a judging machine. Where one is refused, runs go on without it.
-fn steady_memory(launch: &Launch) {
+fn fix_memory_layout(launch: &Launch) {
     const QUERY: libc::c_ulong = 0xffff_ffff;
     // With huge pages, one touch of a large array makes 2 MB of it resident.
     let _ = rustix::thread::disable_transparent_huge_pages(true);
@@ -125,15 +129,16 @@ fn steady_memory(launch: &Launch) {
     }
 }
 
-fn out_of_the_way(descriptor: OwnedFd) -> io::Result<OwnedFd> {
-    Ok(fcntl_dupfd_cloexec(descriptor, wire::MOST_DESCRIPTORS as i32)?)
+fn above_standard_descriptors(descriptor: OwnedFd) -> io::Result<OwnedFd> {
+    Ok(fcntl_dupfd_cloexec(descriptor, messages::MOST_DESCRIPTORS as i32)?)
 }
 
 /// Makes them descriptors 0, 1, 2 and so on.
 fn place(descriptors: Vec<OwnedFd>) -> io::Result<()> {
-    let moved: Vec<OwnedFd> = descriptors.into_iter().map(out_of_the_way).collect::<Result<_, _>>()?;
+    let moved: Vec<OwnedFd> =
+        descriptors.into_iter().map(above_standard_descriptors).collect::<Result<_, _>>()?;
     for (number, descriptor) in (0..).zip(&moved) {
-        // SAFETY: what held the number belongs to the keeper's code, to which this child never returns.
+        // SAFETY: what held the number belongs to the supervisor's code, to which this child never returns.
         if unsafe { libc::dup2(descriptor.as_raw_fd(), number) } < 0 {
             return Err(io::Error::last_os_error());
         }

@@ -6,11 +6,11 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::cache::{Cache, Entry};
 use super::error::BuildError;
-use super::header::Headers;
 use super::installation::version_choices;
 use super::language::{Language, Languages};
 use super::native::Linking;
-use super::probe::{Dialect, Prober, Tool};
+use super::precompiled_header::Headers;
+use super::probe::{Prober, Tool, ToolKind};
 use super::settings::Family;
 use crate::exec::Sandbox;
 
@@ -46,11 +46,11 @@ impl Tools {
     }
 
     pub fn has_unconfined_compiler(&self) -> bool {
-        self.compiler.as_ref().is_some_and(|compiler| !compiler.needs_no_more)
+        self.compiler.as_ref().is_some_and(|compiler| !compiler.works_in_sandbox)
     }
 }
 
-pub struct Workshop {
+pub struct BuildContext {
     pub languages: Languages,
     pub cache: Arc<Cache>,
     pub sandbox: Sandbox,
@@ -61,7 +61,7 @@ pub struct Workshop {
     version_choices: OnceLock<String>,
 }
 
-impl Workshop {
+impl BuildContext {
     pub fn new(languages: Languages, cache_dir: PathBuf, sandbox: Sandbox) -> Self {
         Self {
             languages,
@@ -91,20 +91,20 @@ impl Workshop {
     }
 
     fn find_tools(&self, language: &Language) -> Result<Tools, BuildError> {
-        let (compiler_dialect, runtime_dialect) = match language.family {
-            Family::C => (Dialect::Gcc, Dialect::Unknown),
-            Family::Rust => (Dialect::Rustc, Dialect::Unknown),
-            Family::Python => (Dialect::Unknown, Dialect::Python),
-            Family::Java => (Dialect::Java, Dialect::Java),
-            Family::Kotlin => (Dialect::Kotlinc, Dialect::Java),
-            Family::JavaScript => (Dialect::Unknown, Dialect::Node),
-            Family::Other => (Dialect::Unknown, Dialect::Unknown),
+        let (compiler_kind, runtime_kind) = match language.family {
+            Family::C => (ToolKind::Gcc, ToolKind::Unknown),
+            Family::Rust => (ToolKind::Rustc, ToolKind::Unknown),
+            Family::Python => (ToolKind::Unknown, ToolKind::Python),
+            Family::Java => (ToolKind::Java, ToolKind::Java),
+            Family::Kotlin => (ToolKind::Kotlinc, ToolKind::Java),
+            Family::JavaScript => (ToolKind::Unknown, ToolKind::Node),
+            Family::Other => (ToolKind::Unknown, ToolKind::Unknown),
         };
-        let find = |names: &[String], dialect| match names {
+        let find = |names: &[String], kind| match names {
             [] => Ok(None),
-            names => self.prober().find(names, dialect)?.ok_or_else(|| language.missing()).map(Some),
+            names => self.prober().find(names, kind)?.ok_or_else(|| language.missing()).map(Some),
         };
-        let compiler = find(&language.compiler, compiler_dialect)?;
+        let compiler = find(&language.compiler, compiler_kind)?;
         let mut runtimes = language.runtime.clone();
         if let Some(javac) =
             compiler.as_ref().filter(|_| language.family == Family::Java && runtimes == ["java"])
@@ -112,6 +112,6 @@ impl Workshop {
             // The `java` on PATH may be too old for this compiler's classes.
             runtimes.insert(0, javac.path.with_file_name("java").to_string_lossy().into_owned());
         }
-        Ok(Tools { compiler, runtime: find(&runtimes, runtime_dialect)? })
+        Ok(Tools { compiler, runtime: find(&runtimes, runtime_kind)? })
     }
 }

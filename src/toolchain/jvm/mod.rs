@@ -1,5 +1,9 @@
 //! Builds Java and Kotlin: finds the class to start, and prepares the classes for the warm host.
 
+mod class_file;
+mod isolation;
+mod java_source;
+
 use std::ffi::OsString;
 use std::fs;
 use std::io;
@@ -7,16 +11,16 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::built::{Host, Launch};
+use super::Flavour;
+use super::built::{HostCommand, LaunchTemplate};
 use super::cache::{Entry, Key};
-use super::class_file::ClassFile;
+use super::command_template::Placeholders;
 use super::error::BuildError;
-use super::job::{Facts, Job, SOURCES};
+use super::job::{BuildInfo, Job, SOURCES};
 use super::settings::Family;
 use super::sources::Sources;
-use super::template::Values;
-use super::{Flavour, isolation, java_source};
 use crate::exec::JAVA_HOST_SOURCES;
+use class_file::ClassFile;
 
 const CLASSES: &str = "classes";
 const WARM_CLASSES: &str = "warm";
@@ -41,28 +45,28 @@ pub fn file_name(text: &[u8], is_alone: bool) -> Option<String> {
     public.or(is_alone.then_some("Main")).map(|name| format!("{name}.java"))
 }
 
-pub fn compile(job: &Job, dir: &Path) -> Result<Facts, BuildError> {
+pub fn compile(job: &Job, dir: &Path) -> Result<BuildInfo, BuildError> {
     if dir.as_os_str().as_encoded_bytes().contains(&b':') {
         let cause =
             "a class path cannot hold the `:` in the build cache's path; set REFUTE_CACHE_DIR to another";
         return Err(BuildError::Tool { tool: "the JVM".into(), cause: cause.into() });
     }
-    let cache_error = |cause| job.workshop.cache.error(&cause);
+    let cache_error = |cause| job.context.cache.error(&cause);
     fs::create_dir(dir.join(CLASSES)).map_err(cache_error)?;
-    let facts = job.run_compiler(dir, &[])?;
+    let info = job.run_compiler(dir, &[])?;
     let classes = read_classes(&dir.join(CLASSES)).map_err(cache_error)?;
     let Some(main) = main_class(&classes, job.sources.main()) else {
         if !job.language.run.iter().any(|word| word.contains("{main_class}")) {
-            return Ok(facts);
+            return Ok(info);
         }
         let message = format!("{}: error: no class has a `main` method", job.sources.main().display());
         return Err(BuildError::Compile { message });
     };
-    let cold = isolation::obstacle(&classes, main);
+    let cold = isolation::reason_to_run_cold(&classes, main);
     if cold.is_none() {
         write_warm_classes(&classes, main, &dir.join(WARM_CLASSES)).map_err(cache_error)?;
     }
-    Ok(Facts { main_class: Some(main.name.replace('/', ".")), cold, ..facts })
+    Ok(BuildInfo { main_class: Some(main.name.replace('/', ".")), cold, ..info })
 }
 
 fn read_classes(folder: &Path) -> io::Result<Vec<ClassFile>> {
@@ -93,19 +97,19 @@ fn write_warm_classes(classes: &[ClassFile], main: &ClassFile, folder: &Path) ->
         .try_for_each(|(name, bytes)| fs::write(folder.join(name.replace('/', ".")), bytes))
 }
 
-pub fn complete(job: &Job, entry: &Entry<Facts>, launch: &mut Launch) -> Result<(), BuildError> {
+pub fn complete(job: &Job, entry: &Entry<BuildInfo>, launch: &mut LaunchTemplate) -> Result<(), BuildError> {
     let libraries = libraries(job)?;
     let class_path = |first: PathBuf| {
         let folders: Vec<OsString> =
             [first].into_iter().chain(libraries.clone()).map(OsString::from).collect();
         folders.join(":".as_ref())
     };
-    let main_class = entry.facts.main_class.clone().unwrap_or_default();
+    let main_class = entry.info.main_class.clone().unwrap_or_default();
     let values = std::mem::take(&mut launch.values);
     launch.values =
         values.with("class_path", class_path(entry.dir.join(CLASSES))).with("main_class", &main_class);
     launch.program.readable.extend(libraries.clone());
-    if !job.may_run_warm(&entry.facts, &["{class_path}", "{main_class}"]) {
+    if !job.may_run_warm(&entry.info, &["{class_path}", "{main_class}"]) {
         return Ok(());
     }
     let host = match host(job) {
@@ -117,8 +121,8 @@ pub fn complete(job: &Job, entry: &Entry<Facts>, launch: &mut Launch) -> Result<
         .iter()
         .map(OsString::from)
         .chain([entry.dir.join(WARM_CLASSES).into(), main_class.into()]);
-    launch.host = Host::InProcess(
-        Values::default()
+    launch.host = HostCommand::InProcess(
+        Placeholders::default()
             .with("class_path", class_path(host.dir.join(CLASSES)))
             .with_list("main_class", start),
     );
@@ -147,16 +151,16 @@ fn libraries(job: &Job) -> Result<Vec<PathBuf>, BuildError> {
 }
 
 fn host(job: &Job) -> Result<Entry<()>, BuildError> {
-    let workshop = job.workshop;
+    let context = job.context;
     let language =
-        if job.language.family == Family::Java { &job.language } else { workshop.language_named("java")? };
-    workshop.jvm_hosts.get(&language.name, || {
+        if job.language.family == Family::Java { &job.language } else { context.language_named("java")? };
+    context.jvm_hosts.get(&language.name, || {
         let sources = Sources::of(JAVA_HOST_SOURCES);
-        let host = Job { workshop, language: language.clone(), tools: workshop.tools(language)?, sources, flavour: Flavour::Normal };
+        let host = Job { context, language: language.clone(), tools: context.tools(language)?, sources, flavour: Flavour::Normal };
         let key = host.tools.iter().fold(host.sources.add_to(Key::new("jvm host")), |key, tool| tool.add_to(key));
-        workshop.cache.get_or_make(&key, |dir| {
+        context.cache.get_or_make(&key, |dir| {
             let prepared = host.sources.copy_into(&dir.join(SOURCES)).and_then(|()| fs::create_dir(dir.join(CLASSES)));
-            prepared.map_err(|cause| workshop.cache.error(&cause))?;
+            prepared.map_err(|cause| context.cache.error(&cause))?;
             let command = "{compiler} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -XDstringConcat=inline -d {classes} {sources}";
             host.compiler(dir)?.run(&host.values(dir).expand(&command.split(' ').map(String::from).collect::<Vec<_>>()))
         })

@@ -1,6 +1,6 @@
 //! Keeps the cache within its size, and clears what killed refutes left in it.
 //!
-//! It deletes only names of the forms that the cache makes, as `REFUTE_CACHE_DIR` may be any folder.
+//! `REFUTE_CACHE_DIR` may name a folder of the user's, so only folders that hold [`MARKER`] are deleted.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -9,16 +9,18 @@ use std::time::{Duration, SystemTime};
 
 use walkdir::WalkDir;
 
-use super::cache::MANIFEST;
+use super::MANIFEST;
 use crate::exec::ByteSize;
 
+/// An empty file in every folder that the cache makes.
+pub const MARKER: &str = ".made-by-refute";
 /// One line for each entry made, holding its size, so that the total is known without a walk.
-const LEDGER: &str = "sizes.log";
+const LEDGER: &str = ".refute-sizes";
 const DEFAULT_BOUND_MB: u64 = 2048;
 /// What an entry costs beside its files: its folders and manifest.
 const ENTRY_OVERHEAD: u64 = 16 << 10;
 /// While another refute is running, anything newer than this may be in its hands.
-const SURELY_IDLE: Duration = Duration::from_secs(24 * 3600);
+const IDLE_WHILE_SHARED: Duration = Duration::from_secs(24 * 3600);
 
 pub fn size_bound() -> ByteSize {
     let set = std::env::var("REFUTE_CACHE_MB").ok().and_then(|text| text.parse::<u32>().ok());
@@ -40,12 +42,12 @@ pub fn record_growth(root: &Path, size: u64) {
         .and_then(|mut file| file.write_all(line.as_bytes()));
 }
 
-/// Tidies the cache, then returns the shared lock that keeps others from evicting what we use.
-pub fn tidy_and_hold(root: &Path, bound: ByteSize) -> io::Result<File> {
+/// Removes leftovers and old entries, then returns the shared lock that keeps others from evicting what we use.
+pub fn clean_and_lock(root: &Path, bound: ByteSize) -> io::Result<File> {
     let path = root.join("in-use.lock");
     let lock =
         File::options().create(true).read(true).append(true).open(&path).or_else(|_| File::open(&path))?;
-    let idle = if lock.try_lock().is_ok() { Duration::ZERO } else { SURELY_IDLE };
+    let idle = if lock.try_lock().is_ok() { Duration::ZERO } else { IDLE_WHILE_SHARED };
     clear_leftovers(root, idle);
     if recorded_size(root) > bound {
         trim(root, bound, idle);
@@ -54,9 +56,16 @@ pub fn tidy_and_hold(root: &Path, bound: ByteSize) -> io::Result<File> {
     Ok(lock)
 }
 
+/// A new folder under `tmp/`, which is removed when dropped.
+pub fn marked_folder(root: &Path) -> io::Result<tempfile::TempDir> {
+    let folder = tempfile::Builder::new().prefix("draft-").tempdir_in(root.join("tmp"))?;
+    File::create(folder.path().join(MARKER))?;
+    Ok(folder)
+}
+
 /// Moves the entry away first, so that it goes all at once.
 pub fn discard(root: &Path, entry: &Path) {
-    if let Ok(bin) = tempfile::Builder::new().prefix("draft-").tempdir_in(root.join("tmp")) {
+    if let Some(bin) = entry.exists().then(|| marked_folder(root).ok()).flatten() {
         let _ = fs::rename(entry, bin.path().join("discarded"));
     }
 }
@@ -65,9 +74,13 @@ fn is_key(name: &str) -> bool {
     name.len() == 32 && name.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
-fn children(folder: &Path, is_ours: impl Fn(&str) -> bool) -> Vec<PathBuf> {
+fn children(folder: &Path, has_our_name: impl Fn(&str) -> bool) -> impl Iterator<Item = PathBuf> {
     let items = fs::read_dir(folder).into_iter().flatten().flatten();
-    items.filter(|item| item.file_name().to_str().is_some_and(&is_ours)).map(|item| item.path()).collect()
+    items.filter(move |item| item.file_name().to_str().is_some_and(&has_our_name)).map(|item| item.path())
+}
+
+fn is_marked(folder: &Path) -> bool {
+    folder.join(MARKER).exists()
 }
 
 fn age(path: &Path) -> Duration {
@@ -76,9 +89,11 @@ fn age(path: &Path) -> Duration {
 }
 
 fn clear_leftovers(root: &Path, idle: Duration) {
-    let is_draft = |name: &str| name.strip_prefix("draft-").is_some_and(|random| random.len() == 6);
-    let is_ours = |name: &str| is_draft(name) || name.strip_suffix(".lock").is_some_and(is_key);
-    for path in children(&root.join("tmp"), is_ours).into_iter().filter(|path| age(path) >= idle) {
+    let tmp = root.join("tmp");
+    let drafts = children(&tmp, |name| name.starts_with("draft-")).filter(|draft| is_marked(draft));
+    let locks = children(&tmp, |name| name.strip_suffix(".lock").is_some_and(is_key))
+        .filter(|lock| lock.metadata().is_ok_and(|found| found.is_file() && found.len() == 0));
+    for path in drafts.chain(locks).filter(|path| age(path) >= idle) {
         let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
     }
 }
@@ -91,7 +106,8 @@ fn trim(root: &Path, bound: ByteSize, idle: Duration) {
             + ENTRY_OVERHEAD
     };
     let measured = |entry: PathBuf| (age(&entry.join(MANIFEST)), size_of(&entry), entry);
-    let mut entries: Vec<_> = children(&root.join("entries"), is_key).into_iter().map(measured).collect();
+    let mut entries: Vec<_> =
+        children(&root.join("entries"), is_key).filter(|entry| is_marked(entry)).map(measured).collect();
     entries.sort();
     let mut total: u64 = entries.iter().map(|(_, size, _)| size).sum();
     for (unused_for, size, entry) in entries.iter().rev() {

@@ -1,4 +1,4 @@
-//! The `exec` itself. The kernel carries a process's peak memory across it, so the keeper's own size
+//! The `exec` itself. The kernel carries a process's peak memory across it, so the supervisor's own size
 //! is shed first: a small program would otherwise be charged several megabytes.
 
 use std::collections::BTreeMap;
@@ -32,13 +32,13 @@ pub fn replace_process(
     if words.is_empty() {
         return io::Error::from_raw_os_error(libc::ENOENT);
     }
-    let (argv, env, code) = (pointers(&words), pointers(&variables), idle_code());
+    let (argv, env, code) = (pointers(&words), pointers(&variables), read_only_pages());
     let clear_refs = clear_refs.as_ref().map_or(-1, AsRawFd::as_raw_fd);
     // A file that was just written stays busy until every process that was forked meanwhile has
     // closed its copy of the descriptor.
     for _ in 0..ATTEMPTS {
-        // SAFETY: both lists end with a null pointer and outlive the call, and `code` is `idle_code`'s.
-        unsafe { shed_and_exec(code.as_ptr(), code.len(), clear_refs, argv.as_ptr(), env.as_ptr()) };
+        // SAFETY: both lists end with a null pointer and outlive the call, and `code` is `read_only_pages`'s.
+        unsafe { release_pages_and_exec(code.as_ptr(), code.len(), clear_refs, argv.as_ptr(), env.as_ptr()) };
         match io::Error::last_os_error() {
             error if error.raw_os_error() != Some(libc::ETXTBSY) => return error,
             _ => std::thread::sleep(Duration::from_millis(2)),
@@ -57,7 +57,7 @@ unsafe extern "C" {
 
 /// It calls nothing but libc, even unoptimised: one touch of other code can bring back 2 MB of it.
 #[inline(never)]
-unsafe fn shed_and_exec(
+unsafe fn release_pages_and_exec(
     code: *const Range<usize>,
     mut count: usize,
     clear_refs: c_int,
@@ -79,12 +79,12 @@ unsafe fn shed_and_exec(
     }
 }
 
-/// The read-only pages of this executable and its libraries, but for those of [`shed_and_exec`].
-fn idle_code() -> Vec<Range<usize>> {
+/// The read-only pages of this executable and its libraries, but for those of [`release_pages_and_exec`].
+fn read_only_pages() -> Vec<Range<usize>> {
     let mut ranges: Vec<Range<usize>> = Vec::new();
     // SAFETY: the callback takes its data for the vector that it is.
     unsafe { libc::dl_iterate_phdr(Some(add_read_only_pages), (&raw mut ranges).cast()) };
-    let kept_from = shed_and_exec as *const () as usize / page_size() * page_size();
+    let kept_from = release_pages_and_exec as *const () as usize / page_size() * page_size();
     let kept_to = kept_from + 2 * page_size();
     let around =
         |range: Range<usize>| [range.start..range.end.min(kept_from), range.start.max(kept_to)..range.end];
@@ -96,7 +96,7 @@ unsafe extern "C" fn add_read_only_pages(
     _: usize,
     data: *mut c_void,
 ) -> c_int {
-    // SAFETY: the loader passes a valid description, which has `dlpi_phnum` headers, and `idle_code`'s vector.
+    // SAFETY: the loader passes a valid description, which has `dlpi_phnum` headers, and `read_only_pages`'s vector.
     let (base, headers, ranges) = unsafe {
         let headers = std::slice::from_raw_parts((*object).dlpi_phdr, (*object).dlpi_phnum.into());
         ((*object).dlpi_addr, headers, &mut *data.cast::<Vec<Range<usize>>>())

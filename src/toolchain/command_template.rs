@@ -50,9 +50,9 @@ pub fn placeholders(word: &str) -> impl Iterator<Item = &str> {
 
 /// What each placeholder stands for.
 #[derive(Debug, Clone, Default)]
-pub struct Values(BTreeMap<&'static str, Vec<OsString>>);
+pub struct Placeholders(BTreeMap<&'static str, Vec<OsString>>);
 
-impl Values {
+impl Placeholders {
     pub fn with(self, name: &'static str, value: impl AsRef<OsStr>) -> Self {
         self.with_list(name, [value])
     }
@@ -107,7 +107,7 @@ mod tests {
 
     #[test]
     fn a_value_is_never_split_or_expanded_again() {
-        let values = Values::default().with("source", "a b {flags}.c").with_list("flags", ["-x", "-y"]);
+        let values = Placeholders::default().with("source", "a b {flags}.c").with_list("flags", ["-x", "-y"]);
         let words = ["{flags}", "--in={source}", "{ print }"].map(String::from);
         assert_eq!(values.expand(&words), ["-x", "-y", "--in=a b {flags}.c", "{ print }"]);
     }
