@@ -6,6 +6,7 @@
 mod cli;
 #[allow(unsafe_code)]
 mod exec;
+mod files;
 #[cfg(test)]
 mod fuzzing;
 mod input;

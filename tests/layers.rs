@@ -3,7 +3,7 @@
 use std::path::Path;
 
 /// From the top down.
-const LAYERS: [&str; 11] = [
+const LAYERS: [&str; 12] = [
     "cli",
     "report",
     "workflow",
@@ -12,6 +12,7 @@ const LAYERS: [&str; 11] = [
     "problem",
     "toolchain",
     "exec",
+    "files",
     "shrink",
     "input",
     "spec",
