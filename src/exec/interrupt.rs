@@ -1,6 +1,9 @@
-//! Turns Ctrl-C and SIGTERM into a flag, so that what is known can still be printed.
+//! Ends runs from outside: on Ctrl-C and SIGTERM, so that what is known can still be printed, and at a deadline.
 
+use std::cell::RefCell;
 use std::sync::atomic::{AtomicI64, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
 
 use rustix::time::{ClockId, clock_gettime};
 
@@ -13,6 +16,37 @@ const SECOND_SIGNAL_AFTER_MILLIS: i64 = 300;
 
 static FIRST_SIGNAL_MILLIS: AtomicI64 = AtomicI64::new(NEVER);
 static IGNORING_INTERRUPTS: AtomicUsize = AtomicUsize::new(0);
+
+thread_local! {
+    static DEADLINE: RefCell<Option<Deadline>> = const { RefCell::new(None) };
+}
+
+/// A time at which one thread's runs end with [`ExecError::Interrupted`]. Any thread may bring it forward.
+#[derive(Clone, Default)]
+pub struct Deadline(Arc<Mutex<Option<Instant>>>);
+
+impl Deadline {
+    pub fn new(time: Option<Instant>) -> Self {
+        Self(Arc::new(Mutex::new(time)))
+    }
+
+    pub fn advance_to(&self, time: Instant) {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        *known = Some(known.map_or(time, |known| known.min(time)));
+    }
+
+    pub fn has_passed(&self) -> bool {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).is_some_and(|time| Instant::now() >= time)
+    }
+
+    /// Holds the runs that `work` makes on this thread to it. A compiler is a run too.
+    pub fn enforce<R>(&self, work: impl FnOnce() -> R) -> R {
+        let outer = DEADLINE.replace(Some(self.clone()));
+        let result = work();
+        DEADLINE.set(outer);
+        result
+    }
+}
 
 /// From now on SIGINT and SIGTERM end all runs with [`ExecError::Interrupted`]. A later one exits at once.
 pub fn catch_interrupts() {
@@ -35,7 +69,8 @@ pub fn despite_interrupt<R>(work: impl FnOnce() -> R) -> R {
 }
 
 pub(super) fn check() -> Result<(), ExecError> {
-    if interrupted() && IGNORING_INTERRUPTS.load(Ordering::SeqCst) == 0 {
+    let is_late = DEADLINE.with_borrow(|deadline| deadline.as_ref().is_some_and(Deadline::has_passed));
+    if is_late || (interrupted() && IGNORING_INTERRUPTS.load(Ordering::SeqCst) == 0) {
         Err(ExecError::Interrupted)
     } else {
         Ok(())

@@ -30,7 +30,7 @@ mod worker;
 
 pub use hosts::*;
 pub use interact::{Interaction, Side, Stall, interact, interact_cold};
-pub use interrupt::{catch_interrupts, despite_interrupt, interrupted};
+pub use interrupt::{Deadline, catch_interrupts, despite_interrupt, interrupted};
 pub use limits::{ByteSize, Limits};
 pub use program::{Mode, Program, Request, Sandbox, Warm};
 pub use recycling::Recycling;
