@@ -67,10 +67,12 @@ impl<'a> Context<'a> {
             condition: flags.condition.as_ref().map(|text| Source::new("--where", text)),
             shard: flags.shard,
             exhaustive: flags.exhaustive,
+            look_for: flags.look_for.clone(),
             sanitize: flags.sanitize,
+            no_checked_build: flags.no_checked_build,
             no_skip: flags.no_skip,
             fresh: flags.fresh || flags.baseline.is_some() || flags.save_baseline.is_some(),
-            repeat_flags: flags.to_repeat(),
+            repeat_flags: flags.given.to_repeat(),
             ..Options::default()
         }
     }

@@ -27,14 +27,16 @@ pub fn command() -> clap::Command {
 /// Whole groups, and single flags of the other groups.
 fn unused(command: &str) -> (&'static [&'static str], &'static str) {
     match command {
-        "check" => (&[], ""),
+        "check" => (&[], "look-for"),
         "stress" => (&[], "fresh"),
-        "test" => (&[SEARCH], "gen input-limit fresh"),
-        "run" => (&[SEARCH, REPORTS], "gen validator where input-limit ref checker no-skip jobs"),
-        "shrink" => (&[], "gen input-limit no-skip cases time exhaustive no-shrink fresh"),
-        "slow" => (&[], "exhaustive shrink-time no-shrink no-skip fresh"),
-        "gen" | "audit" => (&[REPORTS], "exhaustive"),
-        "sample" => (&[JUDGING, REPORTS], "time exhaustive shrink-time no-shrink"),
+        "test" => (&[SEARCH], "gen input-limit no-checked-build fresh"),
+        "run" => {
+            (&[SEARCH, REPORTS], "gen validator where input-limit ref checker no-checked-build no-skip jobs")
+        }
+        "shrink" => (&[], "gen input-limit no-skip cases time exhaustive look-for no-shrink fresh"),
+        "slow" => (&[], "exhaustive look-for shrink-time no-shrink no-skip fresh"),
+        "gen" | "audit" => (&[REPORTS], "exhaustive look-for"),
+        "sample" => (&[JUDGING, REPORTS], "time exhaustive look-for shrink-time no-shrink"),
         "validate" => (&[JUDGING, SEARCH, REPORTS], "gen input-limit"),
         "merge" => (&[PROBLEM, JUDGING, SEARCH], "fresh jobs"),
         "completions" => (&[PROBLEM, JUDGING, SEARCH, REPORTS], "format jobs verbose"),

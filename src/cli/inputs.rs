@@ -45,7 +45,7 @@ pub fn sample(context: &Context, arguments: &SampleArguments) -> Result<Status, 
     let problem = context.problem_for(
         arguments.id.as_ref().or(flags.problem.as_ref()).map(String::as_str),
         None,
-        Need::Problem,
+        Need::Inputs,
     )?;
     let count = flags.cases.unwrap_or(1);
     if count > 1 && arguments.out.is_none() && flags.format == Format::Text {
@@ -93,11 +93,11 @@ pub fn sample(context: &Context, arguments: &SampleArguments) -> Result<Status, 
 
 pub fn validate(context: &Context, arguments: &ValidateArguments) -> Result<Status, SetupError> {
     let Named { id, files } = context.named(&arguments.files)?;
-    let is_whole_harness = id.is_none() && files.is_empty() && !context.flags.describe_inputs();
+    let is_whole_harness = id.is_none() && files.is_empty() && !context.flags.settings.describes_inputs();
     let problems = if is_whole_harness {
         context.problems(&[])?
     } else {
-        vec![context.problem_for(id.as_deref(), files.first().map(PathBuf::as_path), Need::Problem)?]
+        vec![context.problem_for(id.as_deref(), files.first().map(PathBuf::as_path), Need::Inputs)?]
     };
     let terminal = context.terminal(None);
     let session = context.session(context.options(None), &terminal);

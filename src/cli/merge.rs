@@ -7,7 +7,7 @@ use clap::Args;
 use super::context::Context;
 use super::flags::Flags;
 use super::status::Status;
-use crate::workflow::{SetupError, team};
+use crate::workflow::{SetupError, save_counterexamples, shards};
 
 /// Join the JSON results of all shards of a run into one result
 #[derive(Args)]
@@ -25,19 +25,22 @@ pub struct MergeArguments {
 }
 
 pub fn merge(flags: &Flags, arguments: &MergeArguments) -> Result<Status, SetupError> {
-    let mut report = team::merge(&arguments.files, flags.no_skip)?;
+    let mut report = shards::merge(&arguments.files, flags.no_skip)?;
     // Merging alone needs no harness, so one that is broken does not stand in its way.
     let context = Context::new(flags).or_else(|error| {
         if arguments.save { Err(error) } else { Context::with_harness(flags, PathBuf::from("."), None) }
     })?;
+    let terminal = context.terminal(Some(if report.command == "check" { "check" } else { "merge" }));
     if arguments.save {
         let harness = context.required_harness()?;
-        let ids = harness.ids();
-        let cases_dir =
-            |id: &str| ids.iter().any(|known| known == id).then(|| harness.root().join("cases").join(id));
-        team::save_counterexamples(&mut report, cases_dir);
+        let failed =
+            report.problems.iter().filter(|problem| problem.solutions.iter().any(|solution| !solution.ok));
+        let known = failed.filter(|problem| harness.ids().contains(&problem.id));
+        let problems: Vec<_> =
+            known.map(|it| harness.problem(&it.id, &context.toolchains)).collect::<Result<_, _>>()?;
+        let session = context.session(context.options(None), &terminal);
+        save_counterexamples(&session, &mut report, &Vec::from_iter(&problems));
     }
-    let terminal = context.terminal(Some(if report.command == "check" { "check" } else { "merge" }));
-    team::replay(&report, &terminal);
+    shards::replay(&report, &terminal);
     context.conclude(report, &terminal)
 }

@@ -23,17 +23,21 @@ use clap::FromArgMatches;
 use clap::error::{ContextKind, ContextValue};
 
 use crate::exec;
+use crate::problem::ProblemSettings;
 use crate::report;
 use crate::workflow::SetupError;
 use command::{Cli, Command};
 use context::Context;
-use flags::{Flags, Format};
+use flags::{Flags, Format, GivenFlags};
 use status::Status;
 
 pub fn main() -> ExitCode {
     let arguments: Vec<OsString> = std::env::args_os().collect();
-    let parsed = help::command().try_get_matches_from(&arguments).and_then(|matches| {
-        Ok((Cli::from_arg_matches(&matches)?, matches.subcommand_name().unwrap_or("check").to_owned()))
+    let mut command = help::command();
+    let parsed = command.try_get_matches_from_mut(&arguments).and_then(|matches| {
+        let mut cli = Cli::from_arg_matches(&matches)?;
+        cli.flags.given = GivenFlags::new(&command, &matches);
+        Ok((cli, matches.subcommand_name().unwrap_or("check").to_owned()))
     });
     let status = match parsed {
         Ok((cli, name)) => {
@@ -45,11 +49,12 @@ pub fn main() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-fn execute(Cli { flags, command }: Cli, name: &str) -> Result<Status, SetupError> {
+fn execute(Cli { mut flags, command }: Cli, name: &str) -> Result<Status, SetupError> {
     if let Some(folder) = &flags.directory {
         std::env::set_current_dir(folder)
             .map_err(|error| SetupError::Usage(format!("cannot change to {}: {error}", folder.display())))?;
     }
+    flags.settings = ProblemSettings::from_flags(|name| flags.given.value_of(name))?;
     // While `run` waits for typed input, Ctrl-C has to end it in the ordinary way.
     if !matches!(command, Some(Command::Run(_))) {
         exec::catch_interrupts();

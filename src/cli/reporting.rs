@@ -1,17 +1,14 @@
 //! Runs a workflow that judges solutions, and sends its events to every report that was asked for.
 
-use std::fs::OpenOptions;
-use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::context::Context;
 use super::flags::{Flags, Format};
 use super::status::Status;
-use crate::problem::{Harness, shown, write_atomically};
+use crate::problem::{Harness, OutputKind, append, shown, write_output};
 use crate::report::{self, Terminal};
-use crate::workflow::team::Baselines;
-use crate::workflow::{Event, Events, Options, Report, SCHEMA, Session, SetupError};
+use crate::workflow::{Baselines, Event, Events, Options, Report, SCHEMA, Session, SetupError};
 
 impl Context<'_> {
     pub fn judge(
@@ -27,7 +24,7 @@ impl Context<'_> {
         let options = Options { baselines: Arc::clone(&baselines), ..options };
         let mut report = workflow(&self.session(options, &terminal))?;
         let ids = self.harness.as_ref().map(Harness::ids).unwrap_or_default();
-        if let Err(error) = baselines.finish(&report, &ids, &terminal) {
+        if let Err(error) = baselines.finish(&mut report, &ids, &terminal) {
             report.fail(&error);
         }
         self.conclude(report, &terminal)
@@ -39,7 +36,11 @@ impl Context<'_> {
             report.fail(&error);
         }
         terminal.emit(Event::Finished(&report));
-        let root = self.harness.as_ref().map(Harness::root).filter(|_| !self.flags.describe_inputs());
+        // The paths of a problem that only flags describe start at the working directory.
+        let is_own = |harness: &&Harness| {
+            report.problems.first().is_none_or(|first| harness.ids().contains(&first.id))
+        };
+        let root = self.harness.as_ref().filter(is_own).map(Harness::root);
         tell_github(self.flags, &report, root.unwrap_or(&self.working_dir));
         if self.flags.format == Format::Json {
             report::print_json(&report).map_err(SetupError::printing)?;
@@ -64,15 +65,16 @@ pub fn reporting_errors(
 }
 
 fn write_files(flags: &Flags, report: &Report) -> Result<(), SetupError> {
-    let write = |path: &Path, bytes: &[u8]| {
-        write_atomically(path, bytes).map_err(|error| SetupError::System(error.to_string()))
+    let write = |path: &Path, bytes: &[u8], kind| {
+        write_output(path, bytes, kind).map_err(|error| SetupError::System(error.to_string()))
     };
     let junit = flags.junit.as_deref().map(|path| {
         let xml =
             report::junit(report).map_err(|error| SetupError::System(format!("{}: {error}", shown(path))))?;
-        write(path, &xml)
+        write(path, &xml, OutputKind::Junit)
     });
-    let html = flags.html.as_deref().map(|path| write(path, report::html(report).as_bytes()));
+    let html =
+        flags.html.as_deref().map(|path| write(path, report::html(report).as_bytes(), OutputKind::Page));
     junit.into_iter().chain(html).collect()
 }
 
@@ -86,8 +88,7 @@ fn tell_github(flags: &Flags, report: &Report, root: &Path) {
         Format::Json => report::print_bytes_aside(annotations.as_bytes()),
     }
     let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else { return };
-    let file = OpenOptions::new().create(true).append(true).open(path);
-    if let Err(error) = file.and_then(|mut file| file.write_all(report::step_summary(report).as_bytes())) {
+    if let Err(error) = append(path.as_ref(), report::step_summary(report).as_bytes()) {
         report::print_hint(&format!("the step summary could not be written: {error}"));
     }
 }

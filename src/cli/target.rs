@@ -3,19 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use super::context::Context;
-use crate::problem::{Checker, Comparison, Convention, Problem, Solution, Tool, located, read_text, shown};
-use crate::spec::{Source, Spec};
+use crate::problem::{Problem, Solution, located, problem_of_flags, shown};
 use crate::workflow::{SetupError, Subject};
 
 /// The id of a problem that only flags describe.
 const UNNAMED: &str = "problem";
 
-/// Whether a command can do without a problem from the harness.
+/// What a command takes from the harness's only problem, unless flags give it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Need {
-    Problem,
     /// Limits and a checker will do, as for one run or a folder of cases.
     Nothing,
+    Inputs,
+    InputsAndAnswers,
 }
 
 /// Files named on the command line, and the id that may stand among them.
@@ -115,18 +115,29 @@ impl Context<'_> {
         file: Option<&Path>,
         need: Need,
     ) -> Result<Option<String>, SetupError> {
-        let flags = self.flags;
-        let Some(harness) = self.harness.as_ref().filter(|_| id.is_none() && !flags.describe_inputs()) else {
+        let settings = &self.flags.settings;
+        let Some(harness) = self.harness.as_ref().filter(|_| id.is_none()) else {
             return Ok(id.map(str::to_owned));
         };
         let by_place =
             file.and_then(|file| harness.id_of(file)).or_else(|| harness.id_of(&self.working_dir.join("_")));
-        if by_place.is_some() || need == Need::Nothing {
+        let needs_more = match need {
+            Need::Nothing => false,
+            Need::Inputs => !settings.describes_inputs(),
+            Need::InputsAndAnswers => !settings.describes_inputs() || !settings.gives_answers(),
+        };
+        if by_place.is_some() || !needs_more {
             return Ok(by_place);
         }
         match <[String; 1]>::try_from(harness.ids()) {
             Ok([only]) => Ok(Some(only)),
-            Err(_) if flags.validator.is_some() || flags.reference.is_some() => Ok(None),
+            Err(_)
+                if settings.describes_inputs()
+                    || settings.validator.is_some()
+                    || settings.reference.is_some() =>
+            {
+                Ok(None)
+            }
             Err(ids) => {
                 let known = ids.iter().take(10).cloned().collect::<Vec<_>>().join(", ");
                 Err(SetupError::Usage(format!(
@@ -139,37 +150,10 @@ impl Context<'_> {
     /// A problem of the harness, or else a bare one, with the flags' changes.
     fn problem(&self, id: Option<&str>) -> Result<Problem, SetupError> {
         let flags = self.flags;
-        let mut problem = match id {
-            Some(id) => self.required_harness()?.problem(id, &self.toolchains)?,
-            None => Problem::new(UNNAMED.to_owned(), self.working_dir.clone()),
+        let problem = match id {
+            Some(id) => self.required_harness()?.problem_under(id, &flags.settings, &self.toolchains)?,
+            None => problem_of_flags(UNNAMED, &self.working_dir, &flags.settings)?,
         };
-        let limits = &mut problem.limits;
-        limits.cpu = flags.time_limit.unwrap_or(limits.cpu);
-        limits.memory = flags.memory_limit.unwrap_or(limits.memory);
-        limits.output = flags.output_limit.unwrap_or(limits.output);
-        problem.input_limit = flags.input_limit.unwrap_or(problem.input_limit);
-        problem.bonus = flags.bonus.unwrap_or(problem.bonus);
-        if let Some(text) = &flags.input {
-            problem.spec = Some(Spec::parse(Source::new("--input", text))?);
-        }
-        if let Some(path) = &flags.input_file {
-            problem.spec = Some(Spec::parse(Source::new(shown(path), read_text(path)?))?);
-        }
-        if let Some(path) = &flags.reference {
-            problem.reference = Some(Solution::new(located(path)?));
-        }
-        if let Some(text) = &flags.checker {
-            problem.checker = checker(text)?;
-        }
-        if let Some(text) = &flags.generator {
-            problem.generators = vec![tool(text)?];
-        }
-        if let Some(text) = &flags.validator {
-            problem.validators = vec![tool(text)?];
-        }
-        if let Some(text) = &flags.interactor {
-            problem.interactor = Some(tool(text)?);
-        }
         if flags.condition.is_some() && problem.spec.is_none() {
             return Err(SetupError::Usage(
                 "--where needs a description of the input: give --input".to_owned(),
@@ -177,29 +161,4 @@ impl Context<'_> {
         }
         Ok(problem)
     }
-}
-
-fn checker(text: &str) -> Result<Checker, SetupError> {
-    if Comparison::is_named_by(text) {
-        return text
-            .parse()
-            .map(Checker::BuiltIn)
-            .map_err(|error| SetupError::Usage(format!("--checker: {error}")));
-    }
-    let rules = "the built-in checkers are tokens, lines, exact, caseless, float:1e-6 and icpc";
-    tool(text)
-        .map(Checker::Program)
-        .map_err(|error| SetupError::Usage(format!("--checker: {error}; {rules}")))
-}
-
-/// `FILE`, `icpc=FILE` or `'FILE ARGUMENTS'`. The words are split here; no shell sees them.
-fn tool(text: &str) -> Result<Tool, SetupError> {
-    let (convention, text) = match text.split_once('=').filter(|_| !Path::new(text).exists()) {
-        Some(("icpc", rest)) => (Convention::Icpc, rest),
-        Some(("testlib", rest)) => (Convention::Testlib, rest),
-        _ => (Convention::Testlib, text),
-    };
-    let words = shlex::split(text).filter(|_| !Path::new(text).exists()).unwrap_or_default();
-    let (program, args) = words.split_first().map_or((text, &[][..]), |(program, args)| (program, args));
-    Ok(Tool { convention, args: args.to_vec(), ..Tool::new(located(Path::new(program))?) })
 }

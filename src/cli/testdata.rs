@@ -10,7 +10,7 @@ use super::flags::{Flags, Format};
 use super::status::Status;
 use super::target::Need;
 use crate::exec;
-use crate::problem::Problem;
+use crate::problem::{OutputKind, Problem, check_output};
 use crate::report::testdata::{print_audit, print_generated};
 use crate::workflow::testdata::{self, Audit, AuditSettings, DEFAULT_MUTANTS, Generated, Outcome, Recipe};
 use crate::workflow::{CHECK_SEED, ErrorReport, Options, Session, SetupError};
@@ -24,18 +24,17 @@ const MOST_CASES: u64 = 10_000;
   refute gen 11871 --cases 50 --seed 7
   refute gen --check
 
-Here --cases is the size of the set, 30 by default. --time bounds the search for each wrong solution
-that the pool of inputs does not stop.")]
+Here --cases is the size of the set, 30 at first. A stored set keeps its --cases, --seed and --mutants until you
+give others. --time bounds the search for each wrong solution that the pool of inputs does not stop.")]
 pub struct GenArguments {
     /// The problems [default: all]
     #[arg(value_name = "ID")]
     ids: Vec<String>,
-    /// Write nothing, and fail if the set is out of date; nothing is built or run
+    /// Write nothing, and fail if the set is out of date; no solution is run
     #[arg(long)]
     check: bool,
-    /// How many mutants of the reference to build at most
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_MUTANTS)]
-    mutants: usize,
+    #[arg(long, value_name = "N", help = format!("How many mutants of the reference to build at most [default: {DEFAULT_MUTANTS}]"))]
+    mutants: Option<usize>,
 }
 
 /// Say how strong the stored cases are, and prove the holes in them
@@ -48,7 +47,7 @@ pub struct AuditArguments {
     /// The problems [default: all]
     #[arg(value_name = "ID")]
     ids: Vec<String>,
-    /// A folder of cases, in place of the problem's
+    /// A folder or zip of cases, in place of the problem's
     #[arg(long)]
     dir: Option<PathBuf>,
     /// Add the inputs that close holes to cases/<id>/regressions/, or to the folder of --dir
@@ -94,28 +93,39 @@ pub fn generate(flags: &Flags, arguments: &GenArguments) -> Result<Status, Setup
             "gen takes no --where; give a group in harness.toml a `where`".to_owned(),
         ));
     }
-    let cases = flags.cases.unwrap_or(Recipe::DEFAULT.cases as u64);
-    if !(1..=MOST_CASES).contains(&cases) {
+    if flags.cases.is_some_and(|cases| !(1..=MOST_CASES).contains(&cases)) {
         return Err(SetupError::Usage(format!("--cases is the size of the set, from 1 to {MOST_CASES}")));
     }
     let context = Context::new(flags)?;
     let problems = context.problems(&arguments.ids)?;
-    let work = |session: &Session, problem: &Problem| {
-        let recipe = Recipe { seed: session.options.seed, cases: cases as usize, mutants: arguments.mutants };
-        if arguments.check {
-            testdata::check_set(problem)
-        } else {
-            testdata::generate(session, problem, recipe)
+    let recipe = |problem: &Problem| {
+        let stored = testdata::stored_recipe(problem);
+        Recipe {
+            seed: flags.seed.unwrap_or(stored.seed),
+            cases: flags.cases.map_or(stored.cases, |cases| cases as usize),
+            mutants: arguments.mutants.unwrap_or(stored.mutants),
         }
     };
-    for_each_problem(&context, "gen", &problems, work, Generated::is_ok, print_generated)
+    let work = |session: &Session, problem: &Problem| {
+        if arguments.check {
+            return testdata::check_set(session, problem);
+        }
+        let recipe = recipe(problem);
+        testdata::generate(
+            &context.session(context.options(Some(recipe.seed)), session.events),
+            problem,
+            recipe,
+        )
+    };
+    let seed = problems.first().map_or(CHECK_SEED, |problem| recipe(problem).seed);
+    for_each_problem(&context, ("gen", seed), &problems, work, Generated::is_ok, print_generated)
 }
 
 pub fn audit(flags: &Flags, arguments: &AuditArguments) -> Result<Status, SetupError> {
     let context = Context::new(flags)?;
     let problems = match (&arguments.dir, &arguments.ids[..]) {
         (None, ids) => context.problems(ids)?,
-        (Some(_), []) => vec![context.problem_for(flags.problem.as_deref(), None, Need::Problem)?],
+        (Some(_), []) => vec![context.problem_for(flags.problem.as_deref(), None, Need::Inputs)?],
         (Some(_), [_]) => context.problems(&arguments.ids)?,
         (Some(_), _) => {
             return Err(SetupError::Usage(
@@ -127,12 +137,15 @@ pub fn audit(flags: &Flags, arguments: &AuditArguments) -> Result<Status, SetupE
     let settings =
         AuditSettings { folder: arguments.dir.clone(), mutants: arguments.mutants, fix: arguments.fix };
     let work = |session: &Session, problem: &Problem| testdata::audit(session, problem, &settings);
-    for_each_problem(&context, "audit", &problems, work, Audit::is_ok, print_audit)
+    for_each_problem(&context, ("audit", CHECK_SEED), &problems, work, Audit::is_ok, print_audit)
 }
 
 pub fn slow(flags: &Flags, arguments: &SlowArguments) -> Result<Status, SetupError> {
     let context = Context::new(flags)?;
-    let subjects = context.subjects(&arguments.files, Need::Problem)?;
+    if let Some(path) = &arguments.out {
+        check_output(path, OutputKind::Input(context.toolchains.cache()))?;
+    }
+    let subjects = context.subjects(&arguments.files, Need::Inputs)?;
     if arguments.out.is_some() && subjects.iter().map(|subject| subject.solutions.len()).sum::<usize>() > 1 {
         return Err(SetupError::Usage("--out holds one input; name only one solution".to_owned()));
     }
@@ -143,7 +156,7 @@ pub fn slow(flags: &Flags, arguments: &SlowArguments) -> Result<Status, SetupErr
 /// Prints each problem's text as soon as it is known, or one JSON object at the end.
 fn for_each_problem<T: Serialize>(
     context: &Context,
-    command: &'static str,
+    (command, default_seed): (&'static str, u64),
     problems: &[Problem],
     work: impl Fn(&Session, &Problem) -> Outcome<T>,
     is_ok: fn(&T) -> bool,
@@ -153,7 +166,7 @@ fn for_each_problem<T: Serialize>(
         return Err(SetupError::Usage(format!("{command} takes neither --shard nor --exhaustive")));
     }
     let terminal = context.terminal(None);
-    let session = context.session(context.options(Some(CHECK_SEED)), &terminal);
+    let session = context.session(context.options(Some(default_seed)), &terminal);
     let mut outcomes = Vec::new();
     for problem in problems.iter().take_while(|_| !exec::interrupted()) {
         let outcome = work(&session, problem);

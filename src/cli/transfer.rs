@@ -9,7 +9,7 @@ use super::context::Context;
 use super::flags::{Flags, Format};
 use super::status::Status;
 use crate::exec;
-use crate::problem::{Comparison, read_text};
+use crate::problem::{Placed, read_text};
 use crate::report::transfer::{print_arrival, print_departure, print_next_steps};
 use crate::report::{self, Terminal};
 use crate::workflow::transfer::{self, AddedProblem, COMPANION_PORTS, Listener, Overrides, Target};
@@ -70,7 +70,7 @@ enum To {
 pub struct InitArguments {
     /// The problem's id, which names its folders
     id: String,
-    /// Sample inputs, or folders of cases [default: those under cases/ID/]
+    /// Sample inputs, or folders or zips of cases [default: those under cases/ID/]
     #[arg(value_name = "SAMPLE")]
     samples: Vec<PathBuf>,
 }
@@ -212,16 +212,13 @@ fn session<'a>(context: &'a Context, terminal: &'a Terminal) -> Session<'a> {
 }
 
 fn overrides(flags: &Flags) -> Result<Overrides, SetupError> {
-    let built_in = |rule: &String| {
-        rule.parse::<Comparison>().map(|_| rule.clone()).map_err(|error| SetupError::Usage(error.to_string()))
-    };
-    Ok(Overrides {
-        id: flags.problem.clone(),
-        time_limit: flags.time_limit,
-        memory_limit: flags.memory_limit,
-        output_limit: flags.output_limit,
-        description: flags.input_file.as_deref().map(read_text).transpose()?.or(flags.input.clone()),
-        checker: flags.checker.as_ref().map(built_in).transpose()?,
-        no_run: false,
-    })
+    let mut settings = flags.settings.clone();
+    if let Some(Placed { value: path, origin }) = settings.input_file.take() {
+        settings.input = Some(Placed { value: read_text(&path)?, origin });
+    }
+    if settings.gives_answers() || settings.generator.is_some() || settings.validator.is_some() {
+        let advice = "name it in harness.toml afterwards, or put the reference under solutions/";
+        return Err(SetupError::Usage(format!("a new problem takes no program from a flag; {advice}")));
+    }
+    Ok(Overrides { id: flags.problem.clone(), settings, no_run: false })
 }

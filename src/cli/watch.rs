@@ -37,9 +37,10 @@ pub fn watching<'a>(
     }
     while !exec::interrupted() {
         let watched = Stamps::default();
+        let description = flags.settings.input_file.as_ref().map(|file| file.value.clone());
         let here = std::env::current_dir().unwrap_or_default();
         watched.add_paths(
-            named.clone().into_iter().cloned().chain(flags.input_file.clone()).chain(flags.reference.clone()),
+            named.clone().into_iter().cloned().chain(description).chain(flags.settings.reference.clone()),
         );
         watched.add_paths(here.ancestors().map(|folder| folder.join(HARNESS_FILE)));
         let run = |context: Context| command(&context, &Watched(Some((&watched, &context.toolchains))));

@@ -11,6 +11,8 @@ const ANSWER_WORDS: [&str; 4] = ["ans", "answer", "answers", "expected"];
 const ANSWER_ENDINGS: [&str; 4] = ["a", "sol", "ok", "exp"];
 /// Other tools use these extensions for other things as well.
 const RARE_ANSWER_ENDINGS: [&str; 7] = ["ou", "oup", "res", "cor", "corr", "correct", "expect"];
+const SOURCE_ENDINGS: [&str; 14] =
+    ["c", "cc", "cpp", "cs", "cxx", "go", "hs", "java", "js", "kt", "pas", "py", "rb", "rs"];
 const DATA_ENDINGS: [&str; 2] = [".txt", ".dat"];
 
 /// In rising order of trust, where two files claim to answer one input.
@@ -44,6 +46,11 @@ pub fn is_case_file(path: &Path) -> bool {
 pub fn is_data_name(name: &str) -> bool {
     let file = data_stem(name.rsplit('/').next().unwrap_or(name));
     !file.rsplit_once('.').is_some_and(|(_, ending)| ending.starts_with(char::is_alphabetic))
+}
+
+/// Whether it has the extension of a language that contests commonly take.
+pub fn is_source_name(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, ending)| is_among(ending, &SOURCE_ENDINGS))
 }
 
 pub fn without_gzip_ending(name: &str) -> &str {

@@ -3,5 +3,5 @@
 mod case_names;
 mod pairing;
 
-pub use case_names::{is_case_file, is_data_name, without_gzip_ending};
+pub use case_names::{is_case_file, is_data_name, is_source_name, without_gzip_ending};
 pub use pairing::{Pair, Stray, pair_names};

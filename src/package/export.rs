@@ -9,7 +9,7 @@ use super::model::Omission;
 use super::program::Program;
 use super::tree::{File, Tree, stem_and_extension};
 use super::{PackageError, archive, folder, icpc, oj, polygon, side};
-use crate::problem::{Problem, ProblemError, Solution, Verdict};
+use crate::problem::{Problem, ProblemError, ProblemSettings, Solution, StagedPath, Verdict};
 use crate::toolchain::Toolchains;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -25,10 +25,18 @@ pub struct ExportedCase {
     pub name: String,
     /// The answer's, if it is stored.
     pub answer_name: Option<String>,
-    /// False for one that was generated for the export alone.
-    pub is_stored: bool,
+    pub origin: CaseOrigin,
     pub input: File,
     pub answer: File,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum CaseOrigin {
+    Stored,
+    /// From an archive or a gzipped file.
+    Packed,
+    /// For the export alone.
+    Generated,
 }
 
 impl ExportedCase {
@@ -50,6 +58,8 @@ pub struct Export<'a> {
     pub problem: &'a Problem,
     pub toolchains: &'a Toolchains,
     pub harness_text: &'a str,
+    /// The problem's own, laid over `[defaults]`.
+    pub settings: &'a ProblemSettings,
     /// Samples first.
     pub cases: Vec<ExportedCase>,
     pub observed: BTreeMap<PathBuf, Observed>,
@@ -99,10 +109,11 @@ impl Written {
     pub(super) fn add_case(&mut self, case: &ExportedCase, input: String, answer: String) {
         self.tree.insert(&input, case.input.clone());
         self.tree.insert(&answer, case.answer.clone());
-        if !case.is_stored {
-            return self.additions.extend([input, answer]);
+        match case.origin {
+            CaseOrigin::Generated => return self.additions.extend([input, answer]),
+            CaseOrigin::Packed => {}
+            CaseOrigin::Stored => drop(self.places.insert(format!("cases/{}", case.name), input)),
         }
-        self.places.insert(format!("cases/{}", case.name), input);
         self.places.extend(case.answer_name.iter().map(|name| (format!("cases/{name}"), answer.clone())));
     }
 
@@ -161,22 +172,14 @@ impl Written {
 
     /// As a zip archive if the path ends in `.zip`, and else as a folder. It appears whole or not at all.
     pub fn save(&self, path: &Path) -> Result<(), PackageError> {
+        let staged = StagedPath::beside(path)?;
         check_destination(path)?;
-        let path = &path
-            .canonicalize()
-            .or_else(|_| std::path::absolute(path))
-            .map_err(ProblemError::io("write", path))?;
-        let above = path.parent().unwrap_or(path);
-        let staging = std::fs::create_dir_all(above)
-            .and_then(|()| tempfile::Builder::new().prefix(".refute-").tempdir_in(above));
-        let staging = staging.map_err(ProblemError::io("write in", above))?;
-        let staged = staging.path().join("package");
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
-            archive::write(&self.tree, &staged).map_err(ProblemError::io("write", path))?;
+            archive::write(&self.tree, &staged.path()).map_err(ProblemError::io("write", path))?;
         } else {
-            folder::write(&self.tree, &staged)?;
+            folder::write(&self.tree, &staged.path())?;
         }
-        Ok(std::fs::rename(staged, path).map_err(ProblemError::io("write", path))?)
+        Ok(staged.move_into_place()?)
     }
 }
 

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use toml_edit::{DocumentMut, Item};
 
 use super::PackageError;
-use super::settings::{Settings, description_value};
-use crate::problem::{HARNESS_FILE, is_utf16, read_raw, read_text, shown, write_atomically};
+use super::settings::{SettingsTable, description_value};
+use crate::problem::{HARNESS_FILE, edit_as_asked, is_utf16, read_raw, read_text, shown};
 
 pub struct HarnessFile {
     path: PathBuf,
@@ -36,9 +36,9 @@ impl HarnessFile {
         Ok(has_table(&self.document()?, id))
     }
 
-    pub fn settings(&self, id: &str) -> Result<Option<Settings>, PackageError> {
+    pub fn settings(&self, id: &str) -> Result<Option<SettingsTable>, PackageError> {
         let document = self.document()?;
-        Ok(has_table(&document, id).then(|| Settings::from_document(&document, id)))
+        Ok(has_table(&document, id).then(|| SettingsTable::from_document(&document, id)))
     }
 
     pub fn append(&mut self, tables: &str) -> Result<(), PackageError> {
@@ -72,7 +72,7 @@ impl HarnessFile {
             [0xfe | 0, ..] => bytes.extend(fresh.encode_utf16().flat_map(u16::to_be_bytes)),
             _ => bytes.extend(fresh.encode_utf16().flat_map(u16::to_le_bytes)),
         }
-        Ok(write_atomically(&self.path, &bytes)?)
+        Ok(edit_as_asked(&self.path, &bytes)?)
     }
 
     fn document(&self) -> Result<DocumentMut, PackageError> {

@@ -5,6 +5,7 @@
 
 mod adapter;
 mod archive;
+mod cases;
 mod companion;
 mod detect;
 mod error;
@@ -30,13 +31,13 @@ mod tests;
 mod tree;
 mod validator;
 
+pub use cases::{CaseFile, FoundCases, StoredCase, find_cases, holds_cases, named_cases};
 pub use companion::read_request;
 pub use detect::open;
 pub use error::PackageError;
-pub use export::{Export, ExportedCase, Observed, Target, check_destination};
+pub use export::{CaseOrigin, Export, ExportedCase, Observed, Target, check_destination};
 pub use harness_file::HarnessFile;
 pub use listener::{COMPANION_PORTS, Listener};
 pub use model::{Format, Omission, Package, Recipe, TimeRule, id_from};
-pub use settings::Settings;
 pub use staging::Staging;
 pub use tree::File;

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::settings::Settings;
+use super::settings::SettingsTable;
 use super::tree::{File, Tree, base_name, joined, stem_and_extension};
 use crate::problem::{Expectation, Tool, VERDICT_FOLDERS, Verdict};
+use crate::toolchain::is_elf;
 
 /// The languages that make the best reference: fast, and likely to be installed.
 const REFERENCE_EXTENSIONS: [&str; 8] = ["cpp", "cc", "cxx", "c", "rs", "java", "py", "js"];
@@ -105,6 +106,10 @@ impl Submission {
         self.files.extend(files.into_iter().map(|(name, file)| (joined(&self.name, &name), file)));
     }
 
+    fn is_compiled(&self) -> bool {
+        self.files.iter().all(|(_, file)| is_elf(&file.start())) && !self.files.is_empty()
+    }
+
     /// Lower is better, and `None` will not do.
     fn rank_as_reference(&self) -> Option<(bool, bool, usize)> {
         let place = |(name, _): &(String, File)| {
@@ -124,7 +129,7 @@ impl Submission {
 pub struct Package {
     pub format: Format,
     pub id: String,
-    pub settings: Settings,
+    pub settings: SettingsTable,
     pub files: Tree,
     pub recipes: Vec<Recipe>,
     /// Generators written for fixed arguments, which may or may not take any seed.
@@ -142,7 +147,7 @@ impl Package {
         Self {
             format,
             id: id_from(name),
-            settings: Settings::default(),
+            settings: SettingsTable::default(),
             files: Tree::default(),
             recipes: Vec::new(),
             doubtful_generators: Vec::new(),
@@ -211,6 +216,11 @@ impl Package {
 
     /// The best of the accepted ones becomes the reference.
     pub fn add_solutions(&mut self, submissions: Vec<Submission>) {
+        let (compiled, submissions): (Vec<_>, Vec<_>) =
+            submissions.into_iter().partition(Submission::is_compiled);
+        for binary in compiled {
+            self.omit(binary.origin, "it is a compiled program, which may be of an older source");
+        }
         let ranks =
             submissions.iter().enumerate().filter_map(|(at, one)| Some((one.rank_as_reference()?, at)));
         let reference = ranks.min().map(|(_, at)| at);

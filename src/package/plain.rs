@@ -1,17 +1,17 @@
 //! Plain folders of cases, as online-judge-tools and AtCoder's archives have them.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::PackageError;
+use super::cases::{CaseFile, cases_in};
 use super::detect::Source;
 use super::model::{Format, Package};
-use super::tree::{is_hidden, joined, stem_and_extension};
-use crate::problem::pair_cases;
+use super::tree::{joined, stem_and_extension};
+use crate::files::is_source_name;
 
 /// Folders that say what they hold, and so nothing about the problem or the case.
 const HOLDERS: [&str; 5] = ["test", "tests", "testcases", "cases", "data"];
 const SIDES: [&str; 6] = ["in", "input", "inputs", "out", "output", "outputs"];
-const SOURCE_EXTENSIONS: [&str; 11] = ["c", "cc", "cpp", "cxx", "go", "java", "js", "kt", "py", "rs", "rb"];
 /// A source beside the cases is a solution, unless its name starts with one of these.
 const TOOL_NAMES: [&str; 7] = ["gen", "judge", "check", "valid", "interact", "template", "test"];
 
@@ -30,19 +30,16 @@ pub fn read(source: &Source) -> Result<Package, PackageError> {
     let name = above.filter(|_| is_folder_of_cases(source.name)).unwrap_or(source.name);
     let mut package = Package::new(Format::Cases, name);
     let folder = HOLDERS.into_iter().find(|folder| tree.has_folder(folder)).unwrap_or_default();
-    let names = tree.below(folder).filter(|name| !is_hidden(name)).map(PathBuf::from);
-    for case in pair_cases(Path::new(folder), names)? {
-        let file = |path: &Path| tree.required(&path.to_string_lossy());
-        package.add_case(
-            &case_name(&case.name),
-            file(&case.input)?,
-            case.answer.as_deref().map(file).transpose()?,
-        );
+    let found = cases_in(tree, folder)?;
+    for case in found.cases {
+        let answer = case.answer.as_ref().map(CaseFile::to_file).transpose()?;
+        package.add_case(&case_name(&case.name), case.input.to_file()?, answer);
     }
+    found.unused.into_iter().for_each(|unused| package.omit(unused.path.to_string_lossy(), unused.reason));
     for name in tree.children("") {
-        let (stem, extension) = stem_and_extension(name);
+        let stem = stem_and_extension(name).0;
         let is_tool = TOOL_NAMES.iter().any(|tool| stem.to_lowercase().starts_with(tool));
-        if let Some(file) = tree.file(name).filter(|_| SOURCE_EXTENSIONS.contains(&extension) && !is_tool) {
+        if let Some(file) = tree.file(name).filter(|_| is_source_name(name) && !is_tool) {
             package.files.insert(joined("solutions", name), file);
         }
     }
@@ -52,7 +49,7 @@ pub fn read(source: &Source) -> Result<Package, PackageError> {
 /// Without the marks of an input, and under `samples/` if it says that it is one.
 pub fn case_name(input: &str) -> String {
     let (folder, file) = input.rsplit_once('/').unwrap_or(("", input));
-    let stem = [".txt", ".in"].iter().fold(file, |name, ending| {
+    let stem = [".gz", ".txt", ".in", ".inp"].iter().fold(file, |name, ending| {
         let start = name.len().saturating_sub(ending.len());
         name.split_at_checked(start)
             .filter(|(_, end)| end.eq_ignore_ascii_case(ending))

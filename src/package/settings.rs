@@ -2,37 +2,62 @@
 
 use std::time::Duration;
 
+use serde::Serialize;
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value};
 
 use super::model::Submission;
 use crate::exec::ByteSize;
-use crate::problem::{Convention, Expectation, Tool, Verdict};
+use crate::problem::{Expectation, OneTool, ProblemSettings, Size, Time, Tool, Verdict};
 
 /// The keys whose values are paths, or programs with a path. A checker may also be a built-in one.
 const PATH_KEYS: [&str; 6] =
     ["input_file", "include_dirs", "checker", "generator", "validator", "interactor"];
 
 #[derive(Clone, Default)]
-pub struct Settings(Table);
+pub struct SettingsTable(Table);
 
-impl Settings {
-    /// The table of problem `id` in a harness's text, with the defaults filled in.
-    pub fn from_harness(text: &str, id: &str) -> Result<Self, toml_edit::TomlError> {
-        Ok(Self::from_document(&text.parse()?, id))
+impl SettingsTable {
+    /// The table of problem `id` in a harness's text, with those of its `[defaults]` that `resolved` has.
+    pub fn from_harness(
+        text: &str,
+        id: &str,
+        resolved: &ProblemSettings,
+    ) -> Result<Self, toml_edit::TomlError> {
+        let document: DocumentMut = text.parse()?;
+        let (Self(mut table), resolved) = (Self::from_document(&document, id), Self::of(resolved));
+        for (key, item) in table_of(document.get("defaults")).into_iter().filter(|(key, _)| resolved.has(key))
+        {
+            if key == "solutions" {
+                for (name, settings) in table_of(Some(&item)) {
+                    inner(&mut table, &key).entry(&name).or_insert(settings);
+                }
+            } else {
+                table.entry(&key).or_insert(item);
+            }
+        }
+        Ok(Self(table))
     }
 
     pub(super) fn from_document(document: &DocumentMut, id: &str) -> Self {
-        let table_of = |item: Option<&Item>| item.and_then(|item| item.clone().into_table().ok());
-        let mut table = table_of(document.get("problems").and_then(|all| all.get(id))).unwrap_or_default();
-        let has_input = table.contains_key("input") || table.contains_key("input_file");
-        for (key, item) in table_of(document.get("defaults")).unwrap_or_default() {
-            if !(table.contains_key(&key) || has_input && matches!(&*key, "input" | "input_file")) {
-                table.insert(&key, item);
-            }
-        }
+        let mut table = table_of(document.get("problems").and_then(|all| all.get(id)));
         // What stands above the header belongs to the file, or to the problem before.
         table.decor_mut().clear();
         Self(table)
+    }
+
+    fn of(layer: &ProblemSettings) -> Self {
+        let value = typed_value(layer);
+        Self(value.as_inline_table().cloned().unwrap_or_default().into_table())
+    }
+
+    /// Gives each key that `layer` has its value there.
+    pub fn overlay(&mut self, layer: &ProblemSettings) {
+        for (key, item) in Self::of(layer).0 {
+            match (&*key, item.into_value()) {
+                ("input", Ok(Value::String(text))) => self.set_description(text.value()),
+                (_, value) => value.into_iter().for_each(|value| self.set(&key, value.decorated(" ", ""))),
+            }
+        }
     }
 
     /// As the text of a harness that has only this problem.
@@ -84,21 +109,15 @@ impl Settings {
     }
 
     pub fn set_time(&mut self, key: &str, time: Duration) {
-        let millis = time.as_millis();
-        self.set(
-            key,
-            if millis.is_multiple_of(1000) { format!("{}s", millis / 1000) } else { format!("{millis}ms") },
-        );
+        self.set(key, Time(time).to_string());
     }
 
-    pub fn set_size(&mut self, key: &str, ByteSize(bytes): ByteSize) {
-        self.set(
-            key,
-            if bytes % (1 << 20) == 0 { format!("{}MB", bytes >> 20) } else { format!("{bytes}B") },
-        );
+    pub fn set_size(&mut self, key: &str, size: ByteSize) {
+        self.set(key, Size(size).to_string());
     }
 
     pub fn set_description(&mut self, text: &str) {
+        self.0.remove("input_file");
         self.set("input", description_value(text));
     }
 
@@ -215,22 +234,19 @@ fn inner<'a>(table: &'a mut Table, key: &str) -> &'a mut Table {
     item.as_table_mut().expect("it has just been made a table")
 }
 
+fn table_of(item: Option<&Item>) -> Table {
+    item.and_then(|item| item.clone().into_table().ok()).unwrap_or_default()
+}
+
 fn tool_value(tool: &Tool) -> Value {
-    let mut table = InlineTable::new();
-    let path = Value::from(&*tool.program.to_string_lossy());
-    table.insert("program", path.clone());
-    if tool.convention == Convention::Icpc {
-        table.insert("convention", "icpc".into());
-    }
-    if !tool.args.is_empty() {
-        table.insert("args", tool.args.iter().collect::<Array>().into());
-    }
-    if let Some(language) = &tool.language {
-        table.insert("language", language.into());
-    }
-    // A bare path such as `tokens` would mean the built-in checker.
-    let is_ambiguous = crate::problem::Comparison::is_named_by(&tool.program.to_string_lossy());
-    if table.len() == 1 && !is_ambiguous { path } else { table.into() }
+    typed_value(&OneTool(tool.clone()))
+}
+
+/// A setting, spelled as its type spells it.
+fn typed_value(setting: &impl Serialize) -> Value {
+    let mut text = String::new();
+    let written = setting.serialize(toml::ser::ValueSerializer::new(&mut text)).is_ok();
+    written.then(|| text.parse().ok()).flatten().unwrap_or_else(|| InlineTable::new().into())
 }
 
 fn write_expectation(table: &mut Table, expectation: &Expectation, default: &Expectation) {

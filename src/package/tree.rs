@@ -10,7 +10,7 @@ use super::archive::Member;
 use crate::exec::ByteSize;
 use crate::problem::{clean_case, is_clutter, natural_order};
 
-/// Settings and sources, which are read into memory.
+/// SettingsTable and sources, which are read into memory.
 const LARGEST_TEXT: ByteSize = ByteSize::mib(16);
 
 #[derive(Clone)]
@@ -55,6 +55,14 @@ impl File {
             Content::Disk(path) => io::copy(&mut std::fs::File::open(path)?.take(self.size), out).map(drop),
             Content::Zipped(member) => member.copy_to(self.size, out),
         }
+    }
+
+    /// The first few bytes, or none if it cannot be read.
+    pub fn start(&self) -> Vec<u8> {
+        let mut start = vec![0; self.size.min(4) as usize];
+        // The copy stops, with an error, once the slice is full.
+        let _ = self.copy_to(&mut &mut start[..]);
+        start
     }
 
     pub fn bytes(&self) -> Result<Vec<u8>, PackageError> {

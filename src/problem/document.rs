@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use toml::Spanned;
-
 use super::ProblemError;
 use super::error::nearest;
 use super::settings::HarnessSettings;
@@ -12,6 +10,7 @@ use crate::spec::Source;
 /// A longer line is shown only around the fault.
 const SHOWN_COLUMNS: usize = 100;
 
+#[derive(Default)]
 pub struct Document {
     name: String,
     text: String,
@@ -47,13 +46,20 @@ impl Document {
         }
     }
 
+    /// The `[languages]` table, with no trace of its spelling or of where the file lies.
+    pub fn language_settings(&self) -> String {
+        let table = self.text.contains("languages").then(|| self.text.parse::<toml::Table>().ok()).flatten();
+        let languages = table.and_then(|mut table| table.remove("languages"));
+        languages.and_then(|languages| serde_json::to_string(&languages).ok()).unwrap_or_default()
+    }
+
     /// A description or condition, with its place in the file.
-    pub fn source(&self, value: &Spanned<String>) -> Source {
-        let written = &self.text[value.span()];
+    pub fn source(&self, text: &str, span: Range<usize>) -> Source {
+        let written = &self.text[span.clone()];
         let quotes = if written.starts_with("'''") || written.starts_with("\"\"\"") { 3 } else { 1 };
         let skipped = quotes + usize::from(quotes == 3 && written[quotes..].starts_with('\n'));
-        let (first_line, first_column) = self.position(value.span().start + skipped);
-        Source { origin: self.name.clone(), text: value.get_ref().clone(), first_line, first_column }
+        let (first_line, first_column) = self.position(span.start + skipped);
+        Source { origin: self.name.clone(), text: text.to_owned(), first_line, first_column }
     }
 
     pub fn error(&self, span: Range<usize>, message: &str, advice: &str) -> ProblemError {

@@ -12,6 +12,10 @@ pub enum ProblemError {
     Io { action: &'static str, path: PathBuf, source: io::Error },
     #[error("{}: {reason}", shown(path))]
     File { path: PathBuf, reason: String },
+    #[error("cannot write {}: {reason}", shown(path))]
+    Unwritable { path: PathBuf, reason: String },
+    #[error("--{flag}: {reason}")]
+    Flag { flag: &'static str, reason: String },
     /// The text already names the place.
     #[error("{0}")]
     Settings(String),

@@ -1,28 +1,34 @@
-//! The harness on disk: its settings, solutions and cases.
+//! The harness on disk: its settings and solutions, and the reading and writing of users' files.
 
-mod atomic;
-mod cases;
 mod comparison;
 mod document;
 mod error;
+pub mod fingerprint;
 mod harness;
 mod model;
+mod output_file;
 mod paths;
+mod resolve;
 mod settings;
 mod solutions;
 mod text;
 mod units;
 mod verdict;
 
-pub use atomic::{write_atomically, write_new};
-pub use cases::{StoredCase, case_order, find_cases, pair_cases};
 pub use comparison::{Comparison, IcpcFlags, Tolerance};
 pub use error::ProblemError;
 pub use harness::{HARNESS_FILE, Harness};
-pub use model::{Checker, Convention, Group, Problem, Solution, Tool};
-pub use paths::{
-    files_under, is_clutter, is_compiled, is_problem_id, located, natural_order, relative_to, shown,
+pub use model::{Checker, Convention, Group, Problem, SkippedSolution, Solution, Tool};
+pub use output_file::{
+    FolderLock, OutputKind, StagedPath, append, check_output, copy_new, edit_as_asked, write_new,
+    write_output,
 };
-pub use text::{clean_case, is_utf16, read_case, read_raw, read_standard_input, read_text};
+pub use paths::{
+    case_order, files_under, is_clutter, is_compiled, is_problem_id, located, natural_order, relative_to,
+    shown,
+};
+pub use resolve::problem_of_flags;
+pub use settings::{OneTool, Placed, ProblemSettings, SETTING_FLAGS, Size, Time, Topic};
+pub use text::{clean_case, is_utf16, read_case, read_raw, read_standard_input, read_stream, read_text};
 pub use units::{parse_count, parse_duration, parse_size};
 pub use verdict::{Expectation, VERDICT_FOLDERS, Verdict};

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -38,44 +37,25 @@ pub struct Problem {
     /// Generator command lines for `gen`.
     pub commands: Vec<String>,
     pub include_dirs: Vec<PathBuf>,
+    /// The harness's `[languages]` table, as text to hash.
+    pub language_settings: String,
     pub groups: Vec<Group>,
     pub reference: Option<Solution>,
     /// All but the reference.
     pub solutions: Vec<Solution>,
+    pub skipped: Vec<SkippedSolution>,
+    /// The problem as its harness has it, where flags change which inputs are valid or which answers right.
+    pub without_flags: Option<Box<Problem>>,
+}
+
+/// A file among the solutions that looks like a program, and cannot be judged.
+#[derive(Clone)]
+pub struct SkippedSolution {
+    pub path: PathBuf,
+    pub reason: String,
 }
 
 impl Problem {
-    /// A problem with the built-in defaults and nothing else.
-    pub fn new(id: String, root: PathBuf) -> Self {
-        Self {
-            id,
-            title: None,
-            root,
-            cases_dir: None,
-            limits: Limits {
-                cpu: Duration::from_secs(2),
-                memory: ByteSize::mib(256),
-                output: ByteSize::mib(64),
-            },
-            input_limit: ByteSize::mib(256),
-            bonus: BonusPreset::None,
-            spec: None,
-            input_file: None,
-            checker: Checker::BuiltIn(Comparison::Tokens),
-            generators: Vec::new(),
-            validators: Vec::new(),
-            interactor: None,
-            reads: None,
-            writes: None,
-            check_cases: None,
-            commands: Vec::new(),
-            include_dirs: Vec::new(),
-            groups: Vec::new(),
-            reference: None,
-            solutions: Vec::new(),
-        }
-    }
-
     /// A file's name in results: relative to the root, where it lies under it.
     pub fn name_of(&self, path: &Path) -> String {
         relative_to(path, &self.root)

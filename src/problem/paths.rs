@@ -57,6 +57,10 @@ pub fn is_compiled(path: &Path) -> bool {
     File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && is_elf(&start)
 }
 
+pub(super) fn is_file_name(name: &str) -> bool {
+    !matches!(name, "" | "." | "..") && !name.contains(['/', '\0'])
+}
+
 /// Whether a new problem may be called this. Its folders take the same name.
 pub fn is_problem_id(id: &str) -> bool {
     (1..=200).contains(&id.len())
@@ -103,6 +107,16 @@ pub(super) fn leads_back(path: &Path, folder: &Path) -> bool {
         && path
             .canonicalize()
             .is_ok_and(|target| folder.canonicalize().is_ok_and(|real| real.starts_with(target)))
+}
+
+/// The order in which stored cases run, by their names: samples, then regressions, then the rest.
+pub fn case_order(left: &str, right: &str) -> Ordering {
+    let rank = |name: &str| match name.split('/').next() {
+        Some("samples" | "sample") => 0,
+        Some("regressions") => 1,
+        _ => 2,
+    };
+    rank(left).cmp(&rank(right)).then_with(|| natural_order(left, right))
 }
 
 /// Orders runs of digits by their value, so that `2` comes before `10`.

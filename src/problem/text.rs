@@ -24,7 +24,12 @@ pub fn read_case(path: &Path) -> Result<Vec<u8>, ProblemError> {
 }
 
 pub fn read_standard_input() -> Result<Vec<u8>, ProblemError> {
-    read_bounded(std::io::stdin().lock(), 0, Path::new("standard input"), CASE_LIMIT).map(clean_case)
+    read_stream(std::io::stdin().lock(), Path::new("standard input")).map(clean_case)
+}
+
+/// All of a case whose length is not known ahead. `name` is for errors.
+pub fn read_stream(source: impl Read, name: &Path) -> Result<Vec<u8>, ProblemError> {
+    read_bounded(source, 0, name, CASE_LIMIT)
 }
 
 /// Settings or a description, as UTF-8 with LF line ends.

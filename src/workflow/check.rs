@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::fingerprint::shard_fingerprint;
 use super::prepared_problem::{PreparedProblem, heading};
 use super::regression::save_regression;
 use super::result_cache::ResultCache;
@@ -9,13 +10,12 @@ use super::search::{Searched, search};
 use super::session::BuildOrder;
 use super::solution_under_test::SolutionUnderTest;
 use super::stored::TimeoutAfterTle;
-use super::team::shard_fingerprint;
 use super::{
     Budget, Counterexample, Ending, ProblemResult, Report, Session, SetupError, Shard, SolutionResult,
 };
 use crate::exec;
 use crate::judge::digest;
-use crate::problem::{Problem, Verdict};
+use crate::problem::{Problem, SkippedSolution, Verdict};
 use crate::toolchain::Flavour;
 
 /// The seed of `check` and `gen` unless another is given, so that CI is steady.
@@ -37,9 +37,9 @@ pub fn check(session: &Session, problems: &[Problem]) -> Report {
     let orders: Vec<BuildOrder> = own.flat_map(|(_, problem)| builds_of(problem)).collect();
     session.build_ahead(&orders, &[]);
     let results = (0..).zip(problems).take_while(|_| !exec::interrupted()).map(|(number, problem)| {
-        let cases = PreparedProblem::cases_of(problem);
+        let cases = PreparedProblem::cases_of(problem, None);
         if !of_problems.owns(number) {
-            let fingerprint = shard_fingerprint(session, problem, &cases.unwrap_or_default());
+            let fingerprint = shard_fingerprint(session, problem, &cases.unwrap_or_default().cases);
             return ProblemResult { fingerprint, ..heading(problem) };
         }
         PreparedProblem::hold(session, problem, cases, |prepared, hand_in| {
@@ -79,12 +79,19 @@ fn check_problem(
             Err(unbuilt) => *unbuilt,
         });
     }
+    for SkippedSolution { path, reason } in &problem.skipped {
+        let (path, message) = (problem.name_of(path), Some(reason.clone()));
+        let mut result =
+            SolutionResult { path, verdict: Verdict::Skipped, message, ..SolutionResult::default() };
+        result.aggregate(prepared.session.options.extent());
+        hand_in(result);
+    }
     Ok(())
 }
 
 fn refuse_nothing_to_check(prepared: &PreparedProblem) -> Result<(), SetupError> {
     let (problem, id) = (prepared.problem, &prepared.problem.id);
-    let lack = if problem.reference.is_none() && problem.solutions.is_empty() {
+    let lack = if problem.reference.is_none() && problem.solutions.is_empty() && problem.skipped.is_empty() {
         format!("no solutions; put them in solutions/{id}/")
     } else if prepared.stored.is_empty() && !prepared.can_search() {
         format!("no cases to run; add cases under cases/{id}/, or describe the input in harness.toml")

@@ -77,6 +77,7 @@ impl From<ProblemError> for SetupError {
     fn from(error: ProblemError) -> Self {
         match error {
             ProblemError::Description(error) => error.into(),
+            ProblemError::Flag { .. } | ProblemError::Unwritable { .. } => Self::Usage(error.to_string()),
             other => Self::Configuration(other.to_string()),
         }
     }

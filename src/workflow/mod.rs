@@ -1,11 +1,13 @@
 //! What to run next, for each command.
 
 mod aggregate;
+mod baseline;
 mod budget;
 mod check;
 mod counterexample;
 mod error;
 mod events;
+mod fingerprint;
 mod minimize;
 mod prepared_problem;
 mod regression;
@@ -16,21 +18,24 @@ mod sample;
 mod search;
 mod session;
 mod shard;
+pub mod shards;
+pub mod slurm;
 mod solution_under_test;
 mod stored;
 mod stress;
-pub mod team;
 pub mod testdata;
 mod timings;
 pub mod transfer;
 mod validate;
 
 pub use aggregate::Extent;
+pub use baseline::Baselines;
 pub use budget::Budget;
 pub use check::{CHECK_SEED, check};
 pub use counterexample::{SHOWN_COLUMNS, SHOWN_LINES};
 pub use error::SetupError;
 pub use events::{Event, Events};
+pub use regression::save_counterexamples;
 pub use results::*;
 pub use run::{SingleRun, run};
 pub use sample::sample;

@@ -4,15 +4,16 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use sha2::{Digest, Sha256};
-
+use super::fingerprint::{shard_fingerprint, source_fingerprint};
 use super::session::BuildOrder;
 use super::stored::{LoadedCase, load_cases};
-use super::team::{shard_fingerprint, source_fingerprint};
 use super::{Event, ProblemResult, Session, SetupError, SolutionResult, milliseconds};
 use crate::judge::{AnswerMemo, BuiltTool, Jury, OutputChecker};
-use crate::problem::{Checker, Problem, StoredCase, find_cases};
+use crate::package::{FoundCases, StoredCase, find_cases};
+use crate::problem::{Checker, Problem};
 use crate::toolchain::Flavour;
+
+const UNUSED_FILES_NAMED: usize = 20;
 
 pub struct PreparedProblem<'a> {
     pub session: &'a Session<'a>,
@@ -54,42 +55,49 @@ impl<'a> PreparedProblem<'a> {
         let generators = session.tools(problem, "generator", &problem.generators)?;
         let stored = load_cases(session, problem, cases)?;
         let prepared = Self { session, problem, jury, generators, stored, warnings: Mutex::default() };
+        // The harness's cases are not at fault for lying outside a narrower description that a flag gives.
+        let own_spec = problem.without_flags.as_ref().and_then(|own| own.spec.as_ref());
         for case in &prepared.stored {
-            if let Some(flaw) = &case.flaw {
+            let fits_own = || own_spec.is_some_and(|spec| crate::input::read(spec, &case.input).is_ok());
+            if let Some(flaw) = case.flaw.as_ref().filter(|_| !fits_own()) {
                 prepared.warn(format!(
                     "{} breaks the description, and is run as it is: {flaw}",
-                    problem.name_of(&case.path)
+                    problem.name_of(&case.file.path)
                 ));
             }
         }
         Ok(prepared)
     }
 
-    /// The problem's own stored cases.
-    pub fn cases_of(problem: &Problem) -> Result<Vec<StoredCase>, SetupError> {
-        Ok(problem
-            .cases_dir
-            .as_deref()
-            .filter(|folder| Path::exists(folder))
-            .map_or(Ok(Vec::new()), find_cases)?)
+    /// The cases in `place`, a folder or an archive, or else the problem's own.
+    pub fn cases_of(problem: &Problem, place: Option<&Path>) -> Result<FoundCases, SetupError> {
+        let place = place.or(problem.cases_dir.as_deref().filter(|folder| folder.exists()));
+        Ok(place.map(find_cases).transpose()?.unwrap_or_default())
     }
 
     /// Opens it, lets `judge` hand in each solution's result, and keeps a set-up failure as the problem's error.
     pub fn hold(
         session: &'a Session<'a>,
         problem: &'a Problem,
-        cases: Result<Vec<StoredCase>, SetupError>,
+        cases: Result<FoundCases, SetupError>,
         judge: impl FnOnce(&Self, &mut dyn FnMut(SolutionResult)) -> Result<(), SetupError>,
     ) -> ProblemResult {
         let mut result = heading(problem);
-        result.fingerprint = shard_fingerprint(session, problem, cases.as_deref().unwrap_or_default());
+        result.fingerprint =
+            shard_fingerprint(session, problem, cases.as_ref().map_or(&[], |found| &found.cases));
         session.events.emit(Event::ProblemStarted(&result));
-        let outcome = cases.and_then(|cases| Self::open(session, problem, &cases)).and_then(|prepared| {
+        let opened = cases.and_then(|found| Ok((Self::open(session, problem, &found.cases)?, found.unused)));
+        let outcome = opened.and_then(|(prepared, unused)| {
+            unused.iter().take(UNUSED_FILES_NAMED).for_each(|file| prepared.warn(file.to_string()));
+            if let Some(more) = unused.len().checked_sub(UNUSED_FILES_NAMED).filter(|more| *more > 0) {
+                prepared.warn(format!("{more} more files among the cases are not used"));
+            }
             let (mut since, mut measured) = (Instant::now(), Ok(()));
             let outcome = judge(&prepared, &mut |mut solution| {
-                solution.source_fingerprint = source_fingerprint(&problem.root.join(&solution.path));
+                solution.source_fingerprint =
+                    source_fingerprint(session, problem, &problem.root.join(&solution.path));
                 if measured.is_ok() {
-                    measured = session.options.baselines.attend_to(&prepared, &mut solution);
+                    measured = session.options.baselines.compare_and_record(&prepared, &mut solution);
                 }
                 solution.seconds = since.elapsed().as_millis() as f64 / 1000.0;
                 session.events.emit(Event::Judged(&result, &solution));
@@ -142,37 +150,6 @@ impl<'a> PreparedProblem<'a> {
     pub fn knows_validity(&self) -> bool {
         !self.jury.validators.is_empty() || (self.problem.spec.is_some() && self.generators.is_empty())
     }
-
-    /// All that decides how an output is judged, as text to hash.
-    pub fn rules(&self) -> String {
-        let Jury { checker, interactor, reads, writes, .. } = &self.jury;
-        let rule = match checker {
-            OutputChecker::BuiltIn(rule) => rule.to_string(),
-            OutputChecker::Program(tool) => identity(tool),
-        };
-        format!(
-            "{rule} {:?} {reads:?} {writes:?} {:?}",
-            interactor.as_ref().map(identity),
-            self.problem.limits
-        )
-    }
-
-    /// All that decides the generated inputs and their answers, as text to hash.
-    pub fn sources(&self) -> String {
-        let tools: Vec<String> = self.generators.iter().chain(&self.jury.validators).map(identity).collect();
-        let reference =
-            self.jury.reference.as_ref().map(|reference| (reference.built.fingerprint(), reference.limits));
-        let description = self.problem.spec.as_ref().map(|spec| spec.text());
-        format!("{description:?} {tools:?} {reference:?} {:?}", self.problem.input_limit)
-    }
-}
-
-pub fn fingerprint(text: &str) -> String {
-    Sha256::digest(text)[..16].iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-fn identity(tool: &BuiltTool) -> String {
-    format!("{} {:?} {:?}", tool.executable.built.fingerprint(), tool.convention, tool.args)
 }
 
 /// A problem's result before anything has run.

@@ -2,14 +2,16 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::prepared_problem::fingerprint;
 use super::search::Searched;
 use super::solution_under_test::SolutionUnderTest;
 use super::stored::{LoadedCase, Record};
 use super::{Budget, Counterexample, Shard};
+use crate::exec::Sandbox;
+use crate::problem::fingerprint::{Effect, fingerprint, parts, solution_part};
 use crate::toolchain::Key;
 
 /// A counterexample with more text than this is found again, and not kept.
@@ -42,15 +44,14 @@ impl<'a> ResultCache<'a> {
         let (session, executable) = (tested.prepared.session, tested.executable());
         // The binary's size tells apart builds that share a version number.
         let build = std::env::current_exe().and_then(fs::metadata).map_or(0, |binary| binary.len());
-        let program = (&executable.name, executable.built.fingerprint(), executable.limits);
+        let (problem, limits) = (tested.prepared.problem, executable.limits);
+        let program = (&executable.name, executable.built.fingerprint(), limits.cpu, limits.memory.0);
         // Shards that run at once on one cache must not write over each other.
-        let running = (session.workers.sandbox, session.workers.best_mode, shard);
-        let key = format!(
-            "{} {build} {program:?} {running:?} {}",
-            env!("CARGO_PKG_VERSION"),
-            tested.prepared.rules()
-        );
-        let key = Key::new("results").with(key);
+        let running = (session.workers.sandbox == Sandbox::On, session.workers.best_mode, shard);
+        let identify =
+            |path: &Path, language: Option<&String>| session.identify_by_build(problem, path, language);
+        let rules = parts(problem, &[Effect::Builds, Effect::Verdicts], &identify);
+        let key = Key::new("results").with(fingerprint(&rules, (build, program, running)));
         let saved = (!session.options.fresh).then(|| session.toolchains.cache().get(&key)).flatten();
         Self { tested, key, contents: saved.map(|entry| entry.info).unwrap_or_default(), has_changed: false }
     }
@@ -104,12 +105,12 @@ impl<'a> ResultCache<'a> {
     }
 
     fn search_key(&self, budget: Budget) -> String {
-        let (options, expectation) =
-            (&self.tested.prepared.session.options, &self.tested.solution.expectation);
-        let spec = self.tested.search_spec().ok().flatten();
-        let conditions = spec.as_ref().map(|spec| spec.conditions());
-        let course = (options.seed, budget, options.exhaustive, options.shrink_time, expectation);
-        fingerprint(&format!("{} {conditions:?} {course:?}", self.tested.prepared.sources()))
+        let (session, problem) = (self.tested.prepared.session, self.tested.prepared.problem);
+        let identify =
+            |path: &Path, language: Option<&String>| session.identify_by_build(problem, path, language);
+        let mut parts = parts(problem, &[Effect::Inputs], &identify);
+        parts.push(solution_part(problem, self.tested.solution, &identify));
+        fingerprint(&parts, (budget.cases, budget.time, session.options.search_fingerprint()))
     }
 }
 

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::{Budget, Event, Events, Extent, ProblemResult, Report, SCHEMA, SetupError, Shard};
 use crate::exec;
 use crate::judge::{BuiltTool, Executable, WorkerPool, tool_limits};
-use crate::problem::{Problem, Solution, Tool};
+use crate::problem::{Problem, Solution, Tool, Verdict};
 use crate::spec::Source;
 use crate::toolchain::{BuildError, BuildRequest, Built, Flavour, Toolchains};
 
@@ -26,7 +26,10 @@ pub struct Options {
     pub condition: Option<Source>,
     pub shard: Option<Shard>,
     pub exhaustive: bool,
+    /// The verdicts that end a search. If it is empty, any does.
+    pub look_for: Vec<Verdict>,
     pub sanitize: bool,
+    pub no_checked_build: bool,
     pub no_skip: bool,
     /// Whether to ignore remembered results.
     pub fresh: bool,
@@ -35,7 +38,7 @@ pub struct Options {
     /// The flags that a repeating command needs, beside the file, the problem's id and the seed.
     pub repeat_flags: Vec<String>,
     /// What `--baseline` and `--save-baseline` ask for.
-    pub baselines: Arc<super::team::Baselines>,
+    pub baselines: Arc<super::Baselines>,
 }
 
 impl Options {
@@ -62,7 +65,7 @@ impl BuildOrder {
         problem.tools().map(|tool| Self::new(problem, &tool.program, tool.language.as_ref()))
     }
 
-    fn new(problem: &Problem, path: &Path, language: Option<&String>) -> Self {
+    pub fn new(problem: &Problem, path: &Path, language: Option<&String>) -> Self {
         let include_dirs = problem.include_dirs.clone();
         Self { path: path.to_owned(), language: language.cloned(), include_dirs, flavour: Flavour::Normal }
     }

@@ -14,7 +14,8 @@ use super::stored::{describe, tidy_input};
 use super::{Budget, Cost, Counterexample, Extent, Report, Session, SetupError, Shard, SolutionResult};
 use crate::exec;
 use crate::judge::{Answer, Case, Startup};
-use crate::problem::{Expectation, Problem, Solution, StoredCase, find_cases, read_case, shown};
+use crate::package::FoundCases;
+use crate::problem::{Expectation, Problem, Solution, read_case, shown};
 use crate::toolchain::Flavour;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -29,7 +30,7 @@ pub struct Subject {
 pub fn stress(session: &Session, subjects: &[Subject]) -> Report {
     build(session, subjects);
     let results = subjects.iter().map(|Subject { problem, solutions }| {
-        PreparedProblem::hold(session, problem, PreparedProblem::cases_of(problem), |prepared, hand_in| {
+        PreparedProblem::hold(session, problem, PreparedProblem::cases_of(problem, None), |prepared, hand_in| {
             if !prepared.can_search() {
                 let advice = "give --input, --input-file or --gen, or set `input` in harness.toml";
                 return Err(SetupError::Usage(format!("there is no way to generate inputs: {advice}")));
@@ -64,7 +65,7 @@ pub fn test(session: &Session, subjects: Vec<Subject>, folder: Option<&Path>) ->
     for mut subject in subjects {
         let cases = cases_to_test(&subject.problem, folder);
         // Nothing is built that the stored cases can do without.
-        if cases.as_ref().is_ok_and(|cases| cases.iter().all(|case| case.answer.is_some())) {
+        if cases.as_ref().is_ok_and(|found| found.cases.iter().all(|case| case.answer.is_some())) {
             subject.problem.reference = None;
         }
         subject.problem.generators.clear();
@@ -82,7 +83,7 @@ pub fn test(session: &Session, subjects: Vec<Subject>, folder: Option<&Path>) ->
 pub fn shrink(session: &Session, subjects: &[Subject], from: &Path) -> Report {
     build(session, subjects);
     let results = subjects.iter().map(|Subject { problem, solutions }| {
-        PreparedProblem::hold(session, problem, Ok(Vec::new()), |prepared, hand_in| {
+        PreparedProblem::hold(session, problem, Ok(FoundCases::default()), |prepared, hand_in| {
             try_each(prepared, solutions, hand_in, |tested| shrink_given(tested, from))
         })
     });
@@ -145,15 +146,18 @@ fn stress_solution(tested: &SolutionUnderTest) -> Result<SolutionResult, SetupEr
     Ok(result)
 }
 
-fn cases_to_test(problem: &Problem, folder: Option<&Path>) -> Result<Vec<StoredCase>, SetupError> {
-    let cases =
-        folder.map_or_else(|| PreparedProblem::cases_of(problem), |folder| Ok(find_cases(folder)?))?;
-    if !cases.is_empty() {
-        return Ok(cases);
+fn cases_to_test(problem: &Problem, folder: Option<&Path>) -> Result<FoundCases, SetupError> {
+    let found = PreparedProblem::cases_of(problem, folder)?;
+    if !found.cases.is_empty() {
+        return Ok(found);
     }
+    let unused: String = found.unused.iter().take(3).map(|file| format!("\n{file}")).collect();
     Err(SetupError::Usage(match folder.or(problem.cases_dir.as_deref()) {
         Some(folder) => {
-            format!("there are no cases in {}; a case is a pair such as 1.in and 1.out", shown(folder))
+            format!(
+                "there are no cases in {}; a case is a pair such as 1.in and 1.out{unused}",
+                shown(folder)
+            )
         }
         None => "there are no cases to run; name their folder with --dir".to_owned(),
     }))

@@ -1,18 +1,17 @@
 //! Validates input files strictly, and mends their formatting.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Serialize;
 
 use super::prepared_problem::PreparedProblem;
 use super::stored::tidy_input;
-use super::{Session, SetupError};
+use super::{Event, Session, SetupError};
 use crate::exec::Worker;
 use crate::input;
 use crate::judge::{BuiltTool, objection};
-use crate::problem::{
-    Problem, StoredCase, clean_case, find_cases, is_utf16, read_raw, shown, write_atomically,
-};
+use crate::package::{CaseFile, StoredCase, find_cases, holds_cases};
+use crate::problem::{Problem, clean_case, edit_as_asked, is_utf16, shown};
 use crate::spec::Spec;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,16 +56,28 @@ pub fn validate(
         let advice = "give --input, --input-file or --validator, or set `input` in harness.toml";
         return Err(SetupError::Usage(format!("there is nothing to validate against: {advice}")));
     }
-    let mut cases = if files.is_empty() { PreparedProblem::cases_of(problem)? } else { Vec::new() };
+    let mut found =
+        if files.is_empty() { PreparedProblem::cases_of(problem, None)? } else { Default::default() };
     for path in files {
-        let single = || vec![StoredCase { name: shown(path), input: path.clone(), answer: None }];
-        cases.extend(if path.is_dir() { find_cases(path)? } else { single() });
+        if holds_cases(path) {
+            let inner = find_cases(path)?;
+            found.cases.extend(inner.cases);
+            found.unused.extend(inner.unused);
+        } else {
+            found.cases.push(StoredCase {
+                name: shown(path),
+                input: CaseFile::on_disk(path.clone()),
+                answer: None,
+            });
+        }
     }
+    found.unused.iter().for_each(|file| session.events.emit(Event::Warning(&file.to_string())));
+    let cases = found.cases;
     if cases.is_empty() {
         return Err(SetupError::Usage("there are no stored cases; name the files to validate".to_owned()));
     }
     let results = session.workers.try_map(&cases, |worker, case| {
-        let answer = case.answer.as_deref().map(|path| inspector.answer(path)).transpose()?;
+        let answer = case.answer.as_ref().map(|file| inspector.answer(file)).transpose()?;
         Ok::<_, SetupError>([Some(inspector.input(worker, &case.input)?), answer.flatten()])
     })?;
     Ok(results.into_iter().flatten().flatten().collect())
@@ -79,11 +90,11 @@ struct Inspector {
 }
 
 impl Inspector {
-    fn input(&self, worker: Worker, path: &Path) -> Result<Validation, SetupError> {
-        let bytes = read_raw(path)?;
+    fn input(&self, worker: Worker, file: &CaseFile) -> Result<Validation, SetupError> {
+        let bytes = file.read_raw()?;
         let Some(fault) = self.fault(worker, &bytes)? else {
             return Ok(Validation {
-                path: shown(path),
+                path: shown(&file.path),
                 valid: true,
                 fixed: false,
                 fixable: false,
@@ -94,13 +105,13 @@ impl Inspector {
         let (mended, _) =
             tidy_input(self.spec.as_ref(), if self.spec.is_some() { cleaned } else { trimmed(&cleaned) });
         match self.fault(worker, &mended)? {
-            None => self.mend(path, &mended, fault),
+            None => self.mend(file, &mended, fault),
             Some(deeper) => {
                 // A value out of range matters more than the line ends before it.
                 let lenient = self.spec.as_ref().and_then(|spec| input::read(spec, &mended).err());
                 let fault = lenient.map_or(deeper, located);
                 Ok(Validation {
-                    path: shown(path),
+                    path: shown(&file.path),
                     valid: false,
                     fixed: false,
                     fixable: false,
@@ -111,8 +122,8 @@ impl Inspector {
     }
 
     /// Only an answer that has a fault is reported.
-    fn answer(&self, path: &Path) -> Result<Option<Validation>, SetupError> {
-        let bytes = read_raw(path)?;
+    fn answer(&self, file: &CaseFile) -> Result<Option<Validation>, SetupError> {
+        let bytes = file.read_raw()?;
         let cleaned = clean_case(bytes.clone());
         let message = match &bytes[..] {
             bytes if *bytes == cleaned => return Ok(None),
@@ -121,15 +132,16 @@ impl Inspector {
             bytes if bytes.contains(&b'\r') => "the answer has CR in its line ends (CRLF)",
             _ => "the answer has a non-breaking space",
         };
-        self.mend(path, &cleaned, Fault { line: None, column: None, message: message.to_owned() }).map(Some)
+        self.mend(file, &cleaned, Fault { line: None, column: None, message: message.to_owned() }).map(Some)
     }
 
-    fn mend(&self, path: &Path, mended: &[u8], fault: Fault) -> Result<Validation, SetupError> {
-        let fixed = self.mending == Mending::Fix;
+    fn mend(&self, file: &CaseFile, mended: &[u8], fault: Fault) -> Result<Validation, SetupError> {
+        let fixed = self.mending == Mending::Fix && file.is_plain();
         if fixed {
-            write_atomically(path, mended)?;
+            edit_as_asked(&file.path, mended)?;
         }
-        Ok(Validation { path: shown(path), valid: fixed, fixed, fixable: !fixed, fault: Some(fault) })
+        let fixable = !fixed && file.is_plain();
+        Ok(Validation { path: shown(&file.path), valid: fixed, fixed, fixable, fault: Some(fault) })
     }
 
     fn fault(&self, worker: Worker, bytes: &[u8]) -> Result<Option<Fault>, SetupError> {

@@ -1,43 +1,32 @@
 //! Flags that a command would otherwise pass over in silence, and files that could not be written at its end.
 
-use std::fs::File;
-use std::io::{BufReader, Read};
-use std::path::Path;
-
 use super::Flags;
-use crate::problem::shown;
+use crate::problem::{OutputKind, check_output};
 use crate::report::print_hint;
 use crate::workflow::SetupError;
 
 /// Those whose result is a verdict for each solution, which every report can show.
 pub const JUDGING_COMMANDS: &[&str] = &["check", "test", "stress", "shrink", "slow", "merge"];
 
-const REPORT_ENDINGS: [&str; 4] = ["xml", "html", "htm", "json"];
-
 /// A flag that only some commands can honour.
 pub struct Limited {
     pub name: &'static str,
     pub commands: &'static [&'static str],
-    is_given: fn(&Flags) -> bool,
 }
 
 pub const LIMITED: [Limited; 5] = [
-    Limited { name: "baseline", commands: &["check", "test"], is_given: |it| it.baseline.is_some() },
-    Limited {
-        name: "save-baseline",
-        commands: &["check", "test"],
-        is_given: |it| it.save_baseline.is_some(),
-    },
-    Limited { name: "shard", commands: &["check", "test", "stress"], is_given: |it| it.shard.is_some() },
-    Limited { name: "slurm", commands: &["check", "stress"], is_given: |it| it.slurm.is_some() },
-    Limited { name: "sbatch", commands: &["check", "stress"], is_given: |it| !it.sbatch.is_empty() },
+    Limited { name: "baseline", commands: &["check", "test"] },
+    Limited { name: "save-baseline", commands: &["check", "test"] },
+    Limited { name: "shard", commands: &["check", "test", "stress"] },
+    Limited { name: "slurm", commands: &["check", "stress"] },
+    Limited { name: "sbatch", commands: &["check", "stress"] },
 ];
 
 impl Flags {
     /// Call it before the work starts, so that an hour's run is not lost to a mistyped flag.
     pub fn refuse_misuse_in(&self, command: &str) -> Result<(), SetupError> {
         if let Some(Limited { name, commands, .. }) =
-            LIMITED.iter().find(|flag| (flag.is_given)(self) && !flag.commands.contains(&command))
+            LIMITED.iter().find(|flag| self.given.has(flag.name) && !flag.commands.contains(&command))
         {
             let commands = commands.join("`, `");
             return Err(SetupError::Usage(format!(
@@ -64,28 +53,13 @@ impl Flags {
         if let Some((_, clash)) = clashes.iter().find(|(is_there, _)| *is_there) {
             return Err(SetupError::Usage((*clash).to_owned()));
         }
-        [&self.junit, &self.html, &self.save_baseline]
-            .into_iter()
-            .flatten()
-            .try_for_each(|path| refuse_unwritable(path))
+        let outputs = [
+            (&self.junit, OutputKind::Junit),
+            (&self.html, OutputKind::Page),
+            (&self.save_baseline, OutputKind::Baseline),
+        ];
+        Ok(outputs
+            .iter()
+            .try_for_each(|(path, kind)| path.iter().try_for_each(|path| check_output(path, *kind)))?)
     }
-}
-
-fn refuse_unwritable(path: &Path) -> Result<(), SetupError> {
-    let refusal = |why: String| SetupError::Usage(format!("cannot write {}: {why}", shown(path)));
-    if path.is_dir() {
-        return Err(refusal("it is a folder".to_owned()));
-    }
-    if path.exists() && !path.is_file() {
-        return Ok(());
-    }
-    // As when `--html` was given no name of its own, and took the solution's.
-    let is_named_as_report =
-        path.extension().is_none_or(|ending| REPORT_ENDINGS.iter().any(|it| ending == *it));
-    let first_byte = || File::open(path).and_then(|file| BufReader::new(file).bytes().next().transpose());
-    if !is_named_as_report && first_byte().is_ok_and(|first| first.is_some_and(|it| !b"<{".contains(&it))) {
-        return Err(refusal("the file exists, and is not a report".to_owned()));
-    }
-    let nearest = path.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(Path::new("."));
-    tempfile::tempfile_in(nearest).map(drop).map_err(|error| refusal(error.to_string()))
 }

@@ -1,7 +1,8 @@
 //! The flags that mean the same in every command.
 
+mod given;
 mod misuse;
-mod spelling;
+mod settings;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -9,10 +10,10 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
-use crate::exec::{ByteSize, Mode};
-use crate::problem::{parse_count, parse_duration, parse_size};
-use crate::toolchain::BonusPreset;
-use crate::workflow::Shard;
+use crate::exec::Mode;
+use crate::problem::{ProblemSettings, Verdict, parse_count, parse_duration};
+use crate::workflow::{SetupError, Shard};
+pub use given::GivenFlags;
 pub use misuse::{JUDGING_COMMANDS, LIMITED};
 
 pub const PROBLEM: &str = "The problem";
@@ -27,49 +28,18 @@ pub struct Flags {
     /// The problem's id in the harness, for a file outside solutions/<id>/
     #[arg(long, global = true, value_name = "ID", help_heading = PROBLEM)]
     pub problem: Option<String>,
-    /// The input's description, such as 'n: 1..100; a[n]: 1..1e9'
-    #[arg(long, global = true, value_name = "TEXT", allow_hyphen_values = true, help_heading = PROBLEM)]
-    pub input: Option<String>,
-    /// A file that holds the description
-    #[arg(long, global = true, value_name = "SPEC", conflicts_with = "input", help_heading = PROBLEM)]
-    pub input_file: Option<PathBuf>,
-    /// A generator program; it gets a seed as its last argument
-    #[arg(long = "gen", global = true, value_name = "PROGRAM", help_heading = PROBLEM)]
-    pub generator: Option<String>,
-    /// A validator program; icpc=PROGRAM for the ICPC convention
-    #[arg(long, global = true, value_name = "PROGRAM", help_heading = PROBLEM)]
-    pub validator: Option<String>,
+    #[command(flatten)]
+    setting_flags: settings::SettingFlags,
     /// Only inputs for which this holds, such as 'n <= 8'; stored ones too
     #[arg(long = "where", global = true, value_name = "EXPR", allow_hyphen_values = true, help_heading = PROBLEM)]
     pub condition: Option<String>,
-    /// The largest input that may be generated [default: 256MB]
-    #[arg(long, global = true, value_name = "SIZE", value_parser = parse_size, help_heading = PROBLEM)]
-    pub input_limit: Option<ByteSize>,
 
-    /// The solution whose output is right; a brute force will do
-    #[arg(long = "ref", global = true, value_name = "FILE", help_heading = JUDGING)]
-    pub reference: Option<PathBuf>,
-    /// CPU time for one run [default: 2s]
-    #[arg(long, global = true, value_name = "TIME", value_parser = parse_duration, help_heading = JUDGING)]
-    pub time_limit: Option<Duration>,
-    /// Peak memory for one run [default: 256MB]
-    #[arg(long, global = true, value_name = "SIZE", value_parser = parse_size, help_heading = JUDGING)]
-    pub memory_limit: Option<ByteSize>,
-    /// Output of one run [default: 64MB]
-    #[arg(long, global = true, value_name = "SIZE", value_parser = parse_size, help_heading = JUDGING)]
-    pub output_limit: Option<ByteSize>,
-    /// Extra time and memory for slower languages: none or baekjoon
-    #[arg(long, global = true, value_name = "PRESET", help_heading = JUDGING)]
-    pub bonus: Option<BonusPreset>,
-    /// tokens, lines, exact, caseless, float:1e-6, icpc, PROGRAM or icpc=PROGRAM
-    #[arg(long, global = true, value_name = "RULE", help_heading = JUDGING)]
-    pub checker: Option<String>,
-    /// An interactor program; icpc=PROGRAM for the ICPC convention
-    #[arg(long, global = true, value_name = "PROGRAM", help_heading = JUDGING)]
-    pub interactor: Option<String>,
     /// Build C and C++ with the address and undefined-behaviour sanitizers
     #[arg(long, global = true, help_heading = JUDGING)]
     pub sanitize: bool,
+    /// Do not also search with a build that checks for undefined behaviour
+    #[arg(long, global = true, help_heading = JUDGING)]
+    pub no_checked_build: bool,
     /// Start a new process for every run
     #[arg(long, global = true, help_heading = JUDGING)]
     pub cold: bool,
@@ -95,6 +65,9 @@ pub struct Flags {
     /// Run every valid input, smallest first
     #[arg(long, global = true, help_heading = SEARCH)]
     pub exhaustive: bool,
+    /// Search on past other failures for one of these verdicts, such as WA or WA,RE
+    #[arg(long, global = true, value_name = "VERDICTS", value_delimiter = ',', value_parser = parse_failure, help_heading = SEARCH)]
+    pub look_for: Vec<Verdict>,
     /// How long to shrink a counterexample
     #[arg(long, global = true, value_name = "TIME", value_parser = parse_duration, default_value = "15s", help_heading = SEARCH)]
     pub shrink_time: Duration,
@@ -139,6 +112,12 @@ pub struct Flags {
     /// Say more, such as how each program was run and why
     #[arg(short, long, global = true, help_heading = GENERAL)]
     pub verbose: bool,
+
+    #[arg(skip)]
+    pub given: GivenFlags,
+    /// The layer of settings that the flags give.
+    #[arg(skip)]
+    pub settings: ProblemSettings,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -164,8 +143,31 @@ impl Flags {
         }
     }
 
-    /// Whether the flags give a problem of their own, in place of one from a harness.
-    pub fn describe_inputs(&self) -> bool {
-        self.input.is_some() || self.input_file.is_some() || self.generator.is_some()
+    /// The words are split as a shell would split them, but no shell sees them.
+    pub fn sbatch_options(&self) -> Result<Vec<String>, SetupError> {
+        let mut words = Vec::new();
+        for text in &self.sbatch {
+            let unclosed = || SetupError::Usage(format!("--sbatch: a quote is not closed in {text}"));
+            words.extend(shlex::split(text).ok_or_else(unclosed)?);
+        }
+        match words.iter().find(|word| ["--array", "-a", "--wrap"].iter().any(|ours| word.starts_with(ours)))
+        {
+            Some(word) => Err(SetupError::Usage(format!(
+                "--sbatch: leave out {word}; --slurm N makes the array and its script"
+            ))),
+            None => Ok(words),
+        }
     }
+}
+
+fn parse_failure(code: &str) -> Result<Verdict, String> {
+    let failures = [
+        Verdict::WrongAnswer,
+        Verdict::RunTimeError,
+        Verdict::TimeLimit,
+        Verdict::MemoryLimit,
+        Verdict::OutputLimit,
+    ];
+    let found = failures.into_iter().find(|verdict| verdict.code().eq_ignore_ascii_case(code.trim()));
+    found.ok_or_else(|| "a search can find WA, RE, TLE, MLE and OLE".to_owned())
 }

@@ -42,7 +42,7 @@ pub struct TestArguments {
     /// The solutions
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// A folder of cases, in place of the problem's
+    /// A folder or zip of cases, in place of the problem's
     #[arg(long)]
     dir: Option<PathBuf>,
     /// Run again whenever a file is saved
@@ -117,7 +117,7 @@ pub fn check(flags: &Flags, arguments: &CheckArguments) -> Result<Status, SetupE
 pub fn test(flags: &Flags, arguments: &TestArguments) -> Result<Status, SetupError> {
     let folder = arguments.dir.as_deref();
     folder.into_iter().for_each(exec::hide_from_programs);
-    let need = if folder.is_some() { Need::Nothing } else { Need::Problem };
+    let need = if folder.is_some() { Need::Nothing } else { Need::InputsAndAnswers };
     watching(flags, arguments.watch, arguments.files.iter().chain(&arguments.dir), |context, watched| {
         let subjects = context.subjects(&arguments.files, need)?;
         watched.add(&subjects);
@@ -128,7 +128,7 @@ pub fn test(flags: &Flags, arguments: &TestArguments) -> Result<Status, SetupErr
 
 pub fn stress(flags: &Flags, arguments: &StressArguments) -> Result<Status, SetupError> {
     watching(flags, arguments.watch, &arguments.files, |context, watched| {
-        let subjects = context.subjects(&arguments.files, Need::Problem)?;
+        let subjects = context.subjects(&arguments.files, Need::InputsAndAnswers)?;
         watched.add(&subjects);
         // Shards are parts of one search only while they share its seed and its stored cases.
         let save = !arguments.no_save && flags.shard.is_none();
@@ -144,7 +144,7 @@ pub fn stress(flags: &Flags, arguments: &StressArguments) -> Result<Status, Setu
 
 pub fn shrink(flags: &Flags, arguments: &ShrinkArguments) -> Result<Status, SetupError> {
     let context = Context::new(flags)?;
-    let subjects = context.subjects(&arguments.files, Need::Problem)?;
+    let subjects = context.subjects(&arguments.files, Need::InputsAndAnswers)?;
     let options = Options { save: arguments.save, ..context.options(Some(CHECK_SEED)) };
     context.judge("shrink", options, |session| Ok(workflow::shrink(session, &subjects, &arguments.from)))
 }

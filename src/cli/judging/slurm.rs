@@ -4,9 +4,9 @@ use std::ffi::OsString;
 
 use crate::cli::context::Context;
 use crate::cli::status::Status;
-use crate::problem::Problem;
-use crate::workflow::team::{self, Baselines, JobArray};
-use crate::workflow::{Options, SetupError};
+use crate::problem::{Harness, Problem};
+use crate::workflow::slurm::{JobArray, run_on_slurm};
+use crate::workflow::{Baselines, Options, SetupError, save_counterexamples, shards};
 
 impl Context<'_> {
     /// `operands` are the command's ids or files, and `problems` what they came to.
@@ -20,11 +20,8 @@ impl Context<'_> {
     ) -> Result<Status, SetupError> {
         let flags = self.flags;
         let baselines = Baselines::new(command, flags.baseline.as_deref(), None)?;
-        let words = [
-            vec![command.to_owned()],
-            flags.for_task(options.seed, &self.working_dir),
-            vec!["--".to_owned()],
-        ];
+        let words =
+            [vec![command.into()], flags.given.for_task(options.seed, &self.working_dir), vec!["--".into()]];
         let array = JobArray {
             command,
             seed: options.seed,
@@ -32,16 +29,16 @@ impl Context<'_> {
             sbatch_options: flags.sbatch_options()?,
             jobs: flags.jobs,
             no_skip: flags.no_skip,
-            arguments: words.into_iter().flatten().map(OsString::from).chain(operands).collect(),
+            arguments: words.into_iter().flatten().chain(operands).collect(),
         };
         let terminal = self.terminal(Some(command));
-        let mut report = team::run_on_slurm(&array, &terminal)?;
+        let mut report = run_on_slurm(&array, &terminal)?;
         if options.save {
-            let cases_dir = |id: &str| problems.iter().find(|problem| problem.id == id)?.cases_dir.clone();
-            team::save_counterexamples(&mut report, cases_dir);
+            save_counterexamples(&self.session(options.clone(), &terminal), &mut report, problems);
         }
-        team::replay(&report, &terminal);
-        if let Err(error) = baselines.finish(&report, &[], &terminal) {
+        shards::replay(&report, &terminal);
+        let ids = self.harness.as_ref().map(Harness::ids).unwrap_or_default();
+        if let Err(error) = baselines.finish(&mut report, &ids, &terminal) {
             report.fail(&error);
         }
         self.conclude(report, &terminal)

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use read::restore;
 pub use write::add;
 
-use super::settings::Settings;
+use super::settings::SettingsTable;
 use super::tree::Tree;
 
 const FOLDER: &str = "refute";
@@ -39,6 +39,6 @@ pub fn is_in(tree: &Tree) -> bool {
     tree.has(MANIFEST)
 }
 
-fn stated(settings: &Settings) -> BTreeMap<String, String> {
+fn stated(settings: &SettingsTable) -> BTreeMap<String, String> {
     SHARED_KEYS.into_iter().filter_map(|key| Some((key.to_owned(), settings.text(key)?.to_owned()))).collect()
 }

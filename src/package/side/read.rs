@@ -6,7 +6,7 @@ use super::{FOLDER, MANIFEST, Manifest, SETTINGS, VERSION, stated};
 use crate::package::PackageError;
 use crate::package::detect::{Reader, Source};
 use crate::package::model::Package;
-use crate::package::settings::Settings;
+use crate::package::settings::SettingsTable;
 use crate::package::tree::{Tree, base_name, is_plain, resolved};
 use crate::problem::{Comparison, is_problem_id};
 
@@ -21,8 +21,8 @@ pub fn restore(source: &Source, reader: Reader) -> Result<Package, PackageError>
     if is_problem_id(&manifest.id) {
         package.id.clone_from(&manifest.id);
     }
-    package.settings =
-        Settings::from_harness(&text, &manifest.id).map_err(|error| PackageError::at(SETTINGS, error))?;
+    package.settings = SettingsTable::from_harness(&text, &manifest.id, &Default::default())
+        .map_err(|error| PackageError::at(SETTINGS, error))?;
     let mut stray = None;
     package.settings.change_paths(|path| {
         resolved("", path).unwrap_or_else(|| {

@@ -9,7 +9,7 @@ use crate::package::detect::{self, Source};
 use crate::package::export::{Export, Written, portable};
 use crate::package::folder::read_file;
 use crate::package::program::{common_folder, files_of};
-use crate::package::settings::{Settings, defines_languages};
+use crate::package::settings::{SettingsTable, defines_languages};
 use crate::package::tree::File;
 use crate::problem::{HARNESS_FILE, Problem, files_under, is_compiled, relative_to, shown};
 use crate::toolchain::without_dots;
@@ -49,9 +49,9 @@ pub fn add(export: &Export, written: &mut Written) -> Result<(), PackageError> {
 }
 
 /// With the limits spelled out, since the harness that imports it may have other defaults.
-fn whole_settings(export: &Export) -> Result<Settings, PackageError> {
+fn whole_settings(export: &Export) -> Result<SettingsTable, PackageError> {
     let problem = export.problem;
-    let mut settings = Settings::from_harness(export.harness_text, &problem.id)
+    let mut settings = SettingsTable::from_harness(export.harness_text, &problem.id, export.settings)
         .map_err(|error| PackageError::at(HARNESS_FILE, error))?;
     settings.set_time("time_limit", problem.limits.cpu);
     settings.set_size("memory_limit", problem.limits.memory);
@@ -70,7 +70,7 @@ fn files_in(area: &str, folder: &Path) -> Files {
 }
 
 /// The files that the settings name, and all that these include. Their paths in `settings` change to match.
-fn tool_files(export: &Export, settings: &mut Settings, written: &mut Written) -> Files {
+fn tool_files(export: &Export, settings: &mut SettingsTable, written: &mut Written) -> Files {
     let problem = export.problem;
     let mut files = shared_headers(export, written)?;
     files.extend(problem.input_file.iter().map(|path| without_dots(path)));

@@ -38,11 +38,12 @@ fn damaged_settings_are_taken_or_refused() {
                 Ok(settings) => settings,
                 Err(error) => return assert!(error.to_string().contains("--> harness.toml:")),
             };
-            let harness = Harness { root: env!("CARGO_MANIFEST_DIR").into(), document, settings };
             let resolves = |(id, own): (&String, &ProblemSettings)| {
-                harness.resolve(id, &own.clone().or(&harness.settings.defaults)).is_ok()
+                let (root, settings) =
+                    (Path::new(env!("CARGO_MANIFEST_DIR")), &own.clone().over(&settings.defaults));
+                Resolver { root, document: &document, settings }.problem(id).is_ok()
             };
-            taken += harness.settings.problems.iter().filter(|&problem| resolves(problem)).count();
+            taken += settings.problems.iter().filter(|&problem| resolves(problem)).count();
         });
     }
     assert!(taken > 300, "{taken}");

@@ -7,7 +7,7 @@ use crate::report::figures::counted;
 use crate::report::harmless::harmless;
 use crate::report::style::{CAUTION, paint};
 use crate::report::{finding, wording};
-use crate::workflow::testdata::{Generated, Outcome, Recipe, SetState};
+use crate::workflow::testdata::{Generated, Outcome, SetState};
 
 const FAULTS_SHOWN: usize = 12;
 
@@ -28,10 +28,9 @@ pub fn print_generated(outcome: &Outcome<Generated>) {
                 [vec![title], labelled("solutions", passing), timing].concat()
             }
             SetState::Stale => {
-                let flags = set.recipe.map(Recipe::flags).unwrap_or_default();
                 let mut lines = vec![headline(
                     false,
-                    &format!("{folder} is out of date; run `refute gen {}{flags}`", harmless(id)),
+                    &format!("{folder} is out of date; run `refute gen {}`", harmless(id)),
                 )];
                 lines.extend(
                     set.stale.iter().take(FAULTS_SHOWN).map(|fault| format!("  {}", harmless(fault))),

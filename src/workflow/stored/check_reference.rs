@@ -27,7 +27,7 @@ impl SolutionUnderTest<'_> {
                 failure.and_then(|failure| failure.message.as_deref()).unwrap_or(run.verdict.in_words());
             let is_wrong = run.verdict == Verdict::WrongAnswer;
             let how = if is_wrong { "disagrees with the stored answer of" } else { "fails on" };
-            let path = problem.name_of(&case.path);
+            let path = problem.name_of(&case.file.path);
             return Err(SetupError::Reference(format!("the reference {name} {how} {path}: {cause}")));
         }
         if let Some((first, _)) = failed.first() {

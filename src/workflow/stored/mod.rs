@@ -4,7 +4,6 @@ mod check_reference;
 mod run;
 mod timeout_after_tle;
 
-use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use super::prepared_problem::PreparedProblem;
@@ -12,7 +11,8 @@ use super::{Session, SetupError};
 use crate::exec::Worker;
 use crate::input;
 use crate::judge::{Answer, Judgement, Startup, digest};
-use crate::problem::{Problem, StoredCase, read_case};
+use crate::package::{CaseFile, StoredCase};
+use crate::problem::Problem;
 use crate::spec::Spec;
 
 pub use run::Record;
@@ -20,7 +20,7 @@ pub use timeout_after_tle::{TimeoutAfterTle, cut_short};
 
 pub struct LoadedCase {
     pub name: String,
-    pub path: PathBuf,
+    pub file: CaseFile,
     /// In the description's own format, where it fits the description.
     pub input: Vec<u8>,
     pub stored_answer: Option<Arc<[u8]>>,
@@ -57,12 +57,12 @@ pub fn tidy_input(spec: Option<&Spec>, mut text: Vec<u8>) -> (Vec<u8>, Option<St
 
 impl LoadedCase {
     fn load(spec: Option<&Spec>, case: &StoredCase) -> Result<Self, SetupError> {
-        let (input, flaw) = tidy_input(spec, read_case(&case.input)?);
+        let (input, flaw) = tidy_input(spec, case.input.read()?);
         let stored_answer: Option<Arc<[u8]>> =
-            case.answer.as_deref().map(read_case).transpose()?.map(Arc::from);
+            case.answer.as_ref().map(CaseFile::read).transpose()?.map(Arc::from);
         let digest = digest(&input) ^ stored_answer.as_deref().map_or(0, digest).rotate_left(1);
-        let (name, path) = (case.name.clone(), case.input.clone());
-        Ok(Self { name, path, input, stored_answer, flaw, digest, reference_answer: OnceLock::new() })
+        let (name, file) = (case.name.clone(), case.input.clone());
+        Ok(Self { name, file, input, stored_answer, flaw, digest, reference_answer: OnceLock::new() })
     }
 
     /// Whether it lies within the conditions that `spec` has been narrowed by.
@@ -86,7 +86,7 @@ impl LoadedCase {
             return Ok(known.clone());
         }
         let problem = prepared.problem;
-        let name = problem.name_of(&self.path);
+        let name = problem.name_of(&self.file.path);
         let reference_spec =
             problem.spec_where(problem.reference.iter().flat_map(|reference| &reference.condition))?;
         let lack = match self

@@ -82,7 +82,7 @@ impl<'a> SolutionUnderTest<'a> {
 
     /// Adds what depends on where the case is stored, which a remembered failure cannot know.
     fn placed(&self, mut failure: Counterexample, case: &LoadedCase, group: Option<&str>) -> Counterexample {
-        let (problem, path) = (self.prepared.problem, shown(&case.path));
+        let (problem, path) = (self.prepared.problem, shown(&case.file.path));
         let has_loose_spaces =
             case.input.ends_with(b"\n\n") || case.input.windows(2).any(|pair| pair == b" \n");
         failure

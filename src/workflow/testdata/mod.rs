@@ -18,7 +18,7 @@ mod weighed_case;
 
 pub use audit::{Audit, AuditSettings, Hole, HoleKind, Margin, audit};
 pub use examine::Standing;
-pub use generate::{Generated, Recipe, SetState, check_set, generate};
+pub use generate::{Generated, Recipe, SetState, check_set, generate, stored_recipe};
 pub use mutants::{Change, DEFAULT_MUTANTS};
 pub use outcome::{MutationScore, Outcome};
 pub use slow::{Slowest, slow};

@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use crate::problem::{Problem, StoredCase};
+use crate::package::FoundCases;
+use crate::problem::Problem;
 use crate::workflow::prepared_problem::PreparedProblem;
 use crate::workflow::{ErrorReport, Session, SetupError};
 
@@ -42,15 +43,22 @@ impl<T> Outcome<T> {
         }
     }
 
-    /// Does `work` in the problem's arena, and keeps the warnings and the error.
+    /// Does `work` on the prepared problem, and keeps the warnings and the error.
     pub(super) fn of(
         session: &Session,
         problem: &Problem,
-        cases: Result<Vec<StoredCase>, SetupError>,
+        cases: Result<FoundCases, SetupError>,
         work: impl FnOnce(&PreparedProblem) -> Result<T, SetupError>,
     ) -> Self {
         let mut result = None;
         let held = PreparedProblem::hold(session, problem, cases, |prepared, _| {
+            for skipped in &problem.skipped {
+                prepared.warn(format!(
+                    "{} is not judged: {}",
+                    problem.name_of(&skipped.path),
+                    skipped.reason
+                ));
+            }
             work(prepared).map(|done| result = Some(done))
         });
         Self { id: held.id, title: held.title, error: held.error, warnings: held.warnings, result }

@@ -5,12 +5,16 @@ use std::path::{Path, PathBuf};
 
 use super::{Departure, Omission, Target, measure};
 use crate::exec;
-use crate::package::{Export, ExportedCase, File, HarnessFile, Observed, check_destination};
-use crate::problem::{
-    Problem, ProblemError, StoredCase, Verdict, clean_case, read_case, relative_to, shown, write_new,
+use crate::judge::{Case, Startup};
+use crate::package::{
+    CaseFile, CaseOrigin, Export, ExportedCase, File, FoundCases, HarnessFile, Observed, StoredCase,
+    check_destination,
 };
+use crate::problem::{Harness, Problem, ProblemError, Verdict, clean_case, relative_to, shown, write_new};
+use crate::toolchain::Flavour;
 use crate::workflow::prepared_problem::PreparedProblem;
-use crate::workflow::testdata::{Recipe, generate};
+use crate::workflow::session::BuildOrder;
+use crate::workflow::testdata::{Recipe, check_set, generate};
 use crate::workflow::{Session, SetupError};
 
 pub fn export(
@@ -20,11 +24,12 @@ pub fn export(
     out: &Path,
 ) -> Result<Departure, SetupError> {
     check_destination(out)?;
-    let stored = PreparedProblem::cases_of(problem)?;
+    let FoundCases { cases: stored, unused } = PreparedProblem::cases_of(problem, None)?;
     // The cases go, with their answers, to a folder of their own, so that the harness stays as it is.
     let folder = tempfile::tempdir().map_err(ProblemError::io("write in", &std::env::temp_dir()))?;
     let copy = Problem { cases_dir: Some(folder.path().to_owned()), ..problem.clone() };
     let mut cases = answered(session, problem, &stored, &copy)?;
+    refuse_stale_answers(session, problem, &copy, &cases)?;
     let is_seen = |case: &ExportedCase| case.is_sample() || case.name.starts_with("regressions/");
     let can_generate =
         problem.reference.is_some() && (problem.spec.is_some() || !problem.generators.is_empty());
@@ -39,10 +44,21 @@ pub fn export(
     }
     let observed = if target == Target::Icpc { observe(session, &copy)? } else { BTreeMap::new() };
     let file = HarnessFile::open(&problem.root)?;
-    let export =
-        Export { problem, toolchains: session.toolchains, harness_text: file.text(), cases, observed };
+    let settings = &Harness::open(&problem.root)?.settings_of(&problem.id);
+    let export = Export {
+        problem,
+        toolchains: session.toolchains,
+        harness_text: file.text(),
+        settings,
+        cases,
+        observed,
+    };
     let mut written = export.write(target)?;
     written.save(out)?;
+    let skipped = problem.skipped.iter().map(|skipped| (&skipped.path, &skipped.reason));
+    for (path, reason) in unused.iter().map(|file| (&file.path, &file.reason)).chain(skipped) {
+        written.omissions.push(Omission::new(problem.name_of(path), reason));
+    }
     let name = out.file_stem().unwrap_or_default().to_string_lossy();
     if target == Target::Icpc && !name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
     {
@@ -56,7 +72,7 @@ pub fn export(
         format: target,
         path: shown(out),
         cases: export.cases.len(),
-        generated_cases: export.cases.iter().filter(|case| !case.is_stored).count(),
+        generated_cases: export.cases.iter().filter(|case| case.origin == CaseOrigin::Generated).count(),
         solutions: written.solutions,
         omitted: written.omissions,
         command: written.usage,
@@ -76,7 +92,7 @@ fn answered(
     let prepared = PreparedProblem::open(session, &lean, stored)?;
     let pairs: Vec<_> = prepared.stored.iter().zip(stored).collect();
     session.workers.try_map(&pairs, |worker, (case, found)| {
-        let name = problem.name_of(&case.path);
+        let name = problem.name_of(&case.file.path);
         if let Some(flaw) = &case.flaw {
             return Err(SetupError::Description(format!(
                 "{name} breaks the description, so the package's validator would refuse it: {flaw}"
@@ -97,19 +113,59 @@ fn answered(
         let stem = format!("{}/{}", copy.cases_dir.clone().unwrap_or_default().display(), case.name);
         write_new(Path::new(&format!("{stem}.in")), &case.input)?;
         write_new(Path::new(&format!("{stem}.ans")), &answer)?;
-        let answer_name = found
-            .answer
-            .as_deref()
+        // A packed file travels as it is, in the side folder.
+        let answer_file = found.answer.as_ref().filter(|file| file.is_plain());
+        let answer_name = answer_file
             .zip(problem.cases_dir.as_deref())
-            .map(|(path, folder)| relative_to(path, folder));
+            .map(|(file, folder)| relative_to(&file.path, folder));
         Ok(ExportedCase {
             name: case.name.clone(),
             answer_name,
-            is_stored: true,
+            origin: if found.input.is_plain() { CaseOrigin::Stored } else { CaseOrigin::Packed },
             input: File::of(&case.input),
             answer: File::of(answer),
         })
     })
+}
+
+/// The package must not hold an answer that its own reference does not give.
+fn refuse_stale_answers(
+    session: &Session,
+    problem: &Problem,
+    copy: &Problem,
+    cases: &[ExportedCase],
+) -> Result<(), SetupError> {
+    let Some(reference) = copy.reference.as_ref().filter(|_| !cases.is_empty()) else { return Ok(()) };
+    // Without its toolchain, only the manifest can tell.
+    if session.build(&BuildOrder::for_solution(copy, reference, Flavour::Normal))?.is_err() {
+        let stale = check_set(session, problem).result.map(|set| set.stale).unwrap_or_default();
+        let name = problem.name_of(&reference.path);
+        return stale.iter().find(|fault| fault.starts_with(&name)).map_or(Ok(()), |fault| {
+            Err(SetupError::Reference(format!("{fault} since `refute gen`, and does not build here")))
+        });
+    }
+    let lean = Problem { generators: Vec::new(), validators: Vec::new(), ..copy.clone() };
+    let stored = PreparedProblem::cases_of(copy, None)?.cases;
+    let prepared = PreparedProblem::open(session, &lean, &stored)?;
+    let (Some(executable), spec) = (&prepared.jury.reference, copy.spec_where(&reference.condition)?) else {
+        return Ok(());
+    };
+    let answered = Vec::from_iter(prepared.stored.iter().filter(|case| case.fits(spec.as_ref())));
+    let verdicts = session.workers.try_map(&answered, |worker, case| {
+        let case = Case { input: &case.input, answer: case.stored_answer.as_deref() };
+        prepared.jury.judge(worker, executable, case, Startup::Cold).map(|judgement| judgement.verdict)
+    })?;
+    let stale = answered.iter().zip(verdicts).find(|(_, verdict)| *verdict == Verdict::WrongAnswer);
+    let Some((case, _)) = stale else { return Ok(()) };
+    let name = case.name.strip_suffix(".in").unwrap_or(&case.name);
+    let cure = match name.starts_with("generated/") {
+        true => format!("run `refute gen {}`", copy.id),
+        false => format!("mend or remove the case, as `refute check {}` shows it", copy.id),
+    };
+    Err(SetupError::Reference(format!(
+        "the reference {} no longer gives the stored answer to {name}; if the reference is right, {cure}",
+        executable.name
+    )))
 }
 
 /// A test set as `gen` chooses it, but without its mutants, which would take minutes to build.
@@ -130,15 +186,17 @@ fn generated(session: &Session, copy: &Problem) -> Result<Vec<ExportedCase>, Set
         let message = format!("{} has only samples, and no more cases could be generated: {reason}", copy.id);
         return Err(SetupError::Tool { role: "package", message });
     }
-    let cases =
-        PreparedProblem::cases_of(copy)?.into_iter().filter(|case| case.name.starts_with("generated/"));
+    let cases = PreparedProblem::cases_of(copy, None)?
+        .cases
+        .into_iter()
+        .filter(|case| case.name.starts_with("generated/"));
     let exported = |case: StoredCase| {
-        let answer = case.answer.as_deref().map(read_case).transpose()?.unwrap_or_default();
-        let input = File::of(read_case(&case.input)?);
+        let answer = case.answer.as_ref().map(CaseFile::read).transpose()?.unwrap_or_default();
+        let input = File::of(case.input.read()?);
         Ok(ExportedCase {
             name: case.name,
             answer_name: None,
-            is_stored: false,
+            origin: CaseOrigin::Generated,
             input,
             answer: File::of(answer),
         })

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::{AddedProblem, ArrivedSolution, Format, Overrides, materialize, measure};
+use crate::exec;
 use crate::package::{self, HarnessFile, Package, Staging};
-use crate::problem::{Checker, HARNESS_FILE, Harness, Problem, Tool, is_problem_id};
+use crate::problem::{Checker, FolderLock, HARNESS_FILE, Harness, Problem, Tool, is_problem_id};
 use crate::workflow::prepared_problem::PreparedProblem;
 use crate::workflow::{Session, SetupError, milliseconds};
 
@@ -32,19 +33,23 @@ pub fn import(
     }
     let (file, mut ids) = (HarnessFile::open(root)?, HashSet::new());
     for package in &mut packages {
-        overrides.apply_to(&mut package.settings);
+        package.settings.overlay(&overrides.settings);
         // Plain cases have no settings, so they can join a problem that is there.
         if file.has_table(&package.id)? && !package.settings.is_empty() || !ids.insert(package.id.clone()) {
-            return Err(SetupError::Configuration(format!(
-                "there is a problem `{}` already; import this one alone, under another id, with --problem ID",
-                package.id
-            )));
+            return Err(id_is_taken(&package.id));
         }
     }
     for package in packages {
-        arrived(install(session, root, package, overrides)?);
+        let staged = stage(session, root, package, overrides)?;
+        arrived(staged.install(session, root, &FolderLock::of(root)?)?);
     }
     Ok(())
+}
+
+fn id_is_taken(id: &str) -> SetupError {
+    SetupError::Configuration(format!(
+        "there is a problem `{id}` already; import this one alone, under another id, with --problem ID"
+    ))
 }
 
 pub fn checked_id(id: &str) -> Result<String, SetupError> {
@@ -56,13 +61,22 @@ pub fn checked_id(id: &str) -> Result<String, SetupError> {
     Ok(id.to_owned())
 }
 
-pub fn install(
+/// A package that has been tried, and has only to be moved in.
+pub struct StagedPackage {
+    package: Package,
+    staging: Staging,
+    notes: Vec<String>,
+}
+
+pub fn stage(
     session: &Session,
     root: &Path,
     mut package: Package,
     overrides: &Overrides,
-) -> Result<AddedProblem, SetupError> {
-    let mut staging = Staging::new(&package, root)?;
+) -> Result<StagedPackage, SetupError> {
+    let scratch =
+        session.toolchains.cache().scratch().map_err(|error| SetupError::System(error.to_string()))?;
+    let mut staging = Staging::new(&package, root, scratch)?;
     staging.check_room()?;
     let notes = complete(session, &mut staging, &mut package, overrides).map_err(|error| match error {
         SetupError::Interrupted => error,
@@ -74,22 +88,36 @@ pub fn install(
     for omission in &mut package.omissions {
         omission.reason = staging.as_installed(&omission.reason);
     }
-    let mut file = HarnessFile::open(root)?;
-    let is_new = !file.has_table(&package.id)?;
-    if is_new {
-        file.append(&package.harness_text())?;
+    Ok(StagedPackage { package, staging, notes })
+}
+
+impl StagedPackage {
+    /// The lock is that of `root`, which keeps other commands from writing over this change to the harness.
+    pub fn install(self, session: &Session, root: &Path, _: &FolderLock) -> Result<AddedProblem, SetupError> {
+        let Self { package, staging, notes } = self;
+        let mut file = HarnessFile::open(root)?;
+        let is_new = !file.has_table(&package.id)?;
+        if exec::interrupted() {
+            return Err(SetupError::Interrupted);
+        }
+        if !is_new && !package.settings.is_empty() {
+            return Err(id_is_taken(&package.id));
+        }
+        if is_new {
+            file.append(&package.harness_text())?;
+        }
+        staging.install()?;
+        if is_new {
+            file.save()?;
+        }
+        let problem = Harness::open(root)?.problem(&package.id, session.toolchains)?;
+        let mut arrival = AddedProblem { format: Some(package.format), notes, ..summary(&problem)? };
+        for solution in &mut arrival.solutions {
+            let name = solution.path.replacen(&format!("solutions/{}/", package.id), "solutions/", 1);
+            solution.from = package.origin_of(&name).map(str::to_owned);
+        }
+        Ok(AddedProblem { omitted: package.omissions, ..arrival })
     }
-    staging.install()?;
-    if is_new {
-        file.save()?;
-    }
-    let problem = Harness::open(root)?.problem(&package.id, session.toolchains)?;
-    let mut arrival = AddedProblem { format: Some(package.format), notes, ..summary(&problem)? };
-    for solution in &mut arrival.solutions {
-        let name = solution.path.replacen(&format!("solutions/{}/", package.id), "solutions/", 1);
-        solution.from = package.origin_of(&name).map(str::to_owned);
-    }
-    Ok(AddedProblem { omitted: package.omissions, ..arrival })
 }
 
 /// Does what needs the toolchains, and gives notes on it.
@@ -125,7 +153,7 @@ fn complete(
         notes.extend(materialize::run_recipes(session, &problem, staging, package)?);
         materialize::adopt_generators(session, &problem, package)?;
     }
-    if let Some(rule) = package.time_rule.filter(|_| overrides.time_limit.is_none()) {
+    if let Some(rule) = package.time_rule.filter(|_| overrides.settings.time_limit.is_none()) {
         match if overrides.no_run { None } else { measure::time_limit(session, &problem, rule)? } {
             Some((limit, reason)) => {
                 package.settings.set_time("time_limit", limit);
@@ -139,7 +167,10 @@ fn complete(
         }
     }
     if package.format != Format::Cases && !package.settings.is_empty() {
-        PreparedProblem::cases_of(&staging.harness(package)?.problem(&package.id, session.toolchains)?)?;
+        PreparedProblem::cases_of(
+            &staging.harness(package)?.problem(&package.id, session.toolchains)?,
+            None,
+        )?;
     }
     Ok(notes)
 }
@@ -190,7 +221,7 @@ pub fn summary(problem: &Problem) -> Result<AddedProblem, SetupError> {
         generators: problem.generators.iter().map(name).collect(),
         description: problem.spec.as_ref().map(|spec| spec.text().to_owned()),
         drafted: false,
-        stored_cases: PreparedProblem::cases_of(problem)?.len(),
+        stored_cases: PreparedProblem::cases_of(problem, None)?.cases.len(),
         solutions: solutions.collect(),
         notes: Vec::new(),
         omitted: Vec::new(),

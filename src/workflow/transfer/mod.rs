@@ -13,19 +13,15 @@ pub use import::import;
 pub use start::{init, receive};
 
 use super::SetupError;
-use crate::exec::ByteSize;
+use crate::package::PackageError;
 pub use crate::package::{COMPANION_PORTS, Format, Listener, Omission, Target};
-use crate::package::{PackageError, Settings};
+use crate::problem::ProblemSettings;
 
 /// What the user says of a problem on the command line, which comes before what a package says.
 #[derive(Default)]
 pub struct Overrides {
     pub id: Option<String>,
-    pub time_limit: Option<std::time::Duration>,
-    pub memory_limit: Option<ByteSize>,
-    pub output_limit: Option<ByteSize>,
-    pub description: Option<String>,
-    pub checker: Option<String>,
+    pub settings: ProblemSettings,
     /// Whether none of the package's programs may be run.
     pub no_run: bool,
 }
@@ -75,16 +71,6 @@ pub struct Departure {
     pub omitted: Vec<Omission>,
     /// The other tool's command that tries it, run in the package's folder.
     pub command: Vec<String>,
-}
-
-impl Overrides {
-    fn apply_to(&self, settings: &mut Settings) {
-        self.time_limit.into_iter().for_each(|time| settings.set_time("time_limit", time));
-        self.memory_limit.into_iter().for_each(|size| settings.set_size("memory_limit", size));
-        self.output_limit.into_iter().for_each(|size| settings.set_size("output_limit", size));
-        self.checker.iter().for_each(|rule| settings.set("checker", rule));
-        self.description.iter().for_each(|text| settings.set_description(text));
-    }
 }
 
 impl From<PackageError> for SetupError {

@@ -8,7 +8,7 @@ use super::results::{Hole, HoleKind};
 use crate::exec::Worker;
 use crate::input::{self, Coverage};
 use crate::judge::{Case, Startup, digest};
-use crate::problem::{Verdict, read_raw};
+use crate::problem::Verdict;
 use crate::workflow::SetupError;
 use crate::workflow::prepared_problem::PreparedProblem;
 use crate::workflow::solution_under_test::SolutionUnderTest;
@@ -39,9 +39,9 @@ pub fn inspect<'a>(
         let mut inspected =
             Inspected { case, holes: Vec::new(), specimen: None, is_confirmed: false, coverage: None };
         let (fault, is_usable) = fault(prepared, worker, case)?;
-        inspected
-            .holes
-            .extend(fault.map(|fault| Hole::new(HoleKind::InvalidInput, problem.name_of(&case.path), fault)));
+        inspected.holes.extend(
+            fault.map(|fault| Hole::new(HoleKind::InvalidInput, problem.name_of(&case.file.path), fault)),
+        );
         if !is_usable {
             return Ok(inspected);
         }
@@ -70,7 +70,7 @@ fn fault(
     worker: Worker,
     case: &LoadedCase,
 ) -> Result<(Option<String>, bool), SetupError> {
-    let (problem, raw) = (prepared.problem, read_raw(&case.path)?);
+    let (problem, raw) = (prepared.problem, case.file.read_raw()?);
     let breach =
         |spec: &Option<_>, text: &[u8]| spec.as_ref().and_then(|spec| input::validate(spec, text).err());
     if let Some(flaw) = case
@@ -103,7 +103,7 @@ impl Inspected<'_> {
         let prepared = reference.prepared;
         let case = Case { input: &specimen.input, answer: specimen.answer.as_deref() };
         let judgement = prepared.jury.judge(worker, reference.executable(), case, Startup::Cold)?;
-        let path = prepared.problem.name_of(&self.case.path);
+        let path = prepared.problem.name_of(&self.case.file.path);
         (specimen.cpu, self.is_confirmed) = (judgement.run.cpu, judgement.passed());
         match judgement.verdict {
             Verdict::Accepted => {

@@ -19,8 +19,9 @@ use super::pool::Pool;
 use super::supply::Supply;
 use super::weighed_case::WeighedCase;
 use crate::judge::{Answer, Case, Startup, digest};
-use crate::problem::{Problem, find_cases, shown, write_new};
+use crate::problem::{Problem, shown, write_new};
 use crate::workflow::prepared_problem::PreparedProblem;
+use crate::workflow::regression::StoringRules;
 use crate::workflow::solution_under_test::SolutionUnderTest;
 use crate::workflow::stored::describe;
 use crate::workflow::{Counterexample, Session, SetupError};
@@ -39,12 +40,15 @@ pub struct AuditSettings {
 }
 
 pub fn audit(session: &Session, problem: &Problem, settings: &AuditSettings) -> Outcome<Audit> {
-    let cases = settings
-        .folder
-        .as_deref()
-        .map_or_else(|| PreparedProblem::cases_of(problem), |folder| Ok(find_cases(folder)?));
+    let cases = PreparedProblem::cases_of(problem, settings.folder.as_deref());
     build_all(session, problem);
     Outcome::of(session, problem, cases, |prepared| {
+        if let Some(archive) = settings.folder.as_ref().filter(|place| settings.fix && place.is_file()) {
+            return Err(SetupError::Usage(format!(
+                "--fix cannot add to the archive {}; unpack it",
+                shown(archive)
+            )));
+        }
         let mut audit = grade(prepared, settings)?;
         let regressions = problem.cases_dir.as_ref().map(|cases| cases.join("regressions"));
         if let Some(folder) = settings.folder.clone().or(regressions).filter(|_| settings.fix) {
@@ -204,6 +208,7 @@ fn fix(prepared: &PreparedProblem, folder: &Path, holes: &mut [Hole]) -> Result<
     let (jury, worker) = (&prepared.jury, prepared.session.workers.first());
     let mut accepted = contestants(prepared)?;
     accepted.retain(|tested| tested.solution.expectation.must_pass());
+    let rules = StoringRules::of(prepared.session, prepared.problem.without_flags.as_deref())?;
     'holes: for hole in holes {
         let Some(Counterexample { input, unshrunk, notes, saved, .. }) = &mut hole.counterexample else {
             continue;
@@ -229,6 +234,10 @@ fn fix(prepared: &PreparedProblem, folder: &Path, holes: &mut [Hole]) -> Result<
                 ));
                 continue 'holes;
             }
+        }
+        if let Some(objection) = rules.objection(input, Some(&answer))? {
+            notes.push(format!("it is not added, since {objection}"));
+            continue;
         }
         let path = folder.join(format!("audit-{:010x}.in", digest(input) >> 88));
         // The input goes first: an answer without one is an error for every later run.

@@ -5,13 +5,14 @@ mod commands;
 mod group;
 mod manifest;
 mod naming;
+mod staleness;
 mod store;
 
 use std::path::{Path, PathBuf};
 
 use group::{Chooser, Fate};
 pub use manifest::Recipe;
-use manifest::{Entry, FORMAT, MANIFEST, Manifest, sha256};
+use manifest::{Entry, FORMAT, MANIFEST, Manifest};
 use naming::Chosen;
 use serde::Serialize;
 use store::Store;
@@ -22,12 +23,14 @@ use super::mutants::build_mutants;
 use super::{MutationScore, Outcome};
 use crate::input::{self, LimitReach};
 use crate::judge::digest;
-use crate::problem::{Group, Problem, find_cases};
+use crate::problem::fingerprint::sha256;
+use crate::problem::{Group, Problem};
 use crate::workflow::minimize::minimize;
 use crate::workflow::prepared_problem::PreparedProblem;
+use crate::workflow::regression::StoringRules;
 use crate::workflow::solution_under_test::SolutionUnderTest;
 use crate::workflow::stored::describe;
-use crate::workflow::{AnswerCount, Counterexample, Session, SetupError};
+use crate::workflow::{AnswerCount, Counterexample, Event, Session, SetupError};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -81,19 +84,20 @@ impl Generated {
 pub fn generate(session: &Session, problem: &Problem, recipe: Recipe) -> Outcome<Generated> {
     let samples =
         problem.cases_dir.as_ref().map(|cases| cases.join("samples")).filter(|folder| folder.is_dir());
-    let samples = samples.map_or(Ok(Vec::new()), |folder| Ok(find_cases(&folder)?));
+    let samples =
+        samples.map_or(Ok(Default::default()), |folder| PreparedProblem::cases_of(problem, Some(&folder)));
     build_all(session, problem);
     Outcome::of(session, problem, samples, |prepared| {
         let store = Store::open(&folder_of(problem)?)?;
-        let old = Manifest::read(&store.folder)?;
+        let old = Manifest::read(store.folder())?;
         let is_kept = |old: &&Manifest| {
             let is_same = old.recipe == recipe && old.refute == VERSION && old.not_stopped.is_empty();
-            is_same && !old.timing.is_empty() && !session.options.fresh
+            is_same && old.dependencies.is_some() && !old.timing.is_empty() && !session.options.fresh
         };
         match old
             .as_ref()
             .filter(is_kept)
-            .map(|old| check_manifest(problem, &store.folder, old))
+            .map(|old| check_manifest(session, problem, store.folder(), old))
             .transpose()?
         {
             Some(kept) if kept.state == SetState::Fresh => Ok(kept),
@@ -103,9 +107,15 @@ pub fn generate(session: &Session, problem: &Problem, recipe: Recipe) -> Outcome
 }
 
 /// Compares the manifest with the harness and the files.
-pub fn check_set(problem: &Problem) -> Outcome<Generated> {
+pub fn check_set(session: &Session, problem: &Problem) -> Outcome<Generated> {
+    let mut unrecorded = Vec::new();
     let checked = folder_of(problem).and_then(|folder| match Manifest::read(&folder)? {
-        Some(manifest) => check_manifest(problem, &folder, &manifest),
+        Some(manifest) => {
+            if manifest.dependencies.is_none() {
+                unrecorded = staleness::unrecorded_users(session, problem);
+            }
+            check_manifest(session, problem, &folder, &manifest)
+        }
         None => Ok(Generated {
             folder: problem.name_of(&folder),
             state: SetState::Stale,
@@ -113,7 +123,17 @@ pub fn check_set(problem: &Problem) -> Outcome<Generated> {
             ..Generated::default()
         }),
     });
-    Outcome::new(problem, checked)
+    let warning =
+        |program| format!("the set has no record of the files that {program} uses; `refute gen` adds one");
+    let warnings: Vec<String> = unrecorded.iter().map(warning).collect();
+    warnings.iter().for_each(|warning| session.events.emit(Event::Warning(warning)));
+    Outcome { warnings, ..Outcome::new(problem, checked) }
+}
+
+/// That of the stored set, or else the default one.
+pub fn stored_recipe(problem: &Problem) -> Recipe {
+    let manifest = folder_of(problem).and_then(|folder| Manifest::read(&folder));
+    manifest.ok().flatten().map_or(Recipe::DEFAULT, |manifest| manifest.recipe)
 }
 
 fn folder_of(problem: &Problem) -> Result<PathBuf, SetupError> {
@@ -121,8 +141,13 @@ fn folder_of(problem: &Problem) -> Result<PathBuf, SetupError> {
     folder.ok_or_else(|| SetupError::Usage("gen needs a problem of a harness".to_owned()))
 }
 
-fn check_manifest(problem: &Problem, folder: &Path, manifest: &Manifest) -> Result<Generated, SetupError> {
-    let stale = manifest.staleness(problem, folder)?;
+fn check_manifest(
+    session: &Session,
+    problem: &Problem,
+    folder: &Path,
+    manifest: &Manifest,
+) -> Result<Generated, SetupError> {
+    let stale = staleness::staleness(session, problem, manifest, folder)?;
     Ok(Generated {
         folder: problem.name_of(folder),
         state: if stale.is_empty() { SetState::Fresh } else { SetState::Stale },
@@ -137,23 +162,42 @@ fn check_manifest(problem: &Problem, folder: &Path, manifest: &Manifest) -> Resu
 
 fn make_set(prepared: &PreparedProblem, recipe: Recipe, store: &Store) -> Result<Generated, SetupError> {
     let problem = prepared.problem;
-    let sources = manifest::sources(problem)?;
+    let sources = staleness::sources(problem)?;
+    let dependencies = Some(staleness::dependencies(prepared.session, problem)?);
     let reference = checked_reference(prepared)?;
     let contestants = contestants(prepared)?;
     let (mut cases, mut made) = choose_cases(&reference, &contestants, recipe)?;
     naming::number(&mut cases);
-    made.folder = problem.name_of(&store.folder);
+    made.folder = problem.name_of(store.folder());
     confirm(&reference, &contestants, &cases, &mut made)?;
     if made.disagreement.is_some() {
         return Ok(made);
+    }
+    let rules = StoringRules::of(prepared.session, problem.without_flags.as_deref())?;
+    for case in &cases {
+        if let Some(objection) = rules.objection(&case.specimen.input, Some(answer_of(case)))? {
+            let advice = "make the change in the harness, and not with a flag";
+            return Err(SetupError::Usage(format!(
+                "{} cannot be stored, since {objection}; {advice}",
+                case.name
+            )));
+        }
     }
     made.answers = spread(cases.iter().map(answer_of));
     made.cases = cases.iter().map(entry_of).collect();
     made.not_stopped =
         made.solutions.iter().filter(|it| it.gets_through()).map(|it| it.path.clone()).collect();
     let (refute, timing, not_stopped) = (VERSION.to_owned(), made.timing.clone(), made.not_stopped.clone());
-    let manifest =
-        Manifest { format: FORMAT, refute, recipe, sources, timing, not_stopped, cases: made.cases.clone() };
+    let manifest = Manifest {
+        format: FORMAT,
+        refute,
+        recipe,
+        sources,
+        dependencies,
+        timing,
+        not_stopped,
+        cases: made.cases.clone(),
+    };
     let (manifest, mut files) = (manifest.to_bytes(), Vec::new());
     for case in &cases {
         files.extend([
@@ -162,8 +206,7 @@ fn make_set(prepared: &PreparedProblem, recipe: Recipe, store: &Store) -> Result
         ]);
     }
     files.push((MANIFEST.to_owned(), &manifest));
-    store.rescue_edits(prepared)?;
-    store.replace(&files)?;
+    store.replace(prepared, &files)?;
     Ok(Generated { state: SetState::Written, recipe: Some(recipe), ..made })
 }
 

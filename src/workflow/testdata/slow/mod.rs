@@ -14,7 +14,7 @@ pub use results::Slowest;
 use super::supply::Supply;
 use crate::exec;
 use crate::judge::{Answer, Case, Startup};
-use crate::problem::{Expectation, Solution, Verdict, shown, write_atomically};
+use crate::problem::{Expectation, OutputKind, Solution, Verdict, shown, write_output};
 use crate::workflow::counterexample::{Failure, counterexample};
 use crate::workflow::minimize::minimize;
 use crate::workflow::prepared_problem::PreparedProblem;
@@ -32,7 +32,7 @@ const TIMING_NOTE: &str = "the clock leads this search, so the same seed may fin
 /// The slowest input is written to `out`, if that is given.
 pub fn slow(session: &Session, subjects: &[Subject], out: Option<&Path>) -> Report {
     let results = subjects.iter().map(|Subject { problem, solutions }| {
-        PreparedProblem::hold(session, problem, Ok(Vec::new()), |prepared, hand_in| {
+        PreparedProblem::hold(session, problem, Ok(Default::default()), |prepared, hand_in| {
             prepared.refuse_impossible_search()?;
             for solution in solutions.iter().take_while(|_| !exec::interrupted()) {
                 let (expectation, group_expectations) = (Expectation::default(), Default::default());
@@ -145,12 +145,13 @@ fn keep(
     result: &mut SolutionResult,
 ) -> Result<(), SetupError> {
     let mut saved = result.counterexample.as_ref().and_then(|found| found.saved.clone());
-    if saved.is_none() {
+    if saved.is_none() || out.is_some() {
         let input = result.counterexample.as_ref().map_or(slowest, |found| found.input.as_bytes());
+        let cache = tested.prepared.session.toolchains.cache();
         let path = match out {
-            Some(path) => write_atomically(path, input).map(|()| path.to_owned())?,
+            Some(path) => write_output(path, input, OutputKind::Input(cache)).map(|()| path.to_owned())?,
             None => {
-                let folder = tested.prepared.session.toolchains.cache().save_files(&[("slowest.in", input)]);
+                let folder = cache.save_files(&[("slowest.in", input)]);
                 folder.map_err(|error| SetupError::Toolchain(error.to_string()))?.join("slowest.in")
             }
         };

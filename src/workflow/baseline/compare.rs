@@ -1,12 +1,14 @@
 //! Finds how a solution departs from the baseline, and makes sure before it calls one slower.
 
-use super::file::{Baseline, RecordedRun, RecordedSolution, Yardstick};
-use super::pace::Pace;
+use std::collections::HashSet;
+
+use super::calibration::Calibration;
+use super::file::{Baseline, RecordedRun, RecordedSolution, ReferenceRun};
 use super::stopwatch::Stopwatch;
 use crate::problem::case_order;
+use crate::workflow::fingerprint::source_fingerprint;
 use crate::workflow::prepared_problem::PreparedProblem;
 use crate::workflow::solution_under_test::SolutionUnderTest;
-use crate::workflow::team::source_fingerprint;
 use crate::workflow::{BaselineComparison, Change, ChangeKind, SetupError, SolutionResult};
 
 const SLOWER: f64 = 1.5;
@@ -16,6 +18,7 @@ const SLOWER_UNCHANGED: f64 = 2.5;
 const LEAST_LOSS_MS: f64 = 50.0;
 const SUSPECTS: usize = 4;
 const ROUNDS: usize = 5;
+const MISSING_CASES_NAMED: usize = 10;
 const VERDICT_CHANGES: usize = 5;
 
 /// One case: its name, its run in the baseline, and its run now.
@@ -32,6 +35,7 @@ pub fn compare(
         prepared.warn(format!("{} is not in the baseline", result.path));
         return Ok(());
     };
+    warn_of_missing_cases(prepared, recorded);
     let mut changes = Vec::new();
     if let Some(stopwatch) = stopwatch {
         let mut runs = stopwatch.stored_runs(result);
@@ -49,9 +53,10 @@ pub fn compare(
         changes = changed_verdicts(&pairs, recorded, result);
 
         let reference = SolutionUnderTest::of_reference(prepared)?.filter(|_| !result.reference);
+        let speed = recorded.machine.as_ref().unwrap_or(&problem.machine);
         let machine = Machine {
-            pace: &problem.pace,
-            reference: reference.as_ref().map(Stopwatch::new).zip(problem.yardstick.as_ref()),
+            calibration: &speed.calibration,
+            reference: reference.as_ref().map(Stopwatch::new).zip(speed.reference_run.as_ref()),
         };
         let is_unchanged = recorded.fingerprint == result.fingerprint;
         let slower =
@@ -67,6 +72,23 @@ pub fn compare(
     result.baseline =
         Some(BaselineComparison { verdict: recorded.verdict, case: recorded.case.clone(), changes });
     Ok(())
+}
+
+fn warn_of_missing_cases(prepared: &PreparedProblem, recorded: &RecordedSolution) {
+    let stored: HashSet<&str> = prepared.stored.iter().map(|case| case.name.as_str()).collect();
+    let is_missing = |case: &str| !Stopwatch::is_full_size(case) && !stored.contains(case);
+    let mut missing: Vec<_> = recorded.runs.iter().filter(|(case, _)| is_missing(case)).collect();
+    missing.sort_by(|left, right| right.1.cpu_ms.total_cmp(&left.1.cpu_ms));
+    let mut named: Vec<&str> =
+        missing.iter().take(MISSING_CASES_NAMED).map(|(case, _)| case.as_str()).collect();
+    named.sort_by(|left, right| case_order(left, right));
+    let rest = match missing.len() - named.len() {
+        0 => String::new(),
+        more => format!(" and {more} quicker ones"),
+    };
+    if !named.is_empty() {
+        prepared.warn(format!("the baseline has cases that are gone: {}{rest}", named.join(", ")));
+    }
 }
 
 /// Single cases count only after an edit: a wrong program may well fail differently from run to run.
@@ -116,21 +138,24 @@ fn slow_down(
 }
 
 struct Machine<'a> {
-    pace: &'a Pace,
-    reference: Option<(Stopwatch<'a>, &'a Yardstick)>,
+    calibration: &'a Calibration,
+    reference: Option<(Stopwatch<'a>, &'a ReferenceRun)>,
 }
 
 impl Machine<'_> {
     /// How many times slower it is just now than when the baseline was recorded.
     fn slowing(&self) -> Result<f64, SetupError> {
-        let Some((stopwatch, yardstick)) = &self.reference else { return Ok(self.pace.slowing()) };
-        let now = stopwatch.time(&yardstick.case)?.filter(|now| now.input == yardstick.run.input);
-        let is_edited = source_fingerprint(&stopwatch.tested.solution.path) != yardstick.source_fingerprint;
-        Ok(match now.map(|now| now.cpu_ms / yardstick.run.cpu_ms) {
+        let Some((stopwatch, reference_run)) = &self.reference else { return Ok(self.calibration.slowing()) };
+        let now = stopwatch.time(&reference_run.case)?.filter(|now| now.input == reference_run.run.input);
+        let prepared = stopwatch.tested.prepared;
+        let is_edited =
+            source_fingerprint(prepared.session, prepared.problem, &stopwatch.tested.solution.path)
+                != reference_run.source_fingerprint;
+        Ok(match now.map(|now| now.cpu_ms / reference_run.run.cpu_ms) {
             // A reference that was made faster must not make the others look slow.
-            Some(ratio) if is_edited => ratio.max(self.pace.slowing()),
+            Some(ratio) if is_edited => ratio.max(self.calibration.slowing()),
             Some(ratio) => ratio,
-            None => self.pace.slowing(),
+            None => self.calibration.slowing(),
         })
     }
 }

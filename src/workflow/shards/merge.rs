@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use super::join::join;
 use crate::problem::{files_under, read_text, shown};
-use crate::workflow::regression::save_counterexample;
 use crate::workflow::{Event, Events, Extent, Report, SCHEMA, SetupError, Shard};
 
 const MISSING_NAMED: usize = 10;
@@ -52,14 +51,6 @@ pub fn replay(report: &Report, events: &dyn Events) {
         let (references, others) = problem.solutions.iter().partition::<Vec<_>, _>(|it| it.reference);
         references.into_iter().chain(others).for_each(|it| events.emit(Event::Judged(problem, it)));
         events.emit(Event::ProblemFinished(problem));
-    }
-}
-
-/// Stores the unexpected counterexamples, which shards leave alone so as not to change each other's cases.
-pub fn save_counterexamples(report: &mut Report, cases_dir: impl Fn(&str) -> Option<PathBuf>) {
-    for problem in &mut report.problems {
-        let Some(folder) = cases_dir(&problem.id) else { continue };
-        problem.solutions.iter_mut().filter(|it| !it.ok).for_each(|it| save_counterexample(&folder, it));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::file::{RecordedProblem, RecordedRun, RecordedSolution, Yardstick};
+use super::file::{RecordedProblem, RecordedRun, RecordedSolution, ReferenceRun};
 use super::stopwatch::Stopwatch;
 use crate::workflow::{SetupError, SolutionResult};
 
@@ -26,7 +26,8 @@ pub fn record(
         let longest = time_longest_again(stopwatch, &mut runs)?;
         if result.reference {
             let source_fingerprint = result.source_fingerprint.clone();
-            problem.yardstick = longest.map(|(case, run)| Yardstick { case, source_fingerprint, run });
+            problem.machine.reference_run =
+                longest.map(|(case, run)| ReferenceRun { case, source_fingerprint, run });
         }
     }
     let recorded = RecordedSolution {
@@ -35,6 +36,7 @@ pub fn record(
         fingerprint: result.fingerprint.clone(),
         source_fingerprint: result.source_fingerprint.clone(),
         runs,
+        machine: None,
     };
     problem.solutions.insert(result.path.clone(), recorded);
     Ok(())

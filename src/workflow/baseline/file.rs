@@ -5,9 +5,9 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::pace::Pace;
-use crate::problem::{Verdict, read_text, shown, write_atomically};
-use crate::workflow::{Report, SetupError};
+use super::calibration::Calibration;
+use crate::problem::{OutputKind, Verdict, read_text, shown, write_output};
+use crate::workflow::SetupError;
 
 const VERSION: u32 = 1;
 
@@ -22,15 +22,24 @@ pub struct Baseline {
 #[derive(Serialize, Deserialize)]
 pub struct RecordedProblem {
     /// Each has its own, since problems may be recorded one by one, on different machines.
-    pub pace: Pace,
-    /// `None` where the reference is too quick to say anything of the machine.
-    pub yardstick: Option<Yardstick>,
+    #[serde(flatten)]
+    pub machine: MachineSpeed,
     pub solutions: BTreeMap<String, RecordedSolution>,
 }
 
+/// How fast the machine was when the times were taken.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct MachineSpeed {
+    #[serde(rename = "pace")]
+    pub calibration: Calibration,
+    /// `None` where the reference is too quick to say anything of the machine.
+    #[serde(rename = "yardstick")]
+    pub reference_run: Option<ReferenceRun>,
+}
+
 /// The reference's longest run.
-#[derive(Serialize, Deserialize)]
-pub struct Yardstick {
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ReferenceRun {
     pub case: String,
     pub source_fingerprint: String,
     #[serde(flatten)]
@@ -44,6 +53,9 @@ pub struct RecordedSolution {
     pub fingerprint: String,
     pub source_fingerprint: String,
     pub runs: BTreeMap<String, RecordedRun>,
+    /// Where it was recorded in an earlier run than the rest of its problem.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub machine: Option<MachineSpeed>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -66,52 +78,49 @@ impl Baseline {
         Self { version: VERSION, command: command.to_owned(), problems: BTreeMap::new() }
     }
 
-    pub fn read(path: &Path, command: &str) -> Result<Self, SetupError> {
+    /// The error says why the file is no baseline of `command`.
+    pub fn read(path: &Path, command: &str) -> Result<Self, String> {
         #[derive(Deserialize)]
         struct Header {
             baseline: u32,
         }
-        let refusal = |why: String| {
-            SetupError::Usage(format!(
-                "{why}; record one with `refute {command} --save-baseline {}`",
-                shown(path)
-            ))
-        };
-        let foreign = |error| refusal(format!("{} is not a baseline ({error})", shown(path)));
-        let text = read_text(path).map_err(|error| refusal(error.to_string()))?;
+        let foreign = |error| format!("{} is not a baseline ({error})", shown(path));
+        let text = read_text(path).map_err(|error| error.to_string())?;
         let version = serde_json::from_str::<Header>(&text).map_err(foreign)?.baseline;
         if version != VERSION {
             let why = format!(
                 "{} is a baseline of version {version}, and this refute reads {VERSION}",
                 shown(path)
             );
-            return Err(refusal(why));
+            return Err(why);
         }
         let baseline: Self = serde_json::from_str(&text).map_err(foreign)?;
         if baseline.command != command {
-            return Err(refusal(format!("{} is a baseline of `refute {}`", shown(path), baseline.command)));
+            return Err(format!("{} is a baseline of `refute {}`", shown(path), baseline.command));
         }
         Ok(baseline)
     }
 
-    /// Takes over the problems of `older` that it lacks and that are `wanted`.
-    pub fn inherit(&mut self, older: Self, wanted: &[String]) {
-        for (id, problem) in older.problems.into_iter().filter(|(id, _)| wanted.contains(id)) {
-            self.problems.entry(id).or_insert(problem);
+    /// Takes over those records of `older` that it lacks, and that `is_kept` by their problem and path.
+    pub fn inherit(&mut self, older: Self, is_kept: impl Fn(&str, &str) -> bool) {
+        for (id, mut old) in older.problems {
+            old.solutions.retain(|path, _| is_kept(&id, path));
+            match self.problems.get_mut(&id) {
+                Some(new) => {
+                    for (path, mut solution) in old.solutions {
+                        solution.machine.get_or_insert_with(|| old.machine.clone());
+                        new.solutions.entry(path).or_insert(solution);
+                    }
+                }
+                None if old.solutions.is_empty() => {}
+                None => drop(self.problems.insert(id, old)),
+            }
         }
     }
 
     pub fn write(&self, path: &Path) -> Result<(), SetupError> {
         let text =
             serde_json::to_string_pretty(self).map_err(|error| SetupError::System(error.to_string()))?;
-        Ok(write_atomically(path, (text + "\n").as_bytes())?)
-    }
-
-    /// The solutions that it holds of the report's problems, and the report does not.
-    pub fn missing_from<'a>(&'a self, report: &'a Report) -> impl Iterator<Item = &'a String> {
-        report.problems.iter().flat_map(|problem| {
-            let recorded = self.problems.get(&problem.id).into_iter().flat_map(|it| it.solutions.keys());
-            recorded.filter(|path| !problem.solutions.iter().any(|solution| solution.path == **path))
-        })
+        Ok(write_output(path, (text + "\n").as_bytes(), OutputKind::Baseline)?)
     }
 }

@@ -8,9 +8,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::join::join;
-use super::merge::{Part, refuse_strangers};
+use super::shards::{Part, join, refuse_strangers};
 use crate::exec;
+use crate::problem::write_new;
 use crate::workflow::{Event, Events, Extent, Report, SetupError};
 use client::{Job, State};
 
@@ -45,9 +45,8 @@ pub fn run_on_slurm(array: &JobArray, events: &dyn Events) -> Result<Report, Set
     // The nodes see the working directory, as they must for the sources, but seldom this machine's /tmp.
     let scratch = tempfile::Builder::new().prefix(".refute-slurm-").tempdir_in(".").map_err(system)?;
     let folder = PathBuf::from(scratch.path().file_name().unwrap_or_default());
-    fs::write(folder.join(".gitignore"), "*\n")
-        .and_then(|()| fs::write(folder.join("task.sh"), TASK_SCRIPT))
-        .map_err(system)?;
+    write_new(&folder.join(".gitignore"), b"*\n")?;
+    write_new(&folder.join("task.sh"), TASK_SCRIPT.as_bytes())?;
     let job = Job::submit(array, &folder, &std::env::current_exe().map_err(system)?)?;
     events.emit(Event::Notice(&format!("submitted Slurm job {}, an array of {} tasks", job.id, array.tasks)));
 

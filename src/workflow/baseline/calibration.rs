@@ -14,13 +14,13 @@ const TRIES: usize = 15;
 
 /// The time of a fixed piece of work inside refute.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Pace {
+pub struct Calibration {
     /// Times of different builds cannot be compared.
     build: String,
     ms: f64,
 }
 
-impl Pace {
+impl Calibration {
     pub fn measure() -> Self {
         let mut table = vec![1; TABLE_WORDS];
         let best = (0..TRIES).map(|_| time_the_work(&mut table)).min().unwrap_or_default();
