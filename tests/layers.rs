@@ -92,6 +92,26 @@ fn the_language_and_the_shrinker_do_no_io() {
     );
 }
 
+/// The cache and the scratch folders are refute's own. A package is written only to a staged path.
+#[test]
+fn users_files_are_written_in_one_place() {
+    let own = ["problem/output_file/", "package/folder.rs", "package/archive.rs"];
+    let ways = [
+        "fs::write",
+        "fs::copy",
+        "fs::rename",
+        "fs::remove_",
+        "File::create",
+        "File::options",
+        "OpenOptions",
+    ];
+    let above_the_cache = LAYERS.iter().take_while(|layer| **layer != "toolchain");
+    for (path, code) in above_the_cache.flat_map(|layer| sources(layer)) {
+        let way = ways.iter().find(|way| code.contains(*way));
+        assert!(way.is_none() || own.iter().any(|file| path.contains(file)), "{path} must not use {way:?}");
+    }
+}
+
 #[test]
 fn each_large_dependency_has_one_owner() {
     for (name, owner) in

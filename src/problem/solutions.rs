@@ -11,7 +11,7 @@ use crate::files::is_case_file;
 use crate::toolchain::Toolchains;
 
 /// Headers, notes, settings and pictures. Any other extension may be a language's.
-const NO_PROGRAM_ENDINGS: &str = "h hh hpp hxx h++ inc inl ipp tcc tpp gch pch d pyi md markdown rst tex pdf doc docx \
+const NO_PROGRAM_ENDINGS: &str = "h hh hpp hxx h++ inc inl ipp tcc tpp gch pch pyi md markdown rst tex pdf doc docx \
     html htm css json yaml yml toml ini cfg conf xml csv tsv log lock mod sum mk cmake iml spec prob png jpg jpeg gif svg";
 const SOURCE_PHRASES: [&str; 7] = ["#include", "main(", "print(", "def ", "import ", "fn main", "readln"];
 /// A checkout writes its files within moments of each other, in any order.

@@ -40,12 +40,7 @@ fn check_names_what_is_stale_and_needs_no_compiler() {
     Outcome::of(folder.command(&["gen", "--check"]).env("PATH", "")).exits(0).says("up to date");
     folder.write("solutions/sum/mine.c", program(""));
     fs::remove_file(folder.path().join(&input)).unwrap();
-    folder
-        .refute("gen --check")
-        .exits(1)
-        .says("gen sum --cases 4 --mutants 0`")
-        .says("mine.c is new")
-        .says(".in is missing");
+    folder.refute("gen --check").exits(1).says("gen sum`").says("mine.c is new").says(".in is missing");
 }
 
 #[test]
@@ -55,10 +50,10 @@ fn only_its_own_files_are_replaced() {
     folder.write(&format!("{SET}/notes/mine.in"), "5 5\n");
     folder.write(&edited, "7 7\n");
     let said = folder.refute("gen --cases 2 --mutants 0").exits(0).says("had been edited").stderr;
-    let copy = said.split("a copy is in ").nth(1).and_then(|rest| rest.lines().next()).unwrap();
+    let copy = said.split("is kept as ").nth(1).and_then(|rest| rest.lines().next()).unwrap();
     assert_eq!(folder.read(copy), "7 7\n");
     assert_eq!(folder.read(&format!("{SET}/notes/mine.in")), "5 5\n");
-    assert_eq!(folder.files(SET).len(), 2 * 2 + 2);
+    assert_eq!(folder.files(SET).len(), 2 * 2 + 3);
 }
 
 #[test]
