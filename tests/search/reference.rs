@@ -12,7 +12,7 @@ fn slow_reference_lowers_the_size_and_is_not_blamed_on_the_candidate() {
     assert_eq!(search["cases"], 600);
     assert_eq!(search["greatest_tokens"], 20_001);
     assert!(search["unanswered"].as_u64().unwrap() < 300);
-    assert!(search["warnings"][0].as_str().unwrap().contains("the search kept to at most"), "{search}");
+    assert!(search["warnings"][0].as_str().unwrap().contains("the search kept to lengths up to"), "{search}");
 }
 
 #[test]

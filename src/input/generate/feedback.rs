@@ -16,7 +16,7 @@ const TOKENS_READ: usize = 24;
 const BYTES_READ: usize = 600;
 
 #[derive(Clone)]
-pub struct Specimen {
+pub struct Example {
     pub plan: Plan,
     /// Kept only if it is small.
     pub input: Option<Arc<Input>>,
@@ -27,7 +27,7 @@ struct Class {
     seen: u64,
     /// A class that its own offspring do not refill must not take all the turns.
     chosen: u64,
-    specimens: Vec<Specimen>,
+    examples: Vec<Example>,
 }
 
 #[derive(Default)]
@@ -35,7 +35,7 @@ pub struct Feedback {
     places: HashMap<u64, usize>,
     classes: Vec<Class>,
     /// For each tier of sizes, the answers with the greatest and with the least number.
-    records: Vec<[Option<(i128, Specimen)>; 2]>,
+    records: Vec<[Option<(i128, Example)>; 2]>,
 }
 
 impl Feedback {
@@ -48,7 +48,7 @@ impl Feedback {
         rng: &mut Rng,
     ) {
         let (tier, measure) = place;
-        let specimen = || Specimen {
+        let example = || Example {
             plan: Plan { parents: None, ..plan.clone() },
             input: (measure.scale <= LARGEST_MUTATED).then(|| Arc::clone(input)),
         };
@@ -72,33 +72,33 @@ impl Feedback {
             }
         }
         if let Some(class) = rarest.map(|class| &mut self.classes[class]) {
-            if class.specimens.len() < KEPT_IN_A_CLASS {
-                class.specimens.push(specimen());
+            if class.examples.len() < KEPT_IN_A_CLASS {
+                class.examples.push(example());
             } else if rng.percent(30) {
-                class.specimens[rng.below(KEPT_IN_A_CLASS)] = specimen();
+                class.examples[rng.below(KEPT_IN_A_CLASS)] = example();
             }
         }
         self.records.resize(self.records.len().max(tier + 1), [None, None]);
         for (record, height) in self.records[tier].iter_mut().zip(extremes.into_iter().flatten()) {
             if height > 1 && record.as_ref().is_none_or(|record| height > record.0) {
-                *record = Some((height, specimen()));
+                *record = Some((height, example()));
             }
         }
     }
 
-    /// Two specimens of a rare class.
-    pub fn rare(&mut self, rng: &mut Rng) -> Option<[&Specimen; 2]> {
+    /// Two examples of a rare class.
+    pub fn rare(&mut self, rng: &mut Rng) -> Option<[&Example; 2]> {
         let entrants = (0..4).map(|_| rng.below(self.classes.len()));
         let usable =
-            entrants.filter(|&at| self.classes.get(at).is_some_and(|class| !class.specimens.is_empty()));
+            entrants.filter(|&at| self.classes.get(at).is_some_and(|class| !class.examples.is_empty()));
         let winner = usable.min_by_key(|&at| self.classes[at].seen + self.classes[at].chosen / 2)?;
         let class = &mut self.classes[winner];
         class.chosen += 1;
-        Some([(); 2].map(|()| &class.specimens[rng.below(class.specimens.len())]))
+        Some([(); 2].map(|()| &class.examples[rng.below(class.examples.len())]))
     }
 
     /// The holder of a record at this tier or a smaller one: large answers are where overflows are.
-    pub fn record(&self, tier: usize, rng: &mut Rng) -> Option<&Specimen> {
+    pub fn record(&self, tier: usize, rng: &mut Rng) -> Option<&Example> {
         let records = self.records.get(tier.saturating_sub(rng.pick(&[0, 0, 1, 1, 2, 3])))?;
         let side = usize::from(rng.percent(30));
         records[side].as_ref().or(records[1 - side].as_ref()).map(|record| &record.1)
@@ -107,7 +107,7 @@ impl Feedback {
     fn class(&mut self, key: u64) -> Option<usize> {
         if self.classes.len() < MOST_CLASSES && !self.places.contains_key(&key) {
             self.places.insert(key, self.classes.len());
-            self.classes.push(Class { seen: 0, chosen: 0, specimens: Vec::new() });
+            self.classes.push(Class { seen: 0, chosen: 0, examples: Vec::new() });
         }
         self.places.get(&key).copied()
     }

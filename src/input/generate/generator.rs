@@ -1,8 +1,10 @@
 //! Makes plans for a description, and inputs from plans.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::build::{Stuck, build};
+use super::ceiling::Measure;
 use super::hints::Hints;
 use super::mutate::mutated;
 use super::plan::Plan;
@@ -67,6 +69,22 @@ impl Generator {
     /// About how many tokens the smallest input has.
     pub fn least_size(&self) -> u64 {
         self.rules.sizes.least_scale.saturating_mul(self.rules.sizes.tokens_per_unit)
+    }
+
+    /// Quick on a large input, whose magnitude it may put too low.
+    pub fn measure(&self, input: &Input) -> Measure {
+        Measure::estimate(input, &self.rules.sizes.has_magnitude)
+    }
+
+    /// The least and the greatest [`Measure::scale`] that the limits seem to allow.
+    pub fn scales(&self) -> RangeInclusive<u64> {
+        self.rules.sizes.least_scale..=self.greatest_scale()
+    }
+
+    /// Whether an input of this scale is near full size, allowing for how roughly that is known.
+    pub fn is_near_full_size(&self, scale: u64) -> bool {
+        let greatest = self.greatest_scale();
+        scale >= if self.rules.sizes.is_rough { greatest.isqrt() / 2 } else { greatest / 16 }
     }
 
     /// Fails, with the place, if no valid input can be made at all.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::batch::Setting;
-use crate::input::generate::{Explorer, Generator, Observation, Plan};
+use crate::input::generate::{Explorer, Generator, Overload, Plan};
 use crate::input::{self, Enumeration, Input};
 use crate::judge::digest;
 use crate::spec::Spec;
@@ -135,15 +135,15 @@ impl Feed {
     }
 
     pub fn observe(&mut self, plan: &Plan, input: &Arc<Input>, answer: Option<&[u8]>) {
-        if let Some(explorer) = &mut self.explorer {
-            explorer.observe(plan, input, Observation { answer });
+        if let Some((explorer, answer)) = self.explorer.as_mut().zip(answer) {
+            explorer.observe(plan, (input, explorer.measure(input)), answer);
         }
     }
 
     /// The reference could not manage this input.
     pub fn lower_ceiling(&mut self, input: &Input) {
         if let Some(explorer) = &mut self.explorer {
-            explorer.too_large(input);
+            explorer.note_overload(input, Overload::Limit);
             self.ceiling = explorer.ceiling();
         }
     }

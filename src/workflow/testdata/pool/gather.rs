@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Origin, Pool};
-use crate::input::generate::{Explorer, Generator, Observation, Plan};
+use crate::input::generate::{Explorer, Generator, Plan};
 use crate::workflow::SetupError;
 use crate::workflow::testdata::supply::Order;
 use crate::workflow::testdata::weighed_case::{LIGHT, sloth, within};
@@ -88,11 +88,8 @@ impl Pool<'_> {
                     .map(|place| &self.candidates[place])
                     .and_then(|new| Some((new, new.values.as_ref()?)))
                 {
-                    explorer.observe(
-                        plan,
-                        values,
-                        Observation { answer: candidate.specimen.answer.as_deref() },
-                    );
+                    let answer = candidate.specimen.answer.as_deref().unwrap_or_default();
+                    explorer.observe(plan, (values, generator.measure(values)), answer);
                 }
             }
         }

@@ -1,31 +1,26 @@
-//! Chooses the next inputs: from tiny up to full size, then evenly by work, with feedback from the answers.
+//! Chooses the next inputs: from tiny up to full size, then by shares, with feedback from the answers.
 //!
-//! It counts work in tokens and never looks at a clock, so a seed always gives the same course.
+//! [`Explorer::next_round`] shares out work that is counted in tokens, so a seed always gives the same course.
+//! [`Explorer::next_batch`] shares out time, which the caller measures.
+
+mod timed;
 
 use std::sync::Arc;
 
-use super::ceiling::{Ceiling, Measure};
-use super::feedback::{Feedback, Specimen};
+use super::ceiling::{Answered, Ceiling, Measure, Overload};
+use super::feedback::{Example, Feedback};
 use super::generator::Generator;
 use super::plan::Plan;
 use super::recipe::Recipe;
 use super::rng::Rng;
+use super::time_shares::TIERS;
 use crate::input::Input;
+use timed::Timing;
 
-/// The greatest scale of each tier, and its share of the work. The last is full size.
-const TIERS: [(u64, u64); 10] = [
-    (3, 9),
-    (7, 16),
-    (16, 13),
-    (64, 9),
-    (300, 7),
-    (1500, 7),
-    (8000, 7),
-    (40_000, 6),
-    (u64::MAX - 1, 8),
-    (u64::MAX, 18),
-];
-const FULL: usize = TIERS.len() - 1;
+/// The tier of full size, which follows the others.
+const FULL: usize = TIERS.len();
+/// Each tier's share of the work, where that is counted in tokens.
+const WORK_SHARES: [u64; FULL + 1] = [9, 16, 13, 9, 7, 7, 7, 6, 8, 18];
 /// What starting a native program costs, in tokens.
 const USUAL_CASE_COST: u64 = 600;
 /// Early cases count for more, so that even a short search has its large ones.
@@ -39,10 +34,8 @@ const SLOW_CLIMB: u64 = 36;
 const FEEDBACK_PERCENT: usize = 50;
 /// Where the reference is weak, one part in so many of the work goes to inputs that it cannot answer.
 const UNANSWERED_PART: u64 = 6;
-
-pub struct Observation<'a> {
-    pub answer: Option<&'a [u8]>,
-}
+/// A second time-out is put down to size unless so many inputs as large as the first were answered in between.
+const ANSWERS_THAT_EXCUSE: u32 = 4;
 
 pub struct Explorer {
     generator: Arc<Generator>,
@@ -53,11 +46,14 @@ pub struct Explorer {
     /// The next is the last.
     landmarks: Vec<Plan>,
     /// By tier.
-    work: [u64; TIERS.len()],
+    work: [u64; FULL + 1],
     feedback: Feedback,
-    /// The least and the greatest measures that the reference has answered.
-    answered: Option<(Measure, Measure)>,
+    answered: Answered,
+    /// The last time-out that size did not explain, and how many inputs as large were answered since.
+    unexplained: Option<(Measure, u32)>,
     ceiling: Option<Arc<Ceiling>>,
+    tries_unanswered: bool,
+    timing: Timing,
 }
 
 impl Explorer {
@@ -74,8 +70,11 @@ impl Explorer {
             landmarks,
             work: Default::default(),
             feedback: Feedback::default(),
-            answered: None,
+            answered: Answered::default(),
+            unexplained: None,
             ceiling: None,
+            tries_unanswered: true,
+            timing: Timing::default(),
         }
     }
 
@@ -91,22 +90,52 @@ impl Explorer {
         (0..length).map(|_| self.next()).collect()
     }
 
-    pub fn observe(&mut self, plan: &Plan, input: &Arc<Input>, observation: Observation) {
-        let Some(answer) = observation.answer else { return };
-        let measure = Measure::estimate(input, &self.generator.rules.sizes.has_magnitude);
-        let (least, most) = self.answered.unwrap_or((measure, measure));
-        self.answered = Some((least.min(measure), most.max(measure)));
+    pub fn measure(&self, input: &Input) -> Measure {
+        self.generator.measure(input)
+    }
+
+    /// `measure` is the generator's, of `input`.
+    pub fn observe(&mut self, plan: &Plan, (input, measure): (&Arc<Input>, Measure), answer: &[u8]) {
+        self.answered.add(measure);
+        if let Some((_, answers)) = self.unexplained.as_mut().filter(|(failed, _)| measure.covers(*failed)) {
+            *answers += 1;
+        }
+        if let Some(ceiling) = self.ceiling.take_if(|ceiling| !ceiling.allows(measure)) {
+            self.ceiling = Arc::unwrap_or_clone(ceiling).raised(measure).map(Arc::new);
+        }
         self.feedback.observe(plan, input, (self.tier_of(measure.scale), measure), answer, &mut self.rng);
     }
 
-    /// The reference could not manage this input.
-    pub fn too_large(&mut self, input: &Input) {
+    /// A program could not manage this input. It lowers the ceiling, and says so, if size seems to be the cause.
+    pub fn note_overload(&mut self, input: &Input, overload: Overload) -> bool {
         let has_magnitude = &self.generator.rules.sizes.has_magnitude;
+        let (failed, is_costly) = (Measure::of(input, has_magnitude), overload == Overload::Limit);
         let mut ceiling =
             self.ceiling.as_deref().cloned().unwrap_or_else(|| Ceiling::new(has_magnitude.clone()));
-        let (least, most) = self.answered.unwrap_or_default();
-        ceiling.lower(Measure::of(input, has_magnitude), least, most);
+        let is_known = !ceiling.allows(failed);
+        if is_known && (ceiling.is_costly || !is_costly) {
+            return false;
+        }
+        if !is_known && self.answered.covers(failed) {
+            let earlier = is_costly.then(|| self.unexplained.replace((failed, 0))).flatten();
+            if earlier.is_none_or(|(_, answers)| answers >= ANSWERS_THAT_EXCUSE) {
+                return false;
+            }
+        }
+        ceiling.lower(failed, &self.answered);
+        ceiling.is_costly |= is_costly;
         self.ceiling = Some(Arc::new(ceiling));
+        self.timing.shares.forget_largest_cost();
+        true
+    }
+
+    /// The solution cannot manage large inputs either, so no more work goes to those that have no answer.
+    pub fn keep_below_ceiling(&mut self) {
+        self.tries_unanswered = false;
+    }
+
+    pub fn has_answered_full_size(&self) -> bool {
+        self.answered.most.scale > 1 && self.answered.most.scale >= self.generator.greatest_scale()
     }
 
     /// The sizes that it keeps to, in words.
@@ -115,15 +144,22 @@ impl Explorer {
     }
 
     fn next(&mut self) -> Plan {
-        let mut plan = self.climbing().unwrap_or_else(|| self.balanced());
-        plan.ceiling.clone_from(&self.ceiling);
+        let plan = self.climbing(self.planned).unwrap_or_else(|| self.balanced());
         self.planned += 1;
-        plan
+        self.under_ceiling(plan)
+    }
+
+    fn under_ceiling(&self, plan: Plan) -> Plan {
+        Plan { ceiling: self.ceiling.clone().filter(|ceiling| ceiling.is_costly), ..plan }
+    }
+
+    fn greatest_answerable_scale(&self) -> u64 {
+        let least = self.generator.rules.sizes.least_scale;
+        self.ceiling.as_ref().map_or(u64::MAX, |ceiling| ceiling.greatest_scale().max(least))
     }
 
     /// Growing slowly lets a weak reference fail just past what it can manage, and at little cost.
-    fn climbing(&mut self) -> Option<Plan> {
-        let step = self.planned;
+    fn climbing(&mut self, step: u64) -> Option<Plan> {
         if !self.is_climbing || step == 0 {
             return self.landmarks.pop_if(|_| step == 0);
         }
@@ -151,8 +187,7 @@ impl Explorer {
 
     fn balanced(&mut self) -> Plan {
         let (least, greatest) = (self.generator.rules.sizes.least_scale, self.generator.greatest_scale());
-        let answerable =
-            self.ceiling.as_ref().map_or(u64::MAX, |ceiling| ceiling.greatest_scale().max(least));
+        let answerable = self.greatest_answerable_scale();
         let scales = |tier: usize| {
             match tier {
                 FULL => Some((greatest, greatest)),
@@ -163,12 +198,15 @@ impl Explorer {
             }
             .filter(|&(low, high)| low.max(least) <= high || (tier == 0 && least <= high))
         };
-        let share = |tier: usize| {
-            let is_answerable = scales(tier).is_some_and(|(low, _)| low <= answerable);
-            TIERS[tier].1 * if is_answerable { UNANSWERED_PART } else { 1 }
-        };
-        let tiers = (0..TIERS.len()).rev().filter(|&tier| scales(tier).is_some());
-        let tier = tiers.min_by_key(|&tier| self.work[tier] / share(tier)).unwrap_or(FULL);
+        let is_answerable = |tier: usize| scales(tier).is_some_and(|(low, _)| low <= answerable);
+        let share = |tier: usize| WORK_SHARES[tier] * if is_answerable(tier) { UNANSWERED_PART } else { 1 };
+        let is_open =
+            |&tier: &usize| is_answerable(tier) || (self.tries_unanswered && scales(tier).is_some());
+        let tier = (0..=FULL)
+            .rev()
+            .filter(is_open)
+            .min_by_key(|&tier| self.work[tier] / share(tier))
+            .unwrap_or(FULL);
         let (low, high) = scales(tier).unwrap_or((greatest, greatest));
         let high = if low <= answerable { high.min(answerable) } else { high };
         let scale = if tier == FULL { u64::MAX } else { low + self.rng.up_to((high - low).into()) as u64 };
@@ -190,6 +228,10 @@ impl Explorer {
         // Large numbers are what it is slow on, so most inputs stay well below the greatest.
         let is_lowered = allowed != u128::MAX && self.rng.percent(80);
         let allowed = if is_lowered { self.rng.logarithmic(allowed).max(allowed.min(20)) } else { allowed };
+        self.landmark_or_drawn(tier, scale, allowed)
+    }
+
+    fn landmark_or_drawn(&mut self, tier: usize, scale: u64, allowed: u128) -> Plan {
         let is_due = self.landmarks.last().is_some_and(|next| next.recipe.scale != u64::MAX || tier == FULL);
         let is_early = self.work[FULL] < 4 * self.generator.greatest_scale();
         if let Some(landmark) =
@@ -211,7 +253,7 @@ impl Explorer {
         }
         let record =
             rng.percent(if tier > 4 { 55 } else { 15 }).then(|| self.feedback.record(tier, rng)).flatten();
-        let [Specimen { plan, input }, mate] = match record {
+        let [Example { plan, input }, mate] = match record {
             Some(record) => [record, record],
             None => self.feedback.rare(rng)?,
         };
