@@ -23,5 +23,5 @@ mod workflow;
 ///
 /// It installs signal handlers and prints, so call it once, as the whole of a `main`.
 pub fn main() -> std::process::ExitCode {
-    cli::main()
+    if toolchain::run_background_builds() { std::process::ExitCode::SUCCESS } else { cli::main() }
 }

@@ -120,11 +120,3 @@ impl<'a> Context<'a> {
         .map_err(SetupError::printing)
     }
 }
-
-impl Drop for Context<'_> {
-    fn drop(&mut self) {
-        if self.toolchains.is_precompiling() && self.flags.format == Format::Text && !exec::interrupted() {
-            report::print_hint("precompiling bits/stdc++.h, once, to speed up later builds; Ctrl-C skips it");
-        }
-    }
-}

@@ -14,8 +14,8 @@ use super::supervisor::{self, ExitReport, Lifetime};
 use super::watchdog::Watchdog;
 use super::{ByteSize, End, ExecError, Limits, Mode, Request, Warm, Worker};
 
-/// Tells a host which of its two ways to serve.
-const MODE_VARIABLE: &str = "REFUTE_HOST";
+/// Tells a host to serve by `snapshot` or by `fork`. A native one can also be told to `exit` at once.
+pub const HOST_MODE_VARIABLE: &str = "REFUTE_HOST";
 /// Starting may take longer than a run: a JVM warms up, and Python loads numpy.
 const TIME_TO_START: Duration = Duration::from_secs(10);
 /// A host that is spent by its first run is slower than none.
@@ -85,7 +85,7 @@ impl Host {
         let mut launch = slot.launch(argv, limits);
         launch.lifetime = Lifetime::Host;
         if program.warm == Warm::Native || self.mode == Mode::Snapshot {
-            launch.env.push((MODE_VARIABLE.into(), self.mode.to_string().into()));
+            launch.env.push((HOST_MODE_VARIABLE.into(), self.mode.to_string().into()));
         }
         // A JVM compiles on threads of its own, which should not have to share the worker's core.
         if !matches!(program.warm, Warm::InProcess(_)) {

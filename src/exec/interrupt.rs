@@ -68,7 +68,8 @@ pub fn despite_interrupt<R>(work: impl FnOnce() -> R) -> R {
     result
 }
 
-pub(super) fn check() -> Result<(), ExecError> {
+/// Fails after Ctrl-C, or past the deadline of this thread.
+pub fn check() -> Result<(), ExecError> {
     let is_late = DEADLINE.with_borrow(|deadline| deadline.as_ref().is_some_and(Deadline::has_passed));
     if is_late || (interrupted() && IGNORING_INTERRUPTS.load(Ordering::SeqCst) == 0) {
         Err(ExecError::Interrupted)

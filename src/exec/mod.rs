@@ -28,9 +28,10 @@ mod tool_command;
 mod watchdog;
 mod worker;
 
+pub use host::HOST_MODE_VARIABLE;
 pub use hosts::*;
 pub use interact::{Interaction, Side, Stall, interact, interact_cold};
-pub use interrupt::{Deadline, catch_interrupts, despite_interrupt, interrupted};
+pub use interrupt::{Deadline, catch_interrupts, check as check_interrupt, despite_interrupt, interrupted};
 pub use limits::{ByteSize, Limits};
 pub use program::{Mode, Program, Request, Sandbox, Warm};
 pub use recycling::Recycling;

@@ -24,6 +24,12 @@ pub struct Program {
     /// A failed run whose stderr holds one of these has overflowed its stack. That is a crash, even if
     /// unwinding so large a stack took it past the time limit.
     pub out_of_stack: Vec<String>,
+    /// A run whose stderr holds one of these has lost a thread to an uncaught error.
+    pub thread_died: Vec<String>,
+    /// Each run's environment gets one of these, chosen by a hash of its input. Runs with arguments get the first.
+    pub env_by_input: Vec<(OsString, OsString)>,
+    /// Whether it may take random numbers from the processor, which no host can observe.
+    pub seeds_from_processor: bool,
     /// Resident memory allowed above the limit, for a runtime that itself holds the heap to the limit.
     pub runtime_memory: ByteSize,
     /// Addresses are otherwise the same in every run, as on judges, so that reading garbage repeats.
@@ -31,8 +37,23 @@ pub struct Program {
 }
 
 impl Program {
+    /// The index in `env_by_input` for a run. A generator or a checker has arguments, and always gets the first.
+    pub(super) fn variant_for(&self, request: &Request) -> usize {
+        if self.env_by_input.len() < 2 || !request.args.is_empty() {
+            return 0;
+        }
+        let input = request.files.first().map_or(request.stdin, |(_, content)| content);
+        (xxhash_rust::xxh3::xxh3_64(input) % self.env_by_input.len() as u64) as usize
+    }
+
     pub fn says_out_of_memory(&self, stderr: &[u8]) -> bool {
         holds_any(stderr, &self.out_of_memory)
+    }
+
+    /// Such a run can still end with status 0, and with a part of its output missing.
+    #[allow(dead_code)]
+    pub fn says_thread_died(&self, stderr: &[u8]) -> bool {
+        holds_any(stderr, &self.thread_died)
     }
 
     pub(super) fn says_out_of_stack(&self, stderr: &[u8]) -> bool {

@@ -27,6 +27,8 @@ pub struct RunSlot {
     pub scratch: Scratch,
     pub streams: Streams,
     pub program: Arc<Program>,
+    /// An index in the program's `env_by_input`.
+    pub variant: usize,
     sandbox: Sandbox,
 }
 
@@ -36,7 +38,14 @@ impl RunSlot {
         MORE_DESCRIPTORS.call_once(raise_descriptor_limit);
         let scratch = Scratch::new()?;
         let streams = Streams::new(KeptPart::End).during("make standard streams")?;
-        Ok(Self { supervisor: Supervisor::new(scratch.path())?, scratch, streams, program, sandbox })
+        Ok(Self {
+            supervisor: Supervisor::new(scratch.path())?,
+            scratch,
+            streams,
+            program,
+            variant: 0,
+            sandbox,
+        })
     }
 
     /// A process can change the flags of its streams, so the next one gets new ones.
@@ -63,7 +72,9 @@ impl RunSlot {
         Launch {
             policy: self.policy(Role::Program, &argv, &[]),
             argv,
-            env: clean.chain(self.program.env.iter().cloned()).collect(),
+            env: clean
+                .chain(self.program.env.iter().chain(self.program.env_by_input.get(self.variant)).cloned())
+                .collect(),
             cwd: folder.into(),
             limits: *limits,
             lifetime: Lifetime::OneRun,

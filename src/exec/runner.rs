@@ -23,8 +23,13 @@ pub struct Runner {
     /// How the present mode has fared.
     finished: u64,
     lost: u64,
-    snapshot: Option<Snapshot>,
-    host: Option<Host>,
+    /// The index in the program's `env_by_input` of the present run.
+    variant: usize,
+    /// For each variant, since an environment is fixed when a host starts.
+    snapshots: Vec<Option<Snapshot>>,
+    hosts: Vec<Option<Host>>,
+    /// How many inputs of mixed variants can be run in about the time of a batch.
+    batch_length: usize,
     cold: Option<Cold>,
 }
 
@@ -36,7 +41,7 @@ impl Runner {
             (Warm::Native | Warm::Forking(_), Mode::Snapshot) => Mode::Snapshot,
             _ => hosted_mode(&program),
         };
-        let (snapshot, host, cold) = (None, None, None);
+        let variants = program.env_by_input.len().max(1);
         Self {
             program,
             sandbox,
@@ -45,9 +50,11 @@ impl Runner {
             stepped_down: None,
             finished: 0,
             lost: 0,
-            snapshot,
-            host,
-            cold,
+            variant: 0,
+            snapshots: (0..variants).map(|_| None).collect(),
+            hosts: (0..variants).map(|_| None).collect(),
+            batch_length: 1,
+            cold: None,
         }
     }
 
@@ -61,9 +68,9 @@ impl Runner {
     }
 
     fn step_down_to(&mut self, mode: Mode, why: &str) {
-        self.snapshot = None;
+        self.snapshots.fill_with(|| None);
         if mode == Mode::Cold {
-            self.host = None;
+            self.hosts.fill_with(|| None);
         }
         (self.mode, self.finished, self.lost) = (mode, 0, 0);
         self.stepped_down = Some(why.to_owned());
@@ -82,6 +89,7 @@ impl Runner {
 
     pub fn run_cold(&mut self, request: &Request, limits: &Limits) -> Result<Run, ExecError> {
         interrupt::check()?;
+        self.select_variant(request);
         let outcome = self.cold_engine()?.run(request, limits);
         outcome.map_err(|error| self.shut_down(error))
     }
@@ -122,19 +130,63 @@ impl Runner {
             return Ok(());
         }
         interrupt::check()?;
-        let snapshot = match &mut self.snapshot {
-            Some(snapshot) => snapshot,
-            None => self.snapshot.insert(Snapshot::new(self.slot()?, self.worker)?),
-        };
         let before = runs.len();
-        let outcome = snapshot.run_batch(stdins, limits, runs);
+        let outcome = match self.snapshots.len() {
+            1 => self.snapshot()?.run_batch(stdins, limits, runs),
+            _ => self.run_by_variant(stdins, limits, runs),
+        };
         self.finished += (runs.len() - before) as u64;
         outcome.or_else(|error| self.handle_error(Mode::Snapshot, error))
+    }
+
+    /// Gives each variant's inputs to its own snapshot. Runs that come after a missing or failed one are dropped.
+    fn run_by_variant(
+        &mut self,
+        stdins: &[&[u8]],
+        limits: &Limits,
+        runs: &mut Vec<Run>,
+    ) -> Result<(), EngineError> {
+        let (started, mut end) = (Instant::now(), stdins.len().min(self.batch_length));
+        let variants: Vec<usize> =
+            stdins[..end].iter().map(|stdin| self.program.variant_for(&Request::with_stdin(stdin))).collect();
+        let mut done: Vec<Option<Run>> = vec![None; end];
+        while let Some(first) = done[..end].iter().position(Option::is_none) {
+            self.variant = variants[first];
+            let indices: Vec<usize> = (first..end).filter(|&index| variants[index] == self.variant).collect();
+            let inputs: Vec<&[u8]> = indices.iter().map(|&index| stdins[index]).collect();
+            let mut group = Vec::with_capacity(inputs.len());
+            match self.snapshot()?.run_batch(&inputs, limits, &mut group) {
+                // The caller comes back with this input first, and learns of the error then.
+                Err(EngineError::RunLost(_)) if first > 0 => {}
+                outcome => outcome?,
+            }
+            end = indices.get(group.len()).map_or(end, |&missing| missing);
+            for (index, run) in indices.into_iter().zip(group) {
+                end = if run.end.is_success() { end } else { end.min(index + 1) };
+                done[index] = Some(run);
+            }
+        }
+        self.batch_length = ((BATCH_TIME.div_duration_f64(started.elapsed()) * end as f64) as usize).max(1);
+        runs.extend(done.into_iter().take(end).flatten());
+        Ok(())
+    }
+
+    fn snapshot(&mut self) -> Result<&mut Snapshot, ExecError> {
+        let snapshot = match self.snapshots[self.variant].take() {
+            Some(snapshot) => snapshot,
+            None => Snapshot::new(self.slot()?, self.worker)?,
+        };
+        Ok(self.snapshots[self.variant].insert(snapshot))
+    }
+
+    pub(super) fn select_variant(&mut self, request: &Request) {
+        self.variant = self.program.variant_for(request);
     }
 
     fn run_hosted(&mut self, request: &Request, limits: &Limits) -> Result<Run, ExecError> {
         interrupt::check()?;
         if self.mode != Mode::Cold {
+            self.select_variant(request);
             let host = self.host_engine()?;
             let mode = host.mode();
             match host.run(request, limits) {
@@ -152,7 +204,7 @@ impl Runner {
         self.finished += u64::from(mode == self.mode);
     }
 
-    /// Steps down from `mode` if the trouble is a habit. A lost run costs twice, so a few are borne.
+    /// Steps down from `mode` at once if it is unsupported, or when it has lost over a fifth of its runs.
     pub(super) fn handle_error(&mut self, mode: Mode, error: EngineError) -> Result<(), ExecError> {
         let below = if mode == Mode::Snapshot { hosted_mode(&self.program) } else { Mode::Cold };
         match error {
@@ -181,7 +233,9 @@ impl Runner {
     }
 
     pub(super) fn end_processes(&mut self) {
-        (self.snapshot, self.host, self.cold) = (None, None, None);
+        self.snapshots.fill_with(|| None);
+        self.hosts.fill_with(|| None);
+        self.cold = None;
     }
 
     /// Whether a warm host can give a run pipes in place of files, which takes a fork.
@@ -190,23 +244,26 @@ impl Runner {
     }
 
     pub(super) fn host_engine(&mut self) -> Result<&mut dyn Engine, ExecError> {
-        let host = match self.host.take() {
+        let host = match self.hosts[self.variant].take() {
             Some(host) => host,
             None => Host::new(self.slot()?, hosted_mode(&self.program), self.worker, None),
         };
-        Ok(self.host.insert(host))
+        Ok(self.hosts[self.variant].insert(host))
     }
 
     pub(super) fn cold_engine(&mut self) -> Result<&mut dyn Engine, ExecError> {
-        let cold = match self.cold.take() {
+        let mut cold = match self.cold.take() {
             Some(cold) => cold,
             None => Cold(self.slot()?),
         };
+        cold.0.variant = self.variant;
         Ok(self.cold.insert(cold))
     }
 
     fn slot(&self) -> Result<RunSlot, ExecError> {
-        RunSlot::new(Arc::clone(&self.program), self.sandbox)
+        let mut slot = RunSlot::new(Arc::clone(&self.program), self.sandbox)?;
+        slot.variant = self.variant;
+        Ok(slot)
     }
 }
 

@@ -38,7 +38,7 @@ pub struct Watchdog {
 /// What one look at a run found.
 pub struct Sample {
     pub is_busy: bool,
-    since_last: Duration,
+    pub since_last: Duration,
     tasks: usize,
     system_cpu: Duration,
 }

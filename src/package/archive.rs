@@ -127,7 +127,10 @@ fn follow_links(
             }
         }
     }
-    tree.refused.extend(pending.into_iter().map(|(name, _)| (name, LEADS_OUTSIDE)));
+    for (name, target) in pending {
+        let beside = target.as_ref().and_then(|target| target.strip_prefix(&joined(folder_of(&name), "")));
+        tree.add_dangling_link(name, beside.unwrap_or_default(), LEADS_OUTSIDE);
+    }
     Ok(())
 }
 

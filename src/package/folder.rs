@@ -56,6 +56,10 @@ impl Walk {
     }
 
     fn entry(&mut self, name: String, path: PathBuf) -> Result<(), PackageError> {
+        if let Some(target) = fs::read_link(&path).ok().filter(|_| !path.exists()) {
+            self.tree.add_dangling_link(name, &target.to_string_lossy(), LEADS_OUTSIDE);
+            return Ok(());
+        }
         let real = if path.is_symlink() { path.canonicalize().ok() } else { Some(path) };
         let Some(real) = real.filter(|real| real.starts_with(&self.open[0]) || self.is_shared_header(real))
         else {

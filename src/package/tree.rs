@@ -93,6 +93,17 @@ impl Tree {
         self.files.insert(name.into(), file);
     }
 
+    /// Takes a link that leads nowhere. A `run` that names what `build` will make becomes a script that starts that.
+    pub fn add_dangling_link(&mut self, name: String, target: &str, reason: &'static str) {
+        let target = target.trim_start_matches("./");
+        match shlex::try_quote(target).ok().filter(|_| base_name(&name) == "run" && is_plain(target)) {
+            Some(target) => {
+                self.insert(name, File::script(&format!("#!/bin/sh\nexec \"${{0%/*}}\"/{target} \"$@\"\n")))
+            }
+            None => drop(self.refused.insert(name, reason)),
+        }
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.files.contains_key(name)
     }

@@ -50,7 +50,7 @@ const GREATEST_TERM: f64 = 1e6;
 impl Bonus {
     const NONE: Self = Self::new(1.0, 0.0);
 
-    pub(super) const fn new(factor: f64, extra: f64) -> Self {
+    const fn new(factor: f64, extra: f64) -> Self {
         Self { factor, extra }
     }
 
@@ -108,6 +108,11 @@ pub struct Bonuses {
 }
 
 impl Bonuses {
+    /// The checks cost time and memory that are not the program's.
+    pub fn for_sanitizers() -> Self {
+        Self { time: Some(Bonus::new(10.0, 1.0)), memory: Some(Bonus::new(4.0, 0.0)), ..Self::default() }
+    }
+
     pub fn apply(&self, limits: Limits, preset: BonusPreset) -> Limits {
         let (time, memory) = preset.of(&self.counts_as);
         Limits {

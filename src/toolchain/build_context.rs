@@ -4,20 +4,22 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use super::background::BackgroundBuilds;
 use super::cache::{Cache, Entry};
+use super::dependencies::NamedFiles;
 use super::error::BuildError;
 use super::installation::version_choices;
-use super::language::{Language, Languages};
-use super::native::Linking;
-use super::precompiled_header::Headers;
-use super::probe::{Prober, Tool, ToolKind};
+use super::language::Language;
+use super::language_table::Languages;
+use super::linking::Linking;
+use super::probe::{InstalledTool, Prober, ToolKind};
 use super::settings::Family;
 use crate::exec::Sandbox;
 
-type Answer<T> = OnceLock<Result<T, BuildError>>;
+type Slot<T> = Mutex<Option<Result<T, BuildError>>>;
 
 /// Works out each named value once. Threads that ask meanwhile wait for that value only.
-pub struct Memo<T>(Mutex<HashMap<String, Arc<Answer<T>>>>);
+pub struct Memo<T>(Mutex<HashMap<String, Arc<Slot<T>>>>);
 
 impl<T> Default for Memo<T> {
     fn default() -> Self {
@@ -27,21 +29,24 @@ impl<T> Default for Memo<T> {
 
 impl<T: Clone> Memo<T> {
     pub fn get(&self, name: &str, work: impl FnOnce() -> Result<T, BuildError>) -> Result<T, BuildError> {
-        let answer =
+        let slot =
             self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(name.to_owned()).or_default().clone();
-        answer.get_or_init(work).clone()
+        let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
+        // One thread's deadline says nothing of the value.
+        let known = slot.take().filter(|known| !matches!(known, Err(BuildError::Interrupted)));
+        slot.insert(known.unwrap_or_else(work)).clone()
     }
 }
 
 /// The installed programs of one language.
 #[derive(Debug, Default)]
 pub struct Tools {
-    pub compiler: Option<Tool>,
-    pub runtime: Option<Tool>,
+    pub compiler: Option<InstalledTool>,
+    pub runtime: Option<InstalledTool>,
 }
 
 impl Tools {
-    pub fn iter(&self) -> impl Iterator<Item = &Tool> {
+    pub fn iter(&self) -> impl Iterator<Item = &InstalledTool> {
         self.compiler.iter().chain(&self.runtime)
     }
 
@@ -54,10 +59,11 @@ pub struct BuildContext {
     pub languages: Languages,
     pub cache: Arc<Cache>,
     pub sandbox: Sandbox,
-    pub headers: Headers,
+    pub background: BackgroundBuilds,
     pub linkings: Memo<Entry<Linking>>,
     pub jvm_hosts: Memo<Entry<()>>,
     tools: Memo<Arc<Tools>>,
+    named_files: Memo<NamedFiles>,
     version_choices: OnceLock<String>,
 }
 
@@ -67,10 +73,11 @@ impl BuildContext {
             languages,
             cache: Arc::new(Cache::open(cache_dir)),
             sandbox,
-            headers: Headers::default(),
+            background: BackgroundBuilds::default(),
             linkings: Memo::default(),
             jvm_hosts: Memo::default(),
             tools: Memo::default(),
+            named_files: Memo::default(),
             version_choices: OnceLock::new(),
         }
     }
@@ -84,6 +91,10 @@ impl BuildContext {
 
     pub fn tools(&self, language: &Language) -> Result<Arc<Tools>, BuildError> {
         self.tools.get(&language.name, || self.find_tools(language).map(Arc::new))
+    }
+
+    pub fn named_files(&self, language: &Language) -> NamedFiles {
+        self.named_files.get(&language.name, || Ok(NamedFiles::of(language, &self.cache))).unwrap_or_default()
     }
 
     pub fn prober(&self) -> Prober<'_> {

@@ -3,9 +3,10 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use super::Flavour;
 use super::bonus::{BonusPreset, Bonuses};
 use super::command_template::Placeholders;
-use super::{Flavour, sanitizer};
+use super::warnings::CompilerWarning;
 use crate::exec::{Limits, Program, Warm};
 
 /// The greatest stack that a JVM accepts.
@@ -19,6 +20,10 @@ const LEAST_MEMORY_MB: u64 = 8;
 pub struct Built {
     pub(super) language: String,
     pub(super) fingerprint: String,
+    pub(super) pace: Pace,
+    pub(super) dependencies: Vec<PathBuf>,
+    pub(super) warnings: Vec<CompilerWarning>,
+    pub(super) other_standard: Option<String>,
     pub(super) was_cached: bool,
     pub(super) can_sanitize: bool,
     pub(super) flavour: Flavour,
@@ -60,11 +65,12 @@ impl LaunchTemplate {
     }
 }
 
-/// How quickly a program starts and runs, going by its language alone.
-#[derive(Clone, Copy)]
+/// How quickly a program starts and runs, going by its language's family alone.
+#[derive(Debug, Clone, Copy, Default)]
 pub enum Pace {
     Native,
     Jvm,
+    #[default]
     Other,
 }
 
@@ -75,16 +81,33 @@ impl Built {
     }
 
     pub fn pace(&self) -> Pace {
-        match self.language() {
-            "c" | "cpp" | "rust" => Pace::Native,
-            "java" | "kotlin" => Pace::Jvm,
-            _ => Pace::Other,
-        }
+        self.pace
     }
 
-    /// A hash of all that decides the program's behaviour.
+    /// A hash of all that decides the program's behaviour. It does not depend on where the files are.
     pub fn fingerprint(&self) -> &str {
         &self.fingerprint
+    }
+
+    /// The user's own files that the program used, as absolute paths, the main one first.
+    pub fn dependencies(&self) -> &[PathBuf] {
+        &self.dependencies
+    }
+
+    /// The compiler's warnings that may explain a failure: those at the line of a sanitizer's `finding` if there
+    /// are any, and otherwise the first few. A normal build has more than a checked one, which is not optimised.
+    #[allow(dead_code)]
+    pub fn warnings(&self, finding: Option<&str>) -> Vec<String> {
+        const MOST_SHOWN: usize = 3;
+        let is_at_finding = |warning: &CompilerWarning| finding.is_some_and(|finding| warning.is_at(finding));
+        let has_match = self.warnings.iter().any(is_at_finding);
+        let chosen = self.warnings.iter().filter(|warning| !has_match || is_at_finding(warning));
+        chosen.take(MOST_SHOWN).map(ToString::to_string).collect()
+    }
+
+    /// Says which standard it was built under, if the usual one failed.
+    pub fn other_standard(&self) -> Option<&str> {
+        self.other_standard.as_deref()
     }
 
     pub fn was_cached(&self) -> bool {
@@ -95,7 +118,7 @@ impl Built {
         self.can_sanitize
     }
 
-    /// What the user may want to know: that it needed another standard, or why it runs cold.
+    /// For `--verbose`: why it runs cold, or that its compiler was not confined.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }
@@ -127,7 +150,7 @@ impl Built {
         let limits = self.bonuses.apply(limits, preset);
         match self.flavour {
             Flavour::Normal => limits,
-            Flavour::Sanitized => sanitizer::allowance().apply(limits, BonusPreset::None),
+            Flavour::Sanitized => Bonuses::for_sanitizers().apply(limits, BonusPreset::None),
         }
     }
 

@@ -46,8 +46,8 @@ pub struct Compiler {
 }
 
 impl Compiler {
-    /// Fails with `BuildError::Compile`, holding all that the compiler said, if the source is at fault.
-    pub fn run(&self, argv: &[OsString]) -> Result<(), BuildError> {
+    /// Returns what the compiler printed. `BuildError::Compile` holds that if the source is at fault.
+    pub fn run(&self, argv: &[OsString]) -> Result<String, BuildError> {
         let program = Path::new(&argv[0]);
         let temporary = self.cache.scratch()?;
         let env = [&self.env[..], &[("TMPDIR".into(), temporary.path().into())]].concat();
@@ -66,7 +66,7 @@ impl Compiler {
         };
         let run = exec::run_tool(&tool).map_err(|error| tool_error(program, error))?;
         if run.end.is_success() {
-            return Ok(());
+            return Ok(output_of(&run));
         }
         // Ctrl-C at a terminal may reach the compiler first.
         if exec::interrupted() {
@@ -107,7 +107,7 @@ fn describe(end: End, limits: &Limits) -> String {
     }
 }
 
-/// A compiler removes what it half wrote, so its words count as well as a trial write.
+/// A compiler removes a partial output, so a trial write can succeed although the compiler's failed.
 fn check_free_space(folder: &Path, message: &str) -> io::Result<()> {
     const TRIAL_BYTES: usize = 256 << 10;
     let message = message.to_lowercase();

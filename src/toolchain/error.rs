@@ -21,6 +21,15 @@ pub enum BuildError {
     Compile { message: String },
     #[error("no {language} toolchain was found: install {install}")]
     MissingToolchain { language: String, install: String },
+    /// Only for a checked build. The normal one may well work.
+    #[error("the sanitizers cannot start: {reason}")]
+    NoSanitizers { reason: String },
+    #[error(
+        "cannot tell which program in {} is meant: {}\nname one of them, call it `main`, or move the others away",
+        folder.display(),
+        names.join(" or ")
+    )]
+    SeveralPrograms { folder: PathBuf, names: Vec<String> },
     #[error(
         "cannot tell the language of {}: it is not an executable, has no #! line, and its extension is none of {known}",
         path.display()

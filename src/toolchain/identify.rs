@@ -9,9 +9,11 @@ use walkdir::WalkDir;
 
 use super::encoding;
 use super::error::BuildError;
-use super::language::{Language, Languages};
+use super::language::Language;
+use super::language_table::Languages;
+use super::main_file::{is_named_main, main_first, refuse_several_programs};
 use super::settings::Family;
-use super::sources::{MOST_FILES, read_source};
+use super::sources::{MOST_FILES, is_clutter};
 
 /// Enough to see a `#!` line, or the includes of a `.C` file.
 const HEAD_BYTES: u64 = 4096;
@@ -40,7 +42,7 @@ pub struct Shebang {
 
 impl Shebang {
     pub fn of(head: &[u8]) -> Option<Self> {
-        let text = encoding::without_wide_encoding(head);
+        let text = encoding::without_bom(head);
         let line = String::from_utf8_lossy(text.strip_prefix(b"#!")?.split(|byte| *byte == b'\n').next()?);
         let mut words = line.split_whitespace().map(str::to_owned);
         let mut interpreter = words.next().filter(|word| !word.starts_with('['))?;
@@ -106,7 +108,7 @@ pub fn by_extension<'a>(path: &Path, languages: &'a Languages) -> Option<&'a Arc
 fn language_of<'a>(path: &Path, head: &[u8], languages: &'a Languages) -> Option<&'a Arc<Language>> {
     // `.C` is C++ to gcc, and C to whoever names files in capitals.
     if path.extension().is_some_and(|extension| extension == "C")
-        && looks_like_cpp(&String::from_utf8_lossy(&encoding::without_wide_encoding(head)))
+        && looks_like_cpp(&String::from_utf8_lossy(&encoding::without_bom(head)))
     {
         return languages.with_extension("cpp");
     }
@@ -137,11 +139,16 @@ fn identify_folder(
     if ["build", "run"].iter().any(|script| folder.join(script).is_file()) {
         return Ok(ProgramKind::Scripted { files });
     }
+    let is_main = |file: &&PathBuf| file.parent() == Some(folder) && is_named_main(file);
+    let has_main = |language: &Language| {
+        files.iter().filter(is_main).any(|file| is_written_in(file, language, languages))
+    };
     let count =
         |language: &Language| files.iter().filter(|file| is_written_in(file, language, languages)).count();
     // A compiled program may keep scripts beside it, and C++ may use C.
-    let rank =
-        |language: &&Arc<Language>| (language.runtime.is_empty(), count(language), language.name.len());
+    let rank = |language: &&Arc<Language>| {
+        (has_main(language), language.runtime.is_empty(), count(language), language.name.len())
+    };
     let present = languages.iter().filter(|language| !language.extensions.is_empty() && count(language) > 0);
     let usual = present
         .filter(|language| {
@@ -163,6 +170,9 @@ fn identify_folder(
         return Err(no_sources());
     }
     let (units, extras) = main_first(folder, language.family, units, extras)?;
+    let others = extras.iter().filter(|_| chosen.is_none());
+    let others = others.filter_map(|file| Some((file, by_extension(file, languages)?.family)));
+    refuse_several_programs(folder, units.iter().map(|unit| (unit, language.family)).chain(others))?;
     let head = head_of(&units[0]).unwrap_or_default();
     let language = chosen
         .or_else(|| language_of(&units[0], &head, languages).filter(|_| language.family == Family::Python))
@@ -178,10 +188,7 @@ fn is_written_in(file: &Path, language: &Language, languages: &Languages) -> boo
 }
 
 fn files_below(folder: &Path) -> Result<Vec<PathBuf>, BuildError> {
-    let is_wanted = |item: &walkdir::DirEntry| {
-        let name = item.file_name().to_string_lossy();
-        item.depth() == 0 || !(name.starts_with(['.', '#']) || name.ends_with('~') || name == "__pycache__")
-    };
+    let is_wanted = |item: &walkdir::DirEntry| item.depth() == 0 || !is_clutter(item.file_name());
     // Links that loop or lead nowhere are passed over.
     let items = WalkDir::new(folder)
         .follow_links(true)
@@ -197,47 +204,6 @@ fn files_below(folder: &Path) -> Result<Vec<PathBuf>, BuildError> {
         ));
     }
     Ok(files.into_iter().filter(|path| path.is_file()).collect())
-}
-
-/// Puts the file that starts the program first. A C file that another includes is no unit of its own.
-fn main_first(
-    folder: &Path,
-    family: Family,
-    units: Vec<PathBuf>,
-    mut extras: Vec<PathBuf>,
-) -> Result<(Vec<PathBuf>, Vec<PathBuf>), BuildError> {
-    let read =
-        |unit: &PathBuf| Ok(String::from_utf8_lossy(&encoding::as_utf8(&read_source(unit)?)).into_owned());
-    let texts = units.iter().map(read).collect::<Result<Vec<String>, BuildError>>()?;
-    let mut ranked = Vec::new();
-    for (unit, text) in units.into_iter().zip(&texts) {
-        let (name, stem) =
-            (unit.file_name().unwrap_or_default().display(), unit.file_stem().unwrap_or_default());
-        let is_used = |spellings: &[String]| {
-            texts
-                .iter()
-                .filter(|other| *other != text)
-                .any(|other| spellings.iter().any(|name| other.contains(name)))
-        };
-        if family == Family::C && is_used(&[format!("\"{name}\""), format!("/{name}\"")]) {
-            extras.push(unit);
-            continue;
-        }
-        let is_imported =
-            is_used(&["import ", "from ", "mod ", "./"].map(|word| format!("{word}{}", stem.display())));
-        let named_main = ["__main__", "main"].iter().position(|main| stem.eq_ignore_ascii_case(main));
-        let has_main = text.contains("main(") || text.contains("__main__");
-        let depth = unit.components().count();
-        ranked.push((
-            (depth, named_main.unwrap_or(2), is_imported, Some(stem) != folder.file_name(), !has_main),
-            unit,
-        ));
-    }
-    if ranked.is_empty() {
-        return Err(BuildError::unbuildable(folder, "each of its sources is included by another"));
-    }
-    ranked.sort();
-    Ok((ranked.into_iter().map(|(_, unit)| unit).collect(), extras))
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Finds the other files that a source may use, by reading its text.
+//! Finds the other files that a source may use, by reading its text, so that they can be copied for the compiler.
 //!
 //! A name in a comment or in a branch not taken is found too. That is harmless: only files that exist
 //! are followed, and one too many costs at worst a rebuild.
@@ -6,13 +6,15 @@
 use std::path::Path;
 
 use super::settings::Family;
-use super::source_access::is_code;
+use super::source_access::is_code_of;
 
 /// A path as a source spells it.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Import {
     /// From the folder of the file that mentions it; in C, then from the include folders.
     Beside(String),
+    /// The same, for a file that becomes data of the program.
+    Embedded(String),
     /// `#include <name>`: from the include folders only.
     Included(String),
     /// A Python module, from the folder of the main file.
@@ -22,7 +24,7 @@ pub enum Import {
 pub fn imports(family: Family, file: &Path, text: &str) -> Vec<Import> {
     match family {
         Family::C => text.lines().filter_map(c_include).collect(),
-        Family::Rust => rust_files(file, text).into_iter().map(Import::Beside).collect(),
+        Family::Rust => rust_files(file, text),
         Family::Python => python_modules(text),
         Family::JavaScript => javascript_files(text).map(Import::Beside).collect(),
         Family::Java | Family::Kotlin | Family::Other => Vec::new(),
@@ -37,11 +39,14 @@ fn c_include(line: &str) -> Option<Import> {
     let is_wanted = is_macro || directive.contains("include") || directive.contains("embed");
     let rest = &directive[directive.find(['"', '<']).filter(|_| is_wanted)?..];
     // A macro that holds the name of a data file is for `freopen`, and not for the compiler.
-    if is_macro && !is_code(Path::new(rest[1..].split(['"', '>']).next()?)) {
+    if is_macro && !is_code_of(Family::C, Path::new(rest[1..].split(['"', '>']).next()?)) {
         return None;
     }
     match rest.split_at(1) {
         ("<", name) => Some(Import::Included(name.split_once('>')?.0.to_owned())),
+        (_, name) if directive.trim_start().starts_with("embed") => {
+            Some(Import::Embedded(name.split_once('"')?.0.to_owned()))
+        }
         (_, name) => Some(Import::Beside(name.split_once('"')?.0.to_owned())),
     }
 }
@@ -51,7 +56,7 @@ fn is_word_letter(letter: char) -> bool {
 }
 
 /// The text after each occurrence of `word` as a whole word.
-fn after_word<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = &'a str> {
+pub fn after_word<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = &'a str> {
     text.match_indices(word)
         .map(move |(at, _)| (&text[..at], &text[at + word.len()..]))
         .filter(|(before, after)| !before.ends_with(is_word_letter) && !after.starts_with(is_word_letter))
@@ -65,7 +70,7 @@ fn leading_string(text: &str) -> Option<&str> {
     text[1..].split_once([quote, '\n']).map(|(string, _)| string)
 }
 
-fn rust_files(file: &Path, text: &str) -> Vec<String> {
+fn rust_files(file: &Path, text: &str) -> Vec<Import> {
     const MOST_INLINE_MODULES: usize = 16;
     let mut declared = Vec::new();
     let mut folders = vec![String::new(), format!("{}/", file.file_stem().unwrap_or_default().display())];
@@ -82,9 +87,15 @@ fn rust_files(file: &Path, text: &str) -> Vec<String> {
             .iter()
             .flat_map(move |folder| [format!("{folder}{name}.rs"), format!("{folder}{name}/mod.rs")])
     });
-    let keywords = ["path", "include", "include_str", "include_bytes"];
-    let named = keywords.into_iter().flat_map(|word| after_word(text, word)).filter_map(leading_string);
-    modules.chain(named.map(str::to_owned)).collect()
+    let named = |keywords: [&'static str; 2]| {
+        keywords
+            .into_iter()
+            .flat_map(|word| after_word(text, word))
+            .filter_map(leading_string)
+            .map(str::to_owned)
+    };
+    let compiled = modules.chain(named(["path", "include"])).map(Import::Beside);
+    compiled.chain(named(["include_str", "include_bytes"]).map(Import::Embedded)).collect()
 }
 
 fn javascript_files(text: &str) -> impl Iterator<Item = String> {
@@ -111,6 +122,8 @@ fn python_modules(text: &str) -> Vec<Import> {
                 .extend(python_names(names.trim_start()).map(|name| format!("{package}{separator}{name}")));
         }
     }
+    let dynamic = ["import_module", "__import__"].into_iter().flat_map(|word| after_word(text, word));
+    modules.extend(dynamic.filter_map(leading_string).map(str::to_owned));
     modules.iter().flat_map(|module| python_files(module)).collect()
 }
 
@@ -167,8 +180,9 @@ mod tests {
         assert_finds(
             Family::Rust,
             text,
-            &["io.rs", "io/mod.rs", "a/b.rs", "../x.rs", "t.txt"].map(|name| Beside(name.into())),
+            &["io.rs", "io/mod.rs", "a/b.rs", "../x.rs"].map(|name| Beside(name.into())),
         );
+        assert_finds(Family::Rust, text, &[Embedded("t.txt".into())]);
     }
 
     #[test]

@@ -1,30 +1,35 @@
 //! Finds programs on `PATH`, and the folders that belong to them.
 
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 /// Every executable that `name` may mean, in the order of `PATH`. A name with a slash is itself a path.
 pub fn on_path(name: &str) -> impl Iterator<Item = PathBuf> {
-    let folders = match std::env::var_os("PATH") {
-        Some(path) if !name.contains('/') => std::env::split_paths(&path).collect(),
-        _ => vec![PathBuf::new()],
-    };
-    let is_executable = |path: &PathBuf| {
-        path.metadata().is_ok_and(|found| found.is_file() && found.permissions().mode() & 0o111 != 0)
-    };
-    folders
-        .into_iter()
-        .map(move |folder| folder.join(name))
-        .filter(is_executable)
-        .filter_map(|path| std::path::absolute(path).ok())
+    which::which_all(name.to_owned()).into_iter().flatten().filter_map(|path| std::path::absolute(path).ok())
 }
 
-/// Changes whenever the file at `path` is replaced or edited.
+/// Changes whenever the file at `path` is replaced or edited, even by a tool that keeps its time.
 pub fn stamp(path: &Path) -> String {
-    match path.metadata() {
-        Ok(found) => format!("{} {}.{}", found.len(), found.mtime(), found.mtime_nsec()),
-        Err(_) => String::new(),
-    }
+    path.metadata().map_or_else(
+        |_| String::new(),
+        |found| format!("{} {} {}.{}", found.len(), found.ino(), found.ctime(), found.ctime_nsec()),
+    )
+}
+
+/// Whether the system's package manager owns it. `/usr/local` is the user's.
+pub fn is_system_path(path: &Path) -> bool {
+    const SYSTEM: [&str; 9] = [
+        "/usr/include",
+        "/usr/lib",
+        "/usr/lib64",
+        "/usr/bin",
+        "/usr/share",
+        "/lib",
+        "/bin",
+        "/nix/store",
+        "/dev",
+    ];
+    path.components().count() < 2 || SYSTEM.iter().any(|folder| path.starts_with(folder))
 }
 
 /// What `program` needs to read in order to run: the tree around its `bin` folder.
@@ -58,6 +63,14 @@ pub fn holds_users_files(folder: &Path) -> bool {
     own.into_iter().flatten().any(|place| place.starts_with(folder)) || folder.join("harness.toml").exists()
 }
 
+/// For a toolchain's own files, whose inodes differ between the containers of one image.
+pub fn size_and_time(path: &Path) -> String {
+    path.metadata().map_or_else(
+        |_| String::new(),
+        |found| format!("{} {}.{}", found.len(), found.mtime(), found.mtime_nsec()),
+    )
+}
+
 /// All that pyenv, rustup and their like consult to choose a version, so that a change is noticed.
 pub fn version_choices() -> String {
     const VARIABLE_PREFIXES: &[&str] =
@@ -81,7 +94,7 @@ pub fn version_choices() -> String {
         home.join(".config/mise/config.toml"),
     ]);
     let files: Vec<_> =
-        files.map(|file| (stamp(&file), file)).filter(|(stamp, _)| !stamp.is_empty()).collect();
+        files.map(|file| (size_and_time(&file), file)).filter(|(stamp, _)| !stamp.is_empty()).collect();
     let mut variables: Vec<_> = std::env::vars_os()
         .filter(|(name, _)| {
             VARIABLE_PREFIXES.iter().any(|prefix| name.as_encoded_bytes().starts_with(prefix.as_bytes()))

@@ -1,4 +1,4 @@
-//! The build of one program from source: the steps that every language shares.
+//! One build, and the steps of compiling that every language shares.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -6,18 +6,19 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::Flavour;
 use super::build_context::{BuildContext, Tools};
-use super::built::{Built, LaunchTemplate};
-use super::cache::{Entry, Key};
+use super::cache::Key;
 use super::command_template::Placeholders;
 use super::compiler::{Compiler, compiler_environment};
+use super::dependencies::{Dependency, DependencyKind, change_time, parse_depfile};
 use super::error::BuildError;
-use super::installation::stamp;
+use super::installation::is_system_path;
 use super::language::Language;
-use super::settings::Family;
-use super::sources::{SourceCollector, SourceFile, Sources};
-use super::{BuildRequest, Flavour, jvm, native, python};
-use crate::exec::{Program, Sandbox};
+use super::settings::{Fallback, Family};
+use super::sources::{Sources, without_dots};
+use super::warnings::{CompilerWarning, parse_warnings};
+use crate::exec::Sandbox;
 
 /// The folder of an entry that holds the copies of the sources.
 pub const SOURCES: &str = "sources";
@@ -30,6 +31,10 @@ pub struct BuildInfo {
     pub main_class: Option<String>,
     /// Why it cannot run warm.
     pub cold: Option<String>,
+    pub dependencies: Vec<Dependency>,
+    pub warnings: Vec<CompilerWarning>,
+    /// Whether the order of a Python set could show in its output.
+    pub depends_on_hashes: bool,
 }
 
 pub struct Job<'a> {
@@ -41,103 +46,26 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(
+    /// The build of sources that are refute's own, such as a warm host.
+    pub fn internal(
         context: &'a BuildContext,
-        language: Arc<Language>,
-        request: &BuildRequest,
-        units: &[PathBuf],
-        extras: &[PathBuf],
+        language: &Arc<Language>,
+        files: &[(&str, &str)],
     ) -> Result<Self, BuildError> {
-        let tools = context.tools(&language)?;
-        if let Some(runtime) = tools.runtime.as_ref().filter(|_| language.readable.is_empty()) {
-            runtime.require_sandbox_support(context.sandbox)?;
-        }
-        let sources = collect_sources(&language, &tools, request, units, extras)?;
-        let flavour = if language.family == Family::C { request.flavour } else { Flavour::Normal };
-        let mut job = Self { context, language, tools, sources, flavour };
-        job.name_sources();
-        Ok(job)
+        let (tools, sources) = (context.tools(language)?, Sources::of(files));
+        Ok(Self { context, language: language.clone(), tools, sources, flavour: Flavour::Normal })
     }
 
-    /// Gives each copy a name that its compiler accepts.
-    fn name_sources(&mut self) {
-        for unit in 0..self.sources.units.len() {
-            let path = &self.sources.units[unit];
-            let is_alone = self.sources.units.len() == 1;
-            let name =
-                self.language.file_name.clone().filter(|_| is_alone).or_else(|| match self.language.family {
-                    Family::Java => jvm::file_name(&self.sources.files[path], is_alone),
-                    Family::Python if unit == 0 => python::file_name(&self.tools, path),
-                    Family::C | Family::Python => None,
-                    _ => with_usual_extension(path, &self.language),
-                });
-            if let Some(name) = name {
-                self.sources.rename(unit, &name);
-            }
-        }
-    }
-
-    pub fn build(&self) -> Result<Built, BuildError> {
-        let cache = &self.context.cache;
-        let key = self.sources.add_to(self.recipe_key("program")).with(self.host_fingerprint()?);
-        let entry = cache.get_or_make(&key, |dir| {
-            self.sources.copy_into(&dir.join(SOURCES)).map_err(|cause| cache.error(&cause))?;
-            self.compile(dir).map_err(|error| self.with_original_paths(error, dir))
-        })?;
-        let language = &self.language;
-        let BuildInfo { fallback, cold, .. } = &entry.info;
-        let fallback = fallback
-            .iter()
-            .map(|other| format!("built as {other}, since it does not compile as {}", language.standard));
-        let cold = cold.iter().map(|reason| format!("runs cold: {reason}"));
-        let is_unconfined = self.context.sandbox == Sandbox::On && self.tools.has_unconfined_compiler();
-        let unconfined =
-            is_unconfined.then(|| "compiled outside the sandbox, which its compiler needs".into());
-        Ok(Built {
-            language: language.name.clone(),
-            fingerprint: key.with_debug((&language.run, &language.run_flags)).hex(),
-            was_cached: entry.was_cached,
-            can_sanitize: language.family == Family::C,
-            flavour: self.flavour,
-            bonuses: language.bonuses.clone(),
-            notes: fallback.chain(cold).chain(unconfined).collect(),
-            sources_dir: entry.dir.join(SOURCES).join(self.sources.main()).parent().map(Path::to_owned),
-            launch: self.launch(&entry)?,
-        })
-    }
-
-    /// All that decides what the compiler makes of a source.
+    /// All that decides what the compiler makes of a source, but for the dependencies that it will report.
     pub fn recipe_key(&self, kind: &str) -> Key {
         let language = &self.language;
-        let stamps: Vec<String> = language.named_paths.iter().map(|path| stamp(path)).collect();
+        let named_files = self.context.named_files(language);
         let key = Key::new(kind)
             .with_debug((language.family, &language.compile, &language.flags, &language.env, self.flavour))
-            .with_debug((&language.standard, &language.fallbacks, &language.include, stamps));
+            .with_debug((&language.standard, &language.fallbacks, &language.include, &language.readable))
+            .with(named_files.names)
+            .with(named_files.content);
         self.tools.iter().fold(key, |key, tool| tool.add_to(key))
-    }
-
-    fn host_fingerprint(&self) -> Result<String, BuildError> {
-        match self.language.family {
-            Family::C | Family::Rust => native::fingerprint(self),
-            Family::Python => Ok(python::fingerprint()),
-            _ => Ok(String::new()),
-        }
-    }
-
-    fn compile(&self, dir: &Path) -> Result<BuildInfo, BuildError> {
-        match self.language.family {
-            Family::C => native::compile_c(self, dir),
-            Family::Rust => native::compile_rust(self, dir),
-            Family::Python => python::compile(self, dir),
-            Family::Java | Family::Kotlin => jvm::compile(self, dir),
-            Family::JavaScript => {
-                // Node looks upward for this file, and one around the cache could make every script a module.
-                let written = std::fs::write(dir.join("package.json"), "{}");
-                written.map_err(|cause| self.context.cache.error(&cause))?;
-                self.run_compiler(dir, &[])
-            }
-            Family::Other => self.run_compiler(dir, &[]),
-        }
     }
 
     /// Runs the language's `compile` command, if it has one, with `extra` words at its end.
@@ -145,46 +73,96 @@ impl<'a> Job<'a> {
         if self.language.compile.is_empty() {
             return Ok(BuildInfo::default());
         }
-        self.with_fallbacks(|standard| {
+        self.with_fallbacks(dir, |standard| {
             let command = self.values(dir).with("standard", standard).expand(&self.language.compile);
             self.compiler(dir)?.run(&[&command, extra].concat())
         })
     }
 
-    /// Tries the language's standard, then each other one that the errors point to.
+    /// Tries the language's standard, and then the others. `compile` returns what the compiler printed.
     pub fn with_fallbacks(
         &self,
-        compile: impl Fn(&str) -> Result<(), BuildError>,
+        dir: &Path,
+        compile: impl Fn(&str) -> Result<String, BuildError>,
     ) -> Result<BuildInfo, BuildError> {
+        let info = |output: String, fallback: Option<String>| {
+            let warnings = parse_warnings(&self.with_original_paths(&output, dir));
+            BuildInfo { fallback, warnings, ..BuildInfo::default() }
+        };
         let message = match compile(&self.language.standard) {
             Err(BuildError::Compile { message }) => message,
-            other => return other.map(|()| BuildInfo::default()),
+            other => return other.map(|output| info(output, None)),
         };
-        let errors = message.replace(['‘', '’'], "'");
-        for fallback in &self.language.fallbacks {
-            if fallback.when.iter().any(|phrase| errors.contains(phrase)) {
-                match compile(&fallback.standard) {
+        let fallbacks = self.fallbacks_after(&message);
+        // Remembered, so that a source with a real error is compiled only once in later runs.
+        let nothing_helps =
+            self.sources.add_to(self.recipe_key("no fallback")).with(self.with_original_paths(&message, dir));
+        if !fallbacks.is_empty() && self.context.cache.get::<()>(&nothing_helps).is_none() {
+            for Fallback { standard, .. } in fallbacks {
+                match compile(standard) {
                     Err(BuildError::Compile { .. }) => {}
-                    other => {
-                        return other.map(|()| BuildInfo {
-                            fallback: Some(fallback.standard.clone()),
-                            ..BuildInfo::default()
-                        });
-                    }
+                    other => return other.map(|output| info(output, Some(standard.clone()))),
                 }
             }
+            let _ = self.context.cache.put(&nothing_helps, ());
         }
         Err(BuildError::Compile { message })
     }
 
-    fn with_original_paths(&self, error: BuildError, dir: &Path) -> BuildError {
-        let BuildError::Compile { message } = error else { return error };
+    /// First those that the errors point to, and then those that ask for no phrase.
+    fn fallbacks_after(&self, message: &str) -> Vec<&Fallback> {
+        const UNDER_ANY_STANDARD: [&str; 4] =
+            ["No such file", "file not found", "compiling took more than", "undefined reference"];
+        let errors = message.replace(['‘', '’'], "'");
+        let all = &self.language.fallbacks;
+        let pointed_to = all.iter().filter(|other| other.when.iter().any(|phrase| errors.contains(phrase)));
+        let may_help = !UNDER_ANY_STANDARD.iter().any(|phrase| errors.contains(phrase));
+        pointed_to.chain(all.iter().filter(|other| other.when.is_empty() && may_help)).collect()
+    }
+
+    /// Records those of the files that the compiler used that are neither refute's own nor the system's.
+    pub fn dependencies(
+        &self,
+        dir: &Path,
+        used: impl IntoIterator<Item = (PathBuf, DependencyKind)>,
+    ) -> Vec<Dependency> {
+        let started = change_time(&dir.join(SOURCES).join(self.sources.main()));
+        let entries = self.context.cache.entries_dir();
+        let mut seen = std::collections::HashSet::new();
+        let absolute = |path: PathBuf| {
+            let path = self.working_dir(dir).join(path);
+            // A link is kept, since it may be pointed elsewhere.
+            Some(without_dots(&path)).filter(|plain| plain.exists()).unwrap_or(path)
+        };
+        used.into_iter()
+            .map(|(path, kind)| (absolute(path), kind))
+            .filter(|(path, _)| {
+                !path.starts_with(dir) && !path.starts_with(&entries) && seen.insert(path.clone())
+            })
+            .map(|(path, kind)| Dependency::record(path, kind, started))
+            .collect()
+    }
+
+    /// The headers that a depfile names, without those of the system and of the compiler.
+    pub fn files_in_depfile(&self, depfile: &Path) -> Vec<(PathBuf, DependencyKind)> {
+        // Not `include` under the compiler's prefix, where people install their libraries.
+        let installation = || self.tools.iter().flat_map(|tool| &tool.readable);
+        let is_own = |path: &PathBuf| {
+            let plain = without_dots(path);
+            !is_system_path(&plain) && !installation().any(|folder| plain.starts_with(folder.join("lib")))
+        };
+        let used = parse_depfile(&std::fs::read(depfile).unwrap_or_default());
+        used.into_iter().filter(is_own).map(|path| (path, DependencyKind::Own)).collect()
+    }
+
+    /// Puts the names that the user knows in place of the copies' paths.
+    pub fn with_original_paths(&self, message: &str, dir: &Path) -> String {
         let message = message.replace(&format!("{}/", self.working_dir(dir).display()), "");
-        BuildError::Compile { message: self.sources.with_original_names(message) }
+        self.sources.with_original_names(message.replace(&format!("{}/", dir.join(SOURCES).display()), ""))
     }
 
     /// Compilers run beside the main file, so that their messages hold its bare name.
-    fn working_dir(&self, dir: &Path) -> PathBuf {
+    pub fn working_dir(&self, dir: &Path) -> PathBuf {
         let main = dir.join(SOURCES).join(self.sources.main());
         main.parent().unwrap_or(dir).to_owned()
     }
@@ -218,6 +196,8 @@ impl<'a> Job<'a> {
         let values = self.values(dir);
         let settings = language.env.iter().filter(|(_, value)| values.covers(value));
         let mut env = compiler_environment();
+        let of_tools = self.tools.iter().flat_map(|tool| &tool.env);
+        env.extend(of_tools.map(|(name, value)| (name.into(), value.into())));
         env.extend(settings.map(|(name, value)| (name.into(), values.fill(value))));
         // kotlinc looks for `java` there.
         let java = self.tools.runtime.as_ref().filter(|_| language.family == Family::Kotlin);
@@ -228,7 +208,7 @@ impl<'a> Job<'a> {
         if language.env.values().chain(&language.compile).any(|word| word.contains("{cache}")) {
             writable.push(cache.create_shared_dir()?);
         }
-        let mut readable = self.readable(self.tools.iter().flat_map(|tool| &tool.readable));
+        let mut readable = self.readable();
         readable.extend(language.include.iter().chain(self.sources.in_place.keys()).cloned());
         let mut sandbox = self.context.sandbox;
         if self.tools.has_unconfined_compiler() {
@@ -239,44 +219,11 @@ impl<'a> Job<'a> {
         Ok(Compiler { cache: cache.clone(), cwd, env, time, sandbox, readable, writable })
     }
 
-    fn readable<'p>(&'p self, of_tools: impl Iterator<Item = &'p PathBuf>) -> Vec<PathBuf> {
+    /// The toolchain, and the files that the settings name.
+    pub fn readable(&self) -> Vec<PathBuf> {
+        let of_tools = self.tools.iter().flat_map(|tool| &tool.readable);
         let paths = of_tools.chain(&self.language.readable).chain(&self.language.named_paths);
         paths.filter(|path| path.exists()).cloned().collect()
-    }
-
-    fn launch(&self, entry: &Entry<BuildInfo>) -> Result<LaunchTemplate, BuildError> {
-        let language = &self.language;
-        // A dynamically linked program loads its compiler's libraries.
-        let mut readable = self.readable(self.tools.iter().flat_map(|tool| &tool.readable));
-        readable.push(entry.dir.clone());
-        let of_tools = self.tools.iter().flat_map(|tool| tool.env.iter().cloned());
-        let mut launch = LaunchTemplate {
-            command: language.run.clone(),
-            env: [("ONLINE_JUDGE".into(), "1".into())]
-                .into_iter()
-                .chain(of_tools)
-                .chain(language.env.clone())
-                .collect(),
-            values: self
-                .values(&entry.dir)
-                .with("source", entry.dir.join(SOURCES).join(self.sources.main()))
-                .with_list("run_flags", &language.run_flags),
-            program: Program {
-                readable,
-                out_of_memory: language.out_of_memory.clone(),
-                out_of_stack: language.out_of_stack.clone(),
-                runtime_memory: language.runtime_memory,
-                ..Program::default()
-            },
-            ..LaunchTemplate::default()
-        };
-        match language.family {
-            Family::C | Family::Rust => native::complete(self, entry, &mut launch),
-            Family::Python => python::complete(self, entry, &mut launch),
-            Family::Java | Family::Kotlin => jvm::complete(self, entry, &mut launch)?,
-            Family::JavaScript | Family::Other => {}
-        }
-        Ok(launch)
     }
 
     /// Whether the program may have a host, given that the host replaces `placeholders` in its command.
@@ -284,32 +231,4 @@ impl<'a> Job<'a> {
         let uses = |placeholder: &&str| self.language.run.iter().any(|word| word == placeholder);
         !self.language.always_cold && info.cold.is_none() && placeholders.iter().all(uses)
     }
-}
-
-/// The files of a program that is made of `units` and `extras`, with all that they mention.
-pub fn collect_sources(
-    language: &Language,
-    tools: &Tools,
-    request: &BuildRequest,
-    units: &[PathBuf],
-    extras: &[PathBuf],
-) -> Result<Sources, BuildError> {
-    let mut units = SourceFile::all(units)?;
-    units[0].text.clone_from(&request.text);
-    let requested = request.include_dirs.iter().filter_map(|dir| dir.canonicalize().ok());
-    let collector = SourceCollector {
-        family: language.family,
-        extensions: &language.extensions,
-        include_dirs: &requested.chain(language.include.iter().cloned()).collect::<Vec<_>>(),
-        is_library: &|module| python::is_library(tools, module),
-    };
-    collector.collect_sources(units, SourceFile::all(extras)?)
-}
-
-/// Most compilers know their sources by an extension in lower case.
-fn with_usual_extension(path: &Path, language: &Language) -> Option<String> {
-    let written = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let extension =
-        language.extensions.iter().find(|known| **known == written).or(language.extensions.first())?;
-    Some(format!("{}.{extension}", path.file_stem()?.display()))
 }

@@ -1,17 +1,14 @@
-//! The table of languages: the built-in ones, with the user's settings laid over them and checked.
+//! One language: how a table of settings is laid over it, and how the result is checked.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::bonus::Bonuses;
 use super::command_template::placeholders;
-use super::error::{BuildError, ToolchainError};
+use super::error::BuildError;
 use super::settings::{Fallback, Family, LanguageSettings, ProgramNames};
 use crate::exec::ByteSize;
-
-const BUILT_IN: &str = include_str!("languages.toml");
 
 const SHARED_PLACEHOLDERS: &[&str] = &["compiler", "runtime", "source", "binary", "classes", "dir", "cache"];
 const COMPILE_PLACEHOLDERS: &[&str] = &["sources", "flags", "standard"];
@@ -46,6 +43,10 @@ pub struct Language {
     pub always_cold: bool,
     pub out_of_memory: Vec<String>,
     pub out_of_stack: Vec<String>,
+    pub thread_died: Vec<String>,
+    pub needs_utf8: bool,
+    /// Where the relative paths of the user's settings start.
+    pub folder: Option<PathBuf>,
     pub runtime_memory: ByteSize,
     pub bonuses: Bonuses,
 }
@@ -55,13 +56,15 @@ impl Language {
         BuildError::MissingToolchain { language: self.title.clone(), install: self.install.clone() }
     }
 
-    fn apply(&mut self, settings: LanguageSettings) {
+    pub fn apply(&mut self, settings: LanguageSettings) {
         fn set<T>(field: &mut T, value: Option<T>) {
             if let Some(value) = value {
                 *field = value;
             }
         }
+        let is_anchored = settings.folder != PathBuf::new();
         let folder = std::path::absolute(settings.folder.join(".")).unwrap_or(settings.folder);
+        set(&mut self.folder, is_anchored.then(|| Some(folder.clone())));
         let anchored = |paths: Vec<PathBuf>| paths.into_iter().map(|path| folder.join(path)).collect();
         let programs = |names: ProgramNames| {
             names.into_names().iter().map(|name| anchored_program(name, &folder)).collect::<Vec<_>>()
@@ -93,6 +96,8 @@ impl Language {
         set(&mut self.always_cold, settings.warm.map(|warm| !warm));
         set(&mut self.out_of_memory, settings.out_of_memory);
         set(&mut self.out_of_stack, settings.out_of_stack);
+        set(&mut self.thread_died, settings.thread_died);
+        set(&mut self.needs_utf8, settings.needs_utf8);
         set(&mut self.runtime_memory, settings.runtime_memory_mb.map(|mb| ByteSize::mib(mb.into())));
         set(&mut self.bonuses.time, settings.time_bonus.map(Some));
         set(&mut self.bonuses.memory, settings.memory_bonus.map(Some));
@@ -153,7 +158,7 @@ impl Language {
         }
     }
 
-    fn check(&self) -> Result<(), String> {
+    pub fn check(&self) -> Result<(), String> {
         if self.run.is_empty() {
             return Err("a new language needs `run`, such as run = \"ruby {source}\", or `based_on`".into());
         }
@@ -217,144 +222,5 @@ fn check_placeholders<'a>(
     match words.into_iter().flat_map(|word| placeholders(word)).find(|name| !allowed.contains(name)) {
         Some(name) => Err(format!("`{key}` uses {{{name}}}; it can use {{{}}}", allowed.join("}, {"))),
         None => Ok(()),
-    }
-}
-
-/// Every language, those that the user set first, so that they win an extension.
-#[derive(Debug)]
-pub struct Languages(Vec<Arc<Language>>);
-
-type Tables = BTreeMap<String, LanguageSettings>;
-
-impl Languages {
-    pub fn new(user: &Tables) -> Result<Self, ToolchainError> {
-        let built_in: Tables = toml::from_str(BUILT_IN).expect("a test reads the built-in table");
-        let claims =
-            |name: &&String| user.get(*name).is_some_and(|t| t.extensions.is_some() || t.shebangs.is_some());
-        let mut names: Vec<&String> =
-            built_in.keys().chain(user.keys().filter(|name| !built_in.contains_key(*name))).collect();
-        names.sort_by_key(|name| !claims(name));
-        let resolve_and_check = |name: &String| {
-            let checked =
-                resolve(name, &built_in, user, 0).and_then(|language| language.check().map(|()| language));
-            checked.map(Arc::new).map_err(|problem| {
-                let meant = built_in.iter().find(|(known, table)| {
-                    let is_extension = table.extensions.iter().any(|list| list.0.contains(name));
-                    *known != name
-                        && (is_extension || strsim::jaro_winkler(known, &name.to_lowercase()) > 0.9)
-                });
-                let hint = meant
-                    .filter(|_| !built_in.contains_key(name))
-                    .map(|(known, _)| format!("; did you mean [languages.{known}]?"));
-                ToolchainError::Settings {
-                    language: name.clone(),
-                    problem: problem + &hint.unwrap_or_default(),
-                }
-            })
-        };
-        names.into_iter().map(resolve_and_check).collect::<Result<_, _>>().map(Self)
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &Arc<Language>> {
-        self.0.iter()
-    }
-
-    pub fn named(&self, name: &str) -> Option<&Arc<Language>> {
-        let caseless = |known: &str| known.eq_ignore_ascii_case(name);
-        self.iter()
-            .find(|language| language.name == name)
-            .or_else(|| self.iter().find(|language| caseless(&language.name) || caseless(&language.title)))
-            .or_else(|| self.with_shebang(name))
-            .or_else(|| self.with_extension(name))
-    }
-
-    pub fn with_extension(&self, extension: &str) -> Option<&Arc<Language>> {
-        let extension = extension.to_lowercase();
-        self.iter().find(|language| language.extensions.contains(&extension))
-    }
-
-    /// `python3.11` is taken for `python3`.
-    pub fn with_shebang(&self, interpreter: &str) -> Option<&Arc<Language>> {
-        let unversioned = interpreter.split('.').next()?;
-        self.iter()
-            .find(|language| language.shebangs.iter().any(|name| name == interpreter || name == unversioned))
-    }
-}
-
-/// Lays a language's tables over its base. A built-in language takes only its base's built-in settings.
-fn resolve(name: &str, built_in: &Tables, user: &Tables, depth: usize) -> Result<Language, String> {
-    let (original, changes) = (built_in.get(name), user.get(name));
-    if original.is_none() && changes.is_none() {
-        return Err(format!("`based_on` names `{name}`, which is not a language"));
-    }
-    if depth > built_in.len() + user.len() {
-        return Err("`based_on` goes round in a circle".into());
-    }
-    let base_of = |table: Option<&LanguageSettings>| table.and_then(|table| table.based_on.clone());
-    let mut language = match (base_of(original), base_of(changes)) {
-        (_, Some(_)) if original.is_some() => return Err("a built-in language cannot have `based_on`".into()),
-        (Some(base), _) => resolve(&base, built_in, &Tables::new(), 0)?,
-        (_, Some(base)) => resolve(&base, built_in, user, depth + 1)?,
-        (None, None) => Language::default(),
-    };
-    language.name = name.to_owned();
-    language.title = name.to_owned();
-    language.extensions.clear();
-    language.shebangs.clear();
-    if original.is_some() {
-        language.bonuses.counts_as = name.to_owned();
-    }
-    for table in [original, changes].into_iter().flatten() {
-        language.apply(table.clone());
-    }
-    Ok(language)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn languages(text: &str) -> Result<Languages, String> {
-        Languages::new(&toml::from_str(text).unwrap()).map_err(|error| error.to_string())
-    }
-
-    #[test]
-    fn a_standard_among_the_flags_replaces_the_default_and_its_fallbacks() {
-        let table = languages("cpp.flags = '-std=c++14 -Wall'\nrust.flags = '--edition 2018'").unwrap();
-        let (cpp, rust) = (table.named("C++").unwrap(), table.named("rust").unwrap());
-        assert_eq!((cpp.standard.as_str(), &cpp.flags[..]), ("c++14", &["-Wall".to_owned()][..]));
-        assert!(cpp.fallbacks.is_empty());
-        assert_eq!((rust.standard.as_str(), rust.flags.len()), ("2018", 0));
-    }
-
-    #[test]
-    fn the_user_can_give_an_extension_to_another_language() {
-        let table = languages("pypy.extensions = ['.PY']").unwrap();
-        assert_eq!(table.with_extension("Py").unwrap().name, "pypy");
-    }
-
-    #[test]
-    fn a_derived_language_keeps_its_bases_settings_and_bonus() {
-        let table = languages("fast = { based_on = 'python', run_flags = '-O' }").unwrap();
-        let fast = table.named("fast").unwrap();
-        assert_eq!((fast.family, fast.bonuses.counts_as.as_str()), (Family::Python, "python"));
-        assert_eq!(table.with_extension("py").unwrap().name, "python");
-    }
-
-    #[test]
-    fn mistaken_settings_are_named() {
-        for (text, expected) in [
-            ("'c++'.flags = '-g'", "did you mean [languages.cpp]?"),
-            ("pyhton.run_flags = '-O'", "did you mean [languages.python]?"),
-            ("ruby.run = 'ruby {file}'", "`run` uses {file}"),
-            ("d.run = '{binary}'", "no `compile` command"),
-            ("python.flags = '-O'", "`flags` would have no effect"),
-            ("a.based_on = 'b'\nb.based_on = 'a'", "circle"),
-            ("a.based_on = 'fortran'", "`fortran`, which is not a language"),
-            ("go.file_name = '../main.go'", "plain name"),
-        ] {
-            let error = languages(text).unwrap_err();
-            assert!(error.contains(expected), "{text}: {error}");
-        }
     }
 }

@@ -1,39 +1,46 @@
 //! Languages as data, and the build cache.
 
+mod background;
 mod bonus;
+mod build;
 mod build_context;
 mod built;
 mod cache;
 mod command_template;
 mod compiler;
+mod dependencies;
 mod encoding;
 mod error;
+mod fingerprint;
 mod identify;
 mod imports;
 mod installation;
 mod job;
 mod jvm;
 mod language;
+mod language_table;
+mod linking;
+mod main_file;
 mod native;
 mod prebuilt;
-mod precompiled_header;
 mod probe;
 mod python;
-mod sanitizer;
 mod settings;
 mod source_access;
 mod sources;
 mod status;
+mod warnings;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+pub use background::run_background_builds;
 pub use bonus::BonusPreset;
 pub use built::{Built, Pace};
 pub use cache::{Cache, Key, cache_dir};
 pub use error::{BuildError, ToolchainError};
 pub use identify::is_elf;
-pub use sanitizer::{STACK_OVERFLOW, sanitizer_finding};
+pub use native::{STACK_OVERFLOW, sanitizer_finding};
 pub use settings::LanguageSettings;
 pub use sources::without_dots;
 pub use status::{CacheStatus, LanguageStatus};
@@ -41,15 +48,14 @@ pub use status::{CacheStatus, LanguageStatus};
 use crate::exec::Sandbox;
 use build_context::BuildContext;
 use identify::{ProgramKind, identify};
-use job::Job;
-use language::Languages;
+use language_table::Languages;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Flavour {
     #[default]
     Normal,
-    /// With the address and undefined-behaviour sanitizers and the library's assertions.
-    /// A language that has none builds as usual.
+    /// The checked build. C and C++ get the sanitizers, the library's assertions and patterned locals; Rust gets
+    /// its overflow checks and debug assertions. Any other language builds as usual.
     Sanitized,
 }
 
@@ -73,7 +79,7 @@ impl BuildRequest {
 
 /// Builds programs, from any number of threads and processes at once.
 ///
-/// Dropping it waits for a header that is being precompiled, unless the user interrupts.
+/// A build that runs under an [`crate::exec::Deadline`] ends at it, and can be made again later.
 pub struct Toolchains {
     context: BuildContext,
 }
@@ -91,36 +97,32 @@ impl Toolchains {
         &self.context.cache
     }
 
-    /// Whether `path` is a program. A source that cannot be read is one, so that building it says why.
+    /// Whether `path` is a program. So is an unreadable source, or a folder of several, so that building it says why.
     pub fn recognises(&self, path: &Path) -> bool {
         let languages = &self.context.languages;
-        identify(path, None, languages).is_ok()
+        matches!(identify(path, None, languages), Ok(_) | Err(BuildError::SeveralPrograms { .. }))
             || (!path.is_dir() && identify::by_extension(path, languages).is_some())
     }
 
     pub fn build(&self, request: &BuildRequest) -> Result<Built, BuildError> {
         let context = &self.context;
-        let built = match self.identify(request)? {
+        match self.identify(request)? {
             ProgramKind::Source { language, units, extras } => {
-                Job::new(context, language, request, &units, &extras)?.build()
+                build::build(context, language, request, &units, &extras)
             }
             ProgramKind::Executable => prebuilt::executable(context, &request.source),
             ProgramKind::Script(shebang) => prebuilt::script(context, request, &shebang),
             ProgramKind::Scripted { files } => prebuilt::scripted_folder(context, &request.source, &files),
-        };
-        built.map_err(|error| match error {
-            BuildError::Compile { message } => BuildError::Compile { message: compiler::bounded(&message) },
-            other => other,
-        })
+        }
     }
 
     /// The user's own files that the program is made of, as absolute paths, the main one first.
-    /// It needs no toolchain.
+    /// It needs no toolchain and builds nothing, so it finds only those that the sources name.
     pub fn files_of(&self, request: &BuildRequest) -> Result<Vec<PathBuf>, BuildError> {
         let files = match self.identify(request)? {
             ProgramKind::Source { language, units, extras } => {
                 let tools = self.context.tools(&language).unwrap_or_default();
-                job::collect_sources(&language, &tools, request, &units, &extras)?.originals
+                build::collect_sources(&language, &tools, request, &units, &extras)?.originals
             }
             ProgramKind::Executable | ProgramKind::Script(_) => vec![request.source.clone()],
             ProgramKind::Scripted { files } => files,
@@ -133,10 +135,5 @@ impl Toolchains {
         let context = &self.context;
         let chosen = request.language.as_deref().map(|name| context.language_named(name)).transpose()?;
         identify(&request.source, chosen, &context.languages)
-    }
-
-    /// Whether dropping this would wait, for a few seconds, for `bits/stdc++.h` to be precompiled.
-    pub fn is_precompiling(&self) -> bool {
-        self.context.headers.is_busy()
     }
 }

@@ -2,39 +2,50 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
 use super::BuildRequest;
 use super::build_context::BuildContext;
 use super::built::{Built, LaunchTemplate};
 use super::cache::{Entry, Key};
-use super::compiler::{Compiler, compiler_environment};
-use super::encoding::without_wide_encoding;
+use super::compiler::{Compiler, bounded, compiler_environment};
+use super::dependencies::hash_of_files;
+use super::encoding::without_bom;
 use super::error::BuildError;
 use super::identify::{Shebang, is_elf};
-use super::installation::stamp;
 use super::job::SOURCES;
-use super::probe::{Tool, ToolKind};
-use super::sources::{Sources, read_source};
+use super::probe::{InstalledTool, ToolKind};
+use super::sources::{Sources, read_source, without_dots};
 
 /// A `build` script may call compilers many times.
 const BUILD_SCRIPT_TIME: Duration = Duration::from_secs(180);
 
-fn built(kind: &str, key: &Key, launch: LaunchTemplate) -> Built {
-    Built { language: kind.to_owned(), fingerprint: key.hex(), was_cached: true, launch, ..Built::default() }
+fn built(kind: &str, key: &Key, files: &[PathBuf], launch: LaunchTemplate) -> Built {
+    let dependencies = files
+        .iter()
+        .filter_map(|file| std::path::absolute(file).ok())
+        .map(|file| without_dots(&file))
+        .collect();
+    let (language, fingerprint) = (kind.to_owned(), key.hex());
+    Built { language, fingerprint, dependencies, was_cached: true, launch, ..Built::default() }
 }
 
 /// Runs where it is, unless it has lost the right to execute.
 pub fn executable(context: &BuildContext, path: &Path) -> Result<Built, BuildError> {
     let unreadable = |cause| BuildError::unreadable(path, &cause);
     let mut program = std::path::absolute(path).map_err(unreadable)?;
-    let key = Key::new("executable").with_debug((&program, stamp(&program)));
+    let key = Key::new("executable").with(hash_of_files(std::slice::from_ref(&program), &context.cache));
     if program.metadata().map_err(unreadable)?.permissions().mode() & 0o111 == 0 {
         program = copied(context, &program, read_source(path)?)?;
     }
-    Ok(built("executable", &key, LaunchTemplate::of(vec![program.clone().into()], vec![program])))
+    Ok(built(
+        "executable",
+        &key,
+        &[path.to_owned()],
+        LaunchTemplate::of(vec![program.clone().into()], vec![program]),
+    ))
 }
 
 pub fn script(
@@ -50,13 +61,14 @@ pub fn script(
     if text != saved {
         script = copied(context, &script, text)?;
     }
-    let launch = interpreted(context, shebang, &script)?;
-    Ok(built("script", &key.with_debug(&launch.values), launch))
+    let interpreter = find_interpreter(context, shebang)?;
+    let key = key.with(&interpreter.identity);
+    Ok(built("script", &key, std::slice::from_ref(path), interpreted(interpreter, shebang, &script)))
 }
 
 /// A shell takes the carriage return of a Windows line for a part of the command.
 fn as_script(bytes: &[u8]) -> Vec<u8> {
-    let text = without_wide_encoding(bytes);
+    let text = without_bom(bytes);
     let first_line = text.split(|byte| *byte == b'\n').next().unwrap_or_default();
     if !first_line.ends_with(b"\r") {
         return text.into_owned();
@@ -74,12 +86,7 @@ fn copied(context: &BuildContext, path: &Path, bytes: Vec<u8>) -> Result<PathBuf
     Ok(cache.get_or_make(&sources.add_to(Key::new("copy")), copy)?.dir.join(SOURCES).join(name))
 }
 
-/// Names the interpreter itself, so that the script needs no right to execute and the sandbox knows what to grant.
-fn interpreted(
-    context: &BuildContext,
-    shebang: &Shebang,
-    script: &Path,
-) -> Result<LaunchTemplate, BuildError> {
+fn find_interpreter(context: &BuildContext, shebang: &Shebang) -> Result<InstalledTool, BuildError> {
     // A path from another machine, such as /usr/local/bin/ruby, still says which interpreter is meant.
     let names = [shebang.interpreter.clone(), shebang.name().to_owned()];
     let is_python = shebang.name().starts_with("python") || shebang.name().starts_with("pypy");
@@ -90,14 +97,19 @@ fn interpreted(
         install: format!("`{}`, which the #! line names", shebang.interpreter),
     })?;
     interpreter.require_sandbox_support(context.sandbox)?;
-    let Tool { path: interpreter, mut readable, .. } = interpreter;
+    Ok(interpreter)
+}
+
+/// Names the interpreter itself, so that the script needs no right to execute and the sandbox knows what to grant.
+fn interpreted(interpreter: InstalledTool, shebang: &Shebang, script: &Path) -> LaunchTemplate {
+    let InstalledTool { path: interpreter, mut readable, .. } = interpreter;
     readable.retain(|path| path.exists());
     readable.push(script.to_owned());
     let arguments = shebang.arguments.iter().map(OsString::from);
-    Ok(LaunchTemplate::of(
+    LaunchTemplate::of(
         [interpreter.into()].into_iter().chain(arguments).chain([script.into()]).collect(),
         readable,
-    ))
+    )
 }
 
 /// How to start `build` or `run`. A script without a `#!` line is for the shell.
@@ -107,7 +119,8 @@ fn start(context: &BuildContext, program: &Path) -> Result<LaunchTemplate, Build
         return Ok(LaunchTemplate::of(vec![program.into()], Vec::new()));
     }
     let shell = || Shebang { interpreter: "/bin/sh".into(), arguments: Vec::new() };
-    interpreted(context, &Shebang::of(&bytes).unwrap_or_else(shell), program)
+    let shebang = Shebang::of(&bytes).unwrap_or_else(shell);
+    Ok(interpreted(find_interpreter(context, &shebang)?, &shebang, program))
 }
 
 pub fn scripted_folder(
@@ -122,14 +135,25 @@ pub fn scripted_folder(
             .files
             .insert(name.to_owned(), if bytes.starts_with(b"#!") { as_script(&bytes) } else { bytes });
     }
-    let key = sources.add_to(Key::new("scripted folder"));
+    // `run` may be a link to what `build` makes, which leads nowhere or to an old build until then.
+    let target = fs::read_link(folder.join("run")).ok().filter(|target| {
+        folder.join("build").is_file()
+            && target.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+    });
+    if target.is_some() {
+        sources.files.remove(Path::new("run"));
+    }
+    let key = sources.add_to(Key::new("scripted folder")).with_debug(&target);
     let Entry { dir, was_cached, .. } = context.cache.get_or_make(&key, |dir| {
         sources.copy_into(&dir.join(SOURCES)).map_err(|cause| context.cache.error(&cause))?;
+        if let Some(target) = &target {
+            symlink(target, dir.join(SOURCES).join("run")).map_err(|cause| context.cache.error(&cause))?;
+        }
         run_build_script(context, &dir.join(SOURCES))
     })?;
     let mut launch = start(context, &dir.join(SOURCES).join("run"))?;
     launch.program.readable.push(dir);
-    Ok(Built { was_cached, ..built("script", &key, launch) })
+    Ok(Built { was_cached, ..built("script", &key, files, launch) })
 }
 
 fn run_build_script(context: &BuildContext, folder: &Path) -> Result<(), BuildError> {
@@ -148,7 +172,10 @@ fn run_build_script(context: &BuildContext, folder: &Path) -> Result<(), BuildEr
             readable: of_tools.chain(launch.program.readable).collect(),
             writable: vec![folder.to_owned()],
         };
-        compiler.run(&launch.values.expand(&launch.command))?;
+        compiler.run(&launch.values.expand(&launch.command)).map_err(|error| match error {
+            BuildError::Compile { message } => BuildError::Compile { message: bounded(&message) },
+            other => other,
+        })?;
     }
     fs::set_permissions(folder.join("run"), fs::Permissions::from_mode(0o755))
         .map_err(|_| BuildError::Compile { message: "the `build` script made no file called `run`".into() })

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::cache::{Cache, Key};
+use super::cache::{Cache, Key, hash_of_file};
 use super::compiler::{compiler_environment, tool_error};
 use super::error::BuildError;
-use super::installation::{holds_users_files, installed_with, on_path, stamp};
+use super::installation::{holds_users_files, installed_with, on_path, size_and_time};
 use crate::exec::{self, ByteSize, End, ExecError, Limits, Run, Sandbox};
 
 const LIMITS: Limits =
@@ -22,12 +22,19 @@ print('path=' + sys.executable)
 print('version=' + 'PyPy, ' * hasattr(sys, 'pypy_version_info') + 'Python ' + sys.version.split()[0])
 for folder in sys.path + [getattr(site, 'USER_SITE', None)]:
     print('packages=' + (folder or ''))
+    if folder and folder.endswith('-packages'):
+        print('watch=' + folder)
+        for name in os.listdir(folder) if os.path.isdir(folder) else []:
+            print('watch=' + os.path.join(folder, name) * name.endswith('.pth'))
+for name, module in list(sys.modules.items()):
+    for path in getattr(module, 'MAPPING', {}).values() if name.startswith('__editable__') else []:
+        print('packages=' + path + '\npackages=' + path + '.py')
 print('user_base=' + (getattr(site, 'USER_BASE', None) or ''))
 listed = [name.split('.')[0] for name in os.listdir(os.path.dirname(os.__file__))]
 print('modules=' + ' '.join(sorted(getattr(sys, 'stdlib_module_names', listed + list(sys.builtin_module_names) + ['math']))))
 "#;
 
-/// How to question a program.
+/// Decides how a program is probed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ToolKind {
     /// Answers `--version`.
@@ -44,11 +51,14 @@ pub enum ToolKind {
 
 /// An installed compiler or interpreter.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Tool {
+pub struct InstalledTool {
     /// The real program, past any shim.
     pub path: PathBuf,
     pub version: String,
-    stamp: String,
+    /// Its version and a hash of its file, which are the same wherever it is installed.
+    pub identity: String,
+    /// The size and time of its file, and of each file that decides where it finds packages.
+    stamps: Vec<(PathBuf, String)>,
     /// Its installation and packages. Some may not exist yet.
     pub readable: Vec<PathBuf>,
     pub env: Vec<(String, String)>,
@@ -58,7 +68,7 @@ pub struct Tool {
     pub works_in_sandbox: bool,
 }
 
-impl Tool {
+impl InstalledTool {
     pub fn has_module(&self, name: &str) -> bool {
         self.modules.split(' ').any(|module| module == name)
     }
@@ -77,7 +87,7 @@ impl Tool {
     }
 
     pub fn add_to(&self, key: Key) -> Key {
-        key.with_debug((&self.path, &self.version, &self.stamp))
+        key.with_debug((&self.path, &self.version, &self.stamps[0], &self.readable))
     }
 }
 
@@ -89,7 +99,7 @@ pub struct Prober<'a> {
 
 impl Prober<'_> {
     /// The first program with one of `names` that works. A shim that leads nowhere is passed over.
-    pub fn find(&self, names: &[String], kind: ToolKind) -> Result<Option<Tool>, BuildError> {
+    pub fn find(&self, names: &[String], kind: ToolKind) -> Result<Option<InstalledTool>, BuildError> {
         for program in names.iter().flat_map(|name| on_path(name)) {
             if let Some(tool) = self.cached_probe(&program, kind)? {
                 return Ok(Some(tool));
@@ -98,11 +108,13 @@ impl Prober<'_> {
         Ok(None)
     }
 
-    fn cached_probe(&self, program: &Path, kind: ToolKind) -> Result<Option<Tool>, BuildError> {
-        let identity = (program, program.canonicalize().ok(), stamp(program), kind);
+    fn cached_probe(&self, program: &Path, kind: ToolKind) -> Result<Option<InstalledTool>, BuildError> {
+        let identity = (program, program.canonicalize().ok(), size_and_time(program), kind);
         let key = Key::new("tool").with(PYTHON_PROBE).with_debug(identity).with(self.version_choices);
-        match self.cache.get::<Tool>(&key) {
-            Some(entry) if stamp(&entry.info.path) == entry.info.stamp => return Ok(Some(entry.info)),
+        match self.cache.get::<InstalledTool>(&key) {
+            Some(entry) if entry.info.stamps.iter().all(|(path, stamp)| size_and_time(path) == *stamp) => {
+                return Ok(Some(entry.info));
+            }
             Some(_) => self.cache.remove(&key),
             None => {}
         }
@@ -116,7 +128,7 @@ impl Prober<'_> {
     }
 }
 
-fn probe(program: &Path, kind: ToolKind, scratch: &Path) -> Result<Option<Tool>, BuildError> {
+fn probe(program: &Path, kind: ToolKind, scratch: &Path) -> Result<Option<InstalledTool>, BuildError> {
     let found = match kind {
         ToolKind::Gcc => output_of(program, &["--version"])?.map(|text| tool_at(program, first_line(&text))),
         ToolKind::Rustc => probe_rustc(program)?,
@@ -137,9 +149,15 @@ fn probe(program: &Path, kind: ToolKind, scratch: &Path) -> Result<Option<Tool>,
     Ok(Some(tool))
 }
 
-fn tool_at(path: &Path, version: &str) -> Tool {
-    let (version, readable) = (version.to_owned(), installed_with(path));
-    Tool { path: path.to_owned(), version, stamp: stamp(path), readable, ..Tool::default() }
+fn tool_at(path: &Path, version: &str) -> InstalledTool {
+    InstalledTool {
+        path: path.to_owned(),
+        version: version.to_owned(),
+        identity: format!("{version} {:?}", hash_of_file(path).ok()),
+        stamps: vec![(path.to_owned(), size_and_time(path))],
+        readable: installed_with(path),
+        ..InstalledTool::default()
+    }
 }
 
 fn first_line(text: &str) -> &str {
@@ -154,25 +172,26 @@ fn values<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = &'a str> {
         .filter(|value| !value.is_empty())
 }
 
-fn probe_rustc(program: &Path) -> Result<Option<Tool>, BuildError> {
+fn probe_rustc(program: &Path) -> Result<Option<InstalledTool>, BuildError> {
     let Some(sysroot) = output_of(program, &["--print", "sysroot"])? else { return Ok(None) };
     let real = Path::new(first_line(&sysroot)).join("bin/rustc");
     let path = if real.is_file() { &real } else { program };
     Ok(output_of(path, &["--version"])?.map(|text| tool_at(path, first_line(&text))))
 }
 
-fn python(text: &str) -> Option<Tool> {
+fn python(text: &str) -> Option<InstalledTool> {
     let mut tool = tool_at(Path::new(values(text, "path").next()?), values(text, "version").next()?);
     let packages = values(text, "packages").map(PathBuf::from);
     tool.readable.extend(packages.filter(|folder| folder.is_absolute() && !holds_users_files(folder)));
+    tool.stamps.extend(values(text, "watch").map(|path| (path.into(), size_and_time(Path::new(path)))));
     // A run has another HOME, from which Python would look for the user's packages.
     tool.env.extend(values(text, "user_base").map(|base| ("PYTHONUSERBASE".to_owned(), base.to_owned())));
     tool.modules = values(text, "modules").collect();
     Some(tool)
 }
 
-/// Questions `java`, or `javac` by way of the virtual machine that runs it.
-fn probe_java(program: &Path) -> Result<Option<Tool>, BuildError> {
+/// Probes `java`, or `javac` by way of the virtual machine that runs it.
+fn probe_java(program: &Path) -> Result<Option<InstalledTool>, BuildError> {
     let is_compiler = program.file_name().is_some_and(|name| name.to_string_lossy().contains("javac"));
     let settings = if is_compiler { "-J-XshowSettings:properties" } else { "-XshowSettings:properties" };
     let Some(text) = output_of(program, &[settings, "-version"])? else { return Ok(None) };
@@ -190,7 +209,7 @@ fn probe_java(program: &Path) -> Result<Option<Tool>, BuildError> {
 }
 
 /// conda's `kotlinc` is a script that finds the real one only inside an activated environment.
-fn kotlinc(program: &Path) -> Tool {
+fn kotlinc(program: &Path) -> InstalledTool {
     let linked = program.canonicalize().unwrap_or_else(|_| program.to_owned());
     let inner = linked.ancestors().nth(2).map(|prefix| prefix.join("libexec/kotlin/bin/kotlinc"));
     let inner = inner.filter(|path| path.is_file());
@@ -199,7 +218,7 @@ fn kotlinc(program: &Path) -> Tool {
     tool_at(inner.as_deref().unwrap_or(program), first_line(&build.unwrap_or_default()))
 }
 
-fn probe_unknown(program: &Path) -> Result<Option<Tool>, BuildError> {
+fn probe_unknown(program: &Path) -> Result<Option<InstalledTool>, BuildError> {
     const NOT_FOUND: End = End::Exited(127);
     let root = if program.ends_with("go") { output_of(program, &["env", "GOROOT"])? } else { None };
     let real = root.map(|root| Path::new(first_line(&root)).join("bin/go")).filter(|go| go.is_file());
@@ -221,8 +240,8 @@ fn version_argument(program: &Path) -> &'static str {
     if program.ends_with("go") { "version" } else { "--version" }
 }
 
-/// A program that does not know the question at all is taken to work.
-fn works_when_confined(tool: &Tool, cwd: &Path) -> Result<bool, BuildError> {
+/// A program that does not take that argument at all is taken to work.
+fn works_when_confined(tool: &InstalledTool, cwd: &Path) -> Result<bool, BuildError> {
     let argument = version_argument(&tool.path);
     let argv = &[tool.path.clone().into(), argument.into()];
     let (env, readable, sandbox) = (&compiler_environment(), &tool.readable, Sandbox::On);

@@ -24,11 +24,18 @@ pub enum Family {
     Other,
 }
 
-/// Another standard to try when the compiler's errors hold one of the phrases in `when`.
+impl Family {
+    pub fn is_native(self) -> bool {
+        matches!(self, Self::C | Self::Rust)
+    }
+}
+
+/// Another standard to try when the compiler's errors hold one of the phrases in `when`, or `when` is absent.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Fallback {
     pub standard: String,
+    #[serde(default)]
     pub when: Vec<String>,
 }
 
@@ -75,6 +82,8 @@ pub struct LanguageSettings {
     pub(super) warm: Option<bool>,
     pub(super) out_of_memory: Option<Vec<String>>,
     pub(super) out_of_stack: Option<Vec<String>>,
+    pub(super) thread_died: Option<Vec<String>>,
+    pub(super) needs_utf8: Option<bool>,
     pub(super) runtime_memory_mb: Option<u32>,
     pub(super) time_bonus: Option<Bonus>,
     pub(super) memory_bonus: Option<Bonus>,

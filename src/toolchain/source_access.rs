@@ -1,40 +1,78 @@
-//! Which of the files that a source mentions it may have.
+//! Which of the files that a source names it may have.
 //!
-//! Code may be anywhere. Data must lie below the source's own folder and be no stored case, or
-//! `include_str!` would read the answers and the user's secrets for it.
+//! Whatever is copied for the compiler can end up in an error message or in the output. So a source gets code
+//! of its own language from anywhere, data only from below its own folder, and never a stored case.
 
 use std::path::{Component, Path};
 
+use super::language::Language;
+use super::settings::Family;
 use crate::exec::hidden_folders;
+use crate::files::is_case_file;
 
-const CODE_EXTENSIONS: &str = "c cc cp cpp cxx c++ h hh hpp hxx h++ inc inl ipp tcc tpp def rs py js cjs mjs";
-const CASE_EXTENSIONS: &str = "in out ans a";
-const CASE_FOLDERS: [&str; 2] = ["cases", "out"];
-const ANSWER_PREFIXES: [&str; 3] = ["output", "answer", "expected"];
+const FAMILIES: [Family; 6] =
+    [Family::C, Family::Rust, Family::Python, Family::Java, Family::Kotlin, Family::JavaScript];
 
-pub fn is_code(path: &Path) -> bool {
-    has_extension_among(path, CODE_EXTENSIONS.split(' '))
+/// How a source uses a file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Usage {
+    Compiled,
+    /// As text or bytes, by `include_str!` or `#embed`.
+    Embedded,
 }
 
-pub fn has_extension_among<'a>(path: &Path, mut extensions: impl Iterator<Item = &'a str>) -> bool {
+pub fn is_code_of(family: Family, path: &Path) -> bool {
+    let extensions = match family {
+        Family::C => "c cc cp cpp cxx c++ h hh hpp hxx h++ inc inl ipp tcc tpp def",
+        Family::Rust => "rs",
+        Family::Python => "py",
+        Family::Java => "java",
+        Family::Kotlin => "kt",
+        Family::JavaScript => "js cjs mjs",
+        Family::Other => return false,
+    };
+    has_extension_among(path, extensions.split(' '))
+}
+
+pub fn is_code(language: &Language, path: &Path) -> bool {
+    is_code_of(language.family, path)
+        || has_extension_among(path, language.extensions.iter().map(String::as_str))
+}
+
+fn has_extension_among<'a>(path: &Path, mut extensions: impl Iterator<Item = &'a str>) -> bool {
     path.extension().is_some_and(|found| extensions.any(|extension| found.eq_ignore_ascii_case(extension)))
 }
 
 /// `target` is where `name` leads from `folder`, past all links.
-pub fn is_own_data(folder: &Path, name: &Path, target: &Path) -> bool {
+pub fn may_have(language: &Language, usage: Usage, folder: &Path, name: &Path, target: &Path) -> bool {
     let Ok(folder) = folder.canonicalize() else { return false };
+    let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
+    if usage == Usage::Compiled && is_code(language, name) && is_code(language, target) {
+        // Folders such as `~/.config` hold private code, and `~/.local` installed libraries.
+        let is_private = |part: Component| is_dotted(part) && part.as_os_str() != ".local";
+        let in_home =
+            home.and_then(|home| {
+                Some(home.join(
+                    target.strip_prefix(&home).ok()?.components().next().filter(|&top| is_private(top))?,
+                ))
+            });
+        return in_home.is_none_or(|private| folder.starts_with(private));
+    }
+    let is_foreign_code =
+        FAMILIES.iter().any(|&family| family != language.family && is_code_of(family, target));
     let is_closed = |hidden: &Path| target.starts_with(hidden) && !folder.starts_with(hidden);
     name.is_relative()
+        && !is_foreign_code
+        // All of the home folder is below a source that lies in it directly.
+        && !home.is_some_and(|home| home.starts_with(&folder))
         && target.strip_prefix(&folder).is_ok_and(is_plain_data)
         && !hidden_folders().iter().any(|hidden| is_closed(hidden))
 }
 
+fn is_dotted(part: Component) -> bool {
+    part.as_os_str().as_encoded_bytes().starts_with(b".")
+}
+
 fn is_plain_data(path: &Path) -> bool {
-    let is_plain = |part: Component| {
-        let name = part.as_os_str().to_string_lossy().to_lowercase();
-        !name.starts_with('.')
-            && !CASE_FOLDERS.contains(&name.as_str())
-            && !ANSWER_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
-    };
-    path.components().all(is_plain) && !has_extension_among(path, CASE_EXTENSIONS.split(' '))
+    !is_case_file(path) && !path.components().any(|part| is_dotted(part) || part.as_os_str() == "cases")
 }

@@ -1,9 +1,10 @@
-//! A program's own files, gathered in memory to be hashed and then copied into the cache.
+//! A program's own files, collected in memory to be hashed and then copied into the cache.
 //!
 //! Compilers and runs see only the copies. So what was hashed is what is built, odd paths and encodings
 //! never reach a compiler, and a solution can read its sources but not the folder around them.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::OpenOptionsExt;
@@ -13,8 +14,9 @@ use super::cache::Key;
 use super::encoding;
 use super::error::BuildError;
 use super::imports::{Import, imports};
+use super::language::Language;
 use super::settings::Family;
-use super::source_access::{has_extension_among, is_code, is_own_data};
+use super::source_access::{Usage, is_code, may_have};
 use crate::exec::ByteSize;
 
 const MOST_BYTES: ByteSize = ByteSize::mib(64);
@@ -33,6 +35,12 @@ pub struct Sources {
     pub original_names: BTreeMap<PathBuf, String>,
     /// The user's files that were read, as absolute paths, the main one first.
     pub originals: Vec<PathBuf>,
+    /// Of the files' own names and texts, without their folders.
+    pub content_hash: String,
+    /// A compile error, if a file's encoding would change the program.
+    pub misread: Option<String>,
+    /// Lines to add to a compile error, about files that were withheld or decoded with loss.
+    pub advice: Vec<String>,
 }
 
 impl Sources {
@@ -107,7 +115,7 @@ pub fn read_source(path: &Path) -> Result<Vec<u8>, BuildError> {
     Ok(bytes)
 }
 
-/// One file, waiting to be gathered.
+/// One file, waiting to be collected.
 pub struct SourceFile {
     /// Where the compiler will look for it: an absolute path without `..`.
     place: PathBuf,
@@ -130,13 +138,20 @@ impl SourceFile {
     fn at(path: PathBuf) -> Self {
         Self { place: without_dots(&path), real: path, text: None, in_place: false }
     }
+
+    /// Looks beside a symbolic link, then beside its target. `follow` finds `name` from a folder.
+    fn beside(&self, name: &str, follow: &mut dyn FnMut(&Path) -> Option<PathBuf>) -> Option<Self> {
+        let target = self.real.is_symlink().then(|| self.real.canonicalize().ok()).flatten();
+        let real =
+            [Some(&self.real), target.as_ref()].into_iter().find_map(|file| follow(file?.parent()?))?;
+        let place = without_dots(&self.place.parent()?.join(name));
+        Some(Self { place, real, text: None, in_place: self.in_place || name.starts_with('/') })
+    }
 }
 
 /// Follows the mentions in a program's files to all the files that it needs.
 pub struct SourceCollector<'a> {
-    pub family: Family,
-    /// The extensions of the language, whose files are decoded.
-    pub extensions: &'a [String],
+    pub language: &'a Language,
     /// Absolute.
     pub include_dirs: &'a [PathBuf],
     /// Whether a Python module comes with the interpreter, and so is not a solution that has its name.
@@ -145,36 +160,44 @@ pub struct SourceCollector<'a> {
 
 impl SourceCollector<'_> {
     /// `units` are compiled, the first being the main one. `extras` are only copied.
-    pub fn collect_sources(
-        &self,
-        units: Vec<SourceFile>,
-        extras: Vec<SourceFile>,
-    ) -> Result<Sources, BuildError> {
+    pub fn collect(&self, units: Vec<SourceFile>, extras: Vec<SourceFile>) -> Result<Sources, BuildError> {
         let main = units[0].real.clone();
         let import_root = SourceFile::at(main.clone());
         let mut sources =
             Sources { units: units.iter().map(|unit| unit.place.clone()).collect(), ..Sources::default() };
         let mut pending: Vec<SourceFile> = extras.into_iter().chain(units).collect();
-        let mut total = 0;
+        let (mut total, mut content) = (0, Key::new("sources"));
         while let Some(mut file) = pending.pop() {
-            let is_code = sources.units.contains(&file.place) || self.is_code(&file.place);
-            let known = if file.in_place { &mut sources.in_place } else { &mut sources.files };
-            if known.contains_key(&file.place) {
+            if (if file.in_place { &sources.in_place } else { &sources.files }).contains_key(&file.place) {
                 continue;
             }
-            let bytes = file.text.take().map_or_else(|| read_source(&file.real), Ok)?;
-            let bytes = if is_code { self.decode(&bytes) } else { bytes };
+            let mut bytes = file.text.take().map_or_else(|| read_source(&file.real), Ok)?;
+            let name = file.place.file_name().unwrap_or_default().display().to_string();
+            let is_code = sources.units.contains(&file.place) || is_code(self.language, &file.place);
+            if is_code {
+                bytes = self.decode(&name, &bytes, &mut sources);
+            }
+            // To these compilers CRLF is LF, so a checkout that changes only that changes nothing.
+            content = match str::from_utf8(&bytes) {
+                Ok(text) if is_code && self.language.family != Family::Other => {
+                    content.with(text.replace("\r\n", "\n"))
+                }
+                _ => content.with(&bytes),
+            }
+            .with(&name);
             total += bytes.len() as u64;
-            if total > MOST_BYTES.0 || known.len() >= MOST_FILES {
+            if total > MOST_BYTES.0 || sources.originals.len() >= MOST_FILES {
                 let reason = format!("its sources pass {MOST_BYTES} or {MOST_FILES} files");
                 return Err(BuildError::unbuildable(&main, reason));
             }
-            for import in imports(self.family, &file.place, &String::from_utf8_lossy(&bytes)) {
-                pending.extend(self.resolve(&import, &file, &import_root, &mut sources.include_dirs));
+            for import in imports(self.language.family, &file.place, &String::from_utf8_lossy(&bytes)) {
+                pending.extend(self.resolve(&import, &file, &import_root, &mut sources));
             }
             sources.originals.push(if file.place.exists() { file.place.clone() } else { file.real });
-            known.insert(file.place, bytes);
+            (if file.in_place { &mut sources.in_place } else { &mut sources.files })
+                .insert(file.place, bytes);
         }
+        sources.content_hash = content.hex();
         sources.originals.sort_by_key(|path| (*path != import_root.place, path.clone()));
         sources
             .include_dirs
@@ -182,16 +205,14 @@ impl SourceCollector<'_> {
         Ok(relative_to_common_folder(sources))
     }
 
-    fn is_code(&self, path: &Path) -> bool {
-        is_code(path) || has_extension_among(path, self.extensions.iter().map(String::as_str))
-    }
-
-    fn decode(&self, bytes: &[u8]) -> Vec<u8> {
-        match self.family {
-            Family::C => encoding::as_c_source(bytes),
-            Family::Python => encoding::as_python_source(bytes),
-            _ => encoding::as_utf8(bytes),
+    fn decode(&self, name: &str, saved: &[u8], sources: &mut Sources) -> Vec<u8> {
+        let decoded = encoding::decode(self.language, saved);
+        if let Some((line, reason)) = decoded.misread {
+            sources.misread = Some(format!("{name}:{line}: error: {reason}; {}", encoding::ADVICE));
+        } else if decoded.is_lossy {
+            sources.advice.push(format!("\nnote: {name} is not UTF-8; {}", encoding::ADVICE));
         }
+        decoded.bytes
     }
 
     fn resolve(
@@ -199,40 +220,52 @@ impl SourceCollector<'_> {
         import: &Import,
         from: &SourceFile,
         main: &SourceFile,
-        used: &mut Vec<PathBuf>,
+        sources: &mut Sources,
     ) -> Option<SourceFile> {
-        let mut in_include_dirs = |name: &str| {
-            let dir = self.include_dirs.iter().find(|dir| self.follow(dir, name).is_some())?;
-            if !used.contains(&without_dots(dir)) {
-                used.push(without_dots(dir));
+        let (name, usage) = match import {
+            Import::Embedded(name) => (name, Usage::Embedded),
+            Import::Beside(name) | Import::Included(name) | Import::Imported(name) => (name, Usage::Compiled),
+        };
+        let mut is_withheld = false;
+        let mut follow = |folder: &Path| {
+            let path = folder.join(name);
+            let target = path.canonicalize().ok().filter(|target| target.is_file())?;
+            let is_allowed = may_have(self.language, usage, folder, Path::new(name), &target);
+            is_withheld |= !is_allowed;
+            is_allowed.then_some(path)
+        };
+        let beside = match import {
+            Import::Included(_) if !name.starts_with('/') => None,
+            Import::Imported(_) if (self.is_library)(name.split(['/', '.']).next()?) => None,
+            Import::Imported(_) => main.beside(name, &mut follow),
+            // A relative import cannot climb above the main module's folder.
+            _ if self.language.family == Family::Python => from
+                .beside(name, &mut follow)
+                .filter(|file| main.place.parent().is_some_and(|root| file.place.starts_with(root))),
+            _ => from.beside(name, &mut follow),
+        };
+        let found = beside.or_else(|| {
+            let is_searched = self.language.family != Family::Python && !name.starts_with('/');
+            let dir = self.include_dirs.iter().find(|dir| is_searched && follow(dir).is_some())?;
+            if !sources.include_dirs.contains(&without_dots(dir)) {
+                sources.include_dirs.push(without_dots(dir));
             }
             Some(SourceFile::at(dir.join(name)))
-        };
-        match import {
-            Import::Beside(name) | Import::Included(name) if name.starts_with('/') => self.beside(from, name),
-            Import::Beside(name) => self.beside(from, name).or_else(|| in_include_dirs(name)),
-            Import::Included(name) => in_include_dirs(name),
-            Import::Imported(name) if (self.is_library)(name.split(['/', '.']).next()?) => None,
-            Import::Imported(name) => self.beside(main, name),
+        });
+        if found.is_none() && is_withheld {
+            sources.advice.push(format!(
+                "\nnote: {name} is closed to the compiler, which gets only code in its own language, and data from \
+                 below the source's folder that is no stored case"
+            ));
         }
+        found
     }
+}
 
-    /// Looks beside a symbolic link, then beside its target.
-    fn beside(&self, from: &SourceFile, name: &str) -> Option<SourceFile> {
-        let existing = |file: &Path| self.follow(file.parent()?, name);
-        let beside_target = || from.real.is_symlink().then(|| existing(&from.real.canonicalize().ok()?))?;
-        let real = existing(&from.real).or_else(beside_target)?;
-        let place = without_dots(&from.place.parent()?.join(name));
-        Some(SourceFile { place, real, text: None, in_place: from.in_place || name.starts_with('/') })
-    }
-
-    /// The file that `name` means from `folder`, if there is one and a source may have it.
-    fn follow(&self, folder: &Path, name: &str) -> Option<PathBuf> {
-        let path = folder.join(name);
-        let target = path.canonicalize().ok().filter(|target| target.is_file())?;
-        let is_code = self.is_code(&path) && self.is_code(&target);
-        (is_code || is_own_data(folder, Path::new(name), &target)).then_some(path)
-    }
+/// Hidden files, and what editors and interpreters leave behind.
+pub fn is_clutter(name: &OsStr) -> bool {
+    let name = name.to_string_lossy();
+    name.starts_with(['.', '#']) || name.ends_with('~') || name == "__pycache__"
 }
 
 /// Resolves `..` by the text alone, without following links.

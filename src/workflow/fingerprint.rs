@@ -69,16 +69,7 @@ impl Session<'_> {
     ) -> Option<Vec<PathBuf>> {
         let built = self.build(&BuildOrder::new(problem, path, language)).ok()?.ok()?;
         let own = crate::toolchain::without_dots(path);
-        Some(
-            {
-                let _ = built;
-                self.toolchains.files_of(&BuildOrder::new(problem, path, language).request()).ok()?
-            }
-            .iter()
-            .filter(|file| !file.starts_with(&own))
-            .cloned()
-            .collect(),
-        )
+        Some(built.dependencies().iter().filter(|file| !file.starts_with(&own)).cloned().collect())
     }
 }
 

@@ -115,10 +115,16 @@ impl<'a> Session<'a> {
             self.builds.lock().unwrap_or_else(PoisonError::into_inner).entry(order.clone()).or_default(),
         );
         let fresh = || match self.toolchains.build(&order.request()) {
-            Ok(built) => Ok(Ok(Arc::new(built))),
+            Ok(built) => {
+                if let Some(note) = built.other_standard().filter(|_| order.flavour == Flavour::Normal) {
+                    let name = order.path.file_name().unwrap_or_default().display();
+                    self.events.emit(Event::Warning(&format!("{name} was {note}")));
+                }
+                Ok(Ok(Arc::new(built)))
+            }
             Err(_) if exec::interrupted() => Err(SetupError::Interrupted),
             Err(BuildError::Compile { message }) => Ok(Err(Unbuilt::CompileError(message))),
-            Err(error @ BuildError::MissingToolchain { .. }) => {
+            Err(error @ (BuildError::MissingToolchain { .. } | BuildError::NoSanitizers { .. })) => {
                 Ok(Err(Unbuilt::NoToolchain(error.to_string())))
             }
             Err(error) => Err(SetupError::Toolchain(error.to_string())),

@@ -83,3 +83,27 @@ fn only_a_program_whose_output_changes_is_called_non_deterministic() {
         assert_eq!(*said == Value::Bool(true), is_unsteady, "{first}");
     }
 }
+
+#[test]
+fn sanitize_finds_an_overflow_in_rust_and_a_local_that_was_never_set() {
+    let wraps = "fn main() { let most = std::hint::black_box(u8::MAX);\n println!(\"{}\", most + 4); }";
+    let unset = sum::program("volatile int unset[9000]; a += unset[4000] != 0;");
+    let folder = with_a_case(&[("mine.rs", wraps), ("mine.c", &unset)]);
+    folder.refute("test mine.rs mine.c --dir t").exits(0);
+    folder.refute("test mine.rs --dir t --sanitize").exits(1).says("mine.rs:2: attempt to add with overflow");
+    folder.refute("test mine.c --dir t --sanitize").exits(1);
+}
+
+#[test]
+fn a_checked_build_runs_warm() {
+    let line = format!("stress mine.c --ref right.c {} --cases 20 --sanitize --verbose", sum::INPUT);
+    sum::pair("a += 0;").refute(&line).exits(0).says("mine.c ran in fork mode");
+}
+
+#[test]
+fn sanitizers_that_cannot_start_are_an_error_and_no_verdict() {
+    let folder = with_a_case(&[("mine.c", &sum::program(""))]);
+    let capped = ["sh", "-c", "ulimit -v 8000000; exec \"$@\"", "sh"];
+    let outcome = Outcome::of(&mut wrapped(&folder, &capped, "test mine.c --dir t --sanitize"));
+    outcome.exits(2).says("the sanitizers cannot start").says("ulimit -v");
+}

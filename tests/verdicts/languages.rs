@@ -149,3 +149,23 @@ fn doctor_fails_where_nothing_can_be_built() {
         Outcome::of(command.env("REFUTE_CACHE_DIR", folder.path().join("file/cache"))).exits(2).json();
     assert!(report["error"]["message"].as_str().unwrap().contains("cannot write to the build cache"));
 }
+
+#[test]
+fn an_answer_that_depends_on_the_order_of_a_python_set_fails_the_same_way_in_every_mode() {
+    let folder =
+        Folder::with(&[("mine.py", "input()\nprint(*{'a', 'b'})"), ("right.py", "input()\nprint('a b')")]);
+    let line = "stress mine.py --ref right.py --input 'n: 1..1000' --seed 1 --cases 60 --jobs 1 --no-shrink";
+    let found = ["", "--no-snapshot", "--cold"].map(|mode| {
+        solution(&folder.json(&format!("{line} {mode}"), 1), "mine.py")["counterexample"]["input"].clone()
+    });
+    assert!(found[0].is_string() && found.iter().all(|input| *input == found[0]), "{found:?}");
+}
+
+#[test]
+fn endless_queries_to_a_slow_interactor_are_a_timeout() {
+    let judge = "#include <stdio.h>\n#include <unistd.h>\nint main(void) {\
+                 while (getchar() != EOF) { usleep(10000); puts(\"0\"); fflush(stdout); } return 1; }";
+    let folder =
+        with_a_case(&[("judge.c", judge), ("mine.sh", "#!/bin/sh\nwhile echo; do read reply; done")]);
+    assert_eq!(verdict_of(&folder, "mine.sh", "--interactor judge.c --time-limit 300ms"), "TLE");
+}

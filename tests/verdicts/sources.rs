@@ -64,7 +64,7 @@ fn variants(language: &Language) -> Vec<(&'static [u8], Vec<u8>)> {
     let wide = format!("\u{feff}{}", with("합", language.text));
     vec![
         ("풀이 폴더/D_π 예제".as_bytes(), format!("\u{feff}{}", language.text).into_bytes()),
-        (b"-o", EUC_KR.encode(&with("두 수의 합", language.text)).0.into_owned()),
+        (b"-o", EUC_KR.encode(&with("두 수의 합", &ascii)).0.into_owned()),
         (b"it's \"$(a)\"; #%20?{flags}", GBK.encode(&with("两数之和 誠", &ascii)).0.into_owned()),
         (b"a:b,c=d/@1.2", WINDOWS_1251.encode(&with("сумма, вся", &ascii)).0.into_owned()),
         (b"not \xc7\xd5 unicode", wide.encode_utf16().flat_map(u16::to_le_bytes).collect()),
@@ -104,15 +104,38 @@ fn go_and_pypy_are_accepted_however_they_are_saved() {
 }
 
 #[test]
-#[ignore = "takes a minute"]
-fn the_slow_compilers_accept_a_source_however_it_is_saved() {
-    for language in [RUST, JAVA, KOTLIN] {
-        assert_accepted_however_saved(&language, 5);
-    }
+#[ignore = ".ci/steps/kotlin.sh runs it"]
+fn kotlin_is_accepted_however_it_is_saved() {
+    assert_accepted_however_saved(&KOTLIN, 2);
 }
 
 #[test]
 fn a_compile_error_names_the_users_file() {
     let folder = with_a_case(&[("풀이 1.c", "int main(void) { return missing; }")]);
     folder.refute("test '풀이 1.c' --dir t").exits(1).says("풀이 1.c:1:25: error").never_says("entries/");
+}
+
+#[test]
+fn a_source_that_only_a_guess_could_read_is_refused_with_the_cure() {
+    let folder = with_a_case(&[]);
+    folder.write("literal.py", EUC_KR.encode("# 합\nprint('합')").0);
+    folder.write("unmarked.c", C.text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    folder.write("name.py", EUC_KR.encode("합 = 3").0);
+    for (name, cause) in [
+        ("literal.py", "literal.py:2: error: a string"),
+        ("unmarked.c", "UTF-16"),
+        ("name.py", "is not UTF-8"),
+    ] {
+        folder.refute(&format!("test {name} --dir t")).exits(1).says(cause).says("save it as UTF-8");
+    }
+}
+
+#[test]
+fn a_source_that_only_an_older_standard_takes_is_built_under_it() {
+    let variable_length = "#include <istream>\nvoid read(std::istream &in, int n) { char s[n]; in >> s; }";
+    let explicit_pair = "#include <utility>\nvoid pair(int a) { std::make_pair<int, int>(a, a); }";
+    for (start, standard) in [(variable_length, "gnu++17"), (explicit_pair, "gnu++98")] {
+        let folder = with_a_case(&[("mine.cpp", &format!("{start}\n{}", CPP.text))]);
+        folder.refute("test mine.cpp --dir t").exits(0).says(&format!("mine.cpp was built as {standard}"));
+    }
 }

@@ -99,6 +99,10 @@ fn prepare(
     to_supervisor: &UnixStream,
 ) -> io::Result<Option<OwnedFd>> {
     process::setsid()?;
+    // A new session is a scheduling group of its own, which would undo a low priority.
+    if let Ok(niceness @ 1..) = process::getpriority_process(None) {
+        let _ = std::fs::write("/proc/self/autogroup", niceness.to_string());
+    }
     process::set_parent_process_death_signal(Some(Signal::KILL))?;
     if launch.lifetime == Lifetime::Host {
         process::set_child_subreaper(Some(process::getpid()))?;

@@ -11,6 +11,7 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use etcetera::base_strategy::{BaseStrategy, Xdg};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -18,7 +19,7 @@ use walkdir::WalkDir;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::error::{BuildError, ToolchainError};
-use crate::exec::interrupted;
+use crate::exec::check_interrupt;
 
 pub use eviction::{recorded_size, size_bound};
 
@@ -26,12 +27,9 @@ const MANIFEST: &str = "manifest.json";
 
 /// `REFUTE_CACHE_DIR`, else `refute` in the XDG cache.
 pub fn cache_dir() -> Result<PathBuf, ToolchainError> {
-    let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    variable("REFUTE_CACHE_DIR")
-        .or_else(|| {
-            variable("XDG_CACHE_HOME").filter(|path| path.is_absolute()).map(|path| path.join("refute"))
-        })
-        .or_else(|| std::env::home_dir().map(|home| home.join(".cache/refute")))
+    let chosen = std::env::var_os("REFUTE_CACHE_DIR").filter(|value| !value.is_empty()).map(PathBuf::from);
+    chosen
+        .or_else(|| Some(Xdg::new().ok()?.cache_dir().join("refute")))
         .and_then(|path| std::path::absolute(path).ok())
         .ok_or(ToolchainError::NoCacheDir)
 }
@@ -92,7 +90,7 @@ impl FileRecord {
             size: metadata.len(),
             modified: (metadata.mtime(), metadata.mtime_nsec()),
             mode: metadata.mode(),
-            hash: hash_of(path)?,
+            hash: hash_of_file(path)?,
         })
     }
 
@@ -106,12 +104,12 @@ impl FileRecord {
             let owner_keeps_rights = self.mode & !metadata.mode() & 0o500 == 0;
             metadata.len() == self.size
                 && owner_keeps_rights
-                && (untouched || hash_of(&path).is_ok_and(|hash| hash == self.hash))
+                && (untouched || hash_of_file(&path).is_ok_and(|hash| hash == self.hash))
         })
     }
 }
 
-fn hash_of(path: &Path) -> io::Result<u64> {
+pub fn hash_of_file(path: &Path) -> io::Result<u64> {
     let (mut file, mut hash, mut block) = (File::open(path)?, Xxh3::new(), vec![0; 64 << 10]);
     loop {
         match file.read(&mut block)? {
@@ -145,8 +143,12 @@ impl Cache {
         BuildError::cache(&self.root, cause)
     }
 
+    pub(super) fn entries_dir(&self) -> PathBuf {
+        self.root.join("entries")
+    }
+
     fn entry_dir(&self, key: &Key) -> PathBuf {
-        self.root.join("entries").join(key.hex())
+        self.entries_dir().join(key.hex())
     }
 
     /// `None` if the entry is absent or damaged.
@@ -232,9 +234,7 @@ impl Cache {
         let Ok(file) = File::create(self.lock_path(key)) else { return Ok(None) };
         let mut waited = Duration::ZERO;
         while matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) && waited < LONGEST_WAIT {
-            if interrupted() {
-                return Err(BuildError::Interrupted);
-            }
+            check_interrupt().map_err(|_| BuildError::Interrupted)?;
             std::thread::sleep(POLL);
             waited += POLL;
         }

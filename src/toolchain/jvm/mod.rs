@@ -11,14 +11,12 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::Flavour;
 use super::built::{HostCommand, LaunchTemplate};
 use super::cache::{Entry, Key};
 use super::command_template::Placeholders;
 use super::error::BuildError;
 use super::job::{BuildInfo, Job, SOURCES};
 use super::settings::Family;
-use super::sources::Sources;
 use crate::exec::JAVA_HOST_SOURCES;
 use class_file::ClassFile;
 
@@ -97,7 +95,11 @@ fn write_warm_classes(classes: &[ClassFile], main: &ClassFile, folder: &Path) ->
         .try_for_each(|(name, bytes)| fs::write(folder.join(name.replace('/', ".")), bytes))
 }
 
-pub fn complete(job: &Job, entry: &Entry<BuildInfo>, launch: &mut LaunchTemplate) -> Result<(), BuildError> {
+pub fn prepare_launch(
+    job: &Job,
+    entry: &Entry<BuildInfo>,
+    launch: &mut LaunchTemplate,
+) -> Result<(), BuildError> {
     let libraries = libraries(job)?;
     let class_path = |first: PathBuf| {
         let folders: Vec<OsString> =
@@ -155,14 +157,13 @@ fn host(job: &Job) -> Result<Entry<()>, BuildError> {
     let language =
         if job.language.family == Family::Java { &job.language } else { context.language_named("java")? };
     context.jvm_hosts.get(&language.name, || {
-        let sources = Sources::of(JAVA_HOST_SOURCES);
-        let host = Job { context, language: language.clone(), tools: context.tools(language)?, sources, flavour: Flavour::Normal };
+        let host = Job::internal(context, language, JAVA_HOST_SOURCES)?;
         let key = host.tools.iter().fold(host.sources.add_to(Key::new("jvm host")), |key, tool| tool.add_to(key));
         context.cache.get_or_make(&key, |dir| {
             let prepared = host.sources.copy_into(&dir.join(SOURCES)).and_then(|()| fs::create_dir(dir.join(CLASSES)));
             prepared.map_err(|cause| context.cache.error(&cause))?;
             let command = "{compiler} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -XDstringConcat=inline -d {classes} {sources}";
-            host.compiler(dir)?.run(&host.values(dir).expand(&command.split(' ').map(String::from).collect::<Vec<_>>()))
+            host.compiler(dir)?.run(&host.values(dir).expand(&command.split(' ').map(String::from).collect::<Vec<_>>())).map(drop)
         })
     })
 }

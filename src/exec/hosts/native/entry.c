@@ -19,6 +19,7 @@ static void become_host(int argc, char **argv, char **environment) {
     for (char **variable = environment; *variable; variable++) {
         char *mode = after(*variable, "REFUTE_HOST=");
         if (!mode || !*mode) continue;
+        if (after(mode, "exit")) quit(0);
         int forks = after(mode, "fork") != NULL;
         // A program that executes itself must not become a host again.
         *mode = '\0';

@@ -1,39 +1,10 @@
-//! The flags of a sanitized build, and its report boiled down to one line.
+//! Reduces the report of a checked build to one line.
 
 use std::path::Path;
 
-use super::bonus::{Bonus, Bonuses};
-use crate::exec::ByteSize;
-
-pub const FLAGS: &[&str] = &[
-    "-O0",
-    "-g1",
-    "-fsanitize=address,undefined,float-cast-overflow",
-    "-fno-sanitize-recover=all",
-    "-D_GLIBCXX_ASSERTIONS",
-    "-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_EXTENSIVE",
-];
-
-/// Contest programs free nothing, and a failed assertion has no line of the user's without a stack trace.
-pub const ENVIRONMENT: &[(&str, &str)] = &[
-    (
-        "ASAN_OPTIONS",
-        "detect_leaks=0:handle_abort=1:handle_sigill=1:alloc_dealloc_mismatch=0:quarantine_size_mb=32:print_legend=0",
-    ),
-    ("UBSAN_OPTIONS", "print_stacktrace=1"),
-];
-
 pub const STACK_OVERFLOW: &str = "stack overflow";
 
-/// Resident above the limit, so that a stack that fills the limit is reported and not cut off.
-pub const RUNTIME_MEMORY: ByteSize = ByteSize::mib(256);
-
-/// The checks cost time and memory that are not the program's.
-pub fn allowance() -> Bonuses {
-    Bonuses { time: Some(Bonus::new(10.0, 1.0)), memory: Some(Bonus::new(4.0, 0.0)), ..Bonuses::default() }
-}
-
-/// What the sanitizers or the library's assertions found, as `mine.cpp:14: signed overflow: 2147000000 + 2147000000`.
+/// What the sanitizers, the library's assertions or Rust's debug checks found, as `mine.cpp:14: signed overflow: 2147000000 + 2147000000`.
 pub fn sanitizer_finding(stderr: &[u8], source: &Path) -> Option<String> {
     let text = String::from_utf8_lossy(stderr);
     let lines: Vec<&str> = text.lines().collect();
@@ -48,6 +19,11 @@ fn finding(lines: &[&str]) -> Option<String> {
     let line = lines[0];
     if let Some((_, what)) = line.split_once(": runtime error: ") {
         return Some(undefined_behaviour(what));
+    }
+    if line.contains(" panicked at ") {
+        let is_debug_check =
+            |what: &&&str| what.contains("with overflow") || what.starts_with("unsafe precondition");
+        return lines.get(1).filter(is_debug_check).map(|what| (*what).to_owned());
     }
     if let Some((function, condition)) = line.split_once(": Assertion ") {
         return Some(assertion(function, condition.trim_end_matches(" failed.").trim_matches(['\'', '`'])));
@@ -139,6 +115,19 @@ mod tests {
         let report = b"debug\nmine.cpp:14:9: runtime error: signed integer overflow: 2147000000 + 2147000000 cannot be represented in type 'int'\n";
         let finding = sanitizer_finding(report, Path::new("solutions/mine.cpp"));
         assert_eq!(finding.as_deref(), Some("mine.cpp:14: signed overflow: 2147000000 + 2147000000"));
+    }
+
+    #[test]
+    fn a_rust_panic_is_a_finding_only_if_a_release_build_would_go_on() {
+        let finding = |what| {
+            let report = format!("thread 'main' (7) panicked at mine.rs:3:5:\n{what}\nnote: run with");
+            sanitizer_finding(report.as_bytes(), Path::new("mine.rs"))
+        };
+        assert_eq!(
+            finding("attempt to add with overflow").unwrap(),
+            "mine.rs:3: attempt to add with overflow"
+        );
+        assert_eq!(finding("index out of bounds"), None);
     }
 
     #[test]
