@@ -1,5 +1,6 @@
 //! The value tree: generate, mutate, read, write and enumerate.
 
+mod analysis;
 #[cfg(test)]
 pub mod conformance;
 mod cursor;
@@ -8,10 +9,11 @@ mod enumerate;
 mod figure;
 pub mod generate;
 mod graph;
-mod interval;
+pub mod interval;
 mod limits_reached;
 mod order;
 mod read;
+pub mod rng;
 mod value;
 mod write;
 

@@ -2,12 +2,12 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use super::chart::{Axis, Cell, Chart, Edges, Home};
 use super::edit::Edit;
-use super::layout::{Fit, Layout};
+use super::edit_model::{Axis, Cell, Edges, EditModel, ItemRef};
+use super::slot_roles::{ItemFit, SlotRoles};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Manner {
+pub enum CutMode {
     /// What referred to a position now refers to its neighbour in the graph, or to where it pointed.
     Contract,
     /// An edge, a query or an element that referred to it goes too.
@@ -18,7 +18,7 @@ pub enum Manner {
     Merge,
 }
 
-impl Manner {
+impl CutMode {
     /// The ways that differ for this axis, the likeliest first.
     pub fn all_for(axis: &Axis) -> &'static [Self] {
         match (axis.references.is_empty(), axis.graphs.is_empty()) {
@@ -31,13 +31,13 @@ impl Manner {
 
 impl Edit<'_> {
     /// The positions are all different. It fails if too few would be left.
-    pub fn cut(&mut self, layout: &Layout, axis: &Axis, positions: &[usize], manner: Manner) -> Option<()> {
-        let orphans = self.cut_alone(layout, axis, positions, manner)?;
-        for group in orphans.chunk_by(|one, other| one.sequence == other.sequence) {
-            let sequence = &self.chart.sequences[group[0].sequence as usize];
-            let items: Vec<usize> = group.iter().map(|home| home.item as usize).collect();
-            match sequence.axis.map(|other| &self.chart.axes[other]).filter(|other| other.name != axis.name) {
-                Some(other) => drop(self.cut_alone(layout, other, &items, Manner::Contract)?),
+    pub fn cut(&mut self, roles: &SlotRoles, axis: &Axis, positions: &[usize], mode: CutMode) -> Option<()> {
+        let dependents = self.cut_alone(roles, axis, positions, mode)?;
+        for group in dependents.chunk_by(|one, other| one.sequence == other.sequence) {
+            let sequence = &self.model.sequences[group[0].sequence as usize];
+            let items: Vec<usize> = group.iter().map(|holder| holder.item as usize).collect();
+            match sequence.axis.map(|other| &self.model.axes[other]).filter(|other| other.name != axis.name) {
+                Some(other) => drop(self.cut_alone(roles, other, &items, CutMode::Contract)?),
                 None => items.into_iter().for_each(|item| self.drop_item(sequence, item)),
             }
         }
@@ -47,11 +47,11 @@ impl Edit<'_> {
     /// Gives the items of other sequences that have to go with them, in order.
     fn cut_alone(
         &mut self,
-        layout: &Layout,
+        roles: &SlotRoles,
         axis: &Axis,
         positions: &[usize],
-        manner: Manner,
-    ) -> Option<Vec<Home>> {
+        mode: CutMode,
+    ) -> Option<Vec<ItemRef>> {
         if positions.len() + axis.least > axis.len {
             return None;
         }
@@ -65,28 +65,30 @@ impl Edit<'_> {
         }
         let mut is_gone = vec![false; axis.len];
         positions.iter().for_each(|&position| is_gone[position] = true);
-        if manner == Manner::Merge {
-            self.merge(layout, axis, positions, &is_gone)?;
+        if mode == CutMode::Merge {
+            self.merge(roles, axis, positions, &is_gone)?;
         }
-        if manner == Manner::Plain {
-            self.close_ranks(layout, axis, positions);
+        if mode == CutMode::Plain {
+            self.renumber_permutations(roles, axis, positions);
         }
-        if manner == Manner::Plain || axis.references.is_empty() {
+        if mode == CutMode::Plain || axis.references.is_empty() {
             return Some(Vec::new());
         }
-        let mut orphans = self.renumber(axis, &is_gone, manner);
-        orphans.sort_unstable();
-        orphans.dedup();
-        Some(orphans)
+        let mut dependents = self.renumber(axis, &is_gone, mode);
+        dependents.sort_unstable();
+        dependents.dedup();
+        Some(dependents)
     }
 
-    fn drop_positions(&mut self, axis: &Axis, member: usize, fit: Fit, positions: &[usize]) {
-        let member = &self.chart.sequences[member];
+    fn drop_positions(&mut self, axis: &Axis, member: usize, fit: ItemFit, positions: &[usize]) {
+        let member = &self.model.sequences[member];
         let share = member.len / axis.len.max(1);
         for &position in positions.iter().filter(|_| member.len > 0) {
             match fit {
-                Fit::Rows => (0..share).for_each(|nth| self.drop_item(member, position * share + nth)),
-                Fit::Columns => (0..share).for_each(|nth| self.drop_item(member, nth * axis.len + position)),
+                ItemFit::Rows => (0..share).for_each(|nth| self.drop_item(member, position * share + nth)),
+                ItemFit::Columns => {
+                    (0..share).for_each(|nth| self.drop_item(member, nth * axis.len + position))
+                }
                 // The items of `n - 1` go with the last positions, as the parents of a tree do.
                 _ if member.len.abs_diff(axis.len) <= 1 => {
                     self.drop_item(member, (position + member.len).saturating_sub(axis.len));
@@ -97,23 +99,22 @@ impl Edit<'_> {
         }
     }
 
-    /// The heir is the next position that stays after the last one given.
-    fn merge(&mut self, layout: &Layout, axis: &Axis, positions: &[usize], is_gone: &[bool]) -> Option<()> {
+    /// The replacement is the next position that stays after the last one given.
+    fn merge(&mut self, roles: &SlotRoles, axis: &Axis, positions: &[usize], is_gone: &[bool]) -> Option<()> {
         let last = *positions.last()?;
-        let heir = (last..axis.len).chain((0..last).rev()).find(|&position| !is_gone[position])?;
-        for first in self.chart.table(axis).into_iter().filter(|first| layout.of(first.slot).is_quantity) {
-            let values = positions.iter().chain([&heir]).map(|&position| self.value(first.plus(position)));
-            self.set(first.plus(heir), values.fold(0, i128::saturating_add));
+        let replacement = (last..axis.len).chain((0..last).rev()).find(|&position| !is_gone[position])?;
+        for first in self.model.table(axis).into_iter().filter(|first| roles.of(first.slot).is_quantity) {
+            let values =
+                positions.iter().chain([&replacement]).map(|&position| self.value(first.plus(position)));
+            self.set(first.plus(replacement), values.fold(0, i128::saturating_add));
         }
         Some(())
     }
 
-    fn close_ranks(&mut self, layout: &Layout, axis: &Axis, positions: &[usize]) {
-        for first in self.chart.table(axis) {
-            let purpose = layout.of(first.slot);
-            if purpose.may_repeat
-                || purpose.referent.is_none_or(|referent| referent.counter != axis.name.slot)
-            {
+    fn renumber_permutations(&mut self, roles: &SlotRoles, axis: &Axis, positions: &[usize]) {
+        for first in self.model.table(axis) {
+            let role = roles.of(first.slot);
+            if role.may_repeat || role.referent.is_none_or(|referent| referent.counter != axis.name.slot) {
                 continue;
             }
             let mut freed: Vec<i128> =
@@ -126,24 +127,25 @@ impl Edit<'_> {
         }
     }
 
-    fn renumber(&mut self, axis: &Axis, is_gone: &[bool], manner: Manner) -> Vec<Home> {
-        let (chart, mut orphans) = (self.chart, Vec::new());
-        let mut heirs: Vec<usize> = (0..axis.len).collect();
+    fn renumber(&mut self, axis: &Axis, is_gone: &[bool], mode: CutMode) -> Vec<ItemRef> {
+        let (model, mut dependents) = (self.model, Vec::new());
+        let mut replacements: Vec<usize> = (0..axis.len).collect();
         for (nth, edges) in axis.graphs.iter().enumerate() {
-            let (ends, mut is_spent) = (chart.edges(edges), vec![false; chart.sequences[edges.sequence].len]);
+            let (ends, mut is_spent) = (model.edges(edges), vec![false; model.sequences[edges.sequence].len]);
             // Where the vertices count the edges too, exactly one edge has to go with each vertex.
             let is_tree = axis.members.iter().any(|&(member, _)| member == edges.sequence);
-            if nth == 0 && (is_tree || manner != Manner::Purge) {
-                adopt_by_neighbours(&ends, is_gone, &mut heirs, &mut is_spent);
+            if nth == 0 && (is_tree || mode != CutMode::Purge) {
+                replace_by_neighbours(&ends, is_gone, &mut replacements, &mut is_spent);
             }
-            let spent = spent_edges(edges, &ends, is_gone, &heirs, is_spent);
-            orphans.extend(spent.map(|edge| Home { sequence: edges.sequence as u32, item: edge as u32 }));
+            let spent = spent_edges(edges, &ends, is_gone, &replacements, is_spent);
+            dependents
+                .extend(spent.map(|edge| ItemRef { sequence: edges.sequence as u32, item: edge as u32 }));
         }
         if axis.graphs.is_empty()
-            && manner != Manner::Purge
-            && let Some(pointers) = chart.pointers(axis)
+            && mode != CutMode::Purge
+            && let Some(pointers) = model.pointers(axis)
         {
-            adopt_by_pointers(&pointers, is_gone, &mut heirs);
+            replace_by_pointers(&pointers, is_gone, &mut replacements);
         }
         let stayers = is_gone
             .iter()
@@ -151,25 +153,30 @@ impl Edit<'_> {
         let ranks: Vec<i128> = stayers.collect();
         for (cell, base) in axis.referring() {
             let Some(position) = axis.position(self.value(cell), base) else { continue };
-            self.set(cell, base + ranks[heirs[position]]);
-            if is_gone[position] && manner == Manner::Purge {
-                orphans.extend(separable_home(chart, axis, cell));
+            self.set(cell, base + ranks[replacements[position]]);
+            if is_gone[position] && mode == CutMode::Purge {
+                dependents.extend(separable_holder(model, axis, cell));
             }
         }
-        orphans
+        dependents
     }
 }
 
 /// The item that holds `cell`, unless it is an edge, one of the axis's own, or has the whole axis inside.
-fn separable_home(chart: &Chart, axis: &Axis, cell: Cell) -> Option<Home> {
-    let home = chart.homes[cell.slot.0][cell.at]?;
-    let other = &chart.axes[chart.sequences[home.sequence as usize].axis?];
-    let is_edge = axis.graphs.iter().any(|edges| edges.sequence == home.sequence as usize);
-    (other.name != axis.name && other.depth >= axis.depth && !is_edge).then_some(home)
+fn separable_holder(model: &EditModel, axis: &Axis, cell: Cell) -> Option<ItemRef> {
+    let holder = model.holders[cell.slot.0][cell.at]?;
+    let other = &model.axes[model.sequences[holder.sequence as usize].axis?];
+    let is_edge = axis.graphs.iter().any(|edges| edges.sequence == holder.sequence as usize);
+    (other.name != axis.name && other.depth >= axis.depth && !is_edge).then_some(holder)
 }
 
 /// Each vertex that goes is merged into the nearest that stays, and the edges between them are spent.
-fn adopt_by_neighbours(ends: &[[usize; 2]], is_gone: &[bool], heirs: &mut [usize], is_spent: &mut [bool]) {
+fn replace_by_neighbours(
+    ends: &[[usize; 2]],
+    is_gone: &[bool],
+    replacements: &mut [usize],
+    is_spent: &mut [bool],
+) {
     let mut arcs: Vec<(usize, usize, usize)> = Vec::new();
     for (edge, &[from, to]) in ends.iter().enumerate() {
         arcs.extend([(from, edge, to), (to, edge, from)].into_iter().filter(|&(_, _, to)| is_gone[to]));
@@ -184,8 +191,8 @@ fn adopt_by_neighbours(ends: &[[usize; 2]], is_gone: &[bool], heirs: &mut [usize
         }
         let own = arcs[arcs.partition_point(|&(from, ..)| from < vertex)..].iter();
         for &(_, edge, next) in own.take_while(|&&(from, ..)| from == vertex) {
-            if is_gone[heirs[next]] {
-                (heirs[next], is_spent[edge]) = (heirs[vertex], true);
+            if is_gone[replacements[next]] {
+                (replacements[next], is_spent[edge]) = (replacements[vertex], true);
                 queue.push_back(next);
             }
         }
@@ -197,13 +204,13 @@ fn spent_edges(
     edges: &Edges,
     ends: &[[usize; 2]],
     is_gone: &[bool],
-    heirs: &[usize],
+    replacements: &[usize],
     is_spent: Vec<bool>,
 ) -> impl Iterator<Item = usize> {
     let is_tree = ends.len() + 1 == is_gone.len() && !edges.allows_repeats && is_spent.contains(&true);
     let mut seen = HashSet::new();
     (0..ends.len()).filter(move |&edge| {
-        let [from, to] = ends[edge].map(|end| heirs[end]);
+        let [from, to] = ends[edge].map(|end| replacements[end]);
         let key = if edges.is_directed { (from, to) } else { (from.min(to), from.max(to)) };
         is_spent[edge]
             || is_gone[from]
@@ -214,7 +221,7 @@ fn spent_edges(
 }
 
 /// Each position that goes is replaced by the first that stays along its pointers.
-fn adopt_by_pointers(pointers: &[usize], is_gone: &[bool], heirs: &mut [usize]) {
+fn replace_by_pointers(pointers: &[usize], is_gone: &[bool], replacements: &mut [usize]) {
     let mut is_visited = vec![false; pointers.len()];
     for start in 0..pointers.len() {
         let (mut path, mut at) = (Vec::new(), start);
@@ -222,7 +229,9 @@ fn adopt_by_pointers(pointers: &[usize], is_gone: &[bool], heirs: &mut [usize]) 
             path.push(at);
             at = pointers[at];
         }
-        let heir = heirs[at];
-        path.into_iter().filter(|_| !is_gone[heir]).for_each(|position| heirs[position] = heir);
+        let replacement = replacements[at];
+        path.into_iter()
+            .filter(|_| !is_gone[replacement])
+            .for_each(|position| replacements[position] = replacement);
     }
 }

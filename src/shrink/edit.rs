@@ -1,28 +1,28 @@
-//! Changes wished for in a charted input. [`super::rebuild`] makes them fit the description.
+//! Proposed changes to an input. [`super::rebuild`] makes them fit the description.
 
 use std::borrow::Cow;
 
-use super::chart::{Cell, Chart, Sequence};
+use super::edit_model::{Cell, EditModel, Sequence};
 use crate::spec::Slot;
 
 #[derive(Clone)]
 pub struct Edit<'c> {
-    pub chart: &'c Chart,
+    pub model: &'c EditModel,
     cells: Vec<Cow<'c, [i128]>>,
     /// By slot, which items of its sequences are to go. It may end early.
     dropped: Vec<Vec<bool>>,
 }
 
 impl<'c> Edit<'c> {
-    pub fn of(chart: &'c Chart) -> Self {
-        let cells = chart.cells.iter().map(|column| Cow::Borrowed(&column[..])).collect();
-        Self { chart, cells, dropped: vec![Vec::new(); chart.cells.len()] }
+    pub fn of(model: &'c EditModel) -> Self {
+        let cells = model.cells.iter().map(|column| Cow::Borrowed(&column[..])).collect();
+        Self { model, cells, dropped: vec![Vec::new(); model.cells.len()] }
     }
 
     /// Gives each of `cells` the value that `change` makes of its place among them and its value.
-    pub fn changing(chart: &'c Chart, cells: &[Cell], change: impl Fn(usize, i128) -> i128) -> Self {
-        let mut edit = Self::of(chart);
-        cells.iter().enumerate().for_each(|(nth, &cell)| edit.set(cell, change(nth, chart.value(cell))));
+    pub fn changing(model: &'c EditModel, cells: &[Cell], change: impl Fn(usize, i128) -> i128) -> Self {
+        let mut edit = Self::of(model);
+        cells.iter().enumerate().for_each(|(nth, &cell)| edit.set(cell, change(nth, model.value(cell))));
         edit
     }
 
@@ -35,7 +35,7 @@ impl<'c> Edit<'c> {
     }
 
     pub fn is_changed(&self, cell: Cell) -> bool {
-        self.value(cell) != self.chart.value(cell)
+        self.value(cell) != self.model.value(cell)
     }
 
     pub fn drop_item(&mut self, sequence: &Sequence, item: usize) {

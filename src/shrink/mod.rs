@@ -1,22 +1,22 @@
 //! Smaller inputs, given a yes/no question.
 //!
-//! A pass wishes for an [`edit`] of the input's [`chart`]; [`rebuild`] repairs all that depends on it;
-//! the [`inquiry`] asks about the result if it is valid, smaller and new. Nothing here reads a clock,
+//! A pass proposes an [`edit`] of the input's [`edit_model`]; [`rebuild`] repairs all that depends on it;
+//! the [`cached_oracle`] asks about the result if it is valid, smaller and new. Nothing here reads a clock,
 //! so the same answers always lead to the same input.
 
-mod chart;
+mod build_model;
+mod cached_oracle;
 mod cut;
+mod delete_chunks;
 mod edit;
-mod inquiry;
-mod layout;
-mod numbers;
+mod edit_model;
 mod passes;
 mod rebuild;
 mod repair;
 mod shrinker;
+mod simpler_numbers;
 mod size;
-mod survey;
-mod sweep;
+mod slot_roles;
 #[cfg(test)]
 mod tests;
 mod text;

@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 
-use super::chart::{Cell, Limits};
+use super::build_model::limits_of;
 use super::edit::Edit;
-use super::layout::Layout;
+use super::edit_model::{Cell, Limits};
 use super::repair::{Origins, fit_character, fit_number, mend_order, mend_requirement};
-use super::survey::limits_of;
+use super::slot_roles::SlotRoles;
 use crate::input::{Input, text_of};
 use crate::spec::{Count, CountKind, Domain, Env, Extent, Line, Slot, Spec, Statement, Values};
 
@@ -18,12 +18,12 @@ const MOST_INVENTED: usize = 1_000_000;
 const ITEM_WEIGHT: usize = 1000;
 
 /// The text of the edited input. It is nearly always valid, but the reader has to say so.
-pub fn rebuild(spec: &Spec, layout: &Layout, mut edit: Edit) -> Option<Vec<u8>> {
+pub fn rebuild(spec: &Spec, roles: &SlotRoles, mut edit: Edit) -> Option<Vec<u8>> {
     for _ in 0..ROUNDS_OF_MENDING {
         let slots = spec.slots().len();
         let mut rebuild = Rebuild {
             env: Env::new(spec),
-            layout,
+            roles,
             edit: &edit,
             next: vec![Place::default(); slots],
             is_inventing: false,
@@ -42,7 +42,7 @@ pub fn rebuild(spec: &Spec, layout: &Layout, mut edit: Edit) -> Option<Vec<u8>> 
     None
 }
 
-/// How much of one slot of the chart has been used.
+/// How much of one slot of the model has been used.
 #[derive(Clone, Copy, Default)]
 struct Place {
     cells: usize,
@@ -52,10 +52,10 @@ struct Place {
 
 struct Rebuild<'a> {
     env: Env<'a>,
-    layout: &'a Layout,
+    roles: &'a SlotRoles,
     edit: &'a Edit<'a>,
     next: Vec<Place>,
-    /// In a part that the chart does not have, values come from `spare` or are the plainest.
+    /// In a part that the model does not have, values come from `spare` or are the plainest.
     is_inventing: bool,
     invented: usize,
     /// The numbers of a branch that is no longer taken.
@@ -73,7 +73,7 @@ impl Rebuild<'_> {
                 if !self.env.holds(part).ok()? {
                     self.mends.extend(mend_requirement(
                         &self.env,
-                        self.layout,
+                        self.roles,
                         self.edit,
                         &self.origins,
                         part,
@@ -118,7 +118,7 @@ impl Rebuild<'_> {
         skip: impl Fn(&mut Self, usize),
     ) -> Option<()> {
         self.env.push_count(slot, choice);
-        match cell.map(|cell| self.edit.chart.value(cell) as usize) {
+        match cell.map(|cell| self.edit.model.value(cell) as usize) {
             Some(old) if old != choice => {
                 self.spare.clear();
                 skip(self, old);
@@ -190,8 +190,8 @@ impl Rebuild<'_> {
             Domain::Pattern(pattern) => (pattern.lengths.0 as i128, pattern.lengths.1 as i128),
             domain => {
                 let cell = self.take(slot);
-                let wish = cell.map(|cell| self.edit.value(cell)).or_else(|| self.spare.pop_front());
-                let value = fit_number(domain, limits, wish.unwrap_or(0))?;
+                let proposal = cell.map(|cell| self.edit.value(cell)).or_else(|| self.spare.pop_front());
+                let value = fit_number(domain, limits, proposal.unwrap_or(0))?;
                 self.origins.push(slot, cell);
                 match domain {
                     Domain::Texts(options) => {
@@ -228,7 +228,7 @@ impl Rebuild<'_> {
     }
 
     fn take_count(&mut self, slot: Slot) -> usize {
-        self.take(slot).map_or(0, |cell| self.edit.chart.value(cell) as usize)
+        self.take(slot).map_or(0, |cell| self.edit.model.value(cell) as usize)
     }
 
     fn take_items(&mut self, slot: Slot) -> std::ops::Range<usize> {
@@ -241,7 +241,7 @@ impl Rebuild<'_> {
         let place = &mut self.next[slot.0];
         let first = place.cells;
         if !self.is_inventing {
-            place.cells += self.edit.chart.lengths[slot.0][place.strings];
+            place.cells += self.edit.model.lengths[slot.0][place.strings];
             place.strings += 1;
         }
         first..place.cells

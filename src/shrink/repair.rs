@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::chart::{Cell, Limits};
+use super::build_model::limits_of;
 use super::edit::Edit;
-use super::layout::Layout;
-use super::survey::limits_of;
+use super::edit_model::{Cell, Limits};
+use super::slot_roles::SlotRoles;
 use crate::spec::{
     Arity, Binary, Comparison, Domain, Env, Expr, Filter, Kind, Node, Order, Reduce, Slot, Values, is_prime,
 };
@@ -13,7 +13,7 @@ use crate::spec::{
 /// No gap between primes below 2^64 is as wide.
 const PRIME_GAP: usize = 1600;
 
-/// By slot, the cell of the chart that each new number or character came from.
+/// By slot, the cell of the model that each new number or character came from.
 pub struct Origins(Vec<Vec<Option<u32>>>);
 
 impl Origins {
@@ -31,9 +31,9 @@ impl Origins {
     }
 }
 
-/// The value of the domain that is nearest to `wish`, and not above it if that can be helped.
-pub fn fit_number(domain: &Domain, limits: Limits, wish: i128) -> Option<i128> {
-    let value = Some(limits.clamp(wish)).filter(|_| limits.low <= limits.high)?;
+/// The value of the domain that is nearest to `proposal`, and not above it if that can be helped.
+pub fn fit_number(domain: &Domain, limits: Limits, proposal: i128) -> Option<i128> {
+    let value = Some(limits.clamp(proposal)).filter(|_| limits.low <= limits.high)?;
     match *domain {
         Domain::Range { filter: Filter::Step(step), .. } => {
             Some(value - (value.abs_diff(limits.low) % step.unsigned_abs()) as i128)
@@ -47,8 +47,8 @@ pub fn fit_number(domain: &Domain, limits: Limits, wish: i128) -> Option<i128> {
     }
 }
 
-pub fn fit_character(domain: &Domain, limits: Limits, wish: i128) -> char {
-    let character = char::from_u32(limits.clamp(wish) as u32).unwrap_or(char::REPLACEMENT_CHARACTER);
+pub fn fit_character(domain: &Domain, limits: Limits, proposal: i128) -> char {
+    let character = char::from_u32(limits.clamp(proposal) as u32).unwrap_or(char::REPLACEMENT_CHARACTER);
     match domain {
         Domain::String { alphabet, .. } if !alphabet.contains(character) => {
             alphabet.iter().find(|&member| member > character).unwrap_or(character)
@@ -114,7 +114,7 @@ fn replace_repeats(numbers: &mut [i128], limits: Limits) -> Option<()> {
 /// New values for cells that the edit left alone, so that a comparison that is broken holds.
 pub fn mend_requirement(
     env: &Env,
-    layout: &Layout,
+    roles: &SlotRoles,
     edit: &Edit,
     origins: &Origins,
     condition: &Expr,
@@ -139,7 +139,7 @@ pub fn mend_requirement(
             _ => (&**side, None),
         };
         let (slot, values) =
-            (list.name().filter(|&slot| !layout.of(slot).is_counter)?, env.values(list).ok()?);
+            (list.name().filter(|&slot| !roles.of(slot).is_counter)?, env.values(list).ok()?);
         let count = if wanted.is_some() { values.texts().chars().len() } else { values.len() };
         let cells = origins.latest(slot, count).filter(|&cell| !edit.is_changed(cell));
         match wanted {
@@ -152,7 +152,7 @@ pub fn mend_requirement(
 fn share_out(edit: &Edit, cells: impl Iterator<Item = Cell>, mut lack: i128) -> Option<Vec<(Cell, i128)>> {
     let mut mends = Vec::new();
     for cell in cells {
-        let value = edit.chart.limits(cell).clamp(edit.value(cell).saturating_add(lack));
+        let value = edit.model.limits(cell).clamp(edit.value(cell).saturating_add(lack));
         lack -= value - edit.value(cell);
         mends.push((cell, value));
         if lack == 0 {

@@ -3,12 +3,12 @@
 use crate::input::token_count;
 
 #[derive(Clone)]
-pub struct Measured {
+pub struct SizedText {
     pub text: Vec<u8>,
     pub tokens: usize,
 }
 
-impl Measured {
+impl SizedText {
     pub fn new(text: Vec<u8>) -> Self {
         Self { tokens: token_count(&text), text }
     }

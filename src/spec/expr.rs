@@ -3,7 +3,7 @@
 //! Constants are folded, `a < b < c` is `a < b and b < c`, and decimals are scaled to integers by
 //! explicit multiplications, so all arithmetic is on `i128`.
 
-use super::{Slot, Span};
+use super::{Kind, Slot, Span};
 
 #[derive(Debug, Clone)]
 pub struct Expr {
@@ -13,17 +13,6 @@ pub struct Expr {
     pub span: Span,
     /// Where the evaluator keeps its last result, if it is costly and inside a loop.
     pub(super) memo: Option<usize>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    /// Counted in units of 10^-decimals.
-    Number {
-        decimals: u32,
-    },
-    /// Held as 0 or 1.
-    Truth,
-    Text,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -105,17 +94,6 @@ pub enum Reduce {
     Count,
     /// `count(strings, "S")`
     Occurrences(char),
-}
-
-impl Kind {
-    pub const INTEGER: Self = Self::Number { decimals: 0 };
-
-    pub fn decimals(self) -> u32 {
-        match self {
-            Self::Number { decimals } => decimals,
-            Self::Truth | Self::Text => 0,
-        }
-    }
 }
 
 impl Comparison {

@@ -10,6 +10,7 @@ pub mod limits;
 mod number;
 mod parse;
 mod pattern;
+mod slot;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -20,9 +21,10 @@ pub use alphabet::Alphabet;
 pub use column::{Column, Texts};
 pub use error::{Source, Span, SpecError, printable};
 pub use eval::{Env, EvalError, Extent};
-pub use expr::{Arity, Binary, Comparison, Expr, Kind, Node, Reduce, Unary};
+pub use expr::{Arity, Binary, Comparison, Expr, Node, Reduce, Unary};
 pub use number::{gcd, is_prime, show_number, write_number};
 pub use pattern::{Pattern, Piece, TooAmbiguous};
+pub use slot::{Kind, Role, Slot, SlotInfo};
 pub use tree::*;
 
 /// A checked description of a problem's input. Cloning it is cheap.

@@ -3,32 +3,7 @@
 //! Every name is resolved to a [`Slot`], and an input holds one column of values for each slot.
 //! Counts and choices have slots too, so an input can be walked without evaluating anything.
 
-use super::{Alphabet, Expr, Kind, Pattern, Span};
-
-/// The number of a column.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Slot(pub usize);
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    /// Tokens of the input.
-    Value,
-    /// The length of each array, or the rounds of each `repeat`, whether the input states it or not.
-    Count,
-    /// The alternative that each `one of` took, from 0; for an `if`, 0 is `then` and 1 is `else`.
-    Choice,
-    /// A `let` or an index. Its column is filled while evaluating, and is empty in a finished input.
-    Derived,
-}
-
-#[derive(Debug, Clone)]
-pub struct SlotInfo {
-    pub name: String,
-    pub role: Role,
-    pub kind: Kind,
-    /// Where it is first declared.
-    pub span: Span,
-}
+use super::{Alphabet, Expr, Pattern, Slot, Span};
 
 #[derive(Debug, Clone)]
 #[expect(

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{Event, Session, SetupError};
 use crate::exec;
-use crate::input::generate::{Generator, Hints};
+use crate::input::generate::{Generator, SourceConstants};
 use crate::input::{self};
 use crate::judge::{BuiltTool, digest, objection};
 use crate::problem::{Problem, clean_case};
@@ -29,8 +29,9 @@ pub fn sample(
     let generators = session.tools(problem, "generator", &problem.generators)?;
     let validators = session.tools(problem, "validator", &problem.validators)?;
     let generator = spec.clone().filter(|_| generators.is_empty());
-    let generator =
-        generator.map(|spec| Generator::new(spec, Hints::default(), problem.input_limit.0)).transpose()?;
+    let generator = generator
+        .map(|spec| Generator::new(spec, SourceConstants::default(), problem.input_limit.0))
+        .transpose()?;
     let mut inputs: Inputs = match (&spec, &generator) {
         (Some(spec), Some(_)) if session.options.exhaustive => Box::new(input::enumerate(spec).map(Ok)),
         (Some(spec), Some(generator)) => described(spec, generator, session.options.seed, count),
@@ -84,7 +85,7 @@ pub fn sample(
 
 fn described<'a>(spec: &'a Spec, generator: &'a Generator, seed: u64, count: u64) -> Inputs<'a> {
     // A set of some size should reach the ends of the limits, whatever the seed.
-    let ends = generator.landmarks(seed).into_iter().take((count / 4).min(ENDS) as usize);
+    let ends = generator.edge_cases(seed).into_iter().take((count / 4).min(ENDS) as usize);
     Box::new(ends.chain(generator.samples(seed)).map(|plan| {
         let mut text = Vec::new();
         input::write(spec, &generator.realize(&plan)?, &mut text);

@@ -5,7 +5,7 @@ use std::iter;
 use super::prepared_problem::PreparedProblem;
 use super::session::{BuildOrder, Unbuilt};
 use super::{SetupError, SolutionResult, milliseconds};
-use crate::input::generate::{Generator, Hints};
+use crate::input::generate::{Generator, SourceConstants};
 use crate::judge::Executable;
 use crate::problem::{Solution, Verdict, read_raw, shown};
 use crate::spec::Spec;
@@ -99,7 +99,7 @@ impl<'a> SolutionUnderTest<'a> {
             .filter(|bytes| !is_elf(bytes))
             .map(|bytes| String::from_utf8_lossy(&crate::problem::clean_case(bytes)).into_owned())
             .collect();
-        let hints = Hints::from_sources(&sources.iter().map(String::as_str).collect::<Vec<_>>());
+        let hints = SourceConstants::from_sources(&sources.iter().map(String::as_str).collect::<Vec<_>>());
         Ok(Generator::new(spec, hints, problem.input_limit.0)?)
     }
 

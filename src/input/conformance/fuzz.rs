@@ -2,7 +2,7 @@
 
 use super::{spec, suite};
 use crate::fuzzing::{Mutator, naming, rounds};
-use crate::input::generate::{Generator, Hints};
+use crate::input::generate::{Generator, SourceConstants};
 use crate::input::{Coverage, figure, read, text_of, validate};
 use crate::spec::{Source, Spec};
 
@@ -52,7 +52,7 @@ fn damaged_descriptions_are_refused_or_give_valid_inputs_within_their_limits() {
             for text in case.valid.iter().chain(&case.invalid) {
                 take(&spec, text.as_bytes(), &mut coverage);
             }
-            if let Ok(generator) = Generator::new(spec.clone(), Hints::default(), 10_000) {
+            if let Ok(generator) = Generator::new(spec.clone(), SourceConstants::default(), 10_000) {
                 for input in generator.tiny(1).take(3).filter_map(|plan| generator.realize(&plan).ok()) {
                     coverage.record(&spec, &validate(&spec, &text_of(&spec, &input)).unwrap());
                 }

@@ -1,19 +1,19 @@
 //! The tokens that one place of an outline took, and how they relate to earlier values.
 
-use super::fit::{Fit, Place};
-use super::outline::{Count, Step, Var, rows_of, vars_in_scope};
+use super::fit::{Fit, Position};
+use super::outline::{DraftCount, Step, Var, rows_of, vars_in_scope};
 use super::sample::Token;
 use crate::input::Components;
 
-pub struct Column<'f> {
+pub struct TokenColumn<'f> {
     pub fit: &'f Fit<'f>,
     /// The values read before it.
     pub scope: Vec<Var>,
     /// For each line, one token or an array's.
-    pub cells: Vec<(&'f [Token<'f>], &'f Place)>,
+    pub cells: Vec<(&'f [Token<'f>], &'f Position)>,
 }
 
-impl<'f> Column<'f> {
+impl<'f> TokenColumn<'f> {
     /// Each single value, then the array.
     pub fn of_line(fit: &'f Fit<'f>, step: usize) -> Vec<Self> {
         let Step::Line { singles, array } = fit.steps[step] else { return Vec::new() };
@@ -81,7 +81,7 @@ impl<'f> Column<'f> {
                 .steps
                 .iter()
                 .filter_map(|step| step.count())
-                .flat_map(Count::vars)
+                .flat_map(DraftCount::vars)
                 .any(|used| used == *var)
         };
         let mut vars = self.scope.clone();
@@ -113,7 +113,7 @@ pub fn vertices(fit: &Fit, step: usize) -> Option<(Var, i128)> {
     else {
         return None;
     };
-    let columns = Column::of_line(fit, step);
+    let columns = TokenColumn::of_line(fit, step);
     let lone = Step::Line { singles: 1, array: None };
     let var = match plus {
         -1 => count,
@@ -130,7 +130,7 @@ pub fn vertices(fit: &Fit, step: usize) -> Option<(Var, i128)> {
     let are_ranges = || fit.lines(step).all(|(tokens, _)| tokens[0].integer() <= tokens[1].integer());
     let has_string = || {
         (0..step)
-            .flat_map(|step| Column::of_line(fit, step))
+            .flat_map(|step| TokenColumn::of_line(fit, step))
             .any(|column| column.stated_length() == Some((var, 0)))
     };
     if plus == 0 && (has_array || has_string()) && are_ranges() {

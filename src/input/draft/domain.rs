@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::column::Column;
+use super::column::TokenColumn;
 use super::sample::Token;
 use crate::input::BRACKETS;
 
@@ -10,7 +10,7 @@ use crate::input::BRACKETS;
 const ENOUGH_BITS: f64 = 6.0;
 
 /// Round limits around the numbers, if they are all numbers.
-pub fn numbers(column: &Column) -> Option<String> {
+pub fn numbers(column: &TokenColumn) -> Option<String> {
     let numbers: Vec<(i128, u32)> = column.tokens().map(|token| token.number).collect::<Option<_>>()?;
     let decimals = numbers.iter().map(|&(_, decimals)| decimals).max()?;
     let greatest = numbers.iter().map(|&(whole, decimals)| whole.abs() + i128::from(decimals > 0)).max()?;
@@ -32,7 +32,7 @@ pub fn round_above(value: i128) -> String {
 }
 
 /// A few words that come again and again, or that lead a line as commands do.
-pub fn choice(column: &Column, leads_line: bool) -> Option<String> {
+pub fn choice(column: &TokenColumn, leads_line: bool) -> Option<String> {
     let words: BTreeSet<&str> = column.tokens().map(|token| token.text).collect();
     let count = column.tokens().count();
     let is_few = if leads_line {
@@ -45,7 +45,7 @@ pub fn choice(column: &Column, leads_line: bool) -> Option<String> {
 }
 
 /// `length` is the expression that states it, if there is one.
-pub fn string(column: &Column, length: Option<String>) -> String {
+pub fn string(column: &TokenColumn, length: Option<String>) -> String {
     let longest = column.tokens().map(Token::len).max().unwrap_or(1);
     let is_big_number =
         |token: &Token| !token.is_word() && !token.text.starts_with(['0', '-']) && !token.text.contains('.');

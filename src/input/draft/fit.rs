@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
-use super::outline::{Count, Step, Var, close_of};
+use super::outline::{DraftCount, Step, Var, close_of};
 use super::sample::{Line, Samples, Token};
 
 const MAX_KINDS: usize = 12;
 
 /// A place in a sample, and what has been read before it.
 #[derive(Clone)]
-pub struct Place {
+pub struct Position {
     pub line: usize,
     /// Where its sample ends.
     pub end: usize,
@@ -23,7 +23,7 @@ pub struct Place {
 #[derive(Default)]
 pub struct Progress {
     /// Where a sample needs another step.
-    pub waiting: Vec<Place>,
+    pub waiting: Vec<Position>,
     /// Lines that were taken without knowing their length.
     pub loose_lines: usize,
     pub work: usize,
@@ -33,23 +33,23 @@ pub struct Progress {
 pub struct Fit<'s> {
     pub samples: &'s Samples<'s>,
     pub steps: &'s [Step],
-    pub places: Vec<Vec<Place>>,
+    pub places: Vec<Vec<Position>>,
 }
 
-impl Place {
+impl Position {
     pub fn value(&self, samples: &Samples, var: Var) -> Option<i128> {
         samples.lines[self.taken[var.step]].tokens.get(var.nth)?.integer()
     }
 
-    pub fn count(&self, samples: &Samples, count: Count) -> Option<usize> {
+    pub fn count(&self, samples: &Samples, count: DraftCount) -> Option<usize> {
         let value = match count {
-            Count::Stated { var, times, plus } => self.value(samples, var)? * times + plus,
-            Count::Product(first, second) => {
+            DraftCount::Stated { var, times, plus } => self.value(samples, var)? * times + plus,
+            DraftCount::Product(first, second) => {
                 self.value(samples, first)?.checked_mul(self.value(samples, second)?)?
             }
-            Count::Round => return Some(self.round),
-            Count::Constant(count) => return Some(count),
-            Count::Unstated | Count::Terminated => return None,
+            DraftCount::Round => return Some(self.round),
+            DraftCount::Constant(count) => return Some(count),
+            DraftCount::Unstated | DraftCount::Terminated => return None,
         };
         value.try_into().ok()
     }
@@ -61,8 +61,8 @@ impl Place {
 
 impl<'s> Fit<'s> {
     /// Each line that a step took. An array of no values takes none.
-    pub fn lines(&self, step: usize) -> impl Iterator<Item = (&'s [Token<'s>], &Place)> {
-        let is_skipped = move |place: &Place| match self.steps[step] {
+    pub fn lines(&self, step: usize) -> impl Iterator<Item = (&'s [Token<'s>], &Position)> {
+        let is_skipped = move |place: &Position| match self.steps[step] {
             Step::Line { singles: 0, array: Some(count) } => place.count(self.samples, count) == Some(0),
             _ => false,
         };
@@ -92,7 +92,7 @@ struct Run<'s> {
     progress: Progress,
     /// How many tokens the lines of each kind have.
     kinds: HashMap<(usize, &'s str), usize>,
-    places: Option<Vec<Vec<Place>>>,
+    places: Option<Vec<Vec<Position>>>,
 }
 
 #[derive(PartialEq)]
@@ -106,12 +106,12 @@ impl Run<'_> {
     fn all_samples(&mut self) -> Option<()> {
         for range in &self.samples.ranges {
             let taken = vec![0; self.steps.len() + 1];
-            self.block(0, &mut Place { line: range.start, end: range.end, round: 0, taken })?;
+            self.block(0, &mut Position { line: range.start, end: range.end, round: 0, taken })?;
         }
         Some(())
     }
 
-    fn block(&mut self, mut at: usize, place: &mut Place) -> Option<Reached> {
+    fn block(&mut self, mut at: usize, place: &mut Position) -> Option<Reached> {
         while let Some(&step) = self.steps.get(at) {
             self.progress.work += 1;
             place.taken[at] = place.line.min(self.samples.lines.len() - 1);
@@ -139,10 +139,10 @@ impl Run<'_> {
         Some(Reached::Tip)
     }
 
-    fn repeat(&mut self, open: usize, count: Count, place: &mut Place) -> Option<Reached> {
+    fn repeat(&mut self, open: usize, count: DraftCount, place: &mut Position) -> Option<Reached> {
         let (rounds, end) = match count {
-            Count::Unstated => (None, place.end),
-            Count::Terminated => (None, place.end.checked_sub(1)?),
+            DraftCount::Unstated => (None, place.end),
+            DraftCount::Terminated => (None, place.end.checked_sub(1)?),
             _ => (Some(place.count(self.samples, count)?), place.end),
         };
         if rounds.is_some_and(|rounds| rounds > end - place.line) {
@@ -159,15 +159,15 @@ impl Run<'_> {
             (place.line > start).then_some(())?;
         }
         place.round = outer;
-        place.line += usize::from(count == Count::Terminated);
+        place.line += usize::from(count == DraftCount::Terminated);
         (place.line <= place.end).then_some(Reached::Close)
     }
 
-    fn line(&mut self, singles: usize, array: Option<Count>, place: &mut Place) -> Option<()> {
+    fn line(&mut self, singles: usize, array: Option<DraftCount>, place: &mut Position) -> Option<()> {
         let found = place.line(self.samples).map(|line| line.tokens.len());
         let wanted = match array {
             None => singles,
-            Some(Count::Unstated) => {
+            Some(DraftCount::Unstated) => {
                 self.progress.loose_lines += 1;
                 found.filter(|&found| found >= singles)?
             }
@@ -177,7 +177,7 @@ impl Run<'_> {
         (wanted == 0 || found == Some(wanted)).then_some(())
     }
 
-    fn kind(&mut self, step: usize, place: &mut Place) -> Option<()> {
+    fn kind(&mut self, step: usize, place: &mut Position) -> Option<()> {
         let tokens = &place.line(self.samples)?.tokens;
         let is_tag =
             tokens[0].integer().map_or(tokens[0].is_word(), |tag| (0..=MAX_KINDS as i128).contains(&tag));

@@ -8,14 +8,14 @@ mod domain;
 mod fit;
 mod names;
 mod outline;
-mod page;
+mod render;
 mod sample;
 mod score;
 mod search;
 #[cfg(test)]
 mod tests;
 
-use page::Daring;
+use render::Guesses;
 use sample::Samples;
 
 use super::read;
@@ -30,9 +30,9 @@ pub fn draft(samples: &[&[u8]]) -> Option<String> {
     };
     search::outlines(&lines).iter().find_map(|steps| {
         let fit = fit::observe(&lines, steps)?;
-        [Daring::Structure, Daring::LimitsOnly]
+        [Guesses::Structure, Guesses::LimitsOnly]
             .into_iter()
-            .map(|daring| page::write(&fit, daring))
+            .map(|guesses| render::write(&fit, guesses))
             .find(accepts_all)
     })
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::outline::{Count, Var};
+use super::outline::{DraftCount, Var};
 
 #[derive(Default)]
 pub struct Names {
@@ -11,17 +11,18 @@ pub struct Names {
 }
 
 impl Names {
-    /// The first of the words in `wishes` that is free, or else the first with a number.
-    pub fn fresh(&mut self, wishes: &str) -> String {
-        let first = wishes.split(' ').next().unwrap_or_default();
-        let mut names = wishes.split(' ').map(str::to_owned).chain((2..).map(|nth| format!("{first}{nth}")));
+    /// The first of the words in `preferred` that is free, or else the first with a number.
+    pub fn fresh(&mut self, preferred: &str) -> String {
+        let first = preferred.split(' ').next().unwrap_or_default();
+        let mut names =
+            preferred.split(' ').map(str::to_owned).chain((2..).map(|nth| format!("{first}{nth}")));
         let name = names.find(|name| !self.taken.contains(name)).unwrap_or_default();
         self.taken.insert(name.clone());
         name
     }
 
-    pub fn declare(&mut self, var: Var, wishes: &str) -> String {
-        let name = self.fresh(wishes);
+    pub fn declare(&mut self, var: Var, preferred: &str) -> String {
+        let name = self.fresh(preferred);
         self.vars.insert(var, name.clone());
         name
     }
@@ -36,13 +37,15 @@ impl Names {
     }
 
     /// The expression of a count that the input states or that is constant.
-    pub fn count(&self, count: Count) -> Option<String> {
+    pub fn count(&self, count: DraftCount) -> Option<String> {
         match count {
-            Count::Stated { var, times: 1, plus } => Some(self.plus(var, plus)),
-            Count::Stated { var, times, plus } => Some(format!("{times} * {}", self.plus(var, plus))),
-            Count::Product(first, second) => Some(format!("{} * {}", self.vars[&first], self.vars[&second])),
-            Count::Constant(count) => Some(count.to_string()),
-            Count::Round | Count::Unstated | Count::Terminated => None,
+            DraftCount::Stated { var, times: 1, plus } => Some(self.plus(var, plus)),
+            DraftCount::Stated { var, times, plus } => Some(format!("{times} * {}", self.plus(var, plus))),
+            DraftCount::Product(first, second) => {
+                Some(format!("{} * {}", self.vars[&first], self.vars[&second]))
+            }
+            DraftCount::Constant(count) => Some(count.to_string()),
+            DraftCount::Round | DraftCount::Unstated | DraftCount::Terminated => None,
         }
     }
 

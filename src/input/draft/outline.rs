@@ -5,14 +5,14 @@ pub enum Step {
     /// So many single values, then perhaps an array.
     Line {
         singles: usize,
-        array: Option<Count>,
+        array: Option<DraftCount>,
     },
     /// A line of words and spaces.
     Prose,
     /// A line whose first token tells what follows, as a query's does.
     Kinds,
     /// Begins a `repeat`.
-    Open(Count),
+    Open(DraftCount),
     Close,
 }
 
@@ -24,7 +24,7 @@ pub struct Var {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Count {
+pub enum DraftCount {
     /// `times * var + plus`
     Stated {
         var: Var,
@@ -41,7 +41,7 @@ pub enum Count {
     Terminated,
 }
 
-impl Count {
+impl DraftCount {
     pub fn vars(self) -> impl Iterator<Item = Var> {
         let vars = match self {
             Self::Stated { var, .. } => [Some(var), None],
@@ -61,7 +61,7 @@ impl Count {
 }
 
 impl Step {
-    pub fn count(self) -> Option<Count> {
+    pub fn count(self) -> Option<DraftCount> {
         match self {
             Self::Line { array, .. } => array,
             Self::Open(count) => Some(count),
@@ -107,7 +107,7 @@ pub fn close_of(steps: &[Step], open: usize) -> Option<usize> {
 }
 
 /// The count of the `repeat` whose only line is `step`.
-pub fn rows_of(steps: &[Step], step: usize) -> Option<Count> {
+pub fn rows_of(steps: &[Step], step: usize) -> Option<DraftCount> {
     match (steps.get(step.checked_sub(1)?)?, steps.get(step + 1)?) {
         (Step::Open(count), Step::Close) => Some(*count),
         _ => None,

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::column::{Column, vertices};
+use super::column::{TokenColumn, vertices};
 use super::fit::Fit;
-use super::outline::{Count, Step, Var, rows_of};
+use super::outline::{DraftCount, Step, Var, rows_of};
 
 pub type Cost = usize;
 
@@ -47,25 +47,25 @@ pub fn cost(steps: &[Step], loose_lines: usize) -> Cost {
     steps.iter().map(of_step).sum::<Cost>() + loose_lines * LOOSE_LINE
 }
 
-fn cost_of_count(count: Count, is_repeat: bool) -> Cost {
+fn cost_of_count(count: DraftCount, is_repeat: bool) -> Cost {
     match count {
-        Count::Stated { times: 1, plus: 0, .. } => 0,
-        Count::Stated { plus: -1, .. } => 280,
-        Count::Stated { plus: 0, .. } | Count::Product(..) => 550,
-        Count::Stated { .. } => 950,
-        Count::Round => 300,
-        Count::Constant(_) if is_repeat => 550,
-        Count::Constant(_) => 800,
-        Count::Unstated if is_repeat => 1100,
-        Count::Unstated => 700,
-        Count::Terminated => 0,
+        DraftCount::Stated { times: 1, plus: 0, .. } => 0,
+        DraftCount::Stated { plus: -1, .. } => 280,
+        DraftCount::Stated { plus: 0, .. } | DraftCount::Product(..) => 550,
+        DraftCount::Stated { .. } => 950,
+        DraftCount::Round => 300,
+        DraftCount::Constant(_) if is_repeat => 550,
+        DraftCount::Constant(_) => 800,
+        DraftCount::Unstated if is_repeat => 1100,
+        DraftCount::Unstated => 700,
+        DraftCount::Terminated => 0,
     }
 }
 
 /// The part that the values decide. `None` if a step stands on no evidence.
 pub fn doubt(fit: &Fit) -> Option<Cost> {
     let mut explained: HashSet<Var> =
-        fit.steps.iter().filter_map(|step| step.count()).flat_map(Count::vars).collect();
+        fit.steps.iter().filter_map(|step| step.count()).flat_map(DraftCount::vars).collect();
     let mut doubt = 0;
     for (at, &step) in fit.steps.iter().enumerate() {
         doubt += match step {
@@ -78,7 +78,7 @@ pub fn doubt(fit: &Fit) -> Option<Cost> {
             Step::Kinds => doubt_of_kinds(fit, at)?,
             Step::Line { singles, array } => {
                 explained.extend(vertices(fit, at).map(|(var, _)| var));
-                let columns = Column::of_line(fit, at);
+                let columns = TokenColumn::of_line(fit, at);
                 explained.extend(columns.iter().filter_map(|column| Some(column.stated_length()?.0)));
                 let mixed = columns.iter().filter(|column| column.is_mixed()).count();
                 mixed * MIXED + array.map_or(0, |count| doubt_of_array(fit, at, singles, count))
@@ -88,16 +88,16 @@ pub fn doubt(fit: &Fit) -> Option<Cost> {
     Some(doubt + idle_values(fit, &explained))
 }
 
-fn doubt_of_repeat(fit: &Fit, at: usize, count: Count) -> Cost {
+fn doubt_of_repeat(fit: &Fit, at: usize, count: DraftCount) -> Cost {
     let never_repeats = fit.places[at + 1].iter().all(|place| place.round <= 1);
     let is_edges = vertices(fit, at + 1).is_some();
     let uses_a_value = fit.steps[at + 1].count().is_some_and(|count| count.vars().next().is_some());
     match count {
         // With `3 3` before them, edges are counted by the second.
         _ if is_edges => 0,
-        Count::Constant(_) if at == 0 || uses_a_value => 500,
-        Count::Unstated if fit.steps[at + 1] == Step::Kinds => 500,
-        Count::Stated { var, times: 1, plus: 0 } if leads_alone(fit, var.step) => 20,
+        DraftCount::Constant(_) if at == 0 || uses_a_value => 500,
+        DraftCount::Unstated if fit.steps[at + 1] == Step::Kinds => 500,
+        DraftCount::Stated { var, times: 1, plus: 0 } if leads_alone(fit, var.step) => 20,
         _ if never_repeats => 420,
         _ => 20,
     }
@@ -110,7 +110,7 @@ fn leads_alone(fit: &Fit, step: usize) -> bool {
         && fit.steps.get(step + 1).is_some_and(|next| *next != Step::Close)
 }
 
-fn doubt_of_array(fit: &Fit, at: usize, singles: usize, count: Count) -> Cost {
+fn doubt_of_array(fit: &Fit, at: usize, singles: usize, count: DraftCount) -> Cost {
     let lengths: HashSet<usize> = fit.lines(at).map(|(tokens, _)| tokens.len() - singles).collect();
     let longest = lengths.iter().copied().max().unwrap_or_default();
     let is_row = rows_of(fit.steps, at).is_some();
@@ -127,7 +127,7 @@ fn doubt_of_array(fit: &Fit, at: usize, singles: usize, count: Count) -> Cost {
 }
 
 fn doubt_of_kinds(fit: &Fit, at: usize) -> Option<Cost> {
-    let kinds = Column::of_kinds(fit, at);
+    let kinds = TokenColumn::of_kinds(fit, at);
     let mixed = kinds.iter().flat_map(|(_, columns)| columns).filter(|column| column.is_mixed()).count();
     let has_words = fit.lines(at).any(|(tokens, _)| tokens[0].is_word());
     let has_numbers = fit.lines(at).any(|(tokens, _)| !tokens[0].is_word());

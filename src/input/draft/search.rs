@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::fit::{self, Place};
-use super::outline::{Count, Step, Var, open_blocks, vars_in_scope};
+use super::fit::{self, Position};
+use super::outline::{DraftCount, Step, Var, open_blocks, vars_in_scope};
 use super::sample::{Samples, Token};
 use super::score::{self, Cost};
 
@@ -46,13 +46,14 @@ pub fn outlines(samples: &Samples) -> Vec<Vec<Step>> {
         }
     }
     found.sort_by_key(|(cost, _)| *cost);
-    let any_lines = |line| vec![Step::Open(Count::Unstated), line, Step::Close];
-    let last_resorts = [Step::Line { singles: 0, array: Some(Count::Unstated) }, Step::Prose].map(any_lines);
+    let any_lines = |line| vec![Step::Open(DraftCount::Unstated), line, Step::Close];
+    let last_resorts =
+        [Step::Line { singles: 0, array: Some(DraftCount::Unstated) }, Step::Prose].map(any_lines);
     found.into_iter().map(|(_, steps)| steps).chain(last_resorts).collect()
 }
 
 /// What could come next, going by the first sample that has a line there.
-fn next_steps(samples: &Samples, steps: &[Step], waiting: &[Place]) -> Vec<Step> {
+fn next_steps(samples: &Samples, steps: &[Step], waiting: &[Position]) -> Vec<Step> {
     let depth = open_blocks(steps).len();
     let mut next = Vec::new();
     if depth > 0 && !matches!(steps.last(), Some(Step::Open(_))) {
@@ -65,12 +66,12 @@ fn next_steps(samples: &Samples, steps: &[Step], waiting: &[Place]) -> Vec<Step>
 
     let fixed = match tokens.len() {
         singles @ ..=MAX_SINGLES => Step::Line { singles, array: None },
-        len => Step::Line { singles: 0, array: Some(Count::Constant(len)) },
+        len => Step::Line { singles: 0, array: Some(DraftCount::Constant(len)) },
     };
     next.push(fixed);
-    let lengths = [Count::Constant(tokens.len()), Count::Unstated]
+    let lengths = [DraftCount::Constant(tokens.len()), DraftCount::Unstated]
         .into_iter()
-        .chain((depth > 0).then_some(Count::Round));
+        .chain((depth > 0).then_some(DraftCount::Round));
     next.extend(
         counts.iter().copied().chain(lengths).map(|count| Step::Line { singles: 0, array: Some(count) }),
     );
@@ -87,8 +88,9 @@ fn next_steps(samples: &Samples, steps: &[Step], waiting: &[Place]) -> Vec<Step>
     if depth < MAX_DEPTH {
         let alike =
             samples.lines[place.line..place.end].iter().take_while(|line| line.tokens.len() == tokens.len());
-        let constant = Some(alike.count()).filter(|&rounds| rounds >= 3).map(Count::Constant);
-        let open_ended = [Some(Count::Unstated), is_terminated(samples).then_some(Count::Terminated)];
+        let constant = Some(alike.count()).filter(|&rounds| rounds >= 3).map(DraftCount::Constant);
+        let open_ended =
+            [Some(DraftCount::Unstated), is_terminated(samples).then_some(DraftCount::Terminated)];
         let open_ended = open_ended.into_iter().flatten().filter(|_| depth == 0);
         next.extend(counts.into_iter().chain(constant).chain(open_ended).map(Step::Open));
     }
@@ -96,11 +98,12 @@ fn next_steps(samples: &Samples, steps: &[Step], waiting: &[Place]) -> Vec<Step>
     next
 }
 
-fn stated_counts(vars: &[Var]) -> Vec<Count> {
+fn stated_counts(vars: &[Var]) -> Vec<DraftCount> {
     let forms = [(1, 0), (1, -1), (1, 1), (2, 0)];
-    let stated = vars.iter().flat_map(|&var| forms.map(|(times, plus)| Count::Stated { var, times, plus }));
+    let stated =
+        vars.iter().flat_map(|&var| forms.map(|(times, plus)| DraftCount::Stated { var, times, plus }));
     let products = vars.windows(2).filter(|pair| pair[0].step == pair[1].step);
-    stated.chain(products.map(|pair| Count::Product(pair[0], pair[1]))).collect()
+    stated.chain(products.map(|pair| DraftCount::Product(pair[0], pair[1]))).collect()
 }
 
 /// Whether all samples end with the same line of the kind that ends an input, such as `0 0`.

@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::draft;
 use crate::input::conformance::spec;
-use crate::input::generate::{Generator, Hints};
+use crate::input::generate::{Generator, SourceConstants};
 use crate::input::text_of;
 use crate::spec::{Domain, Kind, Role, Spec, Statement, for_each_statement};
 
@@ -157,7 +157,7 @@ fn the_smallest_counterexamples_are_enough_for_most_of_the_corpus() {
 fn three_small_generated_inputs_are_enough_for_most_of_the_corpus() {
     for seed in 1..=3 {
         let (right, all) = score(|_, spec| {
-            let generator = Generator::new(spec.clone(), Hints::default(), 1 << 28).unwrap();
+            let generator = Generator::new(spec.clone(), SourceConstants::default(), 1 << 28).unwrap();
             let plans = generator.tiny(seed).zip([8, 14, 20].repeat(10));
             let inputs =
                 plans.filter_map(|(plan, tokens)| generator.realize(&generator.resized(&plan, tokens)).ok());

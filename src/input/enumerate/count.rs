@@ -6,8 +6,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use super::rules::Rules;
-use super::walk::{Chooser, Fuel, Prospect, walk};
-use super::{Enumeration, Grain, enumerate};
+use super::walk::{Chooser, Fuel, SizesWith, walk};
+use super::{Enumeration, PassKey, enumerate};
 use crate::input::interval::Interval;
 use crate::input::token_count;
 use crate::spec::Spec;
@@ -22,7 +22,7 @@ pub fn count_inputs(spec: &Spec, at_most: u64) -> Option<u64> {
     if is_clearly_more(spec, at_most) {
         return None;
     }
-    let mut inputs = Enumeration::new(spec, Grain::Tokens);
+    let mut inputs = Enumeration::new(spec, PassKey::Tokens);
     let count = inputs.by_ref().take(at_most.saturating_add(1).try_into().unwrap_or(usize::MAX)).count();
     Some(count as u64).filter(|&count| count <= at_most && inputs.finished())
 }
@@ -51,17 +51,17 @@ struct Probe {
 }
 
 impl Chooser for Probe {
-    fn choose(&mut self, range: Interval, prospect: &mut Prospect) -> Option<i128> {
+    fn choose(&mut self, range: Interval, sizes_with: &mut SizesWith) -> Option<i128> {
         if let Some(value) = range.single() {
             return Some(value);
         }
         let mut halves = range.halves().to_vec();
-        halves.retain(|&half| prospect(half).is_some_and(|sizes| sizes.tokens.low <= self.most_tokens));
+        halves.retain(|&half| sizes_with(half).is_some_and(|sizes| sizes.tokens.low <= self.most_tokens));
         if self.random.next_u32() & 1 == 1 {
             halves.reverse();
         }
         let (nth, value) =
-            halves.iter().enumerate().find_map(|(nth, &half)| Some((nth, self.choose(half, prospect)?)))?;
+            halves.iter().enumerate().find_map(|(nth, &half)| Some((nth, self.choose(half, sizes_with)?)))?;
         self.tosses += u32::from(halves.len() - nth == 2);
         Some(value)
     }

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::forecast::{Pending, Sizes, lengths};
 use super::prefix::{Prefix, next_character};
+use super::remaining_size::{Pending, Sizes, lengths};
 use super::walk::Walk;
 use crate::input::interval::Interval;
 use crate::spec::{

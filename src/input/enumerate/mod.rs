@@ -3,23 +3,23 @@
 //! Each size has a depth-first pass of its own. Before a choice, interval arithmetic over the rest of
 //! the description rules out whole ranges that give the wrong size or break a `require`.
 
+mod backtracker;
 mod count;
 mod field;
-mod forecast;
-mod outlook;
+mod interval_eval;
 mod prefix;
+mod remaining_size;
 mod rules;
 #[cfg(test)]
 mod tests;
-mod trail;
 mod walk;
 
 use std::cell::Cell;
 
 use crate::input::interval::Interval;
+use backtracker::{Backtracker, Size};
 pub use count::count_inputs;
 use rules::Rules;
-use trail::{Size, Trail};
 use walk::{Fuel, walk};
 
 use crate::spec::Spec;
@@ -32,7 +32,7 @@ const PATIENCE_PER_TOKEN: u64 = 30;
 
 /// What the inputs of one pass have in common.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Grain {
+enum PassKey {
     Bytes,
     Tokens,
 }
@@ -48,8 +48,8 @@ enum Progress {
 pub struct Enumeration {
     spec: Spec,
     rules: Rules,
-    grain: Grain,
-    trail: Trail,
+    pass_key: PassKey,
+    backtracker: Backtracker,
     progress: Progress,
     patience: u64,
     most_tokens: i128,
@@ -60,16 +60,16 @@ pub struct Enumeration {
 }
 
 pub fn enumerate(spec: &Spec) -> Enumeration {
-    Enumeration::new(spec, Grain::Bytes)
+    Enumeration::new(spec, PassKey::Bytes)
 }
 
 impl Enumeration {
-    fn new(spec: &Spec, grain: Grain) -> Self {
+    fn new(spec: &Spec, pass_key: PassKey) -> Self {
         Self {
             spec: spec.clone(),
             rules: Rules::new(spec),
-            grain,
-            trail: pass(grain, (0, 0)),
+            pass_key,
+            backtracker: pass(pass_key, (0, 0)),
             progress: Progress::Running,
             patience: PATIENCE,
             most_tokens: i128::MAX,
@@ -94,19 +94,19 @@ impl Enumeration {
     fn search(&mut self, patience: u64) -> Option<Vec<u8>> {
         let fuel = Fuel(Cell::new(patience.saturating_add(self.tokens_given * PATIENCE_PER_TOKEN)));
         while self.progress == Progress::Running {
-            let walked = walk(&self.spec, &self.rules, &fuel, &mut self.trail);
+            let walked = walk(&self.spec, &self.rules, &fuel, &mut self.backtracker);
             if fuel.is_spent() {
                 return None;
             }
-            let walked = walked.filter(|walked| self.trail.wanted.admits(walked.sizes));
+            let walked = walked.filter(|walked| self.backtracker.wanted.admits(walked.sizes));
             let mut found = walked.and_then(|walked| Some((walked.text(&self.spec)?, walked.sizes)));
             if self.to_skip > 0
-                && found.take_if(|(_, sizes)| sizes.bytes.low == self.trail.wanted.bytes.low).is_some()
+                && found.take_if(|(_, sizes)| sizes.bytes.low == self.backtracker.wanted.bytes.low).is_some()
             {
                 self.to_skip -= 1;
             }
             self.given += u64::from(found.is_some());
-            if !self.trail.turn() {
+            if !self.backtracker.turn() {
                 self.next_pass();
             }
             if let Some((text, sizes)) = found {
@@ -118,9 +118,9 @@ impl Enumeration {
     }
 
     fn next_pass(&mut self) {
-        match self.trail.wanted.next {
+        match self.backtracker.wanted.next {
             Some(size) if size.0 <= self.most_tokens => {
-                (self.trail, self.given) = (pass(self.grain, size), 0);
+                (self.backtracker, self.given) = (pass(self.pass_key, size), 0);
             }
             None if self.rules.reach.is_none() => self.progress = Progress::Finished,
             _ => self.progress = Progress::GaveUp,
@@ -129,21 +129,22 @@ impl Enumeration {
 
     /// Proving that no input has a certain number of bytes can be far harder than finding longer ones.
     fn give_up_order_by_bytes(&mut self) {
-        let size = (self.trail.wanted.tokens.low, self.trail.wanted.bytes.low);
-        (self.grain, self.trail, self.to_skip) = (Grain::Tokens, pass(Grain::Tokens, size), self.given);
+        let size = (self.backtracker.wanted.tokens.low, self.backtracker.wanted.bytes.low);
+        (self.pass_key, self.backtracker, self.to_skip) =
+            (PassKey::Tokens, pass(PassKey::Tokens, size), self.given);
     }
 }
 
-fn pass(grain: Grain, (tokens, bytes): Size) -> Trail {
-    let most_bytes = if grain == Grain::Bytes { bytes } else { i128::MAX };
-    Trail::new(Interval::point(tokens), Interval::new(bytes, most_bytes))
+fn pass(pass_key: PassKey, (tokens, bytes): Size) -> Backtracker {
+    let most_bytes = if pass_key == PassKey::Bytes { bytes } else { i128::MAX };
+    Backtracker::new(Interval::point(tokens), Interval::new(bytes, most_bytes))
 }
 
 impl Iterator for Enumeration {
     type Item = Vec<u8>;
 
     fn next(&mut self) -> Option<Vec<u8>> {
-        if self.grain == Grain::Bytes {
+        if self.pass_key == PassKey::Bytes {
             match self.search(self.patience.min(PATIENCE_FOR_BYTES)) {
                 None if self.progress == Progress::Running => self.give_up_order_by_bytes(),
                 outcome => return outcome,

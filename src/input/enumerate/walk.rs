@@ -2,8 +2,8 @@
 
 use std::cell::Cell;
 
-use super::forecast::{Forecast, Pending, Sizes};
-use super::outlook::{Future, Outlook};
+use super::interval_eval::{Future, IntervalEval};
+use super::remaining_size::{Pending, RemainingSize, Sizes};
 use super::rules::Rules;
 use crate::input::graph::{self, Components, Edge, Flaw};
 use crate::input::interval::Interval;
@@ -15,11 +15,11 @@ use crate::spec::{Env, Field, Graph, Repeat, Shape, Spec, Statement};
 const MOST_WATCHED_ROUNDS: usize = 200;
 
 /// The sizes of the inputs that have a value in this interval; `None` if there is surely no such input.
-pub type Prospect<'a> = dyn FnMut(Interval) -> Option<Sizes> + 'a;
+pub type SizesWith<'a> = dyn FnMut(Interval) -> Option<Sizes> + 'a;
 
 pub trait Chooser {
     /// One of `range`, which has several values, or `None` to abandon the input.
-    fn choose(&mut self, range: Interval, prospect: &mut Prospect) -> Option<i128>;
+    fn choose(&mut self, range: Interval, sizes_with: &mut SizesWith) -> Option<i128>;
 
     /// Whether an earlier walk came this very way, so that it needs no checking.
     fn is_retracing(&self) -> bool;
@@ -98,12 +98,18 @@ impl<'s> Walk<'s> {
             fuel.spend(1)?;
             let first = meaning(part, draft)?;
             futures.fill(None);
-            let outlook =
-                Outlook { env, current: None, draft, futures, is_hypothetical: false, work: Cell::new(0) };
-            let mut forecast = Forecast { outlook, rules, is_possible: true };
-            let rest = forecast.rest([first].into_iter().chain(pending.iter().rev().copied()));
-            fuel.spend(forecast.outlook.work.get())?;
-            forecast.is_possible.then_some(*sizes + rest)
+            let eval = IntervalEval {
+                env,
+                current: None,
+                draft,
+                futures,
+                is_hypothetical: false,
+                work: Cell::new(0),
+            };
+            let mut remaining = RemainingSize { eval, rules, is_possible: true };
+            let rest = remaining.rest([first].into_iter().chain(pending.iter().rev().copied()));
+            fuel.spend(remaining.eval.work.get())?;
+            remaining.is_possible.then_some(*sizes + rest)
         })
     }
 

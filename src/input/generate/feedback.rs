@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::ceiling::Measure;
 use super::generator::LARGEST_MUTATED;
 use super::plan::Plan;
-use super::rng::Rng;
 use crate::input::Input;
+use crate::input::rng::Rng;
 
 const MOST_CLASSES: usize = 400;
 const KEPT_IN_A_CLASS: usize = 6;

@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use super::build::{Stuck, build};
 use super::ceiling::Measure;
-use super::hints::Hints;
+use super::context::Context;
+use super::features::Features;
 use super::mutate::mutated;
 use super::plan::Plan;
-use super::recipe::{Discipline, Recipe};
-use super::rng::Rng;
-use super::rules::Rules;
-use super::traits::Traits;
+use super::recipe::{Adherence, Recipe};
+use super::source_constants::SourceConstants;
 use crate::input::Input;
+use crate::input::analysis::Analysis;
+use crate::input::rng::Rng;
 use crate::spec::{Span, Spec, SpecError};
 
 /// A plan is tried this often, and from the third time on at a smaller scale each time.
@@ -29,26 +30,20 @@ pub(super) const LARGEST_MUTATED: u64 = 3000;
 pub struct GenerateError(SpecError);
 
 pub struct Generator {
-    spec: Spec,
-    pub(super) hints: Hints,
-    pub(super) rules: Rules,
-    pub(super) traits: Traits,
-    pub(super) input_limit: u64,
-    /// The greatest scale whose text is sure to be within the input limit.
-    pub(super) affordable_scale: u64,
+    pub(super) context: Context,
 }
 
 impl Generator {
     /// Refuses a description that no input can meet, or that allows more than `input_limit` bytes.
-    pub fn new(spec: Spec, hints: Hints, input_limit: u64) -> Result<Self, GenerateError> {
-        let rules = Rules::of(&spec).map_err(|span| {
+    pub fn new(spec: Spec, constants: SourceConstants, input_limit: u64) -> Result<Self, GenerateError> {
+        let analysis = Analysis::of(&spec).map_err(|span| {
             GenerateError(spec.error_at(
                 span,
                 "no input can meet this",
                 "it contradicts the other limits; loosen one of them",
             ))
         })?;
-        let sizes = &rules.sizes;
+        let sizes = &analysis.sizes;
         let bytes_per_unit = (sizes.greatest_bytes / u128::from(sizes.greatest_scale)).max(1);
         let affordable_scale = (u128::from(input_limit) / bytes_per_unit) as u64;
         let is_too_large = sizes.greatest_bytes > input_limit.into();
@@ -59,37 +54,46 @@ impl Generator {
             return Err(too_large(&spec, span, input_limit));
         }
         let affordable_scale = if is_too_large { affordable_scale } else { u64::MAX };
-        Ok(Self { traits: Traits::of(&spec, &rules), spec, hints, rules, input_limit, affordable_scale })
+        Ok(Self {
+            context: Context {
+                features: Features::of(&spec, &analysis),
+                spec,
+                constants,
+                analysis,
+                input_limit,
+                affordable_scale,
+            },
+        })
     }
 
     pub fn spec(&self) -> &Spec {
-        &self.spec
+        &self.context.spec
     }
 
     /// About how many tokens the smallest input has.
     pub fn least_size(&self) -> u64 {
-        self.rules.sizes.least_scale.saturating_mul(self.rules.sizes.tokens_per_unit)
+        self.context.analysis.sizes.least_scale.saturating_mul(self.context.analysis.sizes.tokens_per_unit)
     }
 
     /// Quick on a large input, whose magnitude it may put too low.
     pub fn measure(&self, input: &Input) -> Measure {
-        Measure::estimate(input, &self.rules.sizes.has_magnitude)
+        Measure::estimate(input, &self.context.analysis.sizes.has_magnitude)
     }
 
     /// The least and the greatest [`Measure::scale`] that the limits seem to allow.
     pub fn scales(&self) -> RangeInclusive<u64> {
-        self.rules.sizes.least_scale..=self.greatest_scale()
+        self.context.analysis.sizes.least_scale..=self.greatest_scale()
     }
 
     /// Whether an input of this scale is near full size, allowing for how roughly that is known.
     pub fn is_near_full_size(&self, scale: u64) -> bool {
         let greatest = self.greatest_scale();
-        scale >= if self.rules.sizes.is_rough { greatest.isqrt() / 2 } else { greatest / 16 }
+        scale >= if self.context.analysis.sizes.is_rough { greatest.isqrt() / 2 } else { greatest / 16 }
     }
 
     /// Fails, with the place, if no valid input can be made at all.
     pub fn prove_satisfiable(&self) -> Result<(), GenerateError> {
-        let tries = (PROOF_EFFORT / ATTEMPTS / self.rules.sizes.least_scale)
+        let tries = (PROOF_EFFORT / ATTEMPTS / self.context.analysis.sizes.least_scale)
             .clamp(2, PLANS_FOR_A_PROOF as u64) as usize;
         let mut rng = Rng::new(0);
         let mut outcomes = (0..tries).map(|nth| {
@@ -102,8 +106,8 @@ impl Generator {
 
     /// The same plan always gives the same valid input. An error is about this plan alone; others may do.
     pub fn realize(&self, plan: &Plan) -> Result<Input, GenerateError> {
-        let model = plan.parents.as_ref().map(|parents| mutated(self, parents, &plan.recipe));
-        let mut stuck = match build(self, &plan.recipe, model) {
+        let model = plan.parents.as_ref().map(|parents| mutated(&self.context, parents, &plan.recipe));
+        let mut stuck = match build(&self.context, &plan.recipe, model) {
             Ok(input) => return Ok(input),
             Err(stuck) => stuck,
         };
@@ -116,13 +120,13 @@ impl Generator {
             let recipe = match attempt {
                 1 => Recipe { seed: rng.bits(), ..plan.recipe.clone() },
                 _ if attempt % 2 == 0 => Recipe {
-                    discipline: Discipline::Loose,
+                    adherence: Adherence::Loose,
                     magnitude: plan.recipe.magnitude,
                     ..Recipe::plain(scale, &mut rng)
                 },
                 _ => Recipe::draw(scale, &mut rng),
             };
-            match build(self, &recipe, None) {
+            match build(&self.context, &recipe, None) {
                 Ok(input) => return Ok(input),
                 Err(Stuck::Misread) => {}
                 Err(other) => stuck = other,
@@ -133,7 +137,7 @@ impl Generator {
 
     /// Endless, and spread evenly over the sizes.
     pub fn samples(&self, seed: u64) -> impl Iterator<Item = Plan> {
-        let (least, greatest) = (self.rules.sizes.least_scale, self.greatest_scale());
+        let (least, greatest) = (self.context.analysis.sizes.least_scale, self.greatest_scale());
         self.endless(seed, move |rng| match rng.below(10) {
             0 => u64::MAX,
             _ => least + rng.logarithmic((greatest - least).into()) as u64,
@@ -156,12 +160,12 @@ impl Generator {
         if rng.percent(if plan.size <= LARGEST_MUTATED { 60 } else { 10 }) {
             return self.mutation(plan, [input, input], &mut rng);
         }
-        self.plan(plan.recipe.varied(&self.traits.styled, &mut rng))
+        self.plan(plan.recipe.varied(&self.context.features.styled, &mut rng))
     }
 
     /// The same recipe with about this many tokens, as far as the limits allow.
     pub fn resized(&self, plan: &Plan, tokens: u64) -> Plan {
-        let scale = (tokens / self.rules.sizes.tokens_per_unit).max(1);
+        let scale = (tokens / self.context.analysis.sizes.tokens_per_unit).max(1);
         self.plan(Recipe {
             scale: if scale >= self.greatest_scale() { u64::MAX } else { scale },
             ..plan.recipe.clone()
@@ -176,11 +180,16 @@ impl Generator {
     }
 
     pub(super) fn greatest_scale(&self) -> u64 {
-        self.rules.sizes.greatest_scale.min(self.affordable_scale).max(self.rules.sizes.least_scale)
+        self.context
+            .analysis
+            .sizes
+            .greatest_scale
+            .min(self.context.affordable_scale)
+            .max(self.context.analysis.sizes.least_scale)
     }
 
     pub(super) fn plan(&self, recipe: Recipe) -> Plan {
-        let (sizes, greatest) = (&self.rules.sizes, self.greatest_scale());
+        let (sizes, greatest) = (&self.context.analysis.sizes, self.greatest_scale());
         let scale = recipe.scale.clamp(sizes.least_scale, greatest);
         let size_word = match scale {
             _ if recipe.scale == 0 => "min",
@@ -191,7 +200,7 @@ impl Generator {
             _ => "medium",
         };
         let size = scale.saturating_mul(sizes.tokens_per_unit);
-        Plan { recipe, parents: None, size, size_word, parts: self.traits.parts, ceiling: None }
+        Plan { recipe, parents: None, size, size_word, parts: self.context.features.parts, ceiling: None }
     }
 
     fn endless(&self, seed: u64, scale: impl Fn(&mut Rng) -> u64) -> impl Iterator<Item = Plan> {
@@ -202,11 +211,15 @@ impl Generator {
     fn explain(&self, stuck: Stuck) -> GenerateError {
         let advice = "if an input can meet it, put it into the ranges, or write a generator program";
         GenerateError(match stuck {
-            Stuck::At(span) => self.spec.error_at(span, "no generated input met this", advice),
-            Stuck::TooLarge(span) => return too_large(&self.spec, span, self.input_limit),
+            Stuck::At(span) => self.context.spec.error_at(span, "no generated input met this", advice),
+            Stuck::TooLarge(span) => return too_large(&self.context.spec, span, self.context.input_limit),
             Stuck::Misread => {
                 let start = Span { source: 0, start: 0, end: 0 };
-                self.spec.error_at(start, "no generated input was valid when it was read back", advice)
+                self.context.spec.error_at(
+                    start,
+                    "no generated input was valid when it was read back",
+                    advice,
+                )
             }
         })
     }

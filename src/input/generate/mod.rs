@@ -1,31 +1,30 @@
 //! Generates and mutates inputs, and chooses which to try next.
 //!
-//! A recipe names structures, `shapes` makes them as wishes, and `build` walks the description and grants
-//! each wish as far as the `rules` allow. So a new structure can never make an invalid input.
+//! A recipe names structures, `shapes` makes them as proposals, and `build` walks the description and takes
+//! each proposal as far as the constraints allow. So a new structure can never make an invalid input.
 
 #![allow(dead_code, unused_imports)]
 
 mod build;
 mod ceiling;
+mod context;
+mod edge_cases;
 mod explorer;
+mod features;
 mod feedback;
 mod generator;
-mod hints;
-mod landmarks;
 mod mutate;
 mod plan;
 mod recipe;
-mod rng;
-mod rules;
 mod shapes;
+mod source_constants;
 #[cfg(test)]
 mod tests;
 mod time_shares;
-mod traits;
 
 pub use ceiling::{Measure, Overload};
 pub use explorer::Explorer;
 pub use generator::{GenerateError, Generator};
-pub use hints::Hints;
 pub use plan::Plan;
+pub use source_constants::SourceConstants;
 pub use time_shares::{Spending, Stratum};

@@ -3,26 +3,26 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::generator::Generator;
+use super::context::Context;
 use super::recipe::Recipe;
-use super::rng::Rng;
-use super::shapes::Structure;
-use super::shapes::palette::{Palette, Spread};
+use super::shapes::Weighted;
+use super::shapes::distribution::{Distribution, Spread};
+use crate::input::rng::Rng;
 use crate::input::{Cursor, Input};
 use crate::spec::{Column, Count, CountKind, Domain, Expr, Repeat, Slot, Statement, for_each_field};
 
 /// The first parent, with one to three changes.
-pub fn mutated(generator: &Generator, [parent, mate]: &[Arc<Input>; 2], recipe: &Recipe) -> Input {
+pub fn mutated(context: &Context, [parent, mate]: &[Arc<Input>; 2], recipe: &Recipe) -> Input {
     let mut mutator =
-        Mutator { generator, recipe, columns: parent.columns().to_vec(), rng: Rng::stream(recipe.seed, 1) };
-    let slots = &generator.traits.styled;
+        Mutator { context, recipe, columns: parent.columns().to_vec(), rng: Rng::stream(recipe.seed, 1) };
+    let slots = &context.features.styled;
     let mut changes = mutator.rng.pick(&[1, 1, 1, 2, 3]);
     for _ in 0..if slots.is_empty() { 0 } else { 12 } {
         let slot = mutator.rng.pick(slots);
         let changed = match mutator.rng.below(10) {
             0..=2 => mutator.resize(slot),
             3 if !Arc::ptr_eq(parent, mate) => mutator.splice(slot, mate),
-            _ if generator.rules.sizes.dimensions[slot.0].is_some()
+            _ if context.analysis.sizes.dimensions[slot.0].is_some()
                 && mutator.columns[slot.0].texts().len() == 0 =>
             {
                 None
@@ -38,15 +38,15 @@ pub fn mutated(generator: &Generator, [parent, mate]: &[Arc<Input>; 2], recipe: 
 }
 
 struct Mutator<'a> {
-    generator: &'a Generator,
+    context: &'a Context,
     recipe: &'a Recipe,
     columns: Vec<Column>,
     rng: Rng,
 }
 
-/// What becomes of a stretch of elements or rounds.
+/// What becomes of a run of elements or rounds.
 #[derive(Clone, Copy)]
-enum Edit {
+enum Resize {
     Delete,
     /// So many copies go in at this place.
     Copy {
@@ -58,10 +58,10 @@ enum Edit {
 impl Mutator<'_> {
     fn change_numbers(&mut self, slot: Slot) -> Option<()> {
         let Column::Numbers(numbers) = &mut self.columns[slot.0] else { return None };
-        let (rng, hints) = (&mut self.rng, &self.generator.hints.constants);
+        let (rng, constants) = (&mut self.rng, &self.context.constants.values);
         let (at, other) = (rng.below(numbers.len()), rng.below(numbers.len()));
         let old = *numbers.get(at)?;
-        let hull = self.generator.rules.hulls[slot.0];
+        let hull = self.context.analysis.hulls[slot.0];
         let range = hull.around(hull.origin(), self.recipe.magnitude.max(old.unsigned_abs()));
         let new = match rng.below(5) {
             0 => old.saturating_add(rng.pick(&[-1, 1, -1, 1, -2, 2])),
@@ -72,8 +72,8 @@ impl Mutator<'_> {
                 old.saturating_neg(),
                 old.saturating_add(numbers[other]),
             ]),
-            _ if self.generator.traits.values.contains(&slot) => {
-                Palette::new(Spread::draw(rng), hints, rng).draw(range, hints, rng)
+            _ if self.context.features.values.contains(&slot) => {
+                Distribution::new(Spread::draw(rng), constants, rng).draw(range, constants, rng)
             }
             _ => rng.below(4) as i128,
         };
@@ -101,7 +101,7 @@ impl Mutator<'_> {
         let letters = texts.chars_mut();
         let (at, other) = (rng.below(letters.len()), rng.below(letters.len()));
         let old = *letters.get(at)?;
-        let alphabet = self.generator.traits.alphabets[slot.0].as_ref();
+        let alphabet = self.context.features.alphabets[slot.0].as_ref();
         let new =
             alphabet.filter(|_| rng.percent(50)).map_or(letters[other], |all| all.nth(rng.below(all.len())));
         match rng.below(8) {
@@ -125,7 +125,7 @@ impl Mutator<'_> {
 
     /// Deletes or repeats a part of what holds the slot: an outermost `repeat`, or its last array or string.
     fn resize(&mut self, slot: Slot) -> Option<()> {
-        let spec = self.generator.spec();
+        let spec = &self.context.spec;
         let repeat = spec.body().iter().find_map(|statement| match statement {
             Statement::Repeat(repeat) if repeat.slots.contains(&slot) => Some(repeat),
             _ => None,
@@ -185,13 +185,15 @@ impl Mutator<'_> {
         Some(())
     }
 
-    fn edit(&mut self, length: usize) -> Option<(Range<usize>, Edit)> {
+    fn edit(&mut self, length: usize) -> Option<(Range<usize>, Resize)> {
         let rng = &mut self.rng;
         let start = rng.below(length);
         let part = start..start + if rng.percent(70) { 1 } else { rng.few(length - start) };
-        let copy =
-            Edit::Copy { to: if rng.percent(50) { start } else { rng.below(length + 1) }, times: rng.few(2) };
-        (length > 0).then(|| (part, if rng.percent(40) { Edit::Delete } else { copy }))
+        let copy = Resize::Copy {
+            to: if rng.percent(50) { start } else { rng.below(length + 1) },
+            times: rng.few(2),
+        };
+        (length > 0).then(|| (part, if rng.percent(40) { Resize::Delete } else { copy }))
     }
 
     fn recount(&mut self, count: &Count, growth: i128) {
@@ -210,15 +212,15 @@ impl Mutator<'_> {
     }
 }
 
-fn growth(part: &Range<usize>, edit: Edit) -> i128 {
-    part.len() as i128 * if let Edit::Copy { times, .. } = edit { times as i128 } else { -1 }
+fn growth(part: &Range<usize>, edit: Resize) -> i128 {
+    part.len() as i128 * if let Resize::Copy { times, .. } = edit { times as i128 } else { -1 }
 }
 
-fn apply(column: &mut Column, part: Range<usize>, edit: Edit, place_of: impl Fn(usize) -> usize) {
+fn apply(column: &mut Column, part: Range<usize>, edit: Resize, place_of: impl Fn(usize) -> usize) {
     let old = column.clone();
     let (cut, copies, resume) = match edit {
-        Edit::Delete => (part.start, 0, part.end),
-        Edit::Copy { to, times } => (place_of(to), times, place_of(to)),
+        Resize::Delete => (part.start, 0, part.end),
+        Resize::Copy { to, times } => (place_of(to), times, place_of(to)),
     };
     column.truncate(cut);
     (0..copies).for_each(|_| column.extend_from(&old, part.clone()));

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::ceiling::{Ceiling, Measure};
-use super::recipe::{Discipline, Recipe, Split};
-use super::shapes::Structure;
-use super::shapes::graph::Filling;
-use super::shapes::grid::Terrain;
-use super::shapes::pairs::Pairing;
-use super::shapes::palette::Spread;
-use super::traits::Parts;
+use super::features::StructureKinds;
+use super::recipe::{Adherence, Recipe, Split};
+use super::shapes::Weighted;
+use super::shapes::distribution::Spread;
+use super::shapes::graph::ExtraEdges;
+use super::shapes::grid::GridPattern;
+use super::shapes::pairs::PairPattern;
 use crate::input::Input;
 
 #[derive(Clone)]
@@ -19,7 +19,7 @@ pub struct Plan {
     pub(super) parents: Option<[Arc<Input>; 2]>,
     pub(super) size: u64,
     pub(super) size_word: &'static str,
-    pub(super) parts: Parts,
+    pub(super) parts: StructureKinds,
     pub(super) ceiling: Option<Arc<Ceiling>>,
 }
 
@@ -40,16 +40,18 @@ impl Plan {
         let structure = match () {
             () if self.parents.is_some() => "mutated",
             () if self.size_word == "min" => "",
-            () if parts.graph && recipe.graph.filling != Filling::Random => recipe.graph.filling.name(),
-            () if parts.tree || parts.graph => recipe.graph.outline.name(),
-            () if parts.grid && recipe.terrain != Terrain::Cells => recipe.terrain.name(),
-            () if parts.pairs && recipe.pairing != Pairing::Apart => recipe.pairing.name(),
+            () if parts.graph && recipe.graph.extra_edges != ExtraEdges::Random => {
+                recipe.graph.extra_edges.name()
+            }
+            () if parts.tree || parts.graph => recipe.graph.tree_shape.name(),
+            () if parts.grid && recipe.grid_pattern != GridPattern::Cells => recipe.grid_pattern.name(),
+            () if parts.pairs && recipe.pairing != PairPattern::Apart => recipe.pairing.name(),
             () if parts.permutation => recipe.permutation.name(),
             () if parts.list => recipe.arrangement.name(),
             () => "",
         };
         let spread = match recipe.spread {
-            _ if recipe.discipline == Discipline::Extreme || !recipe.singled_out.is_empty() => "mixed-ends",
+            _ if recipe.adherence == Adherence::Extreme || !recipe.own_spreads.is_empty() => "mixed-ends",
             Spread::Uniform if !structure.is_empty() => "",
             spread => spread.name(),
         };

@@ -1,14 +1,14 @@
 //! The choices that one input is made from.
 
-use super::rng::Rng;
-use super::shapes::Structure;
-use super::shapes::graph::{Filling, GraphStyle, Labelling};
-use super::shapes::grid::Terrain;
-use super::shapes::pairs::Pairing;
-use super::shapes::palette::Spread;
+use super::shapes::Weighted;
+use super::shapes::distribution::Spread;
+use super::shapes::graph::{ExtraEdges, GraphStyle, Labelling};
+use super::shapes::grid::GridPattern;
+use super::shapes::pairs::PairPattern;
 use super::shapes::permutation::Permutation;
 use super::shapes::sequence::Arrangement;
-use super::shapes::tree::Outline;
+use super::shapes::tree::TreeShape;
+use crate::input::rng::Rng;
 use crate::spec::Slot;
 
 /// How the size of an input is shared among its tests.
@@ -24,7 +24,7 @@ pub enum Split {
     Halving,
 }
 
-impl Structure for Split {
+impl Weighted for Split {
     const ALL: &[(usize, Self, &str)] = &[
         (36, Self::One, "one-test"),
         (13, Self::Two, "two-tests"),
@@ -39,7 +39,7 @@ impl Structure for Split {
 
 /// How closely the slots keep to the recipe's own structures.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Discipline {
+pub enum Adherence {
     /// Each slot may go its own way.
     Loose,
     /// Every count is as large as the scale allows, and every list has the recipe's structure.
@@ -57,17 +57,17 @@ pub struct Recipe {
     /// Slots whose style is drawn from a seed of their own.
     pub restyled: Vec<(Slot, u64)>,
     /// Slots that have a spread of their own.
-    pub singled_out: Vec<(Slot, Spread)>,
+    pub own_spreads: Vec<(Slot, Spread)>,
     /// How many values the longest column should have. `u64::MAX` is as many as the limits allow.
     pub scale: u64,
     /// How far from zero, or from the end of their range that is nearest to it, numbers may be.
     pub magnitude: u128,
-    pub discipline: Discipline,
+    pub adherence: Adherence,
     pub spread: Spread,
     pub arrangement: Arrangement,
     pub permutation: Permutation,
-    pub pairing: Pairing,
-    pub terrain: Terrain,
+    pub pairing: PairPattern,
+    pub grid_pattern: GridPattern,
     pub graph: GraphStyle,
     pub split: Split,
 }
@@ -78,12 +78,13 @@ impl Recipe {
         if !rng.percent(if scale <= 1500 { 12 } else { 40 }) {
             return recipe;
         }
-        let outline = rng.weighted(&[(4, Outline::Path), (2, Outline::Star), (3, recipe.graph.outline)]);
+        let tree_shape =
+            rng.weighted(&[(4, TreeShape::Path), (2, TreeShape::Star), (3, recipe.graph.tree_shape)]);
         Self {
             magnitude: u128::MAX,
-            discipline: Discipline::Extreme,
+            adherence: Adherence::Extreme,
             spread: Spread::extreme(rng),
-            graph: GraphStyle { outline, ..recipe.graph },
+            graph: GraphStyle { tree_shape, ..recipe.graph },
             split: if rng.percent(50) { Split::One } else { recipe.split },
             ..recipe
         }
@@ -97,10 +98,10 @@ impl Recipe {
             seed: rng.bits(),
             style: rng.bits(),
             restyled: Vec::new(),
-            singled_out: Vec::new(),
+            own_spreads: Vec::new(),
             scale,
             magnitude: if is_modest { modest } else { u128::MAX },
-            discipline: Discipline::Loose,
+            adherence: Adherence::Loose,
             spread: if is_modest && rng.percent(60) { Spread::Uniform } else { Spread::draw(rng) },
             arrangement: if scale <= 64 && rng.percent(20) {
                 Arrangement::Independent
@@ -108,11 +109,11 @@ impl Recipe {
                 Arrangement::draw(rng)
             },
             permutation: Permutation::draw(rng),
-            pairing: Pairing::draw(rng),
-            terrain: Terrain::draw(rng),
+            pairing: PairPattern::draw(rng),
+            grid_pattern: GridPattern::draw(rng),
             graph: GraphStyle {
-                outline: Outline::draw(rng),
-                filling: Filling::draw(rng),
+                tree_shape: TreeShape::draw(rng),
+                extra_edges: ExtraEdges::draw(rng),
                 labelling: Labelling::draw(rng),
             },
             split: Split::draw(rng),
@@ -123,15 +124,15 @@ impl Recipe {
     pub fn plain(scale: u64, rng: &mut Rng) -> Self {
         Self {
             magnitude: u128::MAX,
-            discipline: Discipline::Strict,
+            adherence: Adherence::Strict,
             spread: Spread::Uniform,
             arrangement: Arrangement::Independent,
             permutation: Permutation::Shuffled,
-            pairing: Pairing::Apart,
-            terrain: Terrain::Cells,
+            pairing: PairPattern::Apart,
+            grid_pattern: GridPattern::Cells,
             graph: GraphStyle {
-                outline: Outline::Shallow,
-                filling: Filling::Random,
+                tree_shape: TreeShape::Shallow,
+                extra_edges: ExtraEdges::Random,
                 labelling: Labelling::Shuffled,
             },
             split: Split::One,
@@ -147,15 +148,15 @@ impl Recipe {
             0 => recipe.spread = other.spread,
             1 => (recipe.arrangement, recipe.permutation) = (other.arrangement, other.permutation),
             2 => {
-                (recipe.pairing, recipe.terrain, recipe.graph.outline) =
-                    (other.pairing, other.terrain, other.graph.outline)
+                (recipe.pairing, recipe.grid_pattern, recipe.graph.tree_shape) =
+                    (other.pairing, other.grid_pattern, other.graph.tree_shape)
             }
-            3 => (recipe.split, recipe.graph.filling) = (other.split, other.graph.filling),
+            3 => (recipe.split, recipe.graph.extra_edges) = (other.split, other.graph.extra_edges),
             4 => (recipe.magnitude, recipe.graph.labelling) = (other.magnitude, other.graph.labelling),
             5 => recipe.magnitude = self.magnitude.saturating_mul(rng.pick(&[2, 1000, u128::MAX])),
             _ if !slots.is_empty() => {
                 let slot = rng.pick(slots);
-                recipe.singled_out.retain(|entry| entry.0 != slot);
+                recipe.own_spreads.retain(|entry| entry.0 != slot);
                 recipe.restyled.retain(|entry| entry.0 != slot);
                 recipe.restyled.push((slot, other.style));
             }
@@ -164,12 +165,12 @@ impl Recipe {
         recipe
     }
 
-    /// The dice for a slot's style, and whether the slot is bound to the recipe's structures.
-    pub fn style_of(&self, slot: Slot) -> (Rng, Discipline) {
+    /// The random numbers for a slot's style, and whether the slot is bound to the recipe's structures.
+    pub fn style_of(&self, slot: Slot) -> (Rng, Adherence) {
         match self.restyled.iter().find(|entry| entry.0 == slot) {
-            Some(&(_, seed)) if seed % 3 == 0 => (Rng::new(seed), Discipline::Extreme),
-            Some(&(_, seed)) => (Rng::new(seed), Discipline::Loose),
-            None => (Rng::stream(self.style, slot.0 as u64), self.discipline),
+            Some(&(_, seed)) if seed % 3 == 0 => (Rng::new(seed), Adherence::Extreme),
+            Some(&(_, seed)) => (Rng::new(seed), Adherence::Loose),
+            None => (Rng::stream(self.style, slot.0 as u64), self.adherence),
         }
     }
 }

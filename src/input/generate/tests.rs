@@ -8,7 +8,8 @@ use crate::spec::Slot;
 const LIMIT: u64 = 256 << 20;
 
 fn generator(description: &str) -> Generator {
-    Generator::new(spec(description), Hints::default(), LIMIT).unwrap_or_else(|error| panic!("{error}"))
+    Generator::new(spec(description), SourceConstants::default(), LIMIT)
+        .unwrap_or_else(|error| panic!("{error}"))
 }
 
 #[track_caller]
@@ -28,7 +29,7 @@ fn numbers<'a>(generator: &Generator, input: &'a Input, name: &str) -> &'a [i128
 }
 
 fn refusal(description: &str) -> String {
-    let generator = Generator::new(spec(description), Hints::default(), LIMIT);
+    let generator = Generator::new(spec(description), SourceConstants::default(), LIMIT);
     generator.and_then(|generator| generator.prove_satisfiable()).expect_err(description).to_string()
 }
 
@@ -64,7 +65,7 @@ fn whatever_is_generated_or_mutated_is_valid_and_reads_back_the_same() {
     for description in cases.iter().map(|case| case.description.as_str()).chain(MORE) {
         let generator = generator(description);
         generator.prove_satisfiable().unwrap_or_else(|error| panic!("{error}"));
-        let sized = generator.landmarks(1).into_iter().chain(generator.samples(2).take(40));
+        let sized = generator.edge_cases(1).into_iter().chain(generator.samples(2).take(40));
         let plans = sized
             .map(|plan| generator.resized(&plan, plan.size().min(400)))
             .chain(generator.tiny(3).take(40));
@@ -97,7 +98,7 @@ fn totals_orders_and_shapes_are_built_at_full_size() {
     ];
     for (description, name, total) in full_sizes {
         let generator = generator(description);
-        let input = valid(&generator, &generator.landmarks(5)[2]);
+        let input = valid(&generator, &generator.edge_cases(5)[2]);
         assert_eq!(numbers(&generator, &input, name).iter().sum::<i128>(), total, "{description}");
     }
 }

@@ -1,8 +1,8 @@
 //! Which limits of a description a set of inputs has reached.
 
 mod attainable;
-mod gauge;
 mod narrow;
+mod quantity;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -11,7 +11,7 @@ mod totals;
 use std::sync::{Arc, OnceLock};
 
 use crate::input::interval::Interval;
-use gauge::{Gauge, Measure};
+use quantity::{Quantity, QuantityKind};
 use totals::Totals;
 
 use super::Input;
@@ -33,12 +33,12 @@ pub struct LimitReach {
 #[derive(Clone)]
 pub struct Coverage {
     shared: Arc<Shared>,
-    /// By gauge.
+    /// By quantity.
     seen: Vec<Option<Interval>>,
 }
 
 struct Shared {
-    gauges: Vec<Gauge>,
+    quantities: Vec<Quantity>,
     totals: Totals,
     attainable: OnceLock<Vec<Option<Interval>>>,
 }
@@ -48,16 +48,16 @@ const NEARLY: i128 = 10;
 
 impl Coverage {
     pub fn new(spec: &Spec) -> Self {
-        let gauges = gauge::gauges(spec);
-        let totals = Totals::new(spec, &gauges);
-        let seen = vec![None; gauges.len()];
-        Self { shared: Arc::new(Shared { gauges, totals, attainable: OnceLock::new() }), seen }
+        let quantities = quantity::quantities(spec);
+        let totals = Totals::new(spec, &quantities);
+        let seen = vec![None; quantities.len()];
+        Self { shared: Arc::new(Shared { quantities, totals, attainable: OnceLock::new() }), seen }
     }
 
     pub fn record(&mut self, spec: &Spec, input: &Input) {
-        for (gauge, seen) in self.shared.gauges.iter().zip(&mut self.seen) {
-            let found = match gauge.measure {
-                Measure::Numbers(slot) => {
+        for (quantity, seen) in self.shared.quantities.iter().zip(&mut self.seen) {
+            let found = match quantity.measure {
+                QuantityKind::Numbers(slot) => {
                     // Soon none is new, which makes this the one comparison and an easy branch to predict.
                     let numbers = input.numbers(slot);
                     let is_known = |seen: Interval| {
@@ -69,14 +69,16 @@ impl Coverage {
                         Interval::spanning(numbers.iter().copied())
                     }
                 }
-                Measure::Lengths(slot) => {
+                QuantityKind::Lengths(slot) => {
                     Interval::spanning(input.texts(slot).iter().map(|text| text.len() as i128))
                 }
-                Measure::Total { .. } => None,
+                QuantityKind::Total { .. } => None,
             };
             widen(seen, found);
         }
-        self.shared.totals.measure(spec, input, &mut |gauge, found| widen(&mut self.seen[gauge], found));
+        self.shared
+            .totals
+            .measure(spec, input, &mut |quantity, found| widen(&mut self.seen[quantity], found));
     }
 
     pub fn merge(&mut self, other: &Self) {
@@ -107,23 +109,23 @@ impl Coverage {
         limits.collect()
     }
 
-    /// The gauges that can take more than one value.
+    /// The quantities that can take more than one value.
     fn attainable(&self, spec: &Spec) -> impl Iterator<Item = (usize, Interval)> {
-        let all = self.shared.attainable.get_or_init(|| attainable::ends(spec, &self.shared.gauges));
+        let all = self.shared.attainable.get_or_init(|| attainable::ends(spec, &self.shared.quantities));
         let occurring = all.iter().enumerate().filter_map(|(at, ends)| Some((at, (*ends)?)));
         occurring.filter(|(_, ends)| ends.low < ends.high)
     }
 
     fn reach(&self, at: usize, ends: Interval, reached: [bool; 2]) -> LimitReach {
-        let (gauge, seen) = (&self.shared.gauges[at], self.seen[at]);
+        let (quantity, seen) = (&self.shared.quantities[at], self.seen[at]);
         let ends = seen.map_or(ends, |seen| seen.join(ends));
-        let show = |value| show_number(value, gauge.decimals);
-        let [has_least, has_greatest] = match gauge.measure {
-            Measure::Total { limited, .. } => limited,
+        let show = |value| show_number(value, quantity.decimals);
+        let [has_least, has_greatest] = match quantity.measure {
+            QuantityKind::Total { limited, .. } => limited,
             _ => [true; 2],
         };
         LimitReach {
-            name: gauge.name.clone(),
+            name: quantity.name.clone(),
             least: show(ends.low),
             greatest: show(ends.high),
             seen_least: seen.map(|seen| show(seen.low)),

@@ -93,7 +93,7 @@ fn no_valid_input_goes_beyond_the_ends() {
 impl Coverage {
     /// Whether the analysis has ruled out nothing that was seen.
     pub fn is_within_ends(&self, spec: &Spec) -> bool {
-        let attainable = super::attainable::ends(spec, &self.shared.gauges);
+        let attainable = super::attainable::ends(spec, &self.shared.quantities);
         let mut pairs = self.seen.iter().zip(attainable);
         pairs.all(|(seen, ends)| seen.is_none_or(|seen| ends.is_some_and(|ends| ends.join(seen) == ends)))
     }

@@ -1,6 +1,6 @@
 //! Evaluates the totals of an input, by walking just the part of it that they depend on.
 
-use super::gauge::{Gauge, Measure, totals};
+use super::quantity::{Quantity, QuantityKind, totals};
 use crate::input::interval::Interval;
 use crate::input::{Cursor, Input};
 use crate::spec::{
@@ -8,25 +8,25 @@ use crate::spec::{
 };
 
 pub struct Totals {
-    /// Each total, the `require` that it is in, and its gauge.
+    /// Each total, the `require` that it is in, and its quantity.
     totals: Vec<(Expr, Span, usize)>,
     /// By slot. The count of a `repeat` is needed if anything inside it is.
     needed: Vec<bool>,
 }
 
 impl Totals {
-    pub fn new(spec: &Spec, gauges: &[Gauge]) -> Self {
+    pub fn new(spec: &Spec, quantities: &[Quantity]) -> Self {
         let mut plan = Self { totals: Vec::new(), needed: vec![false; spec.slots().len()] };
-        let gauge_of = |total: &Expr| {
-            let is_total = |gauge: &Gauge| matches!(gauge.measure, Measure::Total { .. });
-            gauges.iter().position(|gauge| is_total(gauge) && gauge.sites[0] == total.span)
+        let quantity_of = |total: &Expr| {
+            let is_total = |quantity: &Quantity| matches!(quantity.measure, QuantityKind::Total { .. });
+            quantities.iter().position(|quantity| is_total(quantity) && quantity.sites[0] == total.span)
         };
         for_each_statement(spec.body(), &mut |statement| match statement {
             Statement::Require(require) => {
                 for (total, _) in totals(&require.condition) {
-                    if let Some(gauge) = gauge_of(total) {
+                    if let Some(quantity) = quantity_of(total) {
                         plan.need(total);
-                        plan.totals.push((total.clone(), require.condition.span, gauge));
+                        plan.totals.push((total.clone(), require.condition.span, quantity));
                     }
                 }
             }
@@ -64,7 +64,7 @@ impl Totals {
         needs
     }
 
-    /// Calls `found` with a gauge and its values, each time that a `require` meets a total.
+    /// Calls `found` with a quantity and its values, each time that a `require` meets a total.
     pub fn measure(&self, spec: &Spec, input: &Input, found: &mut dyn FnMut(usize, Option<Interval>)) {
         if !self.totals.is_empty() {
             let cursor = Cursor::new(input.columns());
@@ -124,12 +124,12 @@ impl Walk<'_> {
     }
 
     fn require(&mut self, span: Span) -> Option<()> {
-        for (total, _, gauge) in self.plan.totals.iter().filter(|(_, within, _)| *within == span) {
+        for (total, _, quantity) in self.plan.totals.iter().filter(|(_, within, _)| *within == span) {
             let values = match total.arity {
                 Arity::One => Some(Interval::point(self.env.number(total).ok()?)),
                 _ => Interval::spanning(self.env.values(total).ok()?.numbers().iter().copied()),
             };
-            (self.found)(*gauge, values);
+            (self.found)(*quantity, values);
         }
         Some(())
     }

@@ -1,31 +1,31 @@
 //! Passes that bring single values, equal values and pairs of values nearer to zero.
 
-use crate::shrink::chart::{Cell, Chart};
+use crate::shrink::cached_oracle::Outcome;
 use crate::shrink::edit::Edit;
-use crate::shrink::inquiry::Outcome;
-use crate::shrink::numbers::simpler_values;
+use crate::shrink::edit_model::{Cell, EditModel};
 use crate::shrink::shrinker::Shrinker;
+use crate::shrink::simpler_numbers::simpler_values;
 use crate::spec::Role;
 
 /// With no more cells than this, every pair of them is tried.
 const FEW_CELLS: usize = 14;
 
 pub fn each_value(shrinker: &mut Shrinker) -> Outcome {
-    let (chart, mut slots) = (shrinker.chart(), shrinker.layout.slots(|purpose| purpose.is_editable));
+    let (model, mut slots) = (shrinker.model(), shrinker.roles.slots(|role| role.is_editable));
     // A lone parameter matters more than one element among many.
-    slots.sort_by_key(|slot| chart.cells[slot.0].len());
-    let cells = chart.cells_of(&slots).into_iter().filter(|&cell| !chart.is_plain(cell));
+    slots.sort_by_key(|slot| model.cells[slot.0].len());
+    let cells = model.cells_of(&slots).into_iter().filter(|&cell| !model.is_plain(cell));
     cells.into_iter().try_for_each(|cell| lower(shrinker, &[cell]))
 }
 
 /// All the cells with one value, and then those of each column by themselves.
 pub fn equal_values(shrinker: &mut Shrinker) -> Outcome {
-    let chart = shrinker.chart();
-    let mut cells = editable(shrinker, &chart);
-    cells.retain(|&cell| !chart.is_plain(cell));
-    cells.sort_by_key(|&cell| chart.value(cell));
+    let model = shrinker.model();
+    let mut cells = editable(shrinker, &model);
+    cells.retain(|&cell| !model.is_plain(cell));
+    cells.sort_by_key(|&cell| model.value(cell));
     let mut groups: Vec<&[Cell]> =
-        cells.chunk_by(|&one, &other| chart.value(one) == chart.value(other)).collect();
+        cells.chunk_by(|&one, &other| model.value(one) == model.value(other)).collect();
     groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
     for group in groups.into_iter().filter(|group| group.len() > 1) {
         lower(shrinker, group)?;
@@ -37,25 +37,25 @@ pub fn equal_values(shrinker: &mut Shrinker) -> Outcome {
     Ok(())
 }
 
-fn editable(shrinker: &Shrinker, chart: &Chart) -> Vec<Cell> {
-    chart.cells_of(&shrinker.layout.slots(|purpose| purpose.is_editable && !purpose.is_counter))
+fn editable(shrinker: &Shrinker, model: &EditModel) -> Vec<Cell> {
+    model.cells_of(&shrinker.roles.slots(|role| role.is_editable && !role.is_counter))
 }
 
 /// Gives the cells one value, as near to zero as it can find.
 fn lower(shrinker: &mut Shrinker, cells: &[Cell]) -> Outcome {
     let mut last = None;
     loop {
-        let chart = shrinker.chart();
-        if !cells.iter().all(|&cell| chart.has(cell)) {
+        let model = shrinker.model();
+        if !cells.iter().all(|&cell| model.has(cell)) {
             return Ok(());
         }
-        let (value, limits) = (chart.value(cells[0]), chart.limits(cells[0]));
+        let (value, limits) = (model.value(cells[0]), model.limits(cells[0]));
         if last.replace(value) == Some(value) {
             return Ok(());
         }
-        let set = |value: i128| Edit::changing(&chart, cells, |_, _| value);
+        let set = |value: i128| Edit::changing(&model, cells, |_, _| value);
         let mut simpler = simpler_values(value, limits.low..=limits.high);
-        if shrinker.layout.of(cells[0].slot).is_counter {
+        if shrinker.roles.of(cells[0].slot).is_counter {
             simpler.truncate(3);
         }
         // Another line of a `one of` may be shorter, wherever it stands among them.
@@ -65,61 +65,62 @@ fn lower(shrinker: &mut Shrinker, cells: &[Cell]) -> Outcome {
         if shrinker.attempt(simpler.into_iter().map(set))?.is_none() {
             let distance = value.saturating_sub(limits.plainest());
             return shrinker
-                .stretch(distance.saturating_abs(), |amount| set(value - amount * distance.signum()));
+                .bisect_amount(distance.saturating_abs(), |amount| set(value - amount * distance.signum()));
         }
     }
 }
 
 /// Lowers two values by the same amount, moves an amount from one to the other, or exchanges them.
 pub fn pairs(shrinker: &mut Shrinker) -> Outcome {
-    let chart = shrinker.chart();
-    let mut cells = editable(shrinker, &chart);
+    let model = shrinker.model();
+    let mut cells = editable(shrinker, &model);
     cells.sort_by_key(|cell| (cell.at, cell.slot));
     let gaps = 1..if cells.len() <= FEW_CELLS { cells.len() } else { 4 };
     for pair in gaps.flat_map(|gap| cells.iter().zip(&cells[gap..])).map(|(&first, &second)| [first, second])
     {
         for step in [exchange, lower_both, move_amount] {
-            let chart = shrinker.chart();
-            if pair.iter().all(|&cell| chart.has(cell)) && !pair.iter().all(|&cell| chart.is_plain(cell)) {
-                step(shrinker, &chart, pair)?;
+            let model = shrinker.model();
+            if pair.iter().all(|&cell| model.has(cell)) && !pair.iter().all(|&cell| model.is_plain(cell)) {
+                step(shrinker, &model, pair)?;
             }
         }
     }
     Ok(())
 }
 
-fn distance(chart: &Chart, cell: Cell) -> i128 {
-    chart.value(cell).saturating_sub(chart.limits(cell).plainest())
+fn distance(model: &EditModel, cell: Cell) -> i128 {
+    model.value(cell).saturating_sub(model.limits(cell).plainest())
 }
 
-fn exchange(shrinker: &mut Shrinker, chart: &Chart, pair: [Cell; 2]) -> Outcome {
-    let values = pair.map(|cell| chart.value(cell));
-    let exchanged = Edit::changing(chart, &pair, |nth, _| values[1 - nth]);
+fn exchange(shrinker: &mut Shrinker, model: &EditModel, pair: [Cell; 2]) -> Outcome {
+    let values = pair.map(|cell| model.value(cell));
+    let exchanged = Edit::changing(model, &pair, |nth, _| values[1 - nth]);
     // A step of Euclid's algorithm keeps the common divisor, and runs a recurrence backwards.
     let [first, second] = values;
     let rest = first.saturating_sub(second).saturating_abs();
     let stepped = if first <= second { [rest, first] } else { [second, rest] };
-    let stepped = (first.min(second) > 9).then(|| Edit::changing(chart, &pair, |nth, _| stepped[nth]));
+    let stepped = (first.min(second) > 9).then(|| Edit::changing(model, &pair, |nth, _| stepped[nth]));
     if shrinker.attempt([Some(exchanged), stepped])? == Some(1) {
-        let chart = shrinker.chart();
-        if pair.iter().all(|&cell| chart.has(cell)) && rest.min(first.min(second)) > first.max(second) / 4 {
-            return exchange(shrinker, &chart, pair);
+        let model = shrinker.model();
+        if pair.iter().all(|&cell| model.has(cell)) && rest.min(first.min(second)) > first.max(second) / 4 {
+            return exchange(shrinker, &model, pair);
         }
     }
     Ok(())
 }
 
-fn lower_both(shrinker: &mut Shrinker, chart: &Chart, pair: [Cell; 2]) -> Outcome {
-    let distances = pair.map(|cell| distance(chart, cell));
+fn lower_both(shrinker: &mut Shrinker, model: &EditModel, pair: [Cell; 2]) -> Outcome {
+    let distances = pair.map(|cell| distance(model, cell));
     let most = distances[0].saturating_abs().min(distances[1].saturating_abs());
-    shrinker.stretch(most, |amount| {
-        Edit::changing(chart, &pair, |nth, value| value - amount * distances[nth].signum())
+    shrinker.bisect_amount(most, |amount| {
+        Edit::changing(model, &pair, |nth, value| value - amount * distances[nth].signum())
     })
 }
 
-fn move_amount(shrinker: &mut Shrinker, chart: &Chart, pair: [Cell; 2]) -> Outcome {
-    let (surplus, limits, taker) = (distance(chart, pair[0]), chart.limits(pair[1]), chart.value(pair[1]));
+fn move_amount(shrinker: &mut Shrinker, model: &EditModel, pair: [Cell; 2]) -> Outcome {
+    let (surplus, limits, taker) = (distance(model, pair[0]), model.limits(pair[1]), model.value(pair[1]));
     let most = limits.clamp(taker.saturating_add(surplus)).saturating_sub(taker).saturating_abs();
     let signs = [-surplus.signum(), surplus.signum()];
-    shrinker.stretch(most, |amount| Edit::changing(chart, &pair, |nth, value| value + amount * signs[nth]))
+    shrinker
+        .bisect_amount(most, |amount| Edit::changing(model, &pair, |nth, value| value + amount * signs[nth]))
 }

@@ -1,18 +1,18 @@
 //! The named passes, and the order in which they run.
 
-mod arrange;
 mod columns;
 mod delete;
-mod exaggerate;
+mod extremes;
 mod lower;
+mod maximize;
 mod orderings;
-mod patterns;
-mod restart;
-mod wander;
+mod random_walk;
+mod regenerate;
+mod reorder;
 
 use std::rc::Rc;
 
-use super::inquiry::Outcome;
+use super::cached_oracle::Outcome;
 use super::shrinker::{Pass, Shrinker};
 
 const DELETE: Pass = Pass::new("delete", delete::rounds_and_elements);
@@ -23,39 +23,39 @@ const STRUCTURE: [Pass; 4] = [
     DELETE,
     Pass::new("delete in step", delete::in_step),
     Pass::new("delete by structure", delete::by_structure),
-    Pass::new("merge", delete::by_merging).bold(),
+    Pass::new("merge", delete::by_merging).only_if_validated(),
 ];
 
 const VALUES: [Pass; 7] = [
     Pass::new("flatten", columns::flatten).one_part_in(3),
     Pass::new("compress", columns::compress).one_part_in(3),
-    Pass::new("relabel", arrange::relabel).one_part_in(10).bold(),
+    Pass::new("relabel", reorder::relabel).one_part_in(10).only_if_validated(),
     Pass::new("lower equal values", lower::equal_values).one_part_in(3),
     Pass::new("lower", lower::each_value).one_part_in(2),
-    Pass::new("sort", arrange::sort).one_part_in(10).bold(),
-    Pass::new("move between values", lower::pairs).one_part_in(3).bold(),
+    Pass::new("sort", reorder::sort).one_part_in(10).only_if_validated(),
+    Pass::new("move between values", lower::pairs).one_part_in(3).only_if_validated(),
 ];
 
-const EXAGGERATE: Pass = Pass::new("exaggerate and delete", exaggerate::wholesale);
+const MAXIMIZE: Pass = Pass::new("exaggerate and delete", maximize::whole_columns);
 
 /// These are quick, and spare the others most of their work.
 const OPENING: [Pass; 4] = [
-    Pass::new("look among tiny inputs", restart::tiny).one_part_in(30),
-    Pass::new("look among smaller inputs", restart::far_smaller),
-    Pass::new("delete roughly", delete::briefly),
-    EXAGGERATE,
+    Pass::new("look among tiny inputs", regenerate::tiny).one_part_in(30),
+    Pass::new("look among smaller inputs", regenerate::far_smaller),
+    Pass::new("delete roughly", delete::roughly),
+    MAXIMIZE,
 ];
 
 /// For an input that no single step improves.
 const ESCAPES: [Pass; 8] = [
-    EXAGGERATE,
-    Pass::new("raise values and delete", exaggerate::piecemeal),
-    Pass::new("delete and adjust", wander::delete_and_adjust).one_part_in(4),
-    Pass::new("enumerate plain inputs", restart::plain).one_part_in(3),
-    Pass::new("generate smaller inputs", restart::smaller).one_part_in(3),
-    Pass::new("wander", wander::among_failures).one_part_in(2),
-    Pass::new("start afresh", restart::elsewhere).one_part_in(2),
-    Pass::new("change several values", wander::downhill).one_part_in(6),
+    MAXIMIZE,
+    Pass::new("raise values and delete", maximize::single_values),
+    Pass::new("delete and adjust", random_walk::delete_and_adjust).one_part_in(4),
+    Pass::new("enumerate plain inputs", regenerate::plain).one_part_in(3),
+    Pass::new("generate smaller inputs", regenerate::smaller).one_part_in(3),
+    Pass::new("wander", random_walk::among_failures).one_part_in(2),
+    Pass::new("start afresh", regenerate::other_failures).one_part_in(2),
+    Pass::new("change several values", random_walk::random_changes).one_part_in(6),
 ];
 
 /// Rounds of the value passes that may go by with next to no token saved. Some values creep for ever.
@@ -64,7 +64,7 @@ const IDLE_ROUNDS: usize = 6;
 const IDLE_ESCAPES: usize = 2;
 
 pub fn run_all(shrinker: &mut Shrinker) -> Outcome {
-    if !shrinker.inquiry.oracle.knows_validity() {
+    if !shrinker.oracle.inner.knows_validity() {
         return settle(shrinker);
     }
     for pass in &OPENING {
@@ -73,13 +73,13 @@ pub fn run_all(shrinker: &mut Shrinker) -> Outcome {
     settle(shrinker)?;
     let mut idle = 0;
     while idle < IDLE_ESCAPES {
-        let before = Rc::clone(&shrinker.inquiry.current);
-        shrinker.inquiry.oracle.turning_to_long_shots();
-        if restart::is_proven_smallest(shrinker)? || !escape(shrinker)? {
+        let before = Rc::clone(&shrinker.oracle.current);
+        shrinker.oracle.inner.turning_to_long_shots();
+        if regenerate::is_proven_smallest(shrinker)? || !escape(shrinker)? {
             break;
         }
         settle(shrinker)?;
-        let (after, bytes) = (&shrinker.inquiry.current, before.text.len());
+        let (after, bytes) = (&shrinker.oracle.current, before.text.len());
         if after.tokens == before.tokens && after.text.len() + bytes / 8 >= bytes {
             break;
         }
@@ -90,10 +90,10 @@ pub fn run_all(shrinker: &mut Shrinker) -> Outcome {
 
 /// Ends early when tokens are saved, and otherwise says whether anything else was.
 fn escape(shrinker: &mut Shrinker) -> Outcome<bool> {
-    let (before, mut has_progressed) = (Rc::clone(&shrinker.inquiry.current), false);
+    let (before, mut has_progressed) = (Rc::clone(&shrinker.oracle.current), false);
     for pass in &ESCAPES {
         has_progressed |= shrinker.run(pass)?;
-        if shrinker.inquiry.current.has_far_fewer_tokens_than(&before) {
+        if shrinker.oracle.current.has_far_fewer_tokens_than(&before) {
             break;
         }
     }
@@ -103,14 +103,14 @@ fn escape(shrinker: &mut Shrinker) -> Outcome<bool> {
 /// Deletes what can be. Strings come last, since a token saved counts for more than any bytes.
 fn trim(shrinker: &mut Shrinker) -> Outcome {
     let mut idle = 0;
-    while idle <= shrinker.inquiry.share(200) {
-        let before = Rc::clone(&shrinker.inquiry.current);
+    while idle <= shrinker.oracle.share(200) {
+        let before = Rc::clone(&shrinker.oracle.current);
         for pass in STRUCTURE.iter().chain([&SHORTEN]) {
-            if shrinker.run(pass)? && shrinker.inquiry.current.has_far_fewer_tokens_than(&before) {
+            if shrinker.run(pass)? && shrinker.oracle.current.has_far_fewer_tokens_than(&before) {
                 break;
             }
         }
-        let (after, bytes) = (&shrinker.inquiry.current, before.text.len());
+        let (after, bytes) = (&shrinker.oracle.current, before.text.len());
         if !after.is_smaller_than(&before) {
             break;
         }
@@ -125,16 +125,16 @@ pub fn settle(shrinker: &mut Shrinker) -> Outcome {
     trim(shrinker)?;
     let mut idle = 0;
     // A large input has too many values for another round to matter.
-    while idle < IDLE_ROUNDS.min(1 + shrinker.inquiry.share(100)) {
-        let (before, mut has_progressed) = (Rc::clone(&shrinker.inquiry.current), false);
+    while idle < IDLE_ROUNDS.min(1 + shrinker.oracle.share(100)) {
+        let (before, mut has_progressed) = (Rc::clone(&shrinker.oracle.current), false);
         for pass in &VALUES {
             has_progressed |= shrinker.run(pass)?;
         }
         if !has_progressed {
             break;
         }
-        if shrinker.inquiry.is_large() { shrinker.run(&DELETE).map(drop) } else { trim(shrinker) }?;
-        idle = if shrinker.inquiry.current.has_far_fewer_tokens_than(&before) { 0 } else { idle + 1 };
+        if shrinker.oracle.is_large() { shrinker.run(&DELETE).map(drop) } else { trim(shrinker) }?;
+        idle = if shrinker.oracle.current.has_far_fewer_tokens_than(&before) { 0 } else { idle + 1 };
     }
     Ok(())
 }

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 
 use crate::input::BRACKETS;
-use crate::shrink::chart::{Axis, Chart};
+use crate::shrink::edit_model::{Axis, EditModel};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ordering {
+pub enum ChunkOrder {
     Text,
     /// Depth first, so that a chunk is a subtree, a component or a cycle.
     Connection,
@@ -18,34 +18,34 @@ pub enum Ordering {
     Brackets,
 }
 
-impl Ordering {
-    pub fn suits(self, chart: &Chart, axis: &Axis) -> bool {
+impl ChunkOrder {
+    pub fn suits(self, model: &EditModel, axis: &Axis) -> bool {
         match self {
             Self::Text => true,
-            Self::Connection => !axis.graphs.is_empty() || chart.pointers(axis).is_some(),
+            Self::Connection => !axis.graphs.is_empty() || model.pointers(axis).is_some(),
             Self::Degree => !axis.references.is_empty(),
-            Self::Value => !chart.table(axis).is_empty(),
-            Self::Brackets => values(chart, axis).any(|value| closer_of(value).is_some()),
+            Self::Value => !model.table(axis).is_empty(),
+            Self::Brackets => values(model, axis).any(|value| closer_of(value).is_some()),
         }
     }
 
-    pub fn positions(self, chart: &Chart, axis: &Axis) -> Vec<usize> {
+    pub fn positions(self, model: &EditModel, axis: &Axis) -> Vec<usize> {
         let mut positions: Vec<usize> = (0..axis.len).collect();
         match self {
             Self::Text => {}
-            Self::Connection => return depth_first(axis.len, links(chart, axis)),
-            Self::Brackets => return matched(&values(chart, axis).collect::<Vec<_>>()),
+            Self::Connection => return depth_first(axis.len, links(model, axis)),
+            Self::Brackets => return matched(&values(model, axis).collect::<Vec<_>>()),
             Self::Degree => {
                 let mut degrees = vec![0; axis.len];
                 let referred =
-                    axis.referring().filter_map(|(cell, base)| axis.position(chart.value(cell), base));
+                    axis.referring().filter_map(|(cell, base)| axis.position(model.value(cell), base));
                 referred.for_each(|position| degrees[position] += 1);
                 positions.sort_by_key(|&position| Reverse(degrees[position]));
             }
             // The last column is the weight of an edge, or the argument of a command.
             Self::Value => {
-                if let Some(first) = chart.table(axis).last() {
-                    positions.sort_by_key(|&position| chart.value(first.plus(position)));
+                if let Some(first) = model.table(axis).last() {
+                    positions.sort_by_key(|&position| model.value(first.plus(position)));
                 }
             }
         }
@@ -54,9 +54,9 @@ impl Ordering {
 }
 
 /// Those of its first column.
-fn values(chart: &Chart, axis: &Axis) -> impl Iterator<Item = i128> {
-    let first = chart.table(axis).first().copied();
-    first.into_iter().flat_map(move |first| (0..axis.len).map(move |at| chart.value(first.plus(at))))
+fn values(model: &EditModel, axis: &Axis) -> impl Iterator<Item = i128> {
+    let first = model.table(axis).first().copied();
+    first.into_iter().flat_map(move |first| (0..axis.len).map(move |at| model.value(first.plus(at))))
 }
 
 fn closer_of(opener: i128) -> Option<i128> {
@@ -76,10 +76,10 @@ fn matched(characters: &[i128]) -> Vec<usize> {
     [others, open, pairs].concat()
 }
 
-fn links(chart: &Chart, axis: &Axis) -> Vec<[usize; 2]> {
+fn links(model: &EditModel, axis: &Axis) -> Vec<[usize; 2]> {
     match axis.graphs.first() {
-        Some(edges) => chart.edges(edges),
-        None => chart.pointers(axis).into_iter().flatten().enumerate().map(|(from, to)| [from, to]).collect(),
+        Some(edges) => model.edges(edges),
+        None => model.pointers(axis).into_iter().flatten().enumerate().map(|(from, to)| [from, to]).collect(),
     }
 }
 

@@ -1,12 +1,12 @@
 //! Shrinks an input that has no description: under one drafted from samples, then by lines and tokens.
 
-mod outline;
-mod page;
+mod guess_spec;
 mod passes;
 #[cfg(test)]
 mod tests;
+mod token_lines;
 
-use super::inquiry::{Inquiry, Outcome};
+use super::cached_oracle::{CachedOracle, Outcome};
 use super::shrinker::Shrinker;
 use super::{Oracle, passes::run_all};
 
@@ -18,11 +18,11 @@ pub fn shrink_text(text: &[u8], samples: &[Vec<u8>], oracle: &mut dyn Oracle) {
 
 fn run(text: &[u8], samples: &[Vec<u8>], oracle: &mut dyn Oracle) -> Outcome {
     let has_validator = oracle.knows_validity();
-    let Some(mut spec) = outline::guess(text, samples) else {
-        return passes::run_all(&mut Inquiry::new(text.to_vec(), oracle));
+    let Some(mut spec) = guess_spec::guess(text, samples) else {
+        return passes::run_all(&mut CachedOracle::new(text.to_vec(), oracle));
     };
     if !has_validator {
-        spec = outline::with_floors(spec, text, samples);
+        spec = guess_spec::with_floors(spec, text, samples);
     }
     let Ok(input) = crate::input::read(&spec, text) else { return Ok(()) };
     let mut shrinker = Shrinker::new(&spec, None, input, oracle);
@@ -32,11 +32,11 @@ fn run(text: &[u8], samples: &[Vec<u8>], oracle: &mut dyn Oracle) -> Outcome {
     // The guess may be wrong or too narrow, so plain edits have their turn before the long shots.
     super::passes::settle(&mut shrinker)?;
     let settled = shrinker.bookmark();
-    passes::run_all(&mut shrinker.inquiry)?;
-    let best = std::rc::Rc::clone(&shrinker.inquiry.best);
+    passes::run_all(&mut shrinker.oracle)?;
+    let best = std::rc::Rc::clone(&shrinker.oracle.best);
     shrinker.go_to(settled);
     shrinker.attempt_texts([Some(best.text.clone())].into_iter())?;
     run_all(&mut shrinker)?;
-    shrinker.inquiry.current = std::rc::Rc::clone(&shrinker.inquiry.best);
-    passes::run_all(&mut shrinker.inquiry)
+    shrinker.oracle.current = std::rc::Rc::clone(&shrinker.oracle.best);
+    passes::run_all(&mut shrinker.oracle)
 }

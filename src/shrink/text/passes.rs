@@ -6,35 +6,35 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::page::{Count, Page, Splice};
-use crate::shrink::inquiry::{Inquiry, Outcome};
-use crate::shrink::numbers::simpler_values;
-use crate::shrink::sweep::{Items, sweep};
+use super::token_lines::{CountToken, Splice, TokenLines};
+use crate::shrink::cached_oracle::{CachedOracle, Outcome};
+use crate::shrink::delete_chunks::{Items, delete_chunks};
+use crate::shrink::simpler_numbers::simpler_values;
 
 /// Some values creep for ever.
 const MOST_ROUNDS: usize = 20;
 /// A test among several is looked for up to this many lines long.
 const LONGEST_BLOCK: usize = 12;
 
-type Pass = (&'static str, fn(&mut Inquiry) -> Outcome);
+type Pass = (&'static str, fn(&mut CachedOracle) -> Outcome);
 
 const PASSES: [Pass; 4] = [
-    ("delete lines", |inquiry| sweep(&mut List { inquiry, line: None })),
+    ("delete lines", |oracle| delete_chunks(&mut List { oracle, line: None })),
     ("delete blocks of lines", blocks),
     ("delete tokens", pieces),
     ("lower numbers", numbers),
 ];
 
-pub fn run_all(inquiry: &mut Inquiry) -> Outcome {
+pub fn run_all(oracle: &mut CachedOracle) -> Outcome {
     for _ in 0..MOST_ROUNDS {
-        let before = Rc::clone(&inquiry.current);
+        let before = Rc::clone(&oracle.current);
         for (name, pass) in PASSES {
-            inquiry.pass = name;
-            let outer = inquiry.limit_to(inquiry.share(2).max(100));
-            let outcome = pass(inquiry);
-            inquiry.lift_limit(outer, outcome)?;
+            oracle.pass = name;
+            let outer = oracle.limit_to(oracle.share(2).max(100));
+            let outcome = pass(oracle);
+            oracle.lift_limit(outer, outcome)?;
         }
-        if Rc::ptr_eq(&before, &inquiry.current) {
+        if Rc::ptr_eq(&before, &oracle.current) {
             break;
         }
     }
@@ -43,53 +43,53 @@ pub fn run_all(inquiry: &mut Inquiry) -> Outcome {
 
 /// Takes the first edit that keeps the failure, and gives its label.
 fn attempt<L: Copy>(
-    inquiry: &mut Inquiry,
-    page: &Page,
+    oracle: &mut CachedOracle,
+    tokenized: &TokenLines,
     edits: impl Iterator<Item = (L, Vec<Splice>)>,
 ) -> Outcome<Option<L>> {
     let mut labels = Vec::new();
     let texts = edits.map(|(label, splices)| {
         labels.push(label);
-        Some(page.spliced(splices))
+        Some(tokenized.spliced(splices))
     });
-    let found = inquiry.attempt(texts, |text| (!text.trim_ascii().is_empty()).then_some(()))?;
+    let found = oracle.attempt(texts, |text| (!text.trim_ascii().is_empty()).then_some(()))?;
     Ok(found.map(|(nth, ())| labels[nth]))
 }
 
 /// The lines of the text, or the pieces of one line.
 struct List<'i, 'a> {
-    inquiry: &'i mut Inquiry<'a>,
+    oracle: &'i mut CachedOracle<'a>,
     line: Option<usize>,
 }
 
 impl Items for List<'_, '_> {
     fn len(&mut self) -> usize {
-        let page = Page::new(&self.inquiry.current.text);
+        let tokenized = TokenLines::new(&self.oracle.current.text);
         match self.line {
-            None => page.lines.len(),
-            Some(line) => {
-                Some(line).filter(|&line| line < page.lines.len()).map_or(0, |line| page.pieces(line).len())
-            }
+            None => tokenized.lines.len(),
+            Some(line) => Some(line)
+                .filter(|&line| line < tokenized.lines.len())
+                .map_or(0, |line| tokenized.pieces(line).len()),
         }
     }
 
     fn patience(&self) -> usize {
-        self.inquiry.share(40).max(2)
+        self.oracle.share(40).max(2)
     }
 
     fn attempt(&mut self, chunks: &[Range<usize>]) -> Outcome<Option<usize>> {
-        let (current, line) = (Rc::clone(&self.inquiry.current), self.line);
-        let (page, has_validator) = (Page::new(&current.text), self.inquiry.oracle.knows_validity());
+        let (current, line) = (Rc::clone(&self.oracle.current), self.line);
+        let (tokenized, has_validator) = (TokenLines::new(&current.text), self.oracle.inner.knows_validity());
         let edits = chunks.iter().enumerate().flat_map(|(nth, chunk)| {
             let Cuts { evident, blind, speculative } = match line {
-                None => without_lines(&page, chunk),
-                Some(line) => without_pieces(&page, line, chunk),
+                None => without_lines(&tokenized, chunk),
+                Some(line) => without_pieces(&tokenized, line, chunk),
             };
             let others = if has_validator { [blind, speculative].concat() } else { blind };
             let others = others.into_iter().filter(|_| has_validator || evident.is_empty());
             [evident.clone(), others.collect()].concat().into_iter().map(move |edit| (nth, edit))
         });
-        attempt(self.inquiry, &page, edits)
+        attempt(self.oracle, &tokenized, edits)
     }
 }
 
@@ -104,18 +104,19 @@ struct Cuts {
     speculative: Vec<Vec<Splice>>,
 }
 
-fn with_count(removals: &[Splice], count: &Count, by: usize) -> Option<Vec<Splice>> {
+fn with_count(removals: &[Splice], count: &CountToken, by: usize) -> Option<Vec<Splice>> {
     Some([removals, &[count.lowered(by)?]].concat())
 }
 
-fn without_lines(page: &Page, chunk: &Range<usize>) -> Cuts {
-    let Some(lines @ [first, ..]) = page.lines.get(chunk.clone()) else { return Cuts::default() };
+fn without_lines(tokenized: &TokenLines, chunk: &Range<usize>) -> Cuts {
+    let Some(lines @ [first, ..]) = tokenized.lines.get(chunk.clone()) else { return Cuts::default() };
     let removal = [(first.bytes.start..lines[lines.len() - 1].bytes.end, Vec::new())];
     let mut cuts = Cuts::default();
-    let mut is_counted = page.evident_counts().any(|count| chunk.contains(&count.line));
-    for count in page.counts_before(chunk.start) {
-        is_counted |= page.counts_lines(&count, chunk.start);
-        let is_evident = page.counts_lines(&count, chunk.start) && page.counts_lines(&count, chunk.end - 1);
+    let mut is_counted = tokenized.evident_counts().any(|count| chunk.contains(&count.line));
+    for count in tokenized.counts_before(chunk.start) {
+        is_counted |= tokenized.counts_lines(&count, chunk.start);
+        let is_evident =
+            tokenized.counts_lines(&count, chunk.start) && tokenized.counts_lines(&count, chunk.end - 1);
         let edits = if is_evident { &mut cuts.evident } else { &mut cuts.speculative };
         edits.extend(with_count(&removal, &count, lines.len()));
     }
@@ -125,42 +126,45 @@ fn without_lines(page: &Page, chunk: &Range<usize>) -> Cuts {
     cuts
 }
 
-fn without_pieces(page: &Page, line: usize, chunk: &Range<usize>) -> Cuts {
-    let len = page.pieces(line).len();
+fn without_pieces(tokenized: &TokenLines, line: usize, chunk: &Range<usize>) -> Cuts {
+    let len = tokenized.pieces(line).len();
     if chunk.end > len || chunk.is_empty() || chunk.len() == len {
         return Cuts::default();
     }
     let removal = |line: usize| {
-        let pieces = page.pieces(line);
+        let pieces = tokenized.pieces(line);
         (pieces.len() == len).then(|| match chunk.start {
             0 => (pieces[0].start..pieces[chunk.end].start, Vec::new()),
             start => (pieces[start - 1].end..pieces[chunk.end - 1].end, Vec::new()),
         })
     };
     // Parallel arrays, and the rows of a grid.
-    let together: Vec<Splice> = (line..page.lines[line].run.end).map_while(removal).collect();
+    let together: Vec<Splice> = (line..tokenized.lines[line].run.end).map_while(removal).collect();
     let (alone, mut cuts) = (&together[..1], Cuts::default());
-    if let Some(count) = page.own_count(line).filter(|_| chunk.start > 0) {
+    if let Some(count) = tokenized.own_count(line).filter(|_| chunk.start > 0) {
         cuts.evident.extend(with_count(alone, &count, chunk.len()));
     }
-    for count in page.counts_before(line).iter().filter(|count| count.fits(len)) {
+    for count in tokenized.counts_before(line).iter().filter(|count| count.fits(len)) {
         cuts.evident.extend(with_count(&together, count, chunk.len()));
         cuts.speculative.extend(with_count(alone, count, chunk.len()).filter(|_| together.len() > 1));
     }
-    let is_word = page.lines[line].tokens.len() == 1;
+    let is_word = tokenized.lines[line].tokens.len() == 1;
     if is_word && together.len() == 1 { &mut cuts.blind } else { &mut cuts.speculative }.push(alone.to_vec());
     cuts.speculative.extend((together.len() > 1).then_some(together));
     cuts
 }
 
 /// Deletes one test of several, whose number is the first token.
-fn blocks(inquiry: &mut Inquiry) -> Outcome {
-    while inquiry.oracle.knows_validity() {
-        let current = Rc::clone(&inquiry.current);
-        let page = Page::new(&current.text);
-        let tests = (page.lines.len() > 2).then(|| page.counts_before(1).into_iter().next()).flatten();
-        let Some(tests) = tests.filter(|tests| (2..page.lines.len()).contains(&tests.value)) else { break };
-        let (lines, last) = (&page.lines, page.lines.len());
+fn blocks(oracle: &mut CachedOracle) -> Outcome {
+    while oracle.inner.knows_validity() {
+        let current = Rc::clone(&oracle.current);
+        let tokenized = TokenLines::new(&current.text);
+        let tests =
+            (tokenized.lines.len() > 2).then(|| tokenized.counts_before(1).into_iter().next()).flatten();
+        let Some(tests) = tests.filter(|tests| (2..tokenized.lines.len()).contains(&tests.value)) else {
+            break;
+        };
+        let (lines, last) = (&tokenized.lines, tokenized.lines.len());
         let sizes = || 1..=LONGEST_BLOCK.min(last - 2);
         let first_alone = sizes().map(|size| (1 + size..last, tests.value - 1));
         let last_alone = sizes().map(|size| (1..last - size, tests.value - 1));
@@ -169,7 +173,7 @@ fn blocks(inquiry: &mut Inquiry) -> Outcome {
             let bytes = lines[block.start].bytes.start..lines.get(block.end - 1)?.bytes.end;
             Some(((), with_count(&[(bytes, Vec::new())], &tests, by)?))
         });
-        if attempt(inquiry, &page, edits)?.is_none() {
+        if attempt(oracle, &tokenized, edits)?.is_none() {
             break;
         }
     }
@@ -177,52 +181,52 @@ fn blocks(inquiry: &mut Inquiry) -> Outcome {
 }
 
 /// The longest lines first. Without a validator, only the first of parallel lines is cut, and the rest with it.
-fn pieces(inquiry: &mut Inquiry) -> Outcome {
-    let (current, has_validator) = (Rc::clone(&inquiry.current), inquiry.oracle.knows_validity());
-    let page = Page::new(&current.text);
-    let len = |line| page.pieces(line).len();
-    let leads = |line| line == 0 || len(line - 1) != len(line) || page.own_count(line).is_some();
+fn pieces(oracle: &mut CachedOracle) -> Outcome {
+    let (current, has_validator) = (Rc::clone(&oracle.current), oracle.inner.knows_validity());
+    let tokenized = TokenLines::new(&current.text);
+    let len = |line| tokenized.pieces(line).len();
+    let leads = |line| line == 0 || len(line - 1) != len(line) || tokenized.own_count(line).is_some();
     let mut lines: Vec<usize> =
-        (0..page.lines.len()).filter(|&line| len(line) > 1 && (has_validator || leads(line))).collect();
+        (0..tokenized.lines.len()).filter(|&line| len(line) > 1 && (has_validator || leads(line))).collect();
     lines.sort_by_cached_key(|&line| (!leads(line), std::cmp::Reverse(len(line))));
-    lines.into_iter().try_for_each(|line| sweep(&mut List { inquiry, line: Some(line) }))
+    lines.into_iter().try_for_each(|line| delete_chunks(&mut List { oracle, line: Some(line) }))
 }
 
 /// Equal numbers together, and then each by itself.
-fn numbers(inquiry: &mut Inquiry) -> Outcome {
-    let current = Rc::clone(&inquiry.current);
-    let page = Page::new(&current.text);
-    let counts: HashSet<Range<usize>> = page.evident_counts().map(|count| count.token).collect();
-    let has_validator = inquiry.oracle.knows_validity();
-    let tokens = page.tokens().enumerate().filter(|(_, token)| has_validator || !counts.contains(token));
+fn numbers(oracle: &mut CachedOracle) -> Outcome {
+    let current = Rc::clone(&oracle.current);
+    let tokenized = TokenLines::new(&current.text);
+    let counts: HashSet<Range<usize>> = tokenized.evident_counts().map(|count| count.token).collect();
+    let has_validator = oracle.inner.knows_validity();
+    let tokens = tokenized.tokens().enumerate().filter(|(_, token)| has_validator || !counts.contains(token));
     let mut numbers: Vec<(i128, usize)> =
-        tokens.filter_map(|(nth, token)| Some((page.number(token)?, nth))).collect();
+        tokens.filter_map(|(nth, token)| Some((tokenized.number(token)?, nth))).collect();
     numbers.sort_unstable();
     let groups = numbers.chunk_by(|one, other| one.0 == other.0).rev().filter(|group| group.len() > 1);
     groups.chain(numbers.chunks(1).rev()).try_for_each(|group| {
         let places: Vec<usize> = group.iter().map(|&(_, nth)| nth).collect();
-        lower(inquiry, &places)
+        lower(oracle, &places)
     })
 }
 
 /// Gives the tokens at these places one value, as near to zero as it can find.
-fn lower(inquiry: &mut Inquiry, places: &[usize]) -> Outcome {
-    let current = Rc::clone(&inquiry.current);
-    let page = Page::new(&current.text);
-    let tokens: Vec<&Range<usize>> = page.tokens().collect();
-    let Some(value) = page.number(tokens[places[0]]) else { return Ok(()) };
+fn lower(oracle: &mut CachedOracle, places: &[usize]) -> Outcome {
+    let current = Rc::clone(&oracle.current);
+    let tokenized = TokenLines::new(&current.text);
+    let tokens: Vec<&Range<usize>> = tokenized.tokens().collect();
+    let Some(value) = tokenized.number(tokens[places[0]]) else { return Ok(()) };
     let edit = |value: i128| {
         let splice = |&nth: &usize| (tokens[nth].clone(), value.to_string().into_bytes());
         (value, places.iter().map(splice).collect())
     };
     // Zero is outside most limits that positive numbers have.
-    let floor = if inquiry.oracle.knows_validity() { 0 } else { value.signum() };
+    let floor = if oracle.inner.knows_validity() { 0 } else { value.signum() };
     let simpler = simpler_values(value, floor.min(value)..=floor.max(value));
     let (mut good, mut bad) =
-        (attempt(inquiry, &page, simpler.into_iter().map(edit))?.unwrap_or(value), floor);
+        (attempt(oracle, &tokenized, simpler.into_iter().map(edit))?.unwrap_or(value), floor);
     while good.abs_diff(bad) > 1 {
         let middle = bad + (good - bad) / 2;
-        if attempt(inquiry, &page, [edit(middle)].into_iter())?.is_some() {
+        if attempt(oracle, &tokenized, [edit(middle)].into_iter())?.is_some() {
             good = middle
         } else {
             bad = middle

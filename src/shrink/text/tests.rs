@@ -1,7 +1,7 @@
 use super::{passes, shrink_text};
 use crate::input::conformance::spec;
 use crate::input::validate;
-use crate::shrink::inquiry::Inquiry;
+use crate::shrink::cached_oracle::CachedOracle;
 use crate::shrink::tests::{Predicate, line, list, noise, numbers};
 
 /// With no validator, so that `description` only checks that no candidate breaks the format.
@@ -21,7 +21,7 @@ fn by_plain_edits(description: &str, start: &str, fails: impl Fn(&str) -> bool) 
     let spec = spec(description);
     let is_valid_and_fails = |text: &str| validate(&spec, text.as_bytes()).is_ok() && fails(text);
     let mut oracle = Predicate::new(None, start, &is_valid_and_fails);
-    assert!(passes::run_all(&mut Inquiry::new(start.into(), &mut oracle)).is_ok());
+    assert!(passes::run_all(&mut CachedOracle::new(start.into(), &mut oracle)).is_ok());
     oracle.smallest
 }
 
@@ -97,7 +97,7 @@ fn any_text_is_shrunk_without_a_panic() {
             |text: &str| text == start || xxhash_rust::xxh3::xxh3_64(text.as_bytes()).is_multiple_of(4);
         let mut oracle = Predicate::new(None, &start, &fails);
         oracle.knows_validity = seed % 2 == 0;
-        assert!(passes::run_all(&mut Inquiry::new(start.clone().into(), &mut oracle)).is_ok());
+        assert!(passes::run_all(&mut CachedOracle::new(start.clone().into(), &mut oracle)).is_ok());
         assert!(oracle.smallest.len() <= start.len());
     }
 }

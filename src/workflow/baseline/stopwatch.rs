@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::OnceLock;
 
 use super::file::RecordedRun;
-use crate::input::{self, generate::Generator, generate::Hints};
+use crate::input::{self, generate::Generator, generate::SourceConstants};
 use crate::judge::{Case, Startup, digest};
 use crate::workflow::solution_under_test::SolutionUnderTest;
 use crate::workflow::{CHECK_SEED, SetupError, SolutionResult, milliseconds};
@@ -73,7 +73,8 @@ impl<'a> Stopwatch<'a> {
         let generate = || {
             let spec = self.tested.spec.as_ref().filter(|_| prepared.generators.is_empty())?;
             let generator =
-                Generator::new(spec.clone(), Hints::default(), prepared.problem.input_limit.0).ok()?;
+                Generator::new(spec.clone(), SourceConstants::default(), prepared.problem.input_limit.0)
+                    .ok()?;
             let inputs = generator.full_size(CHECK_SEED).take(FULL_SIZE_INPUTS).filter_map(|plan| {
                 let mut text = Vec::new();
                 input::write(spec, &generator.realize(&plan).ok()?, &mut text);

@@ -1,18 +1,18 @@
 //! Chooses the values that decide an input's size.
 
-use super::{Builder, Step, Stuck};
-use crate::input::generate::recipe::{Discipline, Split};
-use crate::input::generate::rng::Rng;
-use crate::input::generate::rules::{Dimension, Interval, Progress, SizeRole};
-use crate::input::generate::shapes::graph::Filling;
-use crate::input::generate::shapes::palette::{Palette, Spread};
+use super::{Attempt, Builder, Stuck};
+use crate::input::analysis::{Dimension, Interval, Progress, SizeRole};
+use crate::input::generate::recipe::{Adherence, Split};
+use crate::input::generate::shapes::distribution::{Distribution, Spread};
+use crate::input::generate::shapes::graph::ExtraEdges;
+use crate::input::rng::Rng;
 use crate::spec::{Count, CountKind, Extent, Filter, Slot};
 
 use super::members::Members;
 
 /// Where between its least and what the scale allows a count is put.
 #[derive(Clone, Copy)]
-enum Stretch {
+enum SizeChoice {
     Most,
     UpperHalf,
     Uniform,
@@ -25,18 +25,22 @@ enum Stretch {
 
 impl Builder<'_> {
     /// Chooses the count if the input does not state it, and records it.
-    pub(super) fn count(&mut self, count: &Count) -> Step<(Extent, usize)> {
-        let extent = self.draft.env.extent(count)?;
+    pub(super) fn count(&mut self, count: &Count) -> Attempt<(Extent, usize)> {
+        let extent = self.partial.env.extent(count)?;
         let chosen = match count.kind {
             CountKind::Unstated(_) => {
                 let range = Interval::new(extent.least as i128, extent.most as i128);
-                self.choose(count.slot, Members::of(range, Filter::All), self.wish(count.slot), count.span)?
-                    as usize
+                self.choose(
+                    count.slot,
+                    Members::of(range, Filter::All),
+                    self.proposal(count.slot),
+                    count.span,
+                )? as usize
             }
             _ => extent.most,
         };
         self.reserve(chosen, count.span)?;
-        self.draft.env.push_count(count.slot, chosen);
+        self.partial.env.push_count(count.slot, chosen);
         Ok((extent, chosen))
     }
 
@@ -45,84 +49,84 @@ impl Builder<'_> {
         &mut self,
         count: &Count,
         (extent, rounds): (Extent, usize),
-        mut element: impl FnMut(&mut Self, usize) -> Step<usize>,
-    ) -> Step {
+        mut element: impl FnMut(&mut Self, usize) -> Attempt<usize>,
+    ) -> Attempt {
         let outer = (self.budget, self.share);
         let mut round = 0;
         let mut outcome = Ok(());
         while round < rounds && outcome.is_ok() {
-            self.draft.progress[count.slot.0] = Some(Progress { round, rounds });
-            self.draft.env.begin_element(&extent, round);
+            self.partial.progress[count.slot.0] = Some(Progress { round, rounds });
+            self.partial.env.begin_element(&extent, round);
             (self.budget, self.share) = ((outer.0 / rounds as u64).max(1), outer.1 / (rounds - round) as f64);
             outcome = element(self, round).map(|taken| round += taken);
         }
-        self.draft.progress[count.slot.0] = None;
+        self.partial.progress[count.slot.0] = None;
         (self.budget, self.share) = outer;
         outcome
     }
 
-    /// A wish for a slot that counts something.
-    pub(super) fn size(&mut self, slot: Slot, dimension: &Dimension, range: Interval) -> Step<i128> {
-        let rules = self.rules.on(slot);
-        let allowed = self.rules.outlook(slot, &self.draft).shaved(rules, range);
+    /// A proposal for a slot that counts something.
+    pub(super) fn size(&mut self, slot: Slot, dimension: &Dimension, range: Interval) -> Attempt<i128> {
+        let rules = self.analysis.on(slot);
+        let allowed = self.analysis.eval(slot, &self.partial).shaved(rules, range);
         if allowed.is_empty() {
             return Err(self.culprit(slot, range).unwrap_or(Stuck::Misread));
         }
         let shared = self.within_share(slot, allowed);
         let sizes = Interval::new(allowed.low, self.greatest_in_budget(slot, dimension, shared));
         let style = self.style(slot);
-        let mut manner = Rng::new(style.manner);
-        let is_strict = style.discipline == Discipline::Strict;
+        let mut detail = Rng::new(style.detail);
+        let is_strict = style.adherence == Adherence::Strict;
         if let Some(vertices) = &dimension.vertices {
-            let vertices = self.rules.outlook(slot, &self.draft).value(vertices).low;
-            let is_cycle = self.recipe.graph.filling == Filling::Cycle;
-            if is_cycle || (!is_strict && manner.percent(45)) {
+            let vertices = self.analysis.eval(slot, &self.partial).value(vertices).low;
+            let is_cycle = self.recipe.graph.extra_edges == ExtraEdges::Cycle;
+            if is_cycle || (!is_strict && detail.percent(45)) {
                 let beyond =
-                    if is_cycle { 0 } else { manner.pick(&[-1, -1, -1, -1, 1, 3, vertices / 2, vertices]) };
+                    if is_cycle { 0 } else { detail.pick(&[-1, -1, -1, -1, 1, 3, vertices / 2, vertices]) };
                 let edges =
                     vertices.saturating_add(beyond).min(sizes.high.saturating_mul(3).saturating_add(2));
                 return Ok(shared.clamp(edges));
             }
         }
-        let stretch = match (dimension.role, self.recipe.split) {
-            _ if self.retries > 0 => Stretch::Uniform,
+        let choice = match (dimension.role, self.recipe.split) {
+            _ if self.retries > 0 => SizeChoice::Uniform,
             (SizeRole::Tests, Split::One) => return Ok(allowed.clamp(1)),
             (SizeRole::Tests, Split::Two) => return Ok(allowed.clamp(2)),
-            (SizeRole::Tests, Split::Many) => Stretch::Most,
+            (SizeRole::Tests, Split::Many) => SizeChoice::Most,
             (SizeRole::Tests, _) => {
-                manner.pick(&[Stretch::Few, Stretch::Few, Stretch::Root, Stretch::Logarithmic])
+                detail.pick(&[SizeChoice::Few, SizeChoice::Few, SizeChoice::Root, SizeChoice::Logarithmic])
             }
-            (SizeRole::Vertices, _) if self.recipe.graph.filling == Filling::Dense => Stretch::Root,
-            (SizeRole::Side, _) if is_strict => Stretch::Root,
-            _ if is_strict => Stretch::Most,
-            (SizeRole::Side, _) => manner.weighted(stretches(SizeRole::Side)),
-            _ if style.discipline == Discipline::Extreme => {
-                manner.weighted(&[(82, Stretch::Most), (11, Stretch::Least), (7, Stretch::Few)])
+            (SizeRole::Vertices, _) if self.recipe.graph.extra_edges == ExtraEdges::Dense => SizeChoice::Root,
+            (SizeRole::Side, _) if is_strict => SizeChoice::Root,
+            _ if is_strict => SizeChoice::Most,
+            (SizeRole::Side, _) => detail.weighted(size_choices(SizeRole::Side)),
+            _ if style.adherence == Adherence::Extreme => {
+                detail.weighted(&[(82, SizeChoice::Most), (11, SizeChoice::Least), (7, SizeChoice::Few)])
             }
-            (role, _) => manner.weighted(stretches(role)),
+            (role, _) => detail.weighted(size_choices(role)),
         };
         // In many small tests, sizes that differ are what finds state left over from the one before.
-        let is_one_of_many = style.discipline == Discipline::Loose && self.share < 1.0 && manner.percent(50);
-        Ok(self.stretched(if is_one_of_many { Stretch::Uniform } else { stretch }, dimension.role, sizes))
+        let is_one_of_many = style.adherence == Adherence::Loose && self.share < 1.0 && detail.percent(50);
+        Ok(self.size_for(if is_one_of_many { SizeChoice::Uniform } else { choice }, dimension.role, sizes))
     }
 
-    fn stretched(&mut self, stretch: Stretch, role: SizeRole, sizes: Interval) -> i128 {
+    fn size_for(&mut self, choice: SizeChoice, role: SizeRole, sizes: Interval) -> i128 {
         let rng = &mut self.rng;
-        let scale = self.budget.min(self.rules.sizes.greatest_scale);
-        sizes.clamp(match stretch {
-            Stretch::Most => sizes.high,
-            Stretch::UpperHalf => rng.within(sizes.around(sizes.high, sizes.width().div_ceil(2))),
-            Stretch::Uniform => rng.within(sizes),
-            Stretch::Logarithmic => sizes.low.saturating_add_unsigned(rng.logarithmic(sizes.width())),
-            Stretch::Special => {
-                let hints = &self.generator.hints.constants;
+        let scale = self.budget.min(self.analysis.sizes.greatest_scale);
+        sizes.clamp(match choice {
+            SizeChoice::Most => sizes.high,
+            SizeChoice::UpperHalf => rng.within(sizes.around(sizes.high, sizes.width().div_ceil(2))),
+            SizeChoice::Uniform => rng.within(sizes),
+            SizeChoice::Logarithmic => sizes.low.saturating_add_unsigned(rng.logarithmic(sizes.width())),
+            SizeChoice::Special => {
+                let constants = &self.context.constants.values;
                 let upper = sizes.around(sizes.high, sizes.width() - sizes.width() / 4);
-                Palette::new(Spread::Special, hints, rng).draw(upper, hints, rng)
+                Distribution::new(Spread::Special, constants, rng).draw(upper, constants, rng)
             }
-            Stretch::Root if role == SizeRole::Vertices => i128::from(scale.saturating_mul(2).isqrt()),
-            Stretch::Root => i128::from(scale.isqrt()),
-            Stretch::Few => sizes.low.saturating_add(1 + rng.below(3) as i128),
-            Stretch::Least => sizes.low,
+            SizeChoice::Root if role == SizeRole::Vertices => i128::from(scale.saturating_mul(2).isqrt()),
+            SizeChoice::Root => i128::from(scale.isqrt()),
+            SizeChoice::Few => sizes.low.saturating_add(1 + rng.below(3) as i128),
+            SizeChoice::Least => sizes.low,
         })
     }
 
@@ -134,10 +138,10 @@ impl Builder<'_> {
     }
 
     fn greatest_in_budget(&self, slot: Slot, dimension: &Dimension, sizes: Interval) -> i128 {
-        let outlook = self.rules.outlook(slot, &self.draft);
+        let eval = self.analysis.eval(slot, &self.partial);
         let fits = |size| {
-            let outlook = outlook.trying(Interval::point(size));
-            dimension.scales.iter().all(|scale| outlook.value(scale).low <= self.budget.into())
+            let eval = eval.trying(Interval::point(size));
+            dimension.scales.iter().all(|scale| eval.value(scale).low <= self.budget.into())
         };
         let (mut fitting, mut beyond) =
             (sizes.low, sizes.high.min(sizes.low.saturating_add(i128::from(self.budget) + 1)));
@@ -152,8 +156,8 @@ impl Builder<'_> {
     }
 }
 
-fn stretches(role: SizeRole) -> &'static [(usize, Stretch)] {
-    use Stretch::*;
+fn size_choices(role: SizeRole) -> &'static [(usize, SizeChoice)] {
+    use SizeChoice::*;
     match role {
         SizeRole::Side => &[(45, Root), (13, Most), (10, Least), (12, Few), (20, Logarithmic)],
         SizeRole::Vertices => {

@@ -1,7 +1,7 @@
-//! The numbers that a field allows, and ways of moving wishes onto them.
+//! The numbers that a field allows, and ways of moving proposals onto them.
 
-use crate::input::generate::rules::Interval;
 use crate::input::generate::shapes::sort;
+use crate::input::interval::Interval;
 use crate::spec::{Filter, Order, is_prime};
 
 #[derive(Clone, Copy)]

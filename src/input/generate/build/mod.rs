@@ -1,25 +1,25 @@
-//! Walks a description and gives each slot its values: wished for by a structure, and held to the rules.
+//! Walks a description and gives each slot its values: proposed for by a structure, and held to the analysis.
 
 mod counts;
 mod members;
 mod numbers;
+mod proposals;
 mod repair;
 mod rounds;
-mod shares;
+mod slot_style;
 mod structures;
-mod style;
 mod texts;
-mod wishes;
+mod total_shares;
 
-use super::generator::Generator;
+use super::context::Context;
 use super::recipe::Recipe;
-use super::rng::Rng;
-use super::rules::{Draft, Interval, Rules};
-use super::shapes::sequence::Source;
+use super::shapes::sequence::Sampler;
+use crate::input::analysis::{Analysis, Interval, PartialInput};
+use crate::input::rng::Rng;
 use crate::input::{Input, text_of, values_of};
 use crate::spec::{Domain, Env, EvalError, Line, OneOf, Slot, Span, Statement, Values};
-use style::Style;
-use wishes::Wishes;
+use proposals::Proposals;
+use slot_style::Style;
 
 const PINNED_RETRIES: usize = 30;
 
@@ -32,7 +32,7 @@ pub enum Stuck {
     Misread,
 }
 
-type Step<T = ()> = Result<T, Stuck>;
+type Attempt<T = ()> = Result<T, Stuck>;
 
 impl From<EvalError> for Stuck {
     fn from(error: EvalError) -> Self {
@@ -41,20 +41,20 @@ impl From<EvalError> for Stuck {
 }
 
 struct Builder<'a> {
-    generator: &'a Generator,
-    rules: &'a Rules,
+    context: &'a Context,
+    analysis: &'a Analysis,
     recipe: &'a Recipe,
-    draft: Draft<'a>,
+    partial: PartialInput<'a>,
     rng: Rng,
     styles: Vec<Option<Style>>,
-    wishes: Vec<Option<Wishes>>,
-    /// By slot, whether its wishes outlast a few retries: the ends of edges are parts of a whole.
+    proposals: Vec<Option<Proposals>>,
+    /// By slot, whether its proposals outlast a few retries: the ends of edges are parts of a whole.
     is_pinned: Vec<bool>,
     /// The scale that the current round may have.
     budget: u64,
     /// The part of a limited total that the current round may take.
     share: f64,
-    /// How often the current round has been undone. After that it is drawn uniformly, without wishes.
+    /// How often the current round has been undone. After that it is drawn uniformly, without proposals.
     retries: usize,
     /// Values and rounds so far, and those of them that were undone.
     made: u64,
@@ -66,35 +66,35 @@ struct Builder<'a> {
 }
 
 /// With `model`, the input keeps as close to it as validity allows.
-pub fn build(generator: &Generator, recipe: &Recipe, model: Option<Input>) -> Step<Input> {
-    let (spec, rules) = (generator.spec(), &generator.rules);
-    let mut wishes: Vec<Option<Wishes>> = spec.slots().iter().map(|_| None).collect();
+pub fn build(context: &Context, recipe: &Recipe, model: Option<Input>) -> Attempt<Input> {
+    let (spec, analysis) = (&context.spec, &context.analysis);
+    let mut proposals: Vec<Option<Proposals>> = spec.slots().iter().map(|_| None).collect();
     let is_replaying = model.is_some();
-    for (wish, column) in
-        wishes.iter_mut().zip(model.map(|model| model.columns().to_vec()).unwrap_or_default())
+    for (proposal, column) in
+        proposals.iter_mut().zip(model.map(|model| model.columns().to_vec()).unwrap_or_default())
     {
-        *wish = Some(Wishes::whole(column));
+        *proposal = Some(Proposals::whole(column));
     }
     let mut builder = Builder {
-        generator,
-        rules,
+        context,
+        analysis,
         recipe,
-        draft: Draft::new(Env::new(spec), rules.totals),
+        partial: PartialInput::new(Env::new(spec), analysis.totals),
         rng: Rng::new(recipe.seed),
-        styles: vec![None; wishes.len()],
-        is_pinned: vec![false; wishes.len()],
-        wishes,
-        budget: recipe.scale.min(generator.affordable_scale),
+        styles: vec![None; proposals.len()],
+        is_pinned: vec![false; proposals.len()],
+        proposals,
+        budget: recipe.scale.min(context.affordable_scale),
         share: 1.0,
         retries: 0,
         made: 0,
         undone: 0,
-        needs_rereading: generator.traits.is_ambiguous,
+        needs_rereading: context.features.is_ambiguous,
         is_replaying,
         scratch: Vec::new(),
     };
     builder.block(spec.body())?;
-    let input = Input::from(builder.draft.env);
+    let input = Input::from(builder.partial.env);
     if builder.needs_rereading {
         values_of(spec, &text_of(spec, &input)).ok_or(Stuck::Misread)
     } else {
@@ -103,75 +103,75 @@ pub fn build(generator: &Generator, recipe: &Recipe, model: Option<Input>) -> St
 }
 
 impl<'a> Builder<'a> {
-    fn block(&mut self, body: &'a [Statement]) -> Step {
+    fn block(&mut self, body: &'a [Statement]) -> Attempt {
         body.iter().try_for_each(|statement| match statement {
             Statement::Line(line) => self.line(line),
-            Statement::Let(binding) => Ok(self.draft.env.bind(binding)?),
+            Statement::Let(binding) => Ok(self.partial.env.bind(binding)?),
             Statement::Require(require) => self.require(&require.condition),
             Statement::Repeat(repeat) => self.repeat(repeat),
             Statement::OneOf(one_of) => self.one_of(one_of),
             Statement::If(branch) => {
-                let choice = usize::from(!self.draft.env.holds(&branch.condition)?);
-                self.draft.env.push_count(branch.choice, choice);
+                let choice = usize::from(!self.partial.env.holds(&branch.condition)?);
+                self.partial.env.push_count(branch.choice, choice);
                 self.block(branch.branch(choice))
             }
         })
     }
 
-    fn line(&mut self, line: &'a Line) -> Step {
+    fn line(&mut self, line: &'a Line) -> Attempt {
         line.values().try_for_each(|values| self.field(values))
     }
 
-    fn field(&mut self, values: &'a Values) -> Step {
+    fn field(&mut self, values: &'a Values) -> Attempt {
         match values.domain {
             Domain::Range { .. } | Domain::Numbers(_) => self.numbers(values),
             Domain::Texts(_) | Domain::String { .. } | Domain::Pattern(_) => self.texts(values),
         }
     }
 
-    fn one_of(&mut self, one_of: &'a OneOf) -> Step {
-        let wish = self.wish(one_of.choice).and_then(|choice| usize::try_from(choice).ok());
-        let choice = wish.filter(|&choice| choice < one_of.lines.len());
+    fn one_of(&mut self, one_of: &'a OneOf) -> Attempt {
+        let proposal = self.proposal(one_of.choice).and_then(|choice| usize::try_from(choice).ok());
+        let choice = proposal.filter(|&choice| choice < one_of.lines.len());
         let choice = choice.unwrap_or_else(|| self.rng.below(one_of.lines.len()));
-        self.draft.env.push_count(one_of.choice, choice);
+        self.partial.env.push_count(one_of.choice, choice);
         self.line(&one_of.lines[choice])
     }
 
     #[inline]
-    fn wish(&self, slot: Slot) -> Option<i128> {
-        self.wishes_of(slot)?.numbers_from(self.place(slot)).first().copied()
+    fn proposal(&self, slot: Slot) -> Option<i128> {
+        self.proposals_of(slot)?.numbers_from(self.place(slot)).first().copied()
     }
 
     #[inline]
-    fn wishes_of(&self, slot: Slot) -> Option<&Wishes> {
+    fn proposals_of(&self, slot: Slot) -> Option<&Proposals> {
         let holds = self.retries == 0 || (self.is_pinned[slot.0] && self.retries < PINNED_RETRIES);
-        self.wishes[slot.0].as_ref().filter(|_| holds)
+        self.proposals[slot.0].as_ref().filter(|_| holds)
     }
 
     /// Where the slot's next value goes in its column.
     #[inline]
     fn place(&self, slot: Slot) -> usize {
-        self.draft.env.column(slot).len()
+        self.partial.env.column(slot).len()
     }
 
     fn style(&mut self, slot: Slot) -> Style {
         *self.styles[slot.0]
-            .get_or_insert_with(|| Style::of(slot, self.recipe, &self.generator.hints.constants))
+            .get_or_insert_with(|| Style::of(slot, self.recipe, &self.context.constants.values))
     }
 
-    fn source(&mut self, slot: Slot, range: Interval) -> Source<'_> {
-        Source {
-            palette: self.style(slot).palette,
+    fn source(&mut self, slot: Slot, range: Interval) -> Sampler<'_> {
+        Sampler {
+            distribution: self.style(slot).distribution,
             range,
-            hints: &self.generator.hints.constants,
+            constants: &self.context.constants.values,
             rng: &mut self.rng,
         }
     }
 
     /// Counts things about to be made against the largest input that is allowed.
-    fn reserve(&mut self, count: usize, span: Span) -> Step {
+    fn reserve(&mut self, count: usize, span: Span) -> Attempt {
         self.made = self.made.saturating_add(count as u64);
-        if self.made.saturating_sub(self.undone) > self.generator.input_limit {
+        if self.made.saturating_sub(self.undone) > self.context.input_limit {
             Err(Stuck::TooLarge(span))
         } else {
             Ok(())

@@ -1,8 +1,8 @@
 //! Fields of numbers.
 
 use super::members::{Members, rescaled};
-use super::{Builder, Step, Stuck};
-use crate::input::generate::rules::Interval;
+use super::{Attempt, Builder, Stuck};
+use crate::input::interval::Interval;
 use crate::input::order::first_clash;
 use crate::spec::{Count, CountKind, Domain, Order, Slot, Span, Target, Values};
 
@@ -11,7 +11,7 @@ const NEIGHBOURS: [i128; 6] = [1, -1, 2, -2, 3, -3];
 const RANDOM_TRIES: usize = 24;
 
 impl<'a> Builder<'a> {
-    pub(super) fn numbers(&mut self, values: &'a Values) -> Step {
+    pub(super) fn numbers(&mut self, values: &'a Values) -> Attempt {
         let is_single = |target: &Target| target.array.is_none();
         match (&values.targets[..], values.order) {
             ([_, _, ..], Some(order)) if values.targets.iter().all(is_single) => {
@@ -21,7 +21,7 @@ impl<'a> Builder<'a> {
                 if let [first, second] = targets
                     && self.is_outermost(first.slot)
                 {
-                    self.wish_for_pair(values, [first, second], 1);
+                    self.propose_pair(values, [first, second], 1);
                 }
                 targets.iter().try_for_each(|target| match &target.array {
                     None => self.single(values, target.slot),
@@ -33,172 +33,174 @@ impl<'a> Builder<'a> {
     }
 
     #[inline]
-    pub(super) fn members(&self, values: &'a Values, slot: Slot) -> Step<Members<'a>> {
+    pub(super) fn members(&self, values: &'a Values, slot: Slot) -> Attempt<Members<'a>> {
         let members = match &values.domain {
-            Domain::Range { bounds, filter } => Members::of(self.draft.env.bounds(bounds)?.into(), *filter),
+            Domain::Range { bounds, filter } => Members::of(self.partial.env.bounds(bounds)?.into(), *filter),
             Domain::Numbers(options) => Members::listed(options),
             _ => unreachable!("a field of texts has no numbers"),
         };
-        let members = members.within(self.rules.hulls[slot.0]);
+        let members = members.within(self.analysis.hulls[slot.0]);
         if members.range.is_empty() { Err(Stuck::At(values.span)) } else { Ok(members) }
     }
 
     #[inline]
-    fn single(&mut self, values: &'a Values, slot: Slot) -> Step {
-        let number = self.choose(slot, self.members(values, slot)?, self.wish(slot), values.span)?;
-        self.draft.env.push_number(slot, number);
+    fn single(&mut self, values: &'a Values, slot: Slot) -> Attempt {
+        let number = self.choose(slot, self.members(values, slot)?, self.proposal(slot), values.span)?;
+        self.partial.env.push_number(slot, number);
         Ok(())
     }
 
     /// `l r: 1..n sorted`
-    fn ordered_singles(&mut self, values: &'a Values, order: Order) -> Step {
+    fn ordered_singles(&mut self, values: &'a Values, order: Order) -> Attempt {
         if let [first, second] = &values.targets[..]
             && self.is_outermost(first.slot)
         {
-            self.wish_for_pair(values, [first, second], 1);
+            self.propose_pair(values, [first, second], 1);
         }
-        let mut wished = std::mem::take(&mut self.scratch);
-        wished.clear();
+        let mut proposed = std::mem::take(&mut self.scratch);
+        proposed.clear();
         let mut all = self.members(values, values.targets[0].slot)?;
         for target in &values.targets {
             let members = self.members(values, target.slot)?;
             all.range = all.range.join(members.range);
-            let wish = self.wish(target.slot).map_or_else(|| self.drawn(target.slot, members), Ok)?;
-            wished.push(members.nearest(wish).ok_or(Stuck::At(values.span))?);
+            let proposal = self.proposal(target.slot).map_or_else(|| self.drawn(target.slot, members), Ok)?;
+            proposed.push(members.nearest(proposal).ok_or(Stuck::At(values.span))?);
         }
-        all.put_in_order(&mut wished, order).ok_or(Stuck::At(values.span))?;
-        for (target, wish) in values.targets.iter().zip(&mut wished) {
-            *wish = self.choose(target.slot, self.members(values, target.slot)?, Some(*wish), values.span)?;
-            self.draft.env.push_number(target.slot, *wish);
+        all.put_in_order(&mut proposed, order).ok_or(Stuck::At(values.span))?;
+        for (target, proposal) in values.targets.iter().zip(&mut proposed) {
+            *proposal =
+                self.choose(target.slot, self.members(values, target.slot)?, Some(*proposal), values.span)?;
+            self.partial.env.push_number(target.slot, *proposal);
         }
-        let clash = first_clash(order, &wished);
-        self.scratch = wished;
+        let clash = first_clash(order, &proposed);
+        self.scratch = proposed;
         clash.map_or(Ok(()), |_| Err(Stuck::At(values.span)))
     }
 
-    fn array(&mut self, values: &'a Values, slot: Slot, count: &Count) -> Step {
+    fn array(&mut self, values: &'a Values, slot: Slot, count: &Count) -> Attempt {
         let (extent, length) = self.count(count)?;
         let is_indexed = matches!(count.kind, CountKind::Indexed { .. });
-        let varies = self.generator.traits.varies[slot.0] >= self.rules.layout.place(slot).loops.len();
-        if length == 0 || varies || self.rules.sizes.dimensions[slot.0].is_some() {
+        let varies = self.context.features.varies[slot.0] >= self.analysis.layout.place(slot).loops.len();
+        if length == 0 || varies || self.analysis.sizes.dimensions[slot.0].is_some() {
             return self.elements(count, (extent, length), |builder, element| {
                 builder.dependent_element(values, slot, element).map(|()| 1)
             });
         }
         let members = self.members(values, slot)?;
-        let mut wished = Vec::new();
+        let mut proposed = Vec::new();
         let mut drawn_in = None;
         self.elements(count, (extent, length), |builder, element| {
             if element == 0 {
-                (wished, drawn_in) = builder.wishes_for_array(values, slot, members, length)?;
+                (proposed, drawn_in) = builder.propose_array(values, slot, members, length)?;
             }
             // Once the rules are sure to hold, the rest needs no looking at.
             if !is_indexed && (element + 1).is_power_of_two() && builder.is_free(slot, members.range) {
-                let column = builder.draft.env.column_mut(slot).numbers_mut();
+                let column = builder.partial.env.column_mut(slot).numbers_mut();
                 if column.is_empty() {
-                    *column = std::mem::take(&mut wished)
+                    *column = std::mem::take(&mut proposed)
                 } else {
-                    column.extend(&wished[element..])
+                    column.extend(&proposed[element..])
                 }
                 return Ok(length - element);
             }
-            let number = builder.settle(slot, members, wished[element], drawn_in, values.span)?;
-            builder.draft.env.push_number(slot, number);
+            let number = builder.settle(slot, members, proposed[element], drawn_in, values.span)?;
+            builder.partial.env.push_number(slot, number);
             Ok(1)
         })
     }
 
     /// An element whose range depends on its index.
-    fn dependent_element(&mut self, values: &'a Values, slot: Slot, element: usize) -> Step {
+    fn dependent_element(&mut self, values: &'a Values, slot: Slot, element: usize) -> Attempt {
         let mut members = self.members(values, slot)?;
-        let previous = self.draft.env.column(slot).numbers().last().copied().filter(|_| element > 0);
+        let previous = self.partial.env.column(slot).numbers().last().copied().filter(|_| element > 0);
         if let (Some(previous), Some(order @ (Order::Sorted | Order::Increasing))) = (previous, values.order)
         {
             members = members
                 .within(Interval::at_least(previous.saturating_add((order == Order::Increasing).into())));
-            let ahead = self.ahead(slot, self.rules.layout.place(slot).loops.len() - 1);
+            let ahead = self.ahead(slot, self.analysis.layout.place(slot).loops.len() - 1);
             members.range = members.range.around(members.range.low, members.range.width() / (ahead / 2 + 1));
         }
-        let number = self.choose(slot, members, self.wish(slot), values.span)?;
-        self.draft.env.push_number(slot, number);
+        let number = self.choose(slot, members, self.proposal(slot), values.span)?;
+        self.partial.env.push_number(slot, number);
         Ok(())
     }
 
-    /// A valid value for the slot, near the wish if there is one.
+    /// A valid value for the slot, near the proposal if there is one.
     #[inline]
     pub(super) fn choose(
         &mut self,
         slot: Slot,
         members: Members,
-        wish: Option<i128>,
+        proposal: Option<i128>,
         span: Span,
-    ) -> Step<i128> {
-        match wish {
-            Some(wish)
+    ) -> Attempt<i128> {
+        match proposal {
+            Some(proposal)
                 if members.is_whole_range()
-                    && members.range.contains(wish)
-                    && self.rules.on(slot).is_empty() =>
+                    && members.range.contains(proposal)
+                    && self.analysis.on(slot).is_empty() =>
             {
-                Ok(wish)
+                Ok(proposal)
             }
-            Some(wish) => {
-                let drawn_in = self.wishes[slot.0].as_ref().and_then(|wishes| wishes.drawn_in);
-                self.settle(slot, members, wish, drawn_in, span)
+            Some(proposal) => {
+                let drawn_in = self.proposals[slot.0].as_ref().and_then(|proposals| proposals.drawn_in);
+                self.settle(slot, members, proposal, drawn_in, span)
             }
             None if members.range.is_empty() => Err(Stuck::At(span)),
             None => {
-                let wish = self.drawn(slot, members)?;
-                self.settle(slot, members, wish, None, span)
+                let proposal = self.drawn(slot, members)?;
+                self.settle(slot, members, proposal, None, span)
             }
         }
     }
 
-    fn drawn(&mut self, slot: Slot, members: Members) -> Step<i128> {
-        let rules = self.rules;
+    fn drawn(&mut self, slot: Slot, members: Members) -> Attempt<i128> {
+        let rules = self.analysis;
         if let Some(dimension) = &rules.sizes.dimensions[slot.0] {
             return self.size(slot, dimension, members.range);
         }
         let mut range = members.range;
         if !rules.on(slot).is_empty() {
-            let outlook = rules.outlook(slot, &self.draft);
+            let eval = rules.eval(slot, &self.partial);
             let allowed = if self.is_outermost(slot) {
-                outlook.shaved(rules.on(slot), range)
+                eval.shaved(rules.on(slot), range)
             } else {
-                outlook.narrowed(rules.on(slot), range)
+                eval.narrowed(rules.on(slot), range)
             };
             range = if allowed.is_empty() { range } else { self.fair_part(slot, allowed) };
         }
-        Ok(self.one_wish(slot, members.within(range)))
+        Ok(self.propose_one(slot, members.within(range)))
     }
 
-    /// The wish if the rules admit it, and otherwise something near it that they do.
+    /// The proposal if the rules admit it, and otherwise something near it that they do.
     fn settle(
         &mut self,
         slot: Slot,
         members: Members,
-        wish: i128,
+        proposal: i128,
         drawn_in: Option<Interval>,
         span: Span,
-    ) -> Step<i128> {
-        let rules = self.rules.on(slot);
-        let outlook = self.rules.outlook(slot, &self.draft);
+    ) -> Attempt<i128> {
+        let rules = self.analysis.on(slot);
+        let eval = self.analysis.eval(slot, &self.partial);
         let admitted = |members: Members, number: i128| {
-            members.nearest(number).filter(|&member| outlook.admits(rules, Interval::point(member)))
+            members.nearest(number).filter(|&member| eval.admits(rules, Interval::point(member)))
         };
-        if let Some(number) = members.range.contains(wish).then(|| admitted(members, wish)).flatten() {
+        if let Some(number) = members.range.contains(proposal).then(|| admitted(members, proposal)).flatten()
+        {
             return Ok(number);
         }
         let moved = |range: Interval| match drawn_in {
-            Some(from) if !range.contains(wish) && !range.is_empty() => rescaled(wish, from, range),
-            _ => range.clamp(wish),
+            Some(from) if !range.contains(proposal) && !range.is_empty() => rescaled(proposal, from, range),
+            _ => range.clamp(proposal),
         };
-        let narrowed = members.within(outlook.narrowed(rules, members.range));
+        let narrowed = members.within(eval.narrowed(rules, members.range));
         let near = moved(narrowed.range);
         let mut around = [0].iter().chain(&NEIGHBOURS).map(|&offset| near.saturating_add(offset));
         if let Some(number) = around.find_map(|number| admitted(narrowed, number)) {
             return Ok(number);
         }
-        let shaved = members.within(outlook.shaved(rules, narrowed.range));
+        let shaved = members.within(eval.shaved(rules, narrowed.range));
         let rng = &mut self.rng;
         let anywhere =
             (0..RANDOM_TRIES).take_while(|_| !shaved.range.is_empty()).map(|_| rng.within(shaved.range));
@@ -212,28 +214,28 @@ impl<'a> Builder<'a> {
 
     /// The first rule that leaves the slot no value.
     pub(super) fn culprit(&self, slot: Slot, range: Interval) -> Option<Stuck> {
-        let (rules, outlook) = (self.rules.on(slot), self.rules.outlook(slot, &self.draft));
-        let culprit = (0..rules.len()).find(|&last| outlook.narrowed(&rules[..=last], range).is_empty());
+        let (rules, eval) = (self.analysis.on(slot), self.analysis.eval(slot, &self.partial));
+        let culprit = (0..rules.len()).find(|&last| eval.narrowed(&rules[..=last], range).is_empty());
         rules.get(culprit.unwrap_or(0)).map(|rule| Stuck::At(rule.span))
     }
 
     fn is_free(&self, slot: Slot, range: Interval) -> bool {
-        let outlook = self.rules.outlook(slot, &self.draft).trying(range);
-        self.rules
+        let eval = self.analysis.eval(slot, &self.partial).trying(range);
+        self.analysis
             .on(slot)
             .iter()
-            .all(|rule| !rule.is_pairwise && outlook.value(&rule.holds) == Interval::TRUE)
+            .all(|rule| !rule.is_pairwise && eval.value(&rule.holds) == Interval::TRUE)
     }
 
     pub(super) fn is_outermost(&self, slot: Slot) -> bool {
-        self.rules.layout.place(slot).loops.is_empty()
+        self.analysis.layout.place(slot).loops.is_empty()
     }
 
     /// Gives a finished field its order, which holds across all its targets.
-    fn keep_order(&mut self, values: &'a Values, order: Order) -> Step {
+    fn keep_order(&mut self, values: &'a Values, order: Order) -> Attempt {
         let parts: Vec<_> =
             values.targets.iter().map(|target| (target.slot, self.last_part(target))).collect();
-        let env = &self.draft.env;
+        let env = &self.partial.env;
         let mut numbers: Vec<i128> = parts
             .iter()
             .flat_map(|(slot, part)| &env.column(*slot).numbers()[part.clone()])
@@ -241,8 +243,8 @@ impl<'a> Builder<'a> {
             .collect();
         let slot = values.targets[0].slot;
         let was_made_in_order = parts.len() == 1
-            && self.rules.on(slot).is_empty()
-            && !self.generator.traits.is_varying(slot, self.rules);
+            && self.analysis.on(slot).is_empty()
+            && !self.context.features.is_varying(slot, self.analysis);
         if was_made_in_order || first_clash(order, &numbers).is_none() {
             return Ok(());
         }
@@ -255,7 +257,7 @@ impl<'a> Builder<'a> {
         for (slot, part) in parts {
             let own;
             (own, rest) = rest.split_at(part.len());
-            self.draft.env.column_mut(slot).numbers_mut()[part].copy_from_slice(own);
+            self.partial.env.column_mut(slot).numbers_mut()[part].copy_from_slice(own);
         }
         Ok(())
     }
@@ -263,7 +265,7 @@ impl<'a> Builder<'a> {
     /// Where the values that a target has just taken are in its column.
     pub(super) fn last_part(&self, target: &Target) -> std::ops::Range<usize> {
         let counts = |count: &Count| {
-            self.draft.env.column(count.slot).numbers().last().map_or(0, |&length| length as usize)
+            self.partial.env.column(count.slot).numbers().last().map_or(0, |&length| length as usize)
         };
         let end = self.place(target.slot);
         end - target.array.as_ref().map_or(1, counts)..end

@@ -1,21 +1,21 @@
 //! Checks a `require`, and mends what looking ahead cannot arrange: counted letters and single cells.
 
-use super::{Builder, Step, Stuck};
-use crate::input::generate::recipe::Discipline;
-use crate::input::generate::rng::Rng;
-use crate::input::generate::rules::Interval;
-use crate::input::generate::traits::{Occurrences, occurrences};
+use super::{Attempt, Builder, Stuck};
+use crate::input::generate::features::{Occurrences, occurrences};
+use crate::input::generate::recipe::Adherence;
+use crate::input::interval::Interval;
+use crate::input::rng::Rng;
 use crate::spec::{Binary, Column, Comparison, Expr, Node, Slot};
 
 impl Builder<'_> {
-    pub(super) fn require(&mut self, condition: &Expr) -> Step {
+    pub(super) fn require(&mut self, condition: &Expr) -> Attempt {
         if let Node::Binary(Binary::And, left, right) = &condition.node {
             return self.require(left).and_then(|()| self.require(right));
         }
-        let holds = |builder: &Self| builder.draft.env.holds(condition);
+        let holds = |builder: &Self| builder.partial.env.holds(condition);
         let counted = occurrences(condition);
         let is_missing = counted
-            .is_some_and(|counted| self.generator.traits.scarce.contains(&(counted.slot, counted.letter)));
+            .is_some_and(|counted| self.context.features.scarce.contains(&(counted.slot, counted.letter)));
         if (is_missing && !self.is_replaying) || !holds(self)? {
             let mended = match counted {
                 Some(counted) => self.recount(counted),
@@ -31,13 +31,13 @@ impl Builder<'_> {
 
     /// Brings the number of one letter to what the condition allows.
     fn recount(&mut self, Occurrences { slot, depth, letter, comparison, bound }: Occurrences) -> Option<()> {
-        let bound = Interval::point(self.draft.env.number(bound).ok()?);
-        let (style, traits) = (self.style(slot), &self.generator.traits);
-        let is_counted = |other: char| traits.counted.contains(&(slot, other));
-        let filler = traits.alphabets[slot.0].as_ref()?.iter().take(100).find(|&other| !is_counted(other));
+        let bound = Interval::point(self.partial.env.number(bound).ok()?);
+        let (style, features) = (self.style(slot), &self.context.features);
+        let is_counted = |other: char| features.counted.contains(&(slot, other));
+        let filler = features.alphabets[slot.0].as_ref()?.iter().take(100).find(|&other| !is_counted(other));
         let first =
-            depth.map_or(self.place(slot).checked_sub(1)?, |depth| self.draft.env.round_start(slot, depth));
-        let texts = self.draft.env.column_mut(slot).texts_mut();
+            depth.map_or(self.place(slot).checked_sub(1)?, |depth| self.partial.env.round_start(slot, depth));
+        let texts = self.partial.env.column_mut(slot).texts_mut();
         let start = if first < texts.len() { texts.place(first).start } else { texts.chars().len() };
         let cells = &mut texts.chars_mut()[start..];
         let mut own: Vec<usize> = (0..cells.len()).filter(|&at| cells[at] == letter).collect();
@@ -57,15 +57,15 @@ impl Builder<'_> {
         .max(0) as usize;
         if own.len() > wanted {
             let other = filler
-                .or_else(|| traits.alphabets[slot.0].as_ref()?.iter().find(|&other| other != letter))?;
+                .or_else(|| features.alphabets[slot.0].as_ref()?.iter().find(|&other| other != letter))?;
             rng.shuffle(&mut own);
             own[wanted..].iter().for_each(|&at| cells[at] = other);
         }
         // Marks at the two ends of a grid make the longest routes.
-        let is_at_an_end = style.discipline == Discipline::Strict || Rng::new(style.manner ^ 1).percent(45);
-        let nth = traits.counted.iter().position(|&counted| counted == (slot, letter)).unwrap_or(0);
+        let is_at_an_end = style.adherence == Adherence::Strict || Rng::new(style.detail ^ 1).percent(45);
+        let nth = features.counted.iter().position(|&counted| counted == (slot, letter)).unwrap_or(0);
         for placed in own.len()..wanted.min(own.len() + free.len()) {
-            let end = if (nth + (style.manner >> 9) as usize).is_multiple_of(2) { 0 } else { free.len() - 1 };
+            let end = if (nth + (style.detail >> 9) as usize).is_multiple_of(2) { 0 } else { free.len() - 1 };
             let at = free.swap_remove(if is_at_an_end && placed == 0 { end } else { rng.below(free.len()) });
             cells[at] = letter;
         }
@@ -79,22 +79,22 @@ impl Builder<'_> {
     }
 
     fn set(&mut self, cell: &Expr, comparison: Comparison, other: &Expr) -> Option<()> {
-        let other = self.draft.env.values(other).ok().filter(|values| values.len() == 1)?;
+        let other = self.partial.env.values(other).ok().filter(|values| values.len() == 1)?;
         match (&cell.node, other) {
             (Node::Character(text, index), Column::Texts(other)) => {
                 let ((slot, at), index) = (self.locate(text)?, self.index(index)?);
-                let letters = self.generator.traits.alphabets[slot.0].as_ref()?;
+                let letters = self.context.features.alphabets[slot.0].as_ref()?;
                 let letter = letters
                     .iter()
                     .take(1000)
                     .find(|&letter| comparison.accepts([letter][..].cmp(other.get(0))))?;
-                let texts = self.draft.env.column_mut(slot).texts_mut();
+                let texts = self.partial.env.column_mut(slot).texts_mut();
                 let place = texts.place(at).nth(index)?;
                 texts.chars_mut()[place] = letter;
             }
             (Node::Element(..), Column::Numbers(other)) => {
                 let (slot, at) = self.locate(cell)?;
-                let numbers = self.draft.env.column_mut(slot).numbers_mut();
+                let numbers = self.partial.env.column_mut(slot).numbers_mut();
                 let start = at.saturating_sub(1000);
                 // An exchange keeps a permutation one.
                 let fitting =
@@ -117,7 +117,7 @@ impl Builder<'_> {
             &Node::Name { slot, .. } => (slot, self.place(slot).checked_sub(1)?),
             Node::Element(list, index) => {
                 let Node::Name { slot, depth } = list.node else { return None };
-                (slot, self.draft.env.round_start(slot, depth).checked_add(self.index(index)?)?)
+                (slot, self.partial.env.round_start(slot, depth).checked_add(self.index(index)?)?)
             }
             _ => return None,
         };
@@ -125,6 +125,6 @@ impl Builder<'_> {
     }
 
     fn index(&self, index: &Expr) -> Option<usize> {
-        usize::try_from(self.draft.env.number(index).ok()?).ok()?.checked_sub(1)
+        usize::try_from(self.partial.env.number(index).ok()?).ok()?.checked_sub(1)
     }
 }

@@ -1,14 +1,13 @@
 //! The rounds of a `repeat`: their sizes, their shape, and trying one again.
 
-use std::collections::HashSet;
-use std::hash::BuildHasherDefault;
+use rustc_hash::FxHashSet;
 
-use super::wishes::Wishes;
-use super::{Builder, Step, Stuck};
+use super::proposals::Proposals;
+use super::{Attempt, Builder, Stuck};
+use crate::input::analysis::{Interval, Progress};
+use crate::input::generate::features::EndOrder;
 use crate::input::generate::recipe::Split;
-use crate::input::generate::rules::{Interval, Progress};
-use crate::input::generate::shapes::graph::{Needs, Scramble};
-use crate::input::generate::traits::Leaning;
+use crate::input::generate::shapes::graph::GraphRequirements;
 use crate::input::graph::{edges, first_flaw};
 use crate::input::order::RoundKeys;
 use crate::spec::{Column, Extent, Field, Graph, GraphKind, Order, Repeat, Role, Shape, Slot, Statement};
@@ -20,56 +19,59 @@ const MOST_RETRIES: usize = 60;
 /// So many rounds that must differ may have used up a narrow range.
 const CROWDED: usize = 1000;
 
-type Seen = HashSet<u64, BuildHasherDefault<Scramble>>;
+type Seen = FxHashSet<u64>;
 
 impl<'a> Builder<'a> {
-    pub(super) fn repeat(&mut self, repeat: &'a Repeat) -> Step {
+    pub(super) fn repeat(&mut self, repeat: &'a Repeat) -> Attempt {
         let (extent, rounds) = self.count(&repeat.count)?;
         let starts: Vec<usize> = repeat.slots.iter().map(|&slot| self.place(slot)).collect();
         let graph = if let Some(Shape::Graph(graph)) = &repeat.shape { Some(&**graph) } else { None };
         let first_ends = graph.map(|graph| graph.ends.map(|end| self.place(end.slot)));
-        let mut wished = None;
+        let mut proposed = None;
         if !self.is_replaying && rounds > 0 {
-            repeat.slots.iter().for_each(|slot| self.wishes[slot.0] = None);
-            wished = graph.map(|graph| self.wish_for_edges(repeat, graph, rounds)).transpose()?;
-            self.wish_for_rounds(repeat, &repeat.body, rounds);
+            repeat.slots.iter().for_each(|slot| self.proposals[slot.0] = None);
+            proposed = graph.map(|graph| self.propose_edges(repeat, graph, rounds)).transpose()?;
+            self.propose_rounds(repeat, &repeat.body, rounds);
         }
         let outer = (self.budget, self.share, self.retries);
         let outcome = self.rounds(repeat, &extent, rounds, &starts);
         (self.budget, self.share, self.retries) = outer;
-        self.draft.progress[repeat.count.slot.0] = None;
+        self.partial.progress[repeat.count.slot.0] = None;
         outcome?;
         let Some((graph, first_ends)) = graph.zip(first_ends) else { return Ok(()) };
-        let made = edges(graph, self.draft.env.columns(), first_ends, 0..rounds);
-        let is_sound = wished.is_some_and(|wished| {
-            wished == made && (graph.kind != GraphKind::Tree || self.spans(graph, rounds))
-        }) || first_flaw(graph, self.draft.env.bounds(&graph.vertices)?, &made).is_none();
+        let made = edges(graph, self.partial.env.columns(), first_ends, 0..rounds);
+        let is_sound = proposed.is_some_and(|proposed| {
+            proposed == made && (graph.kind != GraphKind::Tree || self.spans(graph, rounds))
+        }) || first_flaw(graph, self.partial.env.bounds(&graph.vertices)?, &made).is_none();
         if is_sound { Ok(()) } else { Err(Stuck::At(repeat.span)) }
     }
 
     fn spans(&self, graph: &Graph, edges: usize) -> bool {
-        self.draft.env.bounds(&graph.vertices).is_ok_and(|ends| Interval::from(ends).width() == edges as u128)
+        self.partial
+            .env
+            .bounds(&graph.vertices)
+            .is_ok_and(|ends| Interval::from(ends).width() == edges as u128)
     }
 
-    fn rounds(&mut self, repeat: &'a Repeat, extent: &Extent, rounds: usize, starts: &[usize]) -> Step {
+    fn rounds(&mut self, repeat: &'a Repeat, extent: &Extent, rounds: usize, starts: &[usize]) -> Attempt {
         let (order, chosen) = match &repeat.shape {
             Some(Shape::Order { order, chosen }) => (Some(*order), chosen.as_deref()),
             _ => (None, None),
         };
         let mut seen = matches!(order, Some(Order::Distinct | Order::Increasing))
             .then(|| Seen::with_capacity_and_hasher(rounds, Default::default()));
-        let mut keys =
-            matches!(order, Some(Order::Sorted | Order::Increasing)).then(|| RoundKeys::new(&self.draft.env));
+        let mut keys = matches!(order, Some(Order::Sorted | Order::Increasing))
+            .then(|| RoundKeys::new(&self.partial.env));
         let (mut ends, mut needed) = (Vec::new(), 0);
         let (budget, share) = (self.budget, self.share);
         let mut left = budget;
-        let has_sizes = repeat.slots.iter().any(|slot| self.rules.sizes.dimensions[slot.0].is_some());
+        let has_sizes = repeat.slots.iter().any(|slot| self.analysis.sizes.dimensions[slot.0].is_some());
         if self.is_plain_copy(repeat, rounds) {
             return Ok(());
         }
         for round in 0..rounds {
-            self.draft.progress[repeat.count.slot.0] = Some(Progress { round, rounds });
-            self.draft.env.begin_round(repeat, extent, round);
+            self.partial.progress[repeat.count.slot.0] = Some(Progress { round, rounds });
+            self.partial.env.begin_round(repeat, extent, round);
             if has_sizes {
                 let part = self.part_for(round, rounds);
                 (self.budget, self.share) =
@@ -78,7 +80,7 @@ impl<'a> Builder<'a> {
             }
             needed = self.round(repeat, chosen, seen.as_mut(), needed)?.min(MOST_RETRIES);
             if let Some(keys) = &mut keys {
-                keys.push(&self.draft.env, repeat, chosen);
+                keys.push(&self.partial.env, repeat, chosen);
                 ends.extend(repeat.slots.iter().map(|&slot| self.place(slot)));
             }
         }
@@ -88,23 +90,23 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    /// Takes the wishes whole, if the rounds are only lines of numbers that nothing else bears on.
+    /// Takes the proposals whole, if the rounds are only lines of numbers that nothing else bears on.
     fn is_plain_copy(&mut self, repeat: &'a Repeat, rounds: usize) -> bool {
         let fits = |builder: &Self, field: &'a Field| {
             let Field::Values(values) = field else { return true };
             values.order.is_none()
                 && values.targets.iter().all(|target| {
                     let slot = target.slot;
-                    let wished = builder.wishes[slot.0]
+                    let proposed = builder.proposals[slot.0]
                         .as_ref()
-                        .map_or(&[][..], |wishes| wishes.numbers_from(builder.place(slot)));
+                        .map_or(&[][..], |proposals| proposals.numbers_from(builder.place(slot)));
                     target.array.is_none()
-                        && wished.len() >= rounds
-                        && builder.rules.on(slot).is_empty()
-                        && builder.generator.traits.varies[slot.0] < repeat.depth
+                        && proposed.len() >= rounds
+                        && builder.analysis.on(slot).is_empty()
+                        && builder.context.features.varies[slot.0] < repeat.depth
                         && builder.members(values, slot).is_ok_and(|members| {
                             members.is_whole_range()
-                                && wished[..rounds].iter().all(|&wish| members.range.contains(wish))
+                                && proposed[..rounds].iter().all(|&proposal| members.range.contains(proposal))
                         })
                 })
         };
@@ -119,9 +121,9 @@ impl<'a> Builder<'a> {
             return false;
         }
         for &slot in &repeat.slots {
-            if let Some(wishes) = &self.wishes[slot.0] {
-                let wished = &wishes.numbers_from(self.draft.env.column(slot).len())[..rounds];
-                self.draft.env.column_mut(slot).numbers_mut().extend_from_slice(wished);
+            if let Some(proposals) = &self.proposals[slot.0] {
+                let proposed = &proposals.numbers_from(self.partial.env.column(slot).len())[..rounds];
+                self.partial.env.column_mut(slot).numbers_mut().extend_from_slice(proposed);
             }
         }
         true
@@ -147,7 +149,7 @@ impl<'a> Builder<'a> {
         chosen: Option<&[Slot]>,
         mut seen: Option<&mut Seen>,
         needed: usize,
-    ) -> Step<usize> {
+    ) -> Attempt<usize> {
         let outer = self.retries;
         loop {
             let before = self.made;
@@ -173,15 +175,15 @@ impl<'a> Builder<'a> {
                 return Err(stuck);
             }
             for &slot in &repeat.slots {
-                let start = self.draft.env.round_start(slot, repeat.depth);
-                self.draft.env.column_mut(slot).truncate(start);
+                let start = self.partial.env.round_start(slot, repeat.depth);
+                self.partial.env.column_mut(slot).truncate(start);
             }
         }
     }
 
     /// Equal for rounds that are equal.
     fn key(&self, repeat: &Repeat, chosen: Option<&[Slot]>) -> u64 {
-        let env = &self.draft.env;
+        let env = &self.partial.env;
         let mix = |key: u64, number: i128| {
             let wide = u128::from(key ^ number as u64 ^ ((number >> 64) as u64).rotate_left(17))
                 * 0x9e37_79b9_7f4a_7c15;
@@ -208,7 +210,7 @@ impl<'a> Builder<'a> {
         else {
             return false;
         };
-        let env = &self.draft.env;
+        let env = &self.partial.env;
         let mut tokens = Vec::new();
         for field in &line.fields {
             match field {
@@ -234,8 +236,8 @@ impl<'a> Builder<'a> {
         order.sort_by_key(|&round| keys[round]);
         for (nth, &slot) in repeat.slots.iter().enumerate() {
             let end = |round: usize| ends[round * starts.len() + nth];
-            let column = self.draft.env.column_mut(slot);
-            let mut sorted = Column::new(self.generator.spec().slot(slot).kind);
+            let column = self.partial.env.column_mut(slot);
+            let mut sorted = Column::new(self.context.spec.slot(slot).kind);
             for &round in &order {
                 sorted.extend_from(column, round.checked_sub(1).map_or(starts[nth], end)..end(round));
             }
@@ -245,42 +247,43 @@ impl<'a> Builder<'a> {
         self.needs_rereading = true;
     }
 
-    fn wish_for_edges(&mut self, repeat: &Repeat, graph: &Graph, rounds: usize) -> Step<Vec<[i128; 2]>> {
-        let vertices: Interval = self.draft.env.bounds(&graph.vertices)?.into();
-        let leaning = self.generator.traits.leaning(graph);
+    fn propose_edges(&mut self, repeat: &Repeat, graph: &Graph, rounds: usize) -> Attempt<Vec<[i128; 2]>> {
+        let vertices: Interval = self.partial.env.bounds(&graph.vertices)?.into();
+        let end_order = self.context.features.end_order(graph);
         let is_tree = graph.kind == GraphKind::Tree;
-        let needs = Needs {
+        let needs = GraphRequirements {
             vertices: if vertices.is_empty() { 0 } else { (vertices.width().min(1 << 62) + 1) as usize },
             edges: rounds,
             connected: graph.connected,
             simple: graph.simple && !is_tree,
             loopless: graph.simple
                 || graph.kind == GraphKind::Dag
-                || (leaning != Leaning::Free && vertices.width() > 0),
+                || (end_order != EndOrder::Free && vertices.width() > 0),
             acyclic: graph.kind == GraphKind::Dag,
-            two_way: graph.kind == GraphKind::Digraph && matches!(leaning, Leaning::Free | Leaning::Apart),
+            two_way: graph.kind == GraphKind::Digraph
+                && matches!(end_order, EndOrder::Free | EndOrder::Apart),
         };
         if graph.connected && needs.vertices > rounds + 1 {
             return Err(Stuck::At(repeat.span));
         }
-        let lean = |[from, to]: [usize; 2]| match leaning {
-            Leaning::Up => [from.min(to), from.max(to)],
-            Leaning::Down => [from.max(to), from.min(to)],
-            Leaning::Free | Leaning::Apart => [from, to],
+        let lean = |[from, to]: [usize; 2]| match end_order {
+            EndOrder::Up => [from.min(to), from.max(to)],
+            EndOrder::Down => [from.max(to), from.min(to)],
+            EndOrder::Free | EndOrder::Apart => [from, to],
         };
         let made = self.recipe.graph.make(needs, &mut self.rng).into_iter();
         let made: Vec<[i128; 2]> =
             made.map(|edge| lean(edge).map(|end| vertices.low + end as i128)).collect();
         let [first, second] = graph.ends;
         for (side, end) in graph.ends.into_iter().enumerate() {
-            let mut wished = vec![vertices.low; made.len() * end.per_round];
-            for (round, edge) in wished.chunks_mut(end.per_round).zip(&made) {
+            let mut proposed = vec![vertices.low; made.len() * end.per_round];
+            for (round, edge) in proposed.chunks_mut(end.per_round).zip(&made) {
                 round[end.nth] = edge[side];
                 if first.slot == second.slot {
                     round[first.nth] = edge[0];
                 }
             }
-            self.wishes[end.slot.0] = Some(Wishes::numbers(wished, self.place(end.slot), None));
+            self.proposals[end.slot.0] = Some(Proposals::numbers(proposed, self.place(end.slot), None));
             self.is_pinned[end.slot.0] = true;
         }
         Ok(made)

@@ -1,47 +1,50 @@
-//! Makes wishes: for one value, for an array, and for all the rounds of a `repeat` at once.
+//! Makes proposals: for one value, for an array, and for all the rounds of a `repeat` at once.
 
 use super::members::Members;
-use super::wishes::Wishes;
-use super::{Builder, Step, Stuck};
-use crate::input::generate::recipe::Discipline;
-use crate::input::generate::rng::Rng;
-use crate::input::generate::rules::Interval;
-use crate::input::generate::shapes::Structure;
-use crate::input::generate::shapes::grid::Terrain;
-use crate::input::generate::shapes::palette::Spread;
+use super::proposals::Proposals;
+use super::{Attempt, Builder, Stuck};
+use crate::input::generate::recipe::Adherence;
+use crate::input::generate::shapes::Weighted;
+use crate::input::generate::shapes::distribution::Spread;
+use crate::input::generate::shapes::grid::GridPattern;
 use crate::input::generate::shapes::sequence::Arrangement;
+use crate::input::interval::Interval;
+use crate::input::rng::Rng;
 use crate::spec::{Domain, Kind, OneOf, Order, Repeat, Slot, Statement, Target, Values};
 
 impl<'a> Builder<'a> {
-    pub(super) fn one_wish(&mut self, slot: Slot, members: Members) -> i128 {
+    pub(super) fn propose_one(&mut self, slot: Slot, members: Members) -> i128 {
         let (style, range) = (self.style(slot), self.modest_part(slot, members.range, 0));
         let previous =
-            self.draft.env.column(slot).numbers().last().copied().filter(|&last| range.contains(last));
+            self.partial.env.column(slot).numbers().last().copied().filter(|&last| range.contains(last));
         let stickiness = match style.arrangement {
             Arrangement::Constant | Arrangement::Outlier => 95,
             Arrangement::Runs | Arrangement::Pairs => 50,
             _ => 0,
         };
-        let is_extreme = matches!(style.palette.spread, Spread::Least | Spread::Greatest | Spread::Zero);
+        let is_extreme = matches!(style.distribution.spread, Spread::Least | Spread::Greatest | Spread::Zero);
         match (members.options(), previous) {
             (Some(options), _) if !is_extreme || self.retries > 0 => self.rng.pick(options),
             _ if self.retries > 1 || range.is_empty() => self.rng.within(range),
             (_, Some(previous)) if !is_extreme && self.rng.percent(stickiness) => previous,
-            _ if style.palette.is_costly() && self.place(slot) > 1000 => self.rng.within(range),
+            _ if style.distribution.is_costly() && self.place(slot) > 1000 => self.rng.within(range),
             _ => {
-                let echo = self.rng.percent(style.echoes).then(|| self.echo(slot)).flatten();
-                echo.filter(|&echo| range.contains(echo)).unwrap_or_else(|| self.source(slot, range).one())
+                let earlier_value =
+                    self.rng.percent(style.copy_percent).then(|| self.earlier_value(slot)).flatten();
+                earlier_value
+                    .filter(|&earlier_value| range.contains(earlier_value))
+                    .unwrap_or_else(|| self.source(slot, range).one())
             }
         }
     }
 
     /// An earlier number of the input, or something made from one.
-    fn echo(&mut self, slot: Slot) -> Option<i128> {
-        let (numbers, manner) = (self.earlier_numbers(slot)?, self.style(slot).manner);
-        let numbers = self.draft.env.column(numbers).numbers();
+    fn earlier_value(&mut self, slot: Slot) -> Option<i128> {
+        let (numbers, detail) = (self.earlier_numbers(slot)?, self.style(slot).detail);
+        let numbers = self.partial.env.column(numbers).numbers();
         let number = self.rng.pick(&numbers[numbers.len().saturating_sub(1000)..]);
         let few = &numbers[numbers.len().saturating_sub(20)..];
-        Some(match manner >> 8 & 7 {
+        Some(match detail >> 8 & 7 {
             0 => number.saturating_add(self.rng.nudge()),
             1 => number.saturating_add(self.rng.pick(few)),
             2 => few
@@ -54,25 +57,26 @@ impl<'a> Builder<'a> {
     }
 
     fn earlier_numbers(&mut self, slot: Slot) -> Option<Slot> {
-        let manner = self.style(slot).manner;
+        let detail = self.style(slot).detail;
         let has_numbers =
-            |other: &&Slot| **other != slot && !self.draft.env.column(**other).numbers().is_empty();
-        let earlier = self.generator.traits.values.iter().filter(has_numbers);
-        let back = [0, 0, 1, 2][manner as usize % 4].min(earlier.clone().count().checked_sub(1)?);
+            |other: &&Slot| **other != slot && !self.partial.env.column(**other).numbers().is_empty();
+        let earlier = self.context.features.values.iter().filter(has_numbers);
+        let back = [0, 0, 1, 2][detail as usize % 4].min(earlier.clone().count().checked_sub(1)?);
         earlier.rev().nth(back).copied()
     }
 
     /// Members all, and in the field's order. With the range that they were drawn from, if they were.
-    pub(super) fn wishes_for_array(
+    pub(super) fn propose_array(
         &mut self,
         values: &Values,
         slot: Slot,
         members: Members,
         length: usize,
-    ) -> Step<(Vec<i128>, Option<Interval>)> {
-        let order = values.order.or(self.rules.distinct.contains(&slot).then_some(Order::Distinct));
-        let made = self.wishes_of(slot);
-        let made = made.map_or(&[][..], |wishes| wishes.numbers_from(self.draft.env.column(slot).len()));
+    ) -> Attempt<(Vec<i128>, Option<Interval>)> {
+        let order = values.order.or(self.analysis.distinct.contains(&slot).then_some(Order::Distinct));
+        let made = self.proposals_of(slot);
+        let made =
+            made.map_or(&[][..], |proposals| proposals.numbers_from(self.partial.env.column(slot).len()));
         let mut list = made[..made.len().min(length)].to_vec();
         let is_fresh = list.is_empty();
         let different = if matches!(order, Some(Order::Distinct | Order::Increasing)) { length } else { 0 };
@@ -88,14 +92,14 @@ impl<'a> Builder<'a> {
             list = self.list(slot, members.within(range), length);
         }
         while list.len() < length {
-            list.push(self.one_wish(slot, members));
+            list.push(self.propose_one(slot, members));
         }
         if !is_fresh || !members.is_whole_range() {
             let mut last = None;
-            for wish in &mut list {
-                let known = last.filter(|&(before, _)| before == *wish).map(|(_, member)| member);
-                let member = known.or_else(|| members.nearest(*wish)).ok_or(Stuck::At(values.span))?;
-                last = Some((std::mem::replace(wish, member), member));
+            for proposal in &mut list {
+                let known = last.filter(|&(before, _)| before == *proposal).map(|(_, member)| member);
+                let member = known.or_else(|| members.nearest(*proposal)).ok_or(Stuck::At(values.span))?;
+                last = Some((std::mem::replace(proposal, member), member));
             }
         }
         if let Some(order) = order {
@@ -130,18 +134,19 @@ impl<'a> Builder<'a> {
         let mut list = style.arrangement.make(length, &mut self.source(slot, range), &mut pattern);
         if let Some(options) = members.options() {
             list.iter_mut().for_each(|index| *index = options[*index as usize]);
-        } else if let Some(earlier) = (style.echoes > 0).then(|| self.earlier_numbers(slot)).flatten() {
-            let numbers = self.draft.env.column(earlier).numbers();
+        } else if let Some(earlier) = (style.copy_percent > 0).then(|| self.earlier_numbers(slot)).flatten() {
+            let numbers = self.partial.env.column(earlier).numbers();
             let recent = &numbers[numbers.len().saturating_sub(length)..];
-            for (at, wish) in list.iter_mut().enumerate() {
-                let echo = match style.manner >> 8 & 3 {
+            for (at, proposal) in list.iter_mut().enumerate() {
+                let earlier_value = match style.detail >> 8 & 3 {
                     0 => recent[at % recent.len()],
                     1 => recent[recent.len() - 1 - at % recent.len()],
                     2 => self.rng.pick(numbers).saturating_add(self.rng.nudge()),
                     _ => self.rng.pick(numbers),
                 };
-                if numbers.len() > 1 && range.contains(echo) && self.rng.percent(style.echoes) {
-                    *wish = echo;
+                if numbers.len() > 1 && range.contains(earlier_value) && self.rng.percent(style.copy_percent)
+                {
+                    *proposal = earlier_value;
                 }
             }
         }
@@ -149,35 +154,35 @@ impl<'a> Builder<'a> {
     }
 
     /// For the fields of a `repeat` whose ranges are the same in every round.
-    pub(super) fn wish_for_rounds(&mut self, repeat: &'a Repeat, body: &'a [Statement], rounds: usize) {
+    pub(super) fn propose_rounds(&mut self, repeat: &'a Repeat, body: &'a [Statement], rounds: usize) {
         for statement in body {
             match statement {
                 Statement::Line(line) => {
-                    line.values().for_each(|values| self.wish_for_field(repeat, values, rounds))
+                    line.values().for_each(|values| self.propose_field(repeat, values, rounds))
                 }
                 Statement::OneOf(one_of) => {
-                    self.wish_for_choices(one_of, rounds);
+                    self.propose_choices(one_of, rounds);
                     one_of
                         .lines
                         .iter()
                         .flat_map(|line| line.values())
-                        .for_each(|values| self.wish_for_field(repeat, values, rounds));
+                        .for_each(|values| self.propose_field(repeat, values, rounds));
                 }
                 Statement::If(branch) => {
-                    self.wish_for_rounds(repeat, &branch.then, rounds);
-                    self.wish_for_rounds(repeat, &branch.otherwise, rounds);
+                    self.propose_rounds(repeat, &branch.then, rounds);
+                    self.propose_rounds(repeat, &branch.otherwise, rounds);
                 }
                 Statement::Repeat(_) | Statement::Let(_) | Statement::Require(_) => {}
             }
         }
     }
 
-    fn wish_for_field(&mut self, repeat: &Repeat, values: &'a Values, rounds: usize) {
+    fn propose_field(&mut self, repeat: &Repeat, values: &'a Values, rounds: usize) {
         let is_steady = |builder: &Self, target: &Target| {
-            builder.wishes[target.slot.0].is_none()
-                && builder.generator.traits.varies[target.slot.0] < repeat.depth
+            builder.proposals[target.slot.0].is_none()
+                && builder.context.features.varies[target.slot.0] < repeat.depth
                 && builder
-                    .rules
+                    .analysis
                     .on(target.slot)
                     .iter()
                     .all(|rule| rule.total.is_none_or(|total| !total.is_plain))
@@ -185,47 +190,47 @@ impl<'a> Builder<'a> {
         if let [first, second] = &values.targets[..]
             && is_steady(self, first)
         {
-            self.wish_for_pair(values, [first, second], rounds);
+            self.propose_pair(values, [first, second], rounds);
         }
         for target in &values.targets {
             let slot = target.slot;
             if !is_steady(self, target) {
                 continue;
             }
-            if self.generator.spec().slot(slot).kind == Kind::Text {
-                self.wish_for_texts(values, target, rounds);
+            if self.context.spec.slot(slot).kind == Kind::Text {
+                self.propose_texts(values, target, rounds);
             } else if let (None, Ok(members)) =
-                (&self.rules.sizes.dimensions[slot.0], self.members(values, slot))
+                (&self.analysis.sizes.dimensions[slot.0], self.members(values, slot))
             {
-                let wished = match &target.array {
+                let proposed = match &target.array {
                     None => Some(self.column_of(slot, members, rounds)),
                     Some(_) => self.matrix(values, target, members, rounds),
                 };
                 let drawn_in = Some(members.range);
-                self.wishes[slot.0] =
-                    wished.map(|wished| Wishes::numbers(wished, self.place(slot), drawn_in));
+                self.proposals[slot.0] =
+                    proposed.map(|proposed| Proposals::numbers(proposed, self.place(slot), drawn_in));
             }
         }
     }
 
     fn column_of(&mut self, slot: Slot, members: Members, rounds: usize) -> Vec<i128> {
-        let is_distinct = self.rules.distinct.contains(&slot);
+        let is_distinct = self.analysis.distinct.contains(&slot);
         let range = self.modest_part(slot, members.range, if is_distinct { rounds } else { 0 });
         let mut list = self.list(slot, members.within(range), rounds);
         if is_distinct {
-            list.iter_mut().for_each(|wish| *wish = members.nearest(*wish).unwrap_or(*wish));
+            list.iter_mut().for_each(|proposal| *proposal = members.nearest(*proposal).unwrap_or(*proposal));
             members.put_in_order(&mut list, Order::Distinct);
         }
         list
     }
 
-    pub(super) fn wish_for_pair(&mut self, values: &'a Values, targets: [&Target; 2], rounds: usize) {
+    pub(super) fn propose_pair(&mut self, values: &'a Values, targets: [&Target; 2], rounds: usize) {
         let is_free = |target: &&Target| {
             let slot = target.slot;
             target.array.is_none()
-                && self.wishes[slot.0].is_none()
-                && self.rules.sizes.dimensions[slot.0].is_none()
-                && !self.rules.distinct.contains(&slot)
+                && self.proposals[slot.0].is_none()
+                && self.analysis.sizes.dimensions[slot.0].is_none()
+                && !self.analysis.distinct.contains(&slot)
         };
         let slot = targets[0].slot;
         let members = targets.iter().all(is_free).then(|| self.members(values, slot).ok()).flatten();
@@ -234,8 +239,9 @@ impl<'a> Builder<'a> {
         let mut pattern = Rng::new(self.rng.bits());
         let Some(pairs) = pairing.make(rounds, &mut self.source(slot, range), &mut pattern) else { return };
         for (side, target) in targets.into_iter().enumerate() {
-            let wished = pairs.iter().map(|pair| pair[side]).collect();
-            self.wishes[target.slot.0] = Some(Wishes::numbers(wished, self.place(target.slot), Some(range)));
+            let proposed = pairs.iter().map(|pair| pair[side]).collect();
+            self.proposals[target.slot.0] =
+                Some(Proposals::numbers(proposed, self.place(target.slot), Some(range)));
         }
     }
 
@@ -249,7 +255,7 @@ impl<'a> Builder<'a> {
     ) -> Option<Vec<i128>> {
         let slot = target.slot;
         let width = self
-            .draft
+            .partial
             .env
             .extent(target.array.as_ref()?)
             .ok()
@@ -257,52 +263,52 @@ impl<'a> Builder<'a> {
             .most;
         let cells = height
             .checked_mul(width)
-            .filter(|&cells| cells as u64 <= self.generator.input_limit && cells > 0)?;
+            .filter(|&cells| cells as u64 <= self.context.input_limit && cells > 0)?;
         let members = members.within(self.modest_part(slot, members.range, 0));
         if values.order.is_some()
-            || (self.recipe.terrain == Terrain::Cells
-                && !self.rules.distinct.contains(&slot)
+            || (self.recipe.grid_pattern == GridPattern::Cells
+                && !self.analysis.distinct.contains(&slot)
                 && self.rng.percent(50))
         {
             return None;
         }
-        if self.recipe.terrain == Terrain::Cells || self.rules.distinct.contains(&slot) {
+        if self.recipe.grid_pattern == GridPattern::Cells || self.analysis.distinct.contains(&slot) {
             return Some(self.column_of(slot, self.members(values, slot).ok()?, cells));
         }
         let ends = [members.range.origin(), members.range.low, members.range.high];
         let floor = self.rng.pick(&ends);
         let other = if floor == members.range.high { members.range.low } else { members.range.high };
         let walls = if self.rng.percent(50) { vec![other; cells] } else { self.list(slot, members, cells) };
-        let terrain = self.recipe.terrain.walls(height, width, &mut self.rng);
+        let grid_pattern = self.recipe.grid_pattern.walls(height, width, &mut self.rng);
         let mirrored = |at: usize| {
-            if self.recipe.terrain == Terrain::Symmetric && height == width {
+            if self.recipe.grid_pattern == GridPattern::Symmetric && height == width {
                 at.min(at % width * width + at / width)
             } else {
                 at
             }
         };
-        Some((0..cells).map(|at| if terrain[at] { walls[mirrored(at)] } else { floor }).collect())
+        Some((0..cells).map(|at| if grid_pattern[at] { walls[mirrored(at)] } else { floor }).collect())
     }
 
     /// Kinds of query: mixed, mostly of one kind, all of one, or one kind after another.
-    fn wish_for_choices(&mut self, one_of: &OneOf, rounds: usize) {
+    fn propose_choices(&mut self, one_of: &OneOf, rounds: usize) {
         let style = self.style(one_of.choice);
-        let mut manner = Rng::new(style.manner);
+        let mut detail = Rng::new(style.detail);
         let mut kinds: Vec<i128> = (0..one_of.lines.len() as i128).collect();
-        if manner.percent(50) {
-            manner.shuffle(&mut kinds);
+        if detail.percent(50) {
+            detail.shuffle(&mut kinds);
         }
-        let is_even = style.discipline == Discipline::Strict || manner.percent(40);
+        let is_even = style.adherence == Adherence::Strict || detail.percent(40);
         let weighted: Vec<(usize, i128)> = kinds
             .iter()
-            .map(|&kind| (if is_even { 1 } else { manner.pick(&[0, 1, 1, 3, 3, 10]) }, kind))
+            .map(|&kind| (if is_even { 1 } else { detail.pick(&[0, 1, 1, 3, 3, 10]) }, kind))
             .collect();
         let mut choices: Vec<i128> = (0..rounds).map(|_| self.rng.weighted(&weighted)).collect();
         let rank = |choice: &i128| kinds.iter().position(|kind| kind == choice);
-        match if is_even && style.discipline == Discipline::Strict {
+        match if is_even && style.adherence == Adherence::Strict {
             style.arrangement
         } else {
-            Arrangement::draw(&mut manner)
+            Arrangement::draw(&mut detail)
         } {
             Arrangement::Constant => choices.fill(kinds[0]),
             Arrangement::Outlier => choices[..rounds - 1].fill(kinds[0]),
@@ -311,13 +317,13 @@ impl<'a> Builder<'a> {
             | Arrangement::Mountain
             | Arrangement::Progression => choices.sort_by_key(rank),
             Arrangement::Runs | Arrangement::Pairs | Arrangement::Doubling => {
-                choices.chunks_mut(1 + manner.few(rounds)).for_each(|phase| phase.sort_by_key(rank));
+                choices.chunks_mut(1 + detail.few(rounds)).for_each(|phase| phase.sort_by_key(rank));
             }
             Arrangement::Periodic | Arrangement::Zigzag => {
                 choices = kinds.iter().copied().cycle().take(rounds).collect()
             }
             _ => {}
         }
-        self.wishes[one_of.choice.0] = Some(Wishes::numbers(choices, self.place(one_of.choice), None));
+        self.proposals[one_of.choice.0] = Some(Proposals::numbers(choices, self.place(one_of.choice), None));
     }
 }

@@ -3,15 +3,15 @@
 use std::collections::HashSet;
 
 use super::members::Members;
-use super::wishes::Wishes;
-use super::{Builder, Step, Stuck};
-use crate::input::generate::recipe::Discipline;
-use crate::input::generate::rng::Rng;
-use crate::input::generate::rules::Interval;
-use crate::input::generate::shapes::grid::Terrain;
-use crate::input::generate::shapes::palette::Spread;
+use super::proposals::Proposals;
+use super::{Attempt, Builder, Stuck};
+use crate::input::generate::recipe::Adherence;
+use crate::input::generate::shapes::distribution::Spread;
+use crate::input::generate::shapes::grid::GridPattern;
 use crate::input::generate::shapes::sequence::Arrangement;
 use crate::input::generate::shapes::{pattern, word};
+use crate::input::interval::Interval;
+use crate::input::rng::Rng;
 use crate::spec::{Alphabet, Domain, Filter, Order, Slot, Target, Texts, Values};
 
 /// Of a larger alphabet, only this many letters are used in one input.
@@ -19,12 +19,13 @@ const MOST_LETTERS: usize = 256;
 const TRIES_FOR_A_NEW_WORD: usize = 400;
 
 impl<'a> Builder<'a> {
-    pub(super) fn texts(&mut self, values: &'a Values) -> Step {
+    pub(super) fn texts(&mut self, values: &'a Values) -> Attempt {
         let must_differ = matches!(values.order, Some(Order::Distinct | Order::Increasing));
         let mut seen = HashSet::new();
         for target in &values.targets {
             let (slot, retries) = (target.slot, self.retries);
-            let must_differ = must_differ || (target.array.is_some() && self.rules.distinct.contains(&slot));
+            let must_differ =
+                must_differ || (target.array.is_some() && self.analysis.distinct.contains(&slot));
             let mut one = |builder: &mut Self| {
                 let mut text = builder.text(values, slot)?;
                 while must_differ && !seen.insert(text.clone()) {
@@ -36,7 +37,7 @@ impl<'a> Builder<'a> {
                     text = builder.text(values, slot)?;
                 }
                 builder.retries = retries;
-                builder.draft.env.push_text(slot, text);
+                builder.partial.env.push_text(slot, text);
                 Ok(1)
             };
             match &target.array {
@@ -53,41 +54,49 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn text(&mut self, values: &'a Values, slot: Slot) -> Step<Vec<char>> {
-        let wishes = self.wishes_of(slot);
-        let wish = wishes.and_then(|wishes| wishes.text_at(self.place(slot))).map(<[char]>::to_vec);
+    fn text(&mut self, values: &'a Values, slot: Slot) -> Attempt<Vec<char>> {
+        let proposals = self.proposals_of(slot);
+        let proposal =
+            proposals.and_then(|proposals| proposals.text_at(self.place(slot))).map(<[char]>::to_vec);
         let lengths: Interval = match &values.domain {
             Domain::Texts(options) => {
                 let any = |builder: &mut Self| options[builder.rng.below(options.len())].clone();
-                return Ok(wish.filter(|wish| options.contains(wish)).unwrap_or_else(|| any(self)));
+                return Ok(proposal
+                    .filter(|proposal| options.contains(proposal))
+                    .unwrap_or_else(|| any(self)));
             }
-            Domain::String { length, .. } => self.draft.env.bounds(length)?.into(),
+            Domain::String { length, .. } => self.partial.env.bounds(length)?.into(),
             Domain::Pattern(pattern) => Interval::new(pattern.lengths.0 as i128, pattern.lengths.1 as i128),
             _ => unreachable!("a field of numbers has no texts"),
         };
         let lengths =
-            Members::of(lengths.meet(Interval::at_least(0)).meet(self.rules.hulls[slot.0]), Filter::All);
-        let wished_length = wish.as_ref().map(|wish| wish.len() as i128).or(lengths.range.single());
+            Members::of(lengths.meet(Interval::at_least(0)).meet(self.analysis.hulls[slot.0]), Filter::All);
+        let proposed_length =
+            proposal.as_ref().map(|proposal| proposal.len() as i128).or(lengths.range.single());
         let length =
-            usize::try_from(self.choose(slot, lengths, wished_length, values.span)?).unwrap_or(usize::MAX);
+            usize::try_from(self.choose(slot, lengths, proposed_length, values.span)?).unwrap_or(usize::MAX);
         self.reserve(length, values.span)?;
-        Ok(match (&values.domain, wish) {
-            (Domain::String { alphabet, .. }, Some(wish))
-                if !wish.is_empty() && wish.iter().all(|&letter| alphabet.contains(letter)) =>
+        Ok(match (&values.domain, proposal) {
+            (Domain::String { alphabet, .. }, Some(proposal))
+                if !proposal.is_empty() && proposal.iter().all(|&letter| alphabet.contains(letter)) =>
             {
-                if wish.len() == length { wish } else { wish.into_iter().cycle().take(length).collect() }
+                if proposal.len() == length {
+                    proposal
+                } else {
+                    proposal.into_iter().cycle().take(length).collect()
+                }
             }
             (Domain::String { alphabet, .. }, _) => self.word(slot, alphabet, length),
-            (Domain::Pattern(pattern), Some(wish))
-                if wish.len() == length && pattern.matches(&wish) == Ok(true) =>
+            (Domain::Pattern(pattern), Some(proposal))
+                if proposal.len() == length && pattern.matches(&proposal) == Ok(true) =>
             {
-                wish
+                proposal
             }
             (Domain::Pattern(pattern), _) => {
                 let (mut word, is_plain) = (Vec::with_capacity(length), self.retries > 0);
                 let mut source = self.source(slot, Interval::FALSE);
-                if is_plain || source.palette.is_costly() {
-                    source.palette.spread = Spread::Uniform;
+                if is_plain || source.distribution.is_costly() {
+                    source.distribution.spread = Spread::Uniform;
                 }
                 pattern::spell(&pattern.root, length, &mut source, &mut word);
                 word
@@ -98,18 +107,18 @@ impl<'a> Builder<'a> {
 
     fn word(&mut self, slot: Slot, alphabet: &Alphabet, length: usize) -> Vec<char> {
         let style = self.style(slot);
-        let mut manner = Rng::new(style.manner);
-        let all = self.free_letters(slot, alphabet, &mut manner);
+        let mut detail = Rng::new(style.detail);
+        let all = self.free_letters(slot, alphabet, &mut detail);
         if self.retries > 1 {
             return (0..length).map(|_| self.rng.pick(&all)).collect();
         }
-        let is_loose = style.discipline != Discipline::Strict;
+        let is_loose = style.adherence != Adherence::Strict;
         let pairs = word::brackets_among(&all);
         let nests = match pairs.len() * 2 {
             0 => false,
             _ if !is_loose => style.arrangement == Arrangement::Mountain,
             brackets => {
-                manner.percent(if brackets * 2 >= all.len() && !all[0].is_alphanumeric() { 45 } else { 10 })
+                detail.percent(if brackets * 2 >= all.len() && !all[0].is_alphanumeric() { 45 } else { 10 })
             }
         };
         if nests {
@@ -117,10 +126,10 @@ impl<'a> Builder<'a> {
                 all.iter().copied().filter(|letter| !pairs.as_flattened().contains(letter)).collect();
             return word::nested(length, &pairs, &others, &mut self.rng);
         }
-        let letters = if is_loose { word::some_letters(&all, &mut manner) } else { all };
+        let letters = if is_loose { word::some_letters(&all, &mut detail) } else { all };
         let mut word = self.arranged(slot, &letters, length);
-        if self.rng.percent(style.echoes.max(if is_loose && self.place(slot) > 0 { 15 } else { 0 })) {
-            self.echo_text(&mut word, alphabet);
+        if self.rng.percent(style.copy_percent.max(if is_loose && self.place(slot) > 0 { 15 } else { 0 })) {
+            self.copy_earlier_text(&mut word, alphabet);
         }
         word
     }
@@ -128,8 +137,8 @@ impl<'a> Builder<'a> {
     fn arranged(&mut self, slot: Slot, letters: &[char], length: usize) -> Vec<char> {
         let (arrangement, mut pattern) = (self.style(slot).arrangement, Rng::new(self.rng.bits()));
         let mut source = self.source(slot, Interval::new(0, letters.len() as i128 - 1));
-        if !matches!(source.palette.spread, Spread::Greatest | Spread::Least | Spread::Ends) {
-            source.palette.spread = Spread::Uniform;
+        if !matches!(source.distribution.spread, Spread::Greatest | Spread::Least | Spread::Ends) {
+            source.distribution.spread = Spread::Uniform;
         }
         arrangement
             .make(length, &mut source, &mut pattern)
@@ -139,8 +148,8 @@ impl<'a> Builder<'a> {
     }
 
     /// Copies a part of an earlier string into this one, so that they match.
-    fn echo_text(&mut self, word: &mut [char], alphabet: &Alphabet) {
-        let columns = self.draft.env.columns().iter().map(|column| column.texts());
+    fn copy_earlier_text(&mut self, word: &mut [char], alphabet: &Alphabet) {
+        let columns = self.partial.env.columns().iter().map(|column| column.texts());
         let earlier: Vec<&Texts> = columns.filter(|texts| !texts.chars().is_empty()).collect();
         if earlier.is_empty() {
             return;
@@ -164,13 +173,13 @@ impl<'a> Builder<'a> {
     }
 
     /// Without those whose number is limited: the `require` that limits them puts them in.
-    fn free_letters(&self, slot: Slot, alphabet: &Alphabet, manner: &mut Rng) -> Vec<char> {
+    fn free_letters(&self, slot: Slot, alphabet: &Alphabet, detail: &mut Rng) -> Vec<char> {
         let mut all: Vec<char> = alphabet.iter().take(MOST_LETTERS / 2).collect();
         if alphabet.len() > all.len() {
-            all.extend((0..MOST_LETTERS / 2).map(|_| alphabet.nth(manner.below(alphabet.len()))));
+            all.extend((0..MOST_LETTERS / 2).map(|_| alphabet.nth(detail.below(alphabet.len()))));
             all.push(alphabet.nth(alphabet.len() - 1));
         }
-        let scarce = &self.generator.traits.scarce;
+        let scarce = &self.context.features.scarce;
         if all.iter().any(|&letter| !scarce.contains(&(slot, letter))) {
             all.retain(|&letter| !scarce.contains(&(slot, letter)));
         }
@@ -178,52 +187,58 @@ impl<'a> Builder<'a> {
     }
 
     /// For all the rounds of a `repeat`: listed words in an arrangement, and rows of one length as a grid.
-    pub(super) fn wish_for_texts(&mut self, values: &Values, target: &Target, rounds: usize) {
-        let (slot, mut wished) = (target.slot, Texts::default());
+    pub(super) fn propose_texts(&mut self, values: &Values, target: &Target, rounds: usize) {
+        let (slot, mut proposed) = (target.slot, Texts::default());
         match &values.domain {
             Domain::Texts(options) if target.array.is_none() => {
                 let (arrangement, mut pattern) = (self.style(slot).arrangement, Rng::new(self.rng.bits()));
                 let mut source = self.source(slot, Interval::new(0, options.len() as i128 - 1));
-                source.palette.spread = Spread::Uniform;
+                source.distribution.spread = Spread::Uniform;
                 for index in arrangement.make(rounds, &mut source, &mut pattern) {
-                    wished.push(options[index as usize].iter().copied());
+                    proposed.push(options[index as usize].iter().copied());
                 }
             }
             Domain::String { length, alphabet } if target.array.is_none() => {
-                let width = self.draft.env.bounds(length).ok().and_then(|ends| Interval::from(ends).single());
+                let width =
+                    self.partial.env.bounds(length).ok().and_then(|ends| Interval::from(ends).single());
                 let fits = |width: &usize| {
-                    *width > 0 && width.saturating_mul(rounds) as u64 <= self.generator.input_limit
+                    *width > 0 && width.saturating_mul(rounds) as u64 <= self.context.input_limit
                 };
                 let Some(width) = width.and_then(|width| usize::try_from(width).ok()).filter(fits) else {
                     return;
                 };
                 let Some(cells) = self.grid(slot, alphabet, rounds, width) else { return };
-                cells.chunks(width).for_each(|row| wished.push(row.iter().copied()));
+                cells.chunks(width).for_each(|row| proposed.push(row.iter().copied()));
             }
             _ => return,
         }
-        self.wishes[slot.0] = Some(Wishes::texts(wished, self.place(slot)));
+        self.proposals[slot.0] = Some(Proposals::texts(proposed, self.place(slot)));
     }
 
     fn grid(&mut self, slot: Slot, alphabet: &Alphabet, height: usize, width: usize) -> Option<Vec<char>> {
-        let mut manner = Rng::new(self.style(slot).manner);
-        let mut letters = self.free_letters(slot, alphabet, &mut manner);
-        if self.recipe.terrain == Terrain::Cells {
+        let mut detail = Rng::new(self.style(slot).detail);
+        let mut letters = self.free_letters(slot, alphabet, &mut detail);
+        if self.recipe.grid_pattern == GridPattern::Cells {
             return self.rng.percent(50).then(|| self.arranged(slot, &letters, height * width));
         }
-        let is_usual = self.style(slot).discipline == Discipline::Strict || manner.percent(70);
+        let is_usual = self.style(slot).adherence == Adherence::Strict || detail.percent(70);
         let usual_floor = letters.iter().position(|letter| ".0".contains(*letter)).filter(|_| is_usual);
-        let floor = letters.swap_remove(usual_floor.unwrap_or_else(|| manner.below(letters.len())));
+        let floor = letters.swap_remove(usual_floor.unwrap_or_else(|| detail.below(letters.len())));
         let walls = if letters.is_empty() { vec![floor] } else { letters };
-        let walls = if manner.percent(60) { vec![manner.pick(&walls)] } else { walls };
-        let terrain = self.recipe.terrain.walls(height, width, &mut self.rng);
-        Some(terrain.into_iter().map(|is_wall| if is_wall { self.rng.pick(&walls) } else { floor }).collect())
+        let walls = if detail.percent(60) { vec![detail.pick(&walls)] } else { walls };
+        let grid_pattern = self.recipe.grid_pattern.walls(height, width, &mut self.rng);
+        Some(
+            grid_pattern
+                .into_iter()
+                .map(|is_wall| if is_wall { self.rng.pick(&walls) } else { floor })
+                .collect(),
+        )
     }
 
     fn sort_texts(&mut self, values: &Values) {
         let parts: Vec<_> =
             values.targets.iter().map(|target| (target.slot, self.last_part(target))).collect();
-        let env = &mut self.draft.env;
+        let env = &mut self.partial.env;
         let texts = parts
             .iter()
             .flat_map(|(slot, part)| part.clone().map(|at| env.column(*slot).texts().get(at).to_vec()));

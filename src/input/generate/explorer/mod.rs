@@ -12,9 +12,9 @@ use super::feedback::{Example, Feedback};
 use super::generator::Generator;
 use super::plan::Plan;
 use super::recipe::Recipe;
-use super::rng::Rng;
 use super::time_shares::TIERS;
 use crate::input::Input;
+use crate::input::rng::Rng;
 use timed::Timing;
 
 /// The tier of full size, which follows the others.
@@ -44,7 +44,7 @@ pub struct Explorer {
     planned: u64,
     is_climbing: bool,
     /// The next is the last.
-    landmarks: Vec<Plan>,
+    edge_cases: Vec<Plan>,
     /// By tier.
     work: [u64; FULL + 1],
     feedback: Feedback,
@@ -59,15 +59,15 @@ pub struct Explorer {
 impl Explorer {
     pub fn new(generator: Arc<Generator>, seed: u64) -> Self {
         let mut rng = Rng::new(seed);
-        let mut landmarks = generator.landmarks(rng.bits());
-        landmarks.reverse();
+        let mut edge_cases = generator.edge_cases(rng.bits());
+        edge_cases.reverse();
         Self {
             generator,
             rng,
             case_cost: USUAL_CASE_COST,
             planned: 0,
             is_climbing: true,
-            landmarks,
+            edge_cases,
             work: Default::default(),
             feedback: Feedback::default(),
             answered: Answered::default(),
@@ -108,7 +108,7 @@ impl Explorer {
 
     /// A program could not manage this input. It lowers the ceiling, and says so, if size seems to be the cause.
     pub fn note_overload(&mut self, input: &Input, overload: Overload) -> bool {
-        let has_magnitude = &self.generator.rules.sizes.has_magnitude;
+        let has_magnitude = &self.generator.context.analysis.sizes.has_magnitude;
         let (failed, is_costly) = (Measure::of(input, has_magnitude), overload == Overload::Limit);
         let mut ceiling =
             self.ceiling.as_deref().cloned().unwrap_or_else(|| Ceiling::new(has_magnitude.clone()));
@@ -154,14 +154,14 @@ impl Explorer {
     }
 
     fn greatest_answerable_scale(&self) -> u64 {
-        let least = self.generator.rules.sizes.least_scale;
+        let least = self.generator.context.analysis.sizes.least_scale;
         self.ceiling.as_ref().map_or(u64::MAX, |ceiling| ceiling.greatest_scale().max(least))
     }
 
     /// Growing slowly lets a weak reference fail just past what it can manage, and at little cost.
     fn climbing(&mut self, step: u64) -> Option<Plan> {
         if !self.is_climbing || step == 0 {
-            return self.landmarks.pop_if(|_| step == 0);
+            return self.edge_cases.pop_if(|_| step == 0);
         }
         let longest = match step.checked_sub(SLOW_CLIMB) {
             None => 2 + step / 3,
@@ -186,7 +186,8 @@ impl Explorer {
     }
 
     fn balanced(&mut self) -> Plan {
-        let (least, greatest) = (self.generator.rules.sizes.least_scale, self.generator.greatest_scale());
+        let (least, greatest) =
+            (self.generator.context.analysis.sizes.least_scale, self.generator.greatest_scale());
         let answerable = self.greatest_answerable_scale();
         let scales = |tier: usize| {
             match tier {
@@ -232,12 +233,12 @@ impl Explorer {
     }
 
     fn landmark_or_drawn(&mut self, tier: usize, scale: u64, allowed: u128) -> Plan {
-        let is_due = self.landmarks.last().is_some_and(|next| next.recipe.scale != u64::MAX || tier == FULL);
+        let is_due = self.edge_cases.last().is_some_and(|next| next.recipe.scale != u64::MAX || tier == FULL);
         let is_early = self.work[FULL] < 4 * self.generator.greatest_scale();
-        if let Some(landmark) =
-            self.landmarks.pop_if(|_| is_due && allowed == u128::MAX && (is_early || self.rng.percent(50)))
+        if let Some(edge_case) =
+            self.edge_cases.pop_if(|_| is_due && allowed == u128::MAX && (is_early || self.rng.percent(50)))
         {
-            return landmark;
+            return edge_case;
         }
         let mut plan = self
             .plan_by_feedback(tier, scale)
@@ -258,13 +259,13 @@ impl Explorer {
             None => self.feedback.rare(rng)?,
         };
         let is_near = plan.size
-            <= 4 * scale.saturating_mul(generator.rules.sizes.tokens_per_unit).min(1 << 40)
+            <= 4 * scale.saturating_mul(generator.context.analysis.sizes.tokens_per_unit).min(1 << 40)
             && scale <= 64 * plan.size;
         if let Some(input) = input.as_ref().filter(|_| is_near && rng.percent(55)) {
             return Some(generator.mutation(plan, [input, mate.input.as_ref().unwrap_or(input)], rng));
         }
         let mut recipe = if rng.percent(50) {
-            plan.recipe.varied(&generator.traits.styled, rng)
+            plan.recipe.varied(&generator.context.features.styled, rng)
         } else {
             Recipe { seed: rng.bits(), ..plan.recipe.clone() }
         };

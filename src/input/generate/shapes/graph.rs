@@ -1,22 +1,21 @@
-//! Graphs: an outline, further edges, and then directions, labels and an order for the edges.
+//! Graphs: a spanning tree, further edges, and then directions, labels and an order for the edges.
 
-use std::collections::HashSet;
-use std::hash::{BuildHasherDefault, Hasher};
+use rustc_hash::FxHashSet;
 
-use super::Structure;
-use super::tree::Outline;
-use crate::input::generate::rng::Rng;
+use super::Weighted;
+use super::tree::TreeShape;
+use crate::input::rng::Rng;
 
-/// What the edges beyond the outline's are like.
+/// What the edges beyond the spanning tree's are like.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Filling {
+pub enum ExtraEdges {
     Random,
-    /// No outline at all, where the graph need not be connected.
+    /// No spanning tree, where the graph need not be connected.
     Scattered,
     Dense,
     Components,
     Cycle,
-    /// Against the direction of the outline, so that they shorten no route.
+    /// Against the direction of the spanning tree, so that they shorten no route.
     Backward,
     Local,
     Parallel,
@@ -24,7 +23,7 @@ pub enum Filling {
     Hub,
 }
 
-impl Structure for Filling {
+impl Weighted for ExtraEdges {
     const ALL: &[(usize, Self, &str)] = &[
         (22, Self::Random, "sparse"),
         (16, Self::Scattered, "scattered"),
@@ -44,11 +43,11 @@ pub enum Labelling {
     InOrder,
     Reversed,
     Shuffled,
-    /// The first and the last vertex stay the outline's two ends.
+    /// The first and the last vertex stay the spanning tree's two ends.
     ShuffledInside,
 }
 
-impl Structure for Labelling {
+impl Weighted for Labelling {
     const ALL: &[(usize, Self, &str)] = &[
         (42, Self::InOrder, "ordered"),
         (18, Self::Reversed, "backwards"),
@@ -59,7 +58,7 @@ impl Structure for Labelling {
 
 /// What the description asks of the edges.
 #[derive(Clone, Copy)]
-pub struct Needs {
+pub struct GraphRequirements {
     pub vertices: usize,
     pub edges: usize,
     pub connected: bool,
@@ -72,8 +71,8 @@ pub struct Needs {
 
 #[derive(Clone, Copy)]
 pub struct GraphStyle {
-    pub outline: Outline,
-    pub filling: Filling,
+    pub tree_shape: TreeShape,
+    pub extra_edges: ExtraEdges,
     pub labelling: Labelling,
 }
 
@@ -81,17 +80,20 @@ type Edge = [usize; 2];
 
 impl GraphStyle {
     /// On vertices from 0. There are fewer edges than asked for only if no such graph exists.
-    pub fn make(self, needs: Needs, rng: &mut Rng) -> Vec<Edge> {
+    pub fn make(self, needs: GraphRequirements, rng: &mut Rng) -> Vec<Edge> {
         if needs.vertices == 0 {
             return Vec::new();
         }
         let used = self.vertices_used(needs);
-        let parents = self.outline.parents(used, rng);
-        let mut edges = Edges::new(needs, used);
-        let parts =
-            if self.filling == Filling::Components && !needs.connected { 1 + rng.few(used / 2) } else { 1 };
+        let parents = self.tree_shape.parents(used, rng);
+        let mut edges = EdgeList::new(needs, used);
+        let parts = if self.extra_edges == ExtraEdges::Components && !needs.connected {
+            1 + rng.few(used / 2)
+        } else {
+            1
+        };
         let part_size = used.div_ceil(parts);
-        if needs.connected || self.filling != Filling::Scattered {
+        if needs.connected || self.extra_edges != ExtraEdges::Scattered {
             for (child, &parent) in parents.iter().enumerate().filter(|(child, _)| child % part_size != 0) {
                 edges.add([parent.max(child - child % part_size), child]);
             }
@@ -114,46 +116,48 @@ impl GraphStyle {
         list.into_iter().map(|edge| edge.map(|end| labels[end])).collect()
     }
 
-    fn vertices_used(self, needs: Needs) -> usize {
+    fn vertices_used(self, needs: GraphRequirements) -> usize {
         let for_all_edges = (needs.edges * 2).isqrt() + 2;
-        needs.vertices.min(match self.filling {
+        needs.vertices.min(match self.extra_edges {
             _ if needs.connected => usize::MAX,
-            Filling::Dense => for_all_edges,
-            Filling::Scattered => 4 * needs.edges + 2,
-            Filling::Cycle => needs.edges.max(for_all_edges),
+            ExtraEdges::Dense => for_all_edges,
+            ExtraEdges::Scattered => 4 * needs.edges + 2,
+            ExtraEdges::Cycle => needs.edges.max(for_all_edges),
             _ => (needs.edges + 1).max(2),
         })
     }
 
-    fn fill(self, edges: &mut Edges, parents: &[usize], part_size: usize, rng: &mut Rng) {
+    fn fill(self, edges: &mut EdgeList, parents: &[usize], part_size: usize, rng: &mut Rng) {
         let (used, wanted) = (parents.len(), edges.needs.edges);
-        if self.filling == Filling::Cycle {
+        if self.extra_edges == ExtraEdges::Cycle {
             edges.add([used - 1, 0]);
         }
         let mut sides = vec![false; used];
         (1..used).for_each(|vertex| sides[vertex] = !sides[parents[vertex]]);
         let (stride, hub) =
-            (if self.outline == Outline::Lattice { used.isqrt() } else { 2 }, rng.pick(&[0, used - 1]));
+            (if self.tree_shape == TreeShape::Lattice { used.isqrt() } else { 2 }, rng.pick(&[0, used - 1]));
         let has_loops = rng.percent(30);
         for step in 0..2 * (wanted - edges.list.len()) + 2 {
             if edges.list.len() == wanted {
                 return;
             }
             let (first, second) = (rng.below(used), rng.below(used));
-            let edge = match self.filling {
-                Filling::Components => {
+            let edge = match self.extra_edges {
+                ExtraEdges::Components => {
                     [first, (first - first % part_size + second % part_size).min(used - 1)]
                 }
-                Filling::Backward => [first.max(second), first.min(second)],
-                Filling::Local => [step % used, step % used + stride + step / used],
-                Filling::Parallel if has_loops && step % 2 == 0 => [first, first],
-                Filling::Parallel if rng.percent(20) => [first, parents[first]],
-                Filling::Parallel => [parents[first], first],
-                Filling::Bipartite if sides[first] == sides[second] => [first, parents[second]],
-                Filling::Hub => [hub, first],
+                ExtraEdges::Backward => [first.max(second), first.min(second)],
+                ExtraEdges::Local => [step % used, step % used + stride + step / used],
+                ExtraEdges::Parallel if has_loops && step % 2 == 0 => [first, first],
+                ExtraEdges::Parallel if rng.percent(20) => [first, parents[first]],
+                ExtraEdges::Parallel => [parents[first], first],
+                ExtraEdges::Bipartite if sides[first] == sides[second] => [first, parents[second]],
+                ExtraEdges::Hub => [hub, first],
                 _ => [first, second],
             };
-            if edge[1] < used && (self.filling != Filling::Bipartite || sides[edge[0]] != sides[edge[1]]) {
+            if edge[1] < used
+                && (self.extra_edges != ExtraEdges::Bipartite || sides[edge[0]] != sides[edge[1]])
+            {
                 edges.add(edge);
             }
         }
@@ -162,7 +166,7 @@ impl GraphStyle {
 
     fn labels(self, used: usize, vertices: usize, rng: &mut Rng) -> Vec<usize> {
         let mut labels: Vec<usize> = (0..used).collect();
-        if self.labelling == Labelling::Shuffled || self.filling == Filling::Scattered {
+        if self.labelling == Labelling::Shuffled || self.extra_edges == ExtraEdges::Scattered {
             let gap = vertices / used;
             labels.iter_mut().for_each(|label| *label = *label * gap + rng.below(gap));
         } else if used > 1 && rng.percent(70) {
@@ -179,22 +183,22 @@ impl GraphStyle {
 }
 
 /// Takes only edges that keep the graph as it must be.
-struct Edges {
-    needs: Needs,
+struct EdgeList {
+    needs: GraphRequirements,
     used: usize,
     list: Vec<Edge>,
-    taken: HashSet<u64, BuildHasherDefault<Scramble>>,
+    taken: FxHashSet<u64>,
 }
 
-impl Edges {
-    fn new(needs: Needs, used: usize) -> Self {
+impl EdgeList {
+    fn new(needs: GraphRequirements, used: usize) -> Self {
         let capacity = if needs.simple && needs.edges >= used { needs.edges } else { 0 };
-        let taken = HashSet::with_capacity_and_hasher(capacity, Default::default());
+        let taken = FxHashSet::with_capacity_and_hasher(capacity, Default::default());
         Self { needs, used, list: Vec::with_capacity(needs.edges), taken }
     }
 
     fn add(&mut self, [from, to]: Edge) {
-        let Needs { simple, loopless, acyclic, two_way, edges, .. } = self.needs;
+        let GraphRequirements { simple, loopless, acyclic, two_way, edges, .. } = self.needs;
         let upward = [from.min(to), from.max(to)];
         let key = if two_way { [from, to] } else { upward };
         let is_allowed = self.list.len() < edges && !(loopless && from == to);
@@ -218,23 +222,5 @@ impl Edges {
         while self.list.len() < wanted && (used > 1 || !self.needs.loopless) {
             self.add([rng.below(used), rng.below(used)]);
         }
-    }
-}
-
-/// The keys are our own, so one multiplication spreads them well enough.
-#[derive(Default)]
-pub struct Scramble(u64);
-
-impl Hasher for Scramble {
-    fn finish(&self) -> u64 {
-        self.0
-    }
-
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
-    }
-
-    fn write_u64(&mut self, key: u64) {
-        self.0 = (self.0 ^ key).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26);
     }
 }

@@ -1,10 +1,10 @@
 //! Grids of floor and wall.
 
-use super::Structure;
-use crate::input::generate::rng::Rng;
+use super::Weighted;
+use crate::input::rng::Rng;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Terrain {
+pub enum GridPattern {
     /// No floor and wall: the cells are arranged as one long list.
     Cells,
     Open,
@@ -19,7 +19,7 @@ pub enum Terrain {
     Symmetric,
 }
 
-impl Structure for Terrain {
+impl Weighted for GridPattern {
     const ALL: &[(usize, Self, &str)] = &[
         (30, Self::Cells, "cells"),
         (8, Self::Open, "open"),
@@ -35,7 +35,7 @@ impl Structure for Terrain {
     ];
 }
 
-impl Terrain {
+impl GridPattern {
     /// Row by row, true for a wall.
     pub fn walls(self, height: usize, width: usize, rng: &mut Rng) -> Vec<bool> {
         let density = rng.pick(&[2, 10, 20, 30, 41, 50, 70]);

@@ -1,22 +1,22 @@
 //! The structures that break programs, made without regard to any description.
 
+pub mod distribution;
 pub mod graph;
 pub mod grid;
 pub mod pairs;
-pub mod palette;
 pub mod pattern;
 pub mod permutation;
 pub mod sequence;
-mod special;
+mod special_numbers;
 pub mod tree;
 pub mod word;
 
 /// A family of structures, of which a recipe names one.
-pub trait Structure: Copy + PartialEq + 'static {
+pub trait Weighted: Copy + PartialEq + 'static {
     /// Each with how often it is drawn, and its name in the name of a case.
     const ALL: &[(usize, Self, &str)];
 
-    fn draw(rng: &mut super::rng::Rng) -> Self {
+    fn draw(rng: &mut crate::input::rng::Rng) -> Self {
         let mut left = rng.below(Self::ALL.iter().map(|entry| entry.0).sum());
         let mut passed = |weight: usize| left.checked_sub(weight).map(|rest| left = rest).is_some();
         Self::ALL.iter().find(|entry| !passed(entry.0)).unwrap_or(&Self::ALL[0]).1

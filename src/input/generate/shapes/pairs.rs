@@ -1,13 +1,13 @@
 //! Lists of two numbers that belong together: points, intervals and related numbers.
 
-use super::Structure;
-use super::sequence::Source;
-use super::special::fibonacci_up_to;
-use crate::input::generate::rng::Rng;
-use crate::input::generate::rules::Interval;
+use super::Weighted;
+use super::sequence::Sampler;
+use super::special_numbers::fibonacci_up_to;
+use crate::input::interval::Interval;
+use crate::input::rng::Rng;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Pairing {
+pub enum PairPattern {
     /// Each of the two is arranged by itself.
     Apart,
     Equal,
@@ -25,7 +25,7 @@ pub enum Pairing {
     Golden,
 }
 
-impl Structure for Pairing {
+impl Weighted for PairPattern {
     const ALL: &[(usize, Self, &str)] = &[
         (46, Self::Apart, "pairs"),
         (4, Self::Equal, "equal-ends"),
@@ -45,9 +45,9 @@ impl Structure for Pairing {
 
 type Pair = [i128; 2];
 
-impl Pairing {
+impl PairPattern {
     /// `None` leaves the two to their own arrangements.
-    pub fn make(self, count: usize, source: &mut Source, pattern: &mut Rng) -> Option<Vec<Pair>> {
+    pub fn make(self, count: usize, source: &mut Sampler, pattern: &mut Rng) -> Option<Vec<Pair>> {
         let range = source.range;
         // Products of two coordinates have to fit.
         if count == 0 || range.reach() > 1 << 63 {
@@ -164,7 +164,7 @@ fn convex(count: usize, range: Interval, pattern: &mut Rng) -> Vec<Pair> {
     corners.into_iter().cycle().take(count).collect()
 }
 
-fn line(count: usize, source: &mut Source, is_almost: bool, pattern: &mut Rng) -> Vec<Pair> {
+fn line(count: usize, source: &mut Sampler, is_almost: bool, pattern: &mut Rng) -> Vec<Pair> {
     let range = source.range;
     let is_falling = pattern.percent(30);
     let place = |[x, y]: Pair| [range.low + x, if is_falling { range.high - y } else { range.low + y }];

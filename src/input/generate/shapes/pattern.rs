@@ -1,11 +1,11 @@
 //! Tokens that a regular expression matches.
 
-use super::sequence::Source;
-use crate::input::generate::rules::Interval;
+use super::sequence::Sampler;
+use crate::input::interval::Interval;
 use crate::spec::Piece;
 
-/// Appends a match of about `length` characters, whose letters come from the source's palette.
-pub fn spell(piece: &Piece, length: usize, source: &mut Source, word: &mut Vec<char>) {
+/// Appends a match of about `length` characters, whose letters come from the source's distribution.
+pub fn spell(piece: &Piece, length: usize, source: &mut Sampler, word: &mut Vec<char>) {
     let end = word.len() + length;
     match piece {
         Piece::Class(class) => {
@@ -40,7 +40,7 @@ pub fn spell(piece: &Piece, length: usize, source: &mut Source, word: &mut Vec<c
 }
 
 /// How much of `length` one piece takes, so that the later ones can make up the rest.
-fn share(length: usize, own: (usize, usize), later: (usize, usize), source: &mut Source) -> usize {
+fn share(length: usize, own: (usize, usize), later: (usize, usize), source: &mut Sampler) -> usize {
     let least = length.saturating_sub(later.1).clamp(own.0, own.1);
     least + source.rng.below(length.saturating_sub(later.0).clamp(least, own.1) - least + 1)
 }

@@ -1,7 +1,7 @@
 //! Orders for values that are all different.
 
-use super::Structure;
-use crate::input::generate::rng::Rng;
+use super::Weighted;
+use crate::input::rng::Rng;
 use crate::spec::is_prime;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub enum Permutation {
     Blocks,
 }
 
-impl Structure for Permutation {
+impl Weighted for Permutation {
     const ALL: &[(usize, Self, &str)] = &[
         (34, Self::Shuffled, "shuffled"),
         (8, Self::Identity, "identity"),

@@ -1,9 +1,9 @@
 //! How the values of a list are arranged.
 
-use super::palette::Palette;
-use super::{Structure, sort};
-use crate::input::generate::rng::Rng;
-use crate::input::generate::rules::Interval;
+use super::distribution::Distribution;
+use super::{Weighted, sort};
+use crate::input::interval::Interval;
+use crate::input::rng::Rng;
 
 /// A long list of costly numbers is drawn from a pool of this many.
 const POOL: usize = 400;
@@ -30,7 +30,7 @@ pub enum Arrangement {
     Ruler,
 }
 
-impl Structure for Arrangement {
+impl Weighted for Arrangement {
     const ALL: &[(usize, Self, &str)] = &[
         (26, Self::Independent, "random"),
         (7, Self::Constant, "all-equal"),
@@ -53,22 +53,22 @@ impl Structure for Arrangement {
     ];
 }
 
-/// Draws numbers of one palette and one range.
-pub struct Source<'a> {
-    pub palette: Palette,
+/// Draws numbers of one distribution and one range.
+pub struct Sampler<'a> {
+    pub distribution: Distribution,
     pub range: Interval,
-    pub hints: &'a [i128],
+    pub constants: &'a [i128],
     pub rng: &'a mut Rng,
 }
 
-impl Source<'_> {
+impl Sampler<'_> {
     pub fn one(&mut self) -> i128 {
-        self.palette.draw(self.range, self.hints, self.rng)
+        self.distribution.draw(self.range, self.constants, self.rng)
     }
 
     pub fn many(&mut self, count: usize) -> Vec<i128> {
-        if count <= POOL || !self.palette.is_costly() {
-            return self.palette.many(count, self.range, self.hints, self.rng);
+        if count <= POOL || !self.distribution.is_costly() {
+            return self.distribution.many(count, self.range, self.constants, self.rng);
         }
         let pool = self.many(POOL);
         (0..count).map(|_| self.rng.pick(&pool)).collect()
@@ -88,7 +88,7 @@ impl Source<'_> {
 
 impl Arrangement {
     /// `pattern` decides the order and the repeats, so lists with equal patterns repeat whole rows.
-    pub fn make(self, count: usize, source: &mut Source, pattern: &mut Rng) -> Vec<i128> {
+    pub fn make(self, count: usize, source: &mut Sampler, pattern: &mut Rng) -> Vec<i128> {
         if count <= 1 {
             return source.many(count);
         }
@@ -193,7 +193,7 @@ impl Arrangement {
     }
 }
 
-fn progression(count: usize, source: &mut Source, pattern: &mut Rng) -> Vec<i128> {
+fn progression(count: usize, source: &mut Sampler, pattern: &mut Rng) -> Vec<i128> {
     let range = source.range;
     let widest = (range.width() / (count as u128 - 1)).max(1);
     let any = 1 + pattern.logarithmic(widest - 1);
@@ -210,7 +210,7 @@ fn progression(count: usize, source: &mut Source, pattern: &mut Rng) -> Vec<i128
 }
 
 /// Each value is about the sum of those before, as far as the range goes.
-fn doubling(count: usize, source: &mut Source, pattern: &mut Rng) -> Vec<i128> {
+fn doubling(count: usize, source: &mut Sampler, pattern: &mut Rng) -> Vec<i128> {
     let range = source.range;
     let (kind, starts_again) = (pattern.below(5), pattern.percent(30));
     let mut list: Vec<i128> = Vec::with_capacity(count);

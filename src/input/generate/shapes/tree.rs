@@ -1,10 +1,10 @@
-//! The outlines of trees, and of the graphs built around them.
+//! The shapes of trees, and of the graphs built around them.
 
-use super::Structure;
-use crate::input::generate::rng::Rng;
+use super::Weighted;
+use crate::input::rng::Rng;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Outline {
+pub enum TreeShape {
     Path,
     Star,
     Shallow,
@@ -17,7 +17,7 @@ pub enum Outline {
     Lattice,
 }
 
-impl Structure for Outline {
+impl Weighted for TreeShape {
     const ALL: &[(usize, Self, &str)] = &[
         (26, Self::Path, "path"),
         (13, Self::Star, "star"),
@@ -31,7 +31,7 @@ impl Structure for Outline {
     ];
 }
 
-impl Outline {
+impl TreeShape {
     /// For each vertex from 1, a smaller one that it hangs from. Vertex 0 has itself.
     pub fn parents(self, vertices: usize, rng: &mut Rng) -> Vec<usize> {
         let any = rng.few(vertices);

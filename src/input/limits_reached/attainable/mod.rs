@@ -1,4 +1,4 @@
-//! How far a valid input can take each gauge.
+//! How far a valid input can take each quantity.
 //!
 //! Suppose that one place of the description has a value in some range, and follow what the rest says of
 //! it until nothing changes. A contradiction rules the range out; bisection finds what is left.
@@ -10,7 +10,7 @@ use std::cell::Cell;
 
 use walk::Walk;
 
-use super::gauge::Gauge;
+use super::quantity::Quantity;
 use super::state::{Nesting, Presence, State};
 use crate::input::interval::Interval;
 use crate::spec::{Arity, Line, Slot, Span, Spec, Statement};
@@ -22,20 +22,21 @@ const MAX_SKIPS: usize = 100;
 /// Statements times slots for the whole analysis, after which nothing more is ruled out.
 const FUEL: usize = 20_000_000;
 
-/// By gauge; `None` where no input has it.
-pub fn ends(spec: &Spec, gauges: &[Gauge]) -> Vec<Option<Interval>> {
+/// By quantity; `None` where no input has it.
+pub fn ends(spec: &Spec, quantities: &[Quantity]) -> Vec<Option<Interval>> {
     let mut nestings = vec![Nesting::default(); spec.slots().len()];
     note_nestings(spec.body(), &Nesting::default(), &mut nestings);
     let every = vec![Interval::ALL; nestings.len()];
     let mut analysis = Analysis { spec, nestings, every, fuel: Cell::new(FUEL) };
     // The second time, totals can use what the first found out about their terms.
     for _ in 0..2 {
-        let Some((every, _)) = analysis.settle(None) else { return vec![None; gauges.len()] };
+        let Some((every, _)) = analysis.settle(None) else { return vec![None; quantities.len()] };
         analysis.every = every;
     }
-    let of_gauge =
-        |gauge: &Gauge| gauge.sites.iter().filter_map(|&site| analysis.ends(site)).reduce(Interval::join);
-    gauges.iter().map(of_gauge).collect()
+    let of_quantity = |quantity: &Quantity| {
+        quantity.sites.iter().filter_map(|&site| analysis.ends(site)).reduce(Interval::join)
+    };
+    quantities.iter().map(of_quantity).collect()
 }
 
 struct Analysis<'s> {

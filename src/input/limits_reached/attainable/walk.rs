@@ -3,8 +3,8 @@
 use std::cell::Cell;
 
 use crate::input::interval::Interval;
-use crate::input::limits_reached::gauge::totals;
 use crate::input::limits_reached::narrow::Feasible;
+use crate::input::limits_reached::quantity::totals;
 use crate::input::limits_reached::state::{Presence, State};
 use crate::spec::{
     Bounds, Count, CountKind, Expr, Graph, GraphKind, If, Kind, Line, Order, Repeat, Shape, Slot, Span, Spec,

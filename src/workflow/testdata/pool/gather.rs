@@ -62,7 +62,7 @@ impl Pool<'_> {
     fn add_landmarks(&mut self, generator: &Generator) -> Result<(), SetupError> {
         self.progress(0.0);
         let plans =
-            within(generator.landmarks(self.supply.seed("landmarks", 0)), LANDMARK_TOKENS, Plan::size);
+            within(generator.edge_cases(self.supply.seed("landmarks", 0)), LANDMARK_TOKENS, Plan::size);
         for (rank, place) in self.admit_plans(plans)?.into_iter().flatten().enumerate() {
             self.candidates[place].origin = Origin::Landmark(rank);
         }

@@ -109,7 +109,7 @@ impl Climber<'_> {
         let (generator, jobs) = (self.supply.generator.clone(), self.tested.prepared.session.workers.jobs);
         let generator = generator.as_deref();
         let mut landmarks =
-            generator.map(|it| it.landmarks(self.supply.seed("landmarks", 0))).unwrap_or_default();
+            generator.map(|it| it.edge_cases(self.supply.seed("landmarks", 0))).unwrap_or_default();
         let full = landmarks.iter().map(Plan::size).max().unwrap_or(0);
         landmarks.sort_by_key(|plan| 2 * plan.size() < full);
         let mut landmarks = landmarks.into_iter().map(Order::Plan);
