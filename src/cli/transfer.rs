@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueEnum};
+use clap::Args;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
 use super::context::Context;
@@ -10,9 +11,11 @@ use super::flags::{Flags, Format};
 use super::status::Status;
 use crate::exec;
 use crate::problem::{Placed, read_text};
-use crate::report::transfer::{print_arrival, print_departure, print_next_steps};
+use crate::report::transfer::{print_added, print_exported, print_next_steps};
 use crate::report::{self, Terminal};
-use crate::workflow::transfer::{self, AddedProblem, COMPANION_PORTS, Listener, Overrides, Target};
+use crate::workflow::transfer::{
+    self, AddedProblem, COMPANION_PORTS, EXPORT_FORMATS, ExportFormat, Listener, Overrides,
+};
 use crate::workflow::{Budget, CHECK_SEED, Options, Session, SetupError};
 
 /// Add another tool's problem to the harness, which is created if there is none
@@ -42,22 +45,19 @@ pub struct ExportArguments {
     /// The problem, unless the harness has only one
     id: Option<String>,
     /// The package's format
-    #[arg(long, value_name = "FORMAT")]
-    to: To,
+    #[arg(long, value_name = "FORMAT", value_parser = export_formats())]
+    to: &'static ExportFormat,
     /// A new or empty folder, or a new .zip file
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum To {
-    /// Kattis and DOMjudge
-    #[value(alias = "kattis")]
-    Icpc,
-    /// A full package, as Codeforces' Polygon writes them
-    Polygon,
-    /// A test/ folder for online-judge-tools
-    Oj,
+fn export_formats() -> impl TypedValueParser<Value = &'static ExportFormat> {
+    let value =
+        |format: &ExportFormat| PossibleValue::new(format.name).aliases(format.aliases).help(format.help);
+    PossibleValuesParser::new(EXPORT_FORMATS.iter().map(value)).try_map(move |name| {
+        EXPORT_FORMATS.iter().find(|format| value(format).matches(&name, false)).ok_or(name)
+    })
 }
 
 /// Start a problem, and draft its input's description from its samples
@@ -93,22 +93,22 @@ pub fn import(flags: &Flags, arguments: &ImportArguments) -> Result<Status, Setu
     let context = Context::new(flags)?;
     let overrides = Overrides { no_run: arguments.no_run, ..overrides(flags)? };
     let terminal = context.terminal(None);
-    let mut arrivals = Vec::new();
+    let mut problems = Vec::new();
     let outcome = transfer::import(
         &session(&context, &terminal),
         root(&context),
         &arguments.path,
         &overrides,
-        &mut |arrival| {
+        &mut |added| {
             terminal.clear();
             if flags.format == Format::Text {
-                print_arrival(&arrival);
+                print_added(&added);
             }
-            arrivals.push(arrival);
+            problems.push(added);
         },
     );
     terminal.clear();
-    outcome.and_then(|()| finish(&context, &arrivals))
+    outcome.and_then(|()| finish(&context, &problems))
 }
 
 pub fn export(flags: &Flags, arguments: &ExportArguments) -> Result<Status, SetupError> {
@@ -118,17 +118,12 @@ pub fn export(flags: &Flags, arguments: &ExportArguments) -> Result<Status, Setu
             "name one problem: refute export ID --to FORMAT --out PATH".to_owned(),
         ));
     };
-    let target = match arguments.to {
-        To::Icpc => Target::Icpc,
-        To::Polygon => Target::Polygon,
-        To::Oj => Target::Oj,
-    };
     let terminal = context.terminal(None);
-    let outcome = transfer::export(&session(&context, &terminal), problem, target, &arguments.out);
+    let outcome = transfer::export(&session(&context, &terminal), problem, arguments.to, &arguments.out);
     terminal.clear();
-    let departure = outcome?;
-    context.print(true, &departure, || {
-        print_departure(&departure);
+    let exported = outcome?;
+    context.print(true, &exported, || {
+        print_exported(&exported, arguments.to);
         Ok(())
     })?;
     Ok(Status::AsExpected)
@@ -137,15 +132,15 @@ pub fn export(flags: &Flags, arguments: &ExportArguments) -> Result<Status, Setu
 pub fn init(flags: &Flags, arguments: &InitArguments) -> Result<Status, SetupError> {
     let context = Context::new(flags)?;
     let terminal = context.terminal(None);
-    let arrival = transfer::init(
+    let added = transfer::init(
         &session(&context, &terminal),
         root(&context),
         &arguments.id,
         &arguments.samples,
         &overrides(flags)?,
     )?;
-    announce(flags, &arrival);
-    finish(&context, &[arrival])
+    announce(flags, &added);
+    finish(&context, &[added])
 }
 
 pub fn listen(flags: &Flags, arguments: &ListenArguments) -> Result<Status, SetupError> {
@@ -157,23 +152,25 @@ pub fn listen(flags: &Flags, arguments: &ListenArguments) -> Result<Status, Setu
     ));
     let terminal = context.terminal(None);
     let session = session(&context, &terminal);
-    let mut arrivals = Vec::new();
-    while arguments.count.is_none_or(|count| arrivals.len() < count) && !exec::interrupted() {
+    let mut problems = Vec::new();
+    while arguments.count.is_none_or(|count| problems.len() < count) && !exec::interrupted() {
         let Some(request) = listener.poll() else { continue };
         let outcome = match &request.body {
-            Ok(body) => transfer::receive(&session, root(&context), body).map_err(|error| error.to_string()),
+            Ok(body) => {
+                transfer::add_from_browser(&session, root(&context), body).map_err(|error| error.to_string())
+            }
             Err(refusal) => Err(format!("a request was refused: {}", refusal.reason)),
         };
         request.reply(outcome.is_ok());
         match outcome {
-            Ok(arrival) => {
-                announce(flags, &arrival);
-                arrivals.push(arrival);
+            Ok(added) => {
+                announce(flags, &added);
+                problems.push(added);
             }
             Err(message) => report::print_error(&message),
         }
     }
-    finish(&context, &arrivals).map(|status| if exec::interrupted() { Status::Interrupted } else { status })
+    finish(&context, &problems).map(|status| if exec::interrupted() { Status::Interrupted } else { status })
 }
 
 fn bind(port: Option<u16>) -> Result<Listener, SetupError> {
@@ -184,15 +181,15 @@ fn bind(port: Option<u16>) -> Result<Listener, SetupError> {
     })
 }
 
-fn announce(flags: &Flags, arrival: &AddedProblem) {
+fn announce(flags: &Flags, added: &AddedProblem) {
     if flags.format == Format::Text {
-        print_arrival(arrival);
-        print_next_steps(arrival);
+        print_added(added);
+        print_next_steps(added);
     }
 }
 
-fn finish(context: &Context, arrivals: &[AddedProblem]) -> Result<Status, SetupError> {
-    context.print(true, &json!({ "problems": arrivals }), || Ok(()))?;
+fn finish(context: &Context, problems: &[AddedProblem]) -> Result<Status, SetupError> {
+    context.print(true, &json!({ "problems": problems }), || Ok(()))?;
     Ok(Status::AsExpected)
 }
 

@@ -4,7 +4,7 @@
 //! list of names. So no name or link in it ever reaches the file system.
 
 use std::fs;
-use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufReader, BufWriter, Write};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -13,8 +13,9 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::PackageError;
+use super::archive_member::Member;
 use super::folder::LEADS_OUTSIDE;
-use super::limits::Allowance;
+use super::limits::SizeTally;
 use super::tree::{Content, File, Tree, folder_of, joined, resolved};
 use crate::exec::ByteSize;
 use crate::problem::{ProblemError, shown};
@@ -24,26 +25,7 @@ const LONGEST_CHAIN: usize = 8;
 const LONGEST_LINK: u64 = 4096;
 /// Test data packs to a tenth or so, and a bomb to a thousandth. A small package may pack as well as it likes.
 const MOST_EXPANSION: u64 = 200;
-const HARMLESS_SIZE: ByteSize = ByteSize::mib(256);
-
-#[derive(Clone)]
-pub struct Member {
-    archive: Arc<Mutex<ZipArchive<BufReader<fs::File>>>>,
-    index: usize,
-}
-
-impl Member {
-    pub fn copy_to(&self, size: u64, out: &mut dyn Write) -> io::Result<()> {
-        let mut archive = self.archive.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut member = archive.by_index(self.index)?;
-        let copied = io::copy(&mut member.by_ref().take(size), out)?;
-        // Reading on to the end also checks the sum.
-        if copied < size || member.read(&mut [0])? > 0 {
-            return Err(io::Error::other("its size is not the one that the archive states"));
-        }
-        Ok(())
-    }
-}
+const ALWAYS_ALLOWED: ByteSize = ByteSize::mib(256);
 
 pub fn read(path: &Path) -> Result<Tree, PackageError> {
     let broken =
@@ -59,7 +41,7 @@ pub fn read(path: &Path) -> Result<Tree, PackageError> {
     })?;
     let count = archive.len();
     let archive = Arc::new(Mutex::new(archive));
-    let (mut tree, mut links, mut allowance) = (Tree::default(), Vec::new(), Allowance::default());
+    let (mut tree, mut links, mut tally) = (Tree::default(), Vec::new(), SizeTally::default());
     for index in 0..count {
         let mut open = archive.lock().unwrap_or_else(PoisonError::into_inner);
         let entry = open.by_index_raw(index).map_err(broken)?;
@@ -67,7 +49,7 @@ pub fn read(path: &Path) -> Result<Tree, PackageError> {
         let leaves =
             || PackageError::at(shown(path), format!("the name `{written}` leads outside the archive"));
         let name = resolved("", &written).ok_or_else(leaves)?;
-        allowance.spend(&name, entry.size())?;
+        tally.add(&name, entry.size())?;
         if entry.encrypted() {
             return Err(PackageError::at(shown(path), "it has a password; unpack it, and import the folder"));
         }
@@ -84,9 +66,9 @@ pub fn read(path: &Path) -> Result<Tree, PackageError> {
             tree.insert(name, file);
         }
     }
-    follow_links(&mut tree, links, &mut allowance)?;
+    follow_links(&mut tree, links, &mut tally)?;
     let unpacked = ByteSize(tree.files.values().map(|file| file.size).sum());
-    if unpacked.0 > HARMLESS_SIZE.0.max(packed.saturating_mul(MOST_EXPANSION)) {
+    if unpacked.0 > ALWAYS_ALLOWED.0.max(packed.saturating_mul(MOST_EXPANSION)) {
         let reason = format!(
             "it would expand to {unpacked}, over the limit of {MOST_EXPANSION} times its size; \
              if that is right, unpack it and import the folder"
@@ -99,7 +81,7 @@ pub fn read(path: &Path) -> Result<Tree, PackageError> {
 fn follow_links(
     tree: &mut Tree,
     links: Vec<(String, File)>,
-    allowance: &mut Allowance,
+    tally: &mut SizeTally,
 ) -> Result<(), PackageError> {
     let target_of = |name: &str, link: &File| {
         let text = (link.size <= LONGEST_LINK).then(|| link.text().ok())??;
@@ -122,7 +104,7 @@ fn follow_links(
                 pending.push((name, target));
             }
             for (name, file) in copies {
-                allowance.spend(&name, file.size)?;
+                tally.add(&name, file.size)?;
                 tree.insert(name, file);
             }
         }

@@ -3,9 +3,9 @@
 use serde::Deserialize;
 
 use super::PackageError;
-use super::metadata::{size, time};
-use super::model::{Format, Package};
+use super::imported::{Format, Package};
 use super::tree::{File, Tree, is_plain, joined, stem_and_extension};
+use super::yaml_values::{size, time};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -3,55 +3,31 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use super::model::{Omission, Package};
-use super::tree::{Tree, folder_of, is_header, is_hidden, joined, stem_and_extension};
+use super::imported::{Omission, Package};
+use super::source::{PackageFiles, Reader};
+use super::tree::{Tree, folder_of, is_hidden, joined, stem_and_extension};
 use super::{
-    PackageError, archive, companion, folder, icpc, library_checker, plain, polygon, side, testcase_ac,
+    PackageError, archive, case_folder, companion, folder, icpc, library_checker, polygon, side_folder,
+    testcase_ac,
 };
 use crate::problem::{ProblemError, shown};
 
 /// How far down a contest's problems are looked for, as in `contest/problems/a/`.
 const DEEPEST_PROBLEM: usize = 3;
 
-pub type Reader = fn(&Source) -> Result<Package, PackageError>;
-
-/// One problem's files.
-pub struct Source<'a> {
-    pub tree: &'a Tree,
-    /// Of its folder or archive.
-    pub name: &'a str,
-    /// Its folder on disk. Two formats keep shared headers in a folder above.
-    pub location: Option<&'a Path>,
-}
-
-impl Source<'_> {
-    /// The headers in the nearest `folder` above that has `testlib.h`.
-    pub fn shared_headers(&self, folder: &str) -> Result<Tree, PackageError> {
-        let candidates = self.location.iter().flat_map(|location| location.ancestors().skip(1).take(8));
-        let is_real = |path: &std::path::PathBuf| path.canonicalize().is_ok_and(|real| real == *path);
-        let found = candidates
-            .map(|above| above.join(folder))
-            .filter(is_real)
-            .find(|path| path.join("testlib.h").is_file());
-        let mut headers = found.map(|path| folder::read(&path)).transpose()?.unwrap_or_default();
-        headers.files.retain(|name, _| is_header(name));
-        Ok(headers)
-    }
-}
-
 /// The problems in a folder, a zip archive or a CPH file.
 pub fn open(path: &Path) -> Result<Vec<Package>, PackageError> {
     let real = path.canonicalize().map_err(ProblemError::io("read", path))?;
     let file_name = real.file_name().unwrap_or_default().to_string_lossy();
     let found = if real.is_dir() {
-        find(&Source { tree: &folder::read(&real)?, name: &file_name, location: Some(&real) }, 0)
+        find(&PackageFiles { tree: &folder::read(&real)?, name: &file_name, location: Some(&real) }, 0)
     } else if file_name.ends_with(".prob") {
         companion::read_cph(&Tree::default(), &folder::read_file(path)?).map(|package| vec![package])
     } else {
         folder::read_file(path)?;
         // Polygon names its archives `short-name-7$linux.zip`.
         let name = stem_and_extension(&file_name).0.split('$').next().unwrap_or_default();
-        find(&Source { tree: &archive::read(path)?, name, location: None }, 0)
+        find(&PackageFiles { tree: &archive::read(path)?, name, location: None }, 0)
     };
     match found.map_err(|error| PackageError::at(shown(path), error))? {
         packages if packages.is_empty() => Err(PackageError::at(
@@ -63,7 +39,7 @@ pub fn open(path: &Path) -> Result<Vec<Package>, PackageError> {
     }
 }
 
-pub(super) fn find(source: &Source, depth: usize) -> Result<Vec<Package>, PackageError> {
+pub(super) fn find(source: &PackageFiles, depth: usize) -> Result<Vec<Package>, PackageError> {
     let packaged = find_packaged(source, depth)?;
     if !packaged.is_empty() {
         return Ok(packaged);
@@ -74,16 +50,19 @@ pub(super) fn find(source: &Source, depth: usize) -> Result<Vec<Package>, Packag
         [only]
             if source.location.is_none()
                 && tree.has_folder(only)
-                && !plain::is_folder_of_cases(only)
+                && !case_folder::is_folder_of_cases(only)
                 && depth == 0 =>
         {
-            find(&Source { tree: &tree.part(only), name: only, location: None }, 1)
+            find(&PackageFiles { tree: &tree.part(only), name: only, location: None }, 1)
         }
-        _ => Ok(Some(read_with(plain::read, source)?).into_iter().filter(plain::has_cases).collect()),
+        _ => Ok(Some(read_with(case_folder::read, source)?)
+            .into_iter()
+            .filter(case_folder::has_cases)
+            .collect()),
     }
 }
 
-fn find_packaged(source: &Source, depth: usize) -> Result<Vec<Package>, PackageError> {
+fn find_packaged(source: &PackageFiles, depth: usize) -> Result<Vec<Package>, PackageError> {
     let tree = source.tree;
     if let Some(reader) = reader_for(tree) {
         return Ok(vec![read_with(reader, source)?]);
@@ -96,7 +75,7 @@ fn find_packaged(source: &Source, depth: usize) -> Result<Vec<Package>, PackageE
         tree.children("").into_iter().filter(|child| depth < DEEPEST_PROBLEM && tree.has_folder(child))
     {
         let location = source.location.map(|location| location.join(child));
-        let inner = Source { tree: &tree.part(child), name: child, location: location.as_deref() };
+        let inner = PackageFiles { tree: &tree.part(child), name: child, location: location.as_deref() };
         packages.extend(find_packaged(&inner, depth + 1).map_err(|error| PackageError::at(child, error))?);
     }
     Ok(packages)
@@ -108,13 +87,13 @@ fn reader_for(tree: &Tree) -> Option<Reader> {
         (icpc::is_package(tree), icpc::read),
         (tree.has("info.toml") && tree.has_folder("sol"), library_checker::read),
         (testcase_ac::is_problem(tree), testcase_ac::read),
-        (side::is_in(tree), plain::read),
+        (side_folder::is_in(tree), case_folder::read),
     ];
     readers.into_iter().find_map(|(fits, reader)| fits.then_some(reader))
 }
 
-fn read_with(reader: Reader, source: &Source) -> Result<Package, PackageError> {
-    let mut package = side::restore(source, reader)?;
+fn read_with(reader: Reader, source: &PackageFiles) -> Result<Package, PackageError> {
+    let mut package = side_folder::restore(source, reader)?;
     let tree = source.tree;
     package.omissions.extend(tree.refused.iter().map(|(name, reason)| Omission::new(name, *reason)));
     let unused = unused(tree, &package);
@@ -124,7 +103,7 @@ fn read_with(reader: Reader, source: &Source) -> Result<Package, PackageError> {
 
 /// The files that went nowhere, as whole folders and `*.ext` where that is shorter.
 fn unused(tree: &Tree, package: &Package) -> Vec<String> {
-    let answers = package.recipes.iter().filter_map(|recipe| recipe.answer.as_ref());
+    let answers = package.generated_cases.iter().filter_map(|recipe| recipe.answer.as_ref());
     let copied = package.files.files.values().chain(answers).filter_map(|file| file.origin.as_deref());
     let used: HashSet<&str> = copied.chain(package.accounted_for.iter().map(String::as_str)).collect();
     fn folders_above(name: &str) -> impl Iterator<Item = &str> {

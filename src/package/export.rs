@@ -1,24 +1,11 @@
-//! A problem on its way out of a harness, and what the writers of formats share.
+//! A problem on its way out of a harness.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
-
-use super::model::Omission;
-use super::program::Program;
-use super::tree::{File, Tree, stem_and_extension};
-use super::{PackageError, archive, folder, icpc, oj, polygon, side};
-use crate::problem::{Problem, ProblemError, ProblemSettings, Solution, StagedPath, Verdict};
+use super::tree::File;
+use crate::problem::{Problem, ProblemSettings, Solution, Verdict};
 use crate::toolchain::Toolchains;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Target {
-    Icpc,
-    Polygon,
-    Oj,
-}
 
 pub struct ExportedCase {
     /// The input's path under the folder of cases.
@@ -62,35 +49,12 @@ pub struct Export<'a> {
     pub settings: &'a ProblemSettings,
     /// Samples first.
     pub cases: Vec<ExportedCase>,
+    /// The folder or archive to write.
+    pub destination: &'a Path,
     pub observed: BTreeMap<PathBuf, Observed>,
 }
 
-/// A package being written.
-#[derive(Default)]
-pub struct Written {
-    pub(super) tree: Tree,
-    /// For each of the problem's files that the package holds as it is, its name there.
-    pub(super) places: BTreeMap<String, String>,
-    /// Files that are new to the problem, and that an import should take like any other.
-    pub(super) additions: Vec<String>,
-    pub solutions: usize,
-    pub omissions: Vec<Omission>,
-    /// The words of the other tool's command that tries it, run in the package's folder.
-    pub usage: Vec<String>,
-}
-
 impl Export<'_> {
-    pub fn write(&self, target: Target) -> Result<Written, PackageError> {
-        let mut written = Written::default();
-        match target {
-            Target::Icpc => icpc::write(self, &mut written)?,
-            Target::Polygon => polygon::write(self, &mut written)?,
-            Target::Oj => oj::write(self, &mut written)?,
-        }
-        side::add(self, &mut written)?;
-        Ok(written)
-    }
-
     pub(super) fn title(&self) -> &str {
         self.problem.title.as_deref().unwrap_or(&self.problem.id)
     }
@@ -103,103 +67,4 @@ impl Export<'_> {
     pub(super) fn solutions_dir(&self) -> PathBuf {
         self.problem.root.join("solutions").join(&self.problem.id)
     }
-}
-
-impl Written {
-    pub(super) fn add_case(&mut self, case: &ExportedCase, input: String, answer: String) {
-        self.tree.insert(&input, case.input.clone());
-        self.tree.insert(&answer, case.answer.clone());
-        match case.origin {
-            CaseOrigin::Generated => return self.additions.extend([input, answer]),
-            CaseOrigin::Packed => {}
-            CaseOrigin::Stored => drop(self.places.insert(format!("cases/{}", case.name), input)),
-        }
-        self.places.extend(case.answer_name.iter().map(|name| (format!("cases/{name}"), answer.clone())));
-    }
-
-    /// Puts the program's files in `folder`.
-    pub(super) fn add_program(&mut self, folder: &str, program: &Program) {
-        program
-            .files
-            .iter()
-            .for_each(|(name, file)| self.tree.insert(format!("{folder}/{name}"), file.clone()));
-    }
-
-    /// As one file where that will do, and else as a folder. Gives its path.
-    pub(super) fn add_solution(
-        &mut self,
-        export: &Export,
-        solution: &Solution,
-        folder: &str,
-        program: &Program,
-    ) -> String {
-        let own_name = solution.path.file_name().unwrap_or_default().to_string_lossy();
-        self.solutions += 1;
-        let (stem, extension) = stem_and_extension(program.main());
-        // Judges take the name of a Java file for that of its class.
-        let keeps_name = extension != "java" || stem == stem_and_extension(&own_name).0;
-        let [(_, file)] = &program.files[..] else { return self.add_folder(folder, &own_name, program) };
-        let path = self.free_name(folder, program.main());
-        if !keeps_name || extension == "java" && !path.ends_with(&format!("/{stem}.java")) {
-            return self.add_folder(folder, &own_name, program);
-        }
-        self.tree.insert(&path, file.clone());
-        if let (true, Ok(key)) = (program.is_unchanged, solution.path.strip_prefix(export.solutions_dir())) {
-            self.places.insert(format!("solutions/{}", key.display()), path.clone());
-        }
-        path
-    }
-
-    fn add_folder(&mut self, folder: &str, name: &str, program: &Program) -> String {
-        let path = self.free_name(folder, &name.replace('.', "_"));
-        self.add_program(&path, program);
-        path
-    }
-
-    /// A path in `folder` that nothing has yet, with a name that every judge takes.
-    pub(super) fn free_name(&self, folder: &str, name: &str) -> String {
-        let name = portable(name);
-        let (stem, extension) = stem_and_extension(&name);
-        let ending = if extension.is_empty() { String::new() } else { format!(".{extension}") };
-        let numbered = (2..).map(|number| format!("{folder}/{stem}_{number}{ending}"));
-        let is_free = |path: &String| !self.tree.has(path) && !self.tree.has_folder(path);
-        std::iter::once(format!("{folder}/{name}")).chain(numbered).find(is_free).unwrap_or_default()
-    }
-
-    pub(super) fn omit(&mut self, what: impl Into<String>, reason: impl Into<String>) {
-        self.omissions.push(Omission::new(what, reason));
-    }
-
-    /// As a zip archive if the path ends in `.zip`, and else as a folder. It appears whole or not at all.
-    pub fn save(&self, path: &Path) -> Result<(), PackageError> {
-        let staged = StagedPath::beside(path)?;
-        check_destination(path)?;
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
-            archive::write(&self.tree, &staged.path()).map_err(ProblemError::io("write", path))?;
-        } else {
-            folder::write(&self.tree, &staged.path())?;
-        }
-        Ok(staged.move_into_place()?)
-    }
-}
-
-/// It must not exist, or be an empty folder.
-pub fn check_destination(path: &Path) -> Result<(), PackageError> {
-    if path.symlink_metadata().is_err() || path.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
-        return Ok(());
-    }
-    Err(ProblemError::file(
-        path,
-        "it exists already, and refute does not overwrite it; remove it or choose another --out",
-    )
-    .into())
-}
-
-/// Letters, digits, `_`, `.` and `-`, and neither of the last two first.
-pub fn portable(name: &str) -> String {
-    let is_allowed =
-        |at: usize, letter: char| letter.is_ascii_alphanumeric() || at > 0 && matches!(letter, '.' | '-');
-    let letters: Vec<char> = name.chars().collect();
-    let tail = &letters[letters.len().saturating_sub(200)..];
-    tail.iter().enumerate().map(|(at, &letter)| if is_allowed(at, letter) { letter } else { '_' }).collect()
 }

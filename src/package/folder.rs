@@ -6,7 +6,7 @@ use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use super::PackageError;
-use super::limits::Allowance;
+use super::limits::SizeTally;
 use super::tree::{Content, File, Tree, is_header, is_plain, joined};
 use crate::problem::{ProblemError, is_clutter};
 
@@ -19,21 +19,21 @@ pub fn read(root: &Path) -> Result<Tree, PackageError> {
     let root = root.canonicalize().map_err(ProblemError::io("read", root))?;
     let repository = root.ancestors().find(|above| above.join(".git").exists()).map(Path::to_owned);
     let mut walk =
-        Walk { repository, open: vec![root], tree: Tree::default(), allowance: Allowance::default() };
+        FolderWalk { repository, open: vec![root], tree: Tree::default(), tally: SizeTally::default() };
     walk.folder("")?;
     Ok(walk.tree)
 }
 
-struct Walk {
+struct FolderWalk {
     /// A contest's problems often share one `validation.h` or `testlib.h` by links.
     repository: Option<PathBuf>,
     /// The real paths of the folders being read, from the root down.
     open: Vec<PathBuf>,
     tree: Tree,
-    allowance: Allowance,
+    tally: SizeTally,
 }
 
-impl Walk {
+impl FolderWalk {
     fn folder(&mut self, name: &str) -> Result<(), PackageError> {
         let folder = self.open[self.open.len() - 1].clone();
         for entry in folder.read_dir().map_err(ProblemError::io("read", &folder))? {
@@ -67,7 +67,7 @@ impl Walk {
             return Ok(());
         };
         let metadata = real.metadata().map_err(ProblemError::io("read", &real))?;
-        self.allowance.spend(&name, if metadata.is_file() { metadata.len() } else { 0 })?;
+        self.tally.add(&name, if metadata.is_file() { metadata.len() } else { 0 })?;
         if metadata.is_file() {
             self.tree.insert(name, on_disk(real, &metadata));
         } else if !metadata.is_dir() {
@@ -99,9 +99,9 @@ fn on_disk(path: PathBuf, metadata: &fs::Metadata) -> File {
 
 /// Writes into a folder of our own making, which holds no links.
 pub fn write(tree: &Tree, root: &Path) -> Result<(), PackageError> {
-    let mut allowance = Allowance::default();
+    let mut tally = SizeTally::default();
     for (name, file) in &tree.files {
-        allowance.spend(name, file.size)?;
+        tally.add(name, file.size)?;
         if !is_plain(name) {
             return Err(PackageError::at(name, "this cannot be the name of a file"));
         }

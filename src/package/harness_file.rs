@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use toml_edit::{DocumentMut, Item};
 
 use super::PackageError;
-use super::settings::{SettingsTable, description_value};
+use super::settings_table::{SettingsTable, description_value};
 use crate::problem::{HARNESS_FILE, edit_as_asked, is_utf16, read_raw, read_text, shown};
 
 pub struct HarnessFile {
@@ -69,7 +69,7 @@ impl HarnessFile {
         let fresh = self.text[self.untouched..].replace('\n', line_end);
         match self.saved[..] {
             _ if !is_utf16(&self.saved) => bytes.extend(fresh.bytes()),
-            [0xfe | 0, ..] => bytes.extend(fresh.encode_utf16().flat_map(u16::to_be_bytes)),
+            [0xfe, ..] => bytes.extend(fresh.encode_utf16().flat_map(u16::to_be_bytes)),
             _ => bytes.extend(fresh.encode_utf16().flat_map(u16::to_le_bytes)),
         }
         Ok(edit_as_asked(&self.path, &bytes)?)

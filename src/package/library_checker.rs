@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::PackageError;
-use super::detect::Source;
+use super::imported::{Format, GeneratedCase, Package};
 use super::limits::{check_test_count, within_limit};
-use super::metadata::time;
-use super::model::{Format, Package, Recipe, Submission};
+use super::source::PackageFiles;
+use super::submission::Submission;
 use super::tree::{File, Tree, is_hidden, resolved, stem_and_extension};
+use super::yaml_values::time;
 use crate::exec::ByteSize;
 use crate::problem::{Expectation, Tool, Verdict};
 
@@ -51,7 +52,7 @@ struct Solution {
     function: bool,
 }
 
-pub fn read(source: &Source) -> Result<Package, PackageError> {
+pub fn read(source: &PackageFiles) -> Result<Package, PackageError> {
     let tree = source.tree;
     let info: Info =
         toml::from_str(&tree.required(INFO)?.text()?).map_err(|error| PackageError::at(INFO, error))?;
@@ -86,7 +87,7 @@ pub fn read(source: &Source) -> Result<Package, PackageError> {
 }
 
 /// Everything keeps its place, since sources include one another by relative paths.
-fn add_code(source: &Source, info: &Info, package: &mut Package) -> Result<(), PackageError> {
+fn add_code(source: &PackageFiles, info: &Info, package: &mut Package) -> Result<(), PackageError> {
     let tree = source.tree;
     let is_code = |name: &&str| CODE_EXTENSIONS.contains(&stem_and_extension(name).1) && !is_hidden(name);
     let code: Vec<&str> =
@@ -141,7 +142,7 @@ fn add_tests(tree: &Tree, info: &Info, package: &mut Package) -> Result<(), Pack
         let generator =
             resolved("gen", &tests.name).filter(|path| package.files.has(&format!("tools/{path}")));
         let generator = generator.map(|path| Tool::new(path.into()));
-        package.doubtful_generators.extend(generator.clone().filter(|_| extension == "cpp"));
+        package.untried_generators.extend(generator.clone().filter(|_| extension == "cpp"));
         for seed in 0..tests.number {
             let name = format!("{stem}_{seed:02}");
             let case = format!("{}/{name}", if stem == "example" { "samples" } else { "secret" });
@@ -152,7 +153,7 @@ fn add_tests(tree: &Tree, info: &Info, package: &mut Package) -> Result<(), Pack
                 &generator,
             ) {
                 (Some(input), _) => package.add_case(&case, input, answer),
-                (None, Some(generator)) => package.recipes.push(Recipe {
+                (None, Some(generator)) => package.generated_cases.push(GeneratedCase {
                     case,
                     generator: Tool { args: vec![seed.to_string()], ..generator.clone() },
                     answer,

@@ -13,13 +13,13 @@ const MOST_SOURCES: usize = 1000;
 
 /// Holds files, as they are found or about to be written, against the limits.
 #[derive(Default)]
-pub struct Allowance {
+pub struct SizeTally {
     entries: usize,
     bytes: u64,
 }
 
-impl Allowance {
-    pub fn spend(&mut self, name: &str, size: u64) -> Result<(), PackageError> {
+impl SizeTally {
+    pub fn add(&mut self, name: &str, size: u64) -> Result<(), PackageError> {
         (self.entries, self.bytes) = (self.entries + 1, self.bytes.saturating_add(size));
         if name.len() > LONGEST_PATH {
             let start: String = name.chars().take(40).collect();

@@ -2,6 +2,8 @@
 //!
 //! Any web page can make a browser send a request here. So a request counts only if it has what a page
 //! cannot give it: no web origin, a JSON content type with no preflight, and this machine's name as its host.
+//! `httparse` reads the request. The socket is ours, since the small servers bound neither a request's head
+//! nor their connections.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
@@ -12,10 +14,11 @@ use std::time::Duration;
 /// Those that the extension sends to unless told otherwise, each of them some tool's.
 pub const COMPANION_PORTS: [u16; 7] = [27121, 10045, 10043, 10042, 6174, 4244, 1327];
 const MOST_HEADER_BYTES: u64 = 16 << 10;
+const MOST_HEADERS: usize = 100;
 const MOST_BODY_BYTES: u64 = 32 << 20;
 const MOST_CONNECTIONS: usize = 32;
-const PATIENCE: Duration = Duration::from_secs(5);
-const PAUSE: Duration = Duration::from_millis(20);
+const READ_TIMEOUT: Duration = Duration::from_secs(5);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 pub struct Listener {
     socket: TcpListener,
@@ -60,7 +63,7 @@ impl Listener {
                 }
             }));
         }
-        self.requests.recv_timeout(PAUSE).ok()
+        self.requests.recv_timeout(POLL_INTERVAL).ok()
     }
 }
 
@@ -79,53 +82,53 @@ impl Request {
 
 fn read_body(mut stream: &TcpStream) -> io::Result<Result<Vec<u8>, Refusal>> {
     stream.set_nonblocking(false)?;
-    stream.set_read_timeout(Some(PATIENCE))?;
+    stream.set_read_timeout(Some(READ_TIMEOUT))?;
     let mut reader = BufReader::new(stream);
-    let mut head = String::new();
+    let mut head = Vec::new();
     let mut limited = reader.by_ref().take(MOST_HEADER_BYTES);
-    while !head.ends_with("\r\n\r\n") && !head.ends_with("\n\n") {
-        if limited.read_line(&mut head)? == 0 {
+    while !head.ends_with(b"\r\n\r\n") && !head.ends_with(b"\n\n") {
+        if limited.read_until(b'\n', &mut head)? == 0 {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
     }
-    let head = head.to_ascii_lowercase();
-    let length = header(&head, "content-length").and_then(|length| length.parse().ok());
+    let mut headers = [httparse::EMPTY_HEADER; MOST_HEADERS];
+    let mut request = httparse::Request::new(&mut headers);
+    request.parse(&head).map_err(io::Error::other)?;
+    let length = header(&request, "content-length").and_then(|length| length.parse().ok());
     let Some(length) =
-        length.or((!head.starts_with("post ")).then_some(0)).filter(|&length| length <= MOST_BODY_BYTES)
+        length.or((request.method != Some("POST")).then_some(0)).filter(|&length| length <= MOST_BODY_BYTES)
     else {
         return Ok(Err(Refusal {
             status: "413 Content Too Large",
             reason: "it does not state a length of at most 32 MB",
         }));
     };
-    if header(&head, "expect") == Some("100-continue") {
+    if header(&request, "expect").as_deref() == Some("100-continue") {
         stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n")?;
     }
     // Closing with a body unread would reset the connection, and the reply could be lost.
     let mut body = Vec::new();
     reader.take(length).read_to_end(&mut body)?;
-    Ok(refusal(&head).map_or(Ok(body), Err))
+    Ok(refusal(&request).map_or(Ok(body), Err))
 }
 
-fn header<'a>(head: &'a str, name: &str) -> Option<&'a str> {
-    head.lines()
-        .skip(1)
-        .filter_map(|line| line.split_once(':'))
-        .find(|(own, _)| *own == name)
-        .map(|(_, value)| value.trim())
+/// In lower case.
+fn header(request: &httparse::Request, name: &str) -> Option<String> {
+    let header = request.headers.iter().find(|header| header.name.eq_ignore_ascii_case(name))?;
+    Some(String::from_utf8_lossy(header.value).to_ascii_lowercase())
 }
 
-fn refusal(head: &str) -> Option<Refusal> {
+fn refusal(request: &httparse::Request) -> Option<Refusal> {
     let extensions = ["chrome-extension://", "moz-extension://", "safari-web-extension://", "extension://"];
-    let is_from_page = header(head, "origin")
+    let is_from_page = header(request, "origin")
         .is_some_and(|origin| !extensions.iter().any(|scheme| origin.starts_with(scheme)));
-    let host = header(head, "host").and_then(|host| host.split(':').next());
-    let content_type = header(head, "content-type").and_then(|kind| kind.split(';').next());
+    let [host, content_type] = ["host", "content-type"].map(|name| header(request, name).unwrap_or_default());
+    let (host, content_type) = (host.split(':').next(), content_type.split(';').next());
     let (status, reason) = if is_from_page {
         ("403 Forbidden", "it comes from a web page, not from an extension")
     } else if !matches!(host, Some("localhost" | "127.0.0.1")) {
         ("403 Forbidden", "it is addressed to another host than localhost")
-    } else if !head.starts_with("post ") {
+    } else if request.method != Some("POST") {
         ("405 Method Not Allowed", "it is not a POST")
     } else if content_type.map(str::trim) != Some("application/json") {
         ("415 Unsupported Media Type", "its content type is not application/json")

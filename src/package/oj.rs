@@ -1,13 +1,23 @@
 //! Writes the `test/` folder that online-judge-tools reads.
 
 use super::adapter::{self, Role};
-use super::export::{Export, Written};
+use super::export::Export;
 use super::program::Program;
 use super::tree::File;
+use super::written::{Contents, ExportFormat, WrittenPackage};
 use super::{PackageError, validator};
 use crate::problem::{Checker, Comparison, Convention};
 
-pub fn write(export: &Export, written: &mut Written) -> Result<(), PackageError> {
+pub const EXPORT: ExportFormat = ExportFormat {
+    name: "oj",
+    aliases: &[],
+    title: "cases for online-judge-tools",
+    help: "A test/ folder for online-judge-tools",
+    contents: Contents::Cases,
+    write,
+};
+
+fn write(export: &Export, written: &mut WrittenPackage) -> Result<(), PackageError> {
     let problem = export.problem;
     if problem.interactor.is_some() {
         return Err(PackageError::at(
@@ -44,7 +54,7 @@ pub fn write(export: &Export, written: &mut Written) -> Result<(), PackageError>
     Ok(())
 }
 
-fn add_judge(program: &Program, written: &mut Written) -> &'static str {
+fn add_judge(program: &Program, written: &mut WrittenPackage) -> &'static str {
     written.add_program("judge", program);
     written.omit(
         format!("judge/{}", program.main()),

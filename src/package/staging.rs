@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::limits::Allowance;
-use super::model::Package;
+use super::imported::Package;
+use super::limits::SizeTally;
 use super::tree::{File, Tree};
 use super::{PackageError, folder};
 use crate::problem::{HARNESS_FILE, Harness, ProblemError, copy_new, edit_as_asked, read_raw, shown};
@@ -15,7 +15,7 @@ pub struct Staging {
     folder: PathBuf,
     root: PathBuf,
     names: Vec<String>,
-    allowance: Allowance,
+    tally: SizeTally,
 }
 
 impl Staging {
@@ -26,7 +26,7 @@ impl Staging {
             _scratch: scratch,
             root: root.to_owned(),
             names: Vec::new(),
-            allowance: Allowance::default(),
+            tally: SizeTally::default(),
         };
         staging.add(package.files.files.iter().map(|(name, file)| (package.place(name), file.clone())))?;
         Ok(staging)
@@ -39,7 +39,7 @@ impl Staging {
     /// The names are from the harness's folder.
     pub fn add(&mut self, files: impl IntoIterator<Item = (String, File)>) -> Result<(), PackageError> {
         let tree = Tree { files: files.into_iter().collect(), ..Tree::default() };
-        tree.files.iter().try_for_each(|(name, file)| self.allowance.spend(name, file.size))?;
+        tree.files.iter().try_for_each(|(name, file)| self.tally.add(name, file.size))?;
         folder::write(&tree, &self.folder)?;
         self.names.extend(tree.files.into_keys());
         Ok(())

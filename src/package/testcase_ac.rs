@@ -1,11 +1,12 @@
 //! A problem folder of testcase.ac.
 
 use super::PackageError;
-use super::detect::Source;
-use super::metadata::{scalar, size, time, yaml};
-use super::model::{Format, Package, Recipe, Submission};
-use super::plain::case_name;
+use super::case_folder::case_name;
+use super::imported::{Format, GeneratedCase, Package};
+use super::source::PackageFiles;
+use super::submission::Submission;
 use super::tree::{File, Tree, stem_and_extension};
+use super::yaml_values::{scalar, size, time, yaml};
 use crate::problem::{Expectation, Tool};
 
 const METADATA: &str = "metadata.yaml";
@@ -19,7 +20,7 @@ pub fn is_problem(tree: &Tree) -> bool {
         || yaml(tree, METADATA).is_ok_and(|metadata| metadata.get("timeLimitMs").is_some())
 }
 
-pub fn read(source: &Source) -> Result<Package, PackageError> {
+pub fn read(source: &PackageFiles) -> Result<Package, PackageError> {
     let tree = source.tree;
     let mut package = Package::new(Format::TestcaseAc, source.name);
     let metadata = yaml(tree, METADATA)?;
@@ -40,7 +41,12 @@ pub fn read(source: &Source) -> Result<Package, PackageError> {
             generators.push(tool());
         } else if name.starts_with("singlegen") {
             let (generator, answer) = (tool(), tree.file(&format!("{name}.out")));
-            package.recipes.push(Recipe { case: name.replace('.', "_"), generator, answer, hash: None });
+            package.generated_cases.push(GeneratedCase {
+                case: name.replace('.', "_"),
+                generator,
+                answer,
+                hash: None,
+            });
         } else if name.starts_with("testcase") || name.contains(".in") {
             let answer = tree.file(&name.replacen(".in", ".out", 1)).filter(|_| name.contains(".in"));
             package.add_case(&case_name(name), tree.required(name)?, answer);
@@ -92,7 +98,7 @@ fn read_metadata(metadata: &serde_json::Value, package: &mut Package) -> Result<
     Ok(())
 }
 
-fn add_testlib(source: &Source, package: &mut Package) -> Result<(), PackageError> {
+fn add_testlib(source: &PackageFiles, package: &mut Package) -> Result<(), PackageError> {
     let mut is_needed = false;
     for name in package.files.below("tools") {
         is_needed |= package.files.required(name)?.text()?.contains("testlib.h");

@@ -2,7 +2,8 @@
 
 use std::io::{Cursor, Write};
 
-use super::detect::{Source, find};
+use super::detect::find;
+use super::source::PackageFiles;
 use super::tree::{File, Tree, is_plain};
 use super::{Package, archive, read_request};
 use crate::fuzzing::{Mutator, naming, rounds};
@@ -97,13 +98,13 @@ fn mutator() -> Mutator {
 
 /// Gives how many problems were read.
 fn read(tree: &Tree) -> usize {
-    let packages = find(&Source { tree, name: "p", location: None }, 0).unwrap_or_default();
+    let packages = find(&PackageFiles { tree, name: "p", location: None }, 0).unwrap_or_default();
     packages.iter().for_each(assert_contained);
     packages.len()
 }
 
 fn assert_contained(package: &Package) {
-    let cases = package.recipes.iter().map(|recipe| format!("cases/{}.in", recipe.case));
+    let cases = package.generated_cases.iter().map(|recipe| format!("cases/{}.in", recipe.case));
     for name in package.files.files.keys().cloned().chain(cases) {
         let place = package.place(&name);
         assert!(is_plain(&place) && place.split('/').nth(1) == Some(&package.id), "{place}");

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::PackageError;
-use super::archive::Member;
+use super::archive_member::Member;
 use crate::exec::ByteSize;
-use crate::problem::{clean_case, is_clutter, natural_order};
+use crate::problem::{case_text, is_clutter, natural_order};
 
-/// SettingsTable and sources, which are read into memory.
+/// Settings and sources, which are read into memory.
 const LARGEST_TEXT: ByteSize = ByteSize::mib(16);
 
 #[derive(Clone)]
@@ -65,8 +65,12 @@ impl File {
         start
     }
 
+    fn name(&self) -> &str {
+        self.origin.as_deref().unwrap_or("a file")
+    }
+
     pub fn bytes(&self) -> Result<Vec<u8>, PackageError> {
-        let place = self.origin.as_deref().unwrap_or("a file");
+        let place = self.name();
         if self.size > LARGEST_TEXT.0 {
             return Err(PackageError::at(place, format!("it is larger than the limit of {LARGEST_TEXT}")));
         }
@@ -76,7 +80,7 @@ impl File {
     }
 
     pub fn text(&self) -> Result<String, PackageError> {
-        Ok(String::from_utf8_lossy(&clean_case(self.bytes()?)).into_owned())
+        Ok(String::from_utf8_lossy(&case_text(self.bytes()?, self.name().as_ref())?).into_owned())
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::paths::shown;
+use super::path_text::shown;
 use crate::spec::SpecError;
 
 #[derive(Debug, thiserror::Error)]

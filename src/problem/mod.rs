@@ -7,6 +7,7 @@ pub mod fingerprint;
 mod harness;
 mod model;
 mod output_file;
+mod path_text;
 mod paths;
 mod resolve;
 mod settings;
@@ -23,12 +24,12 @@ pub use output_file::{
     FolderLock, OutputKind, StagedPath, append, check_output, copy_new, edit_as_asked, write_new,
     write_output,
 };
-pub use paths::{
-    case_order, files_under, is_clutter, is_compiled, is_problem_id, located, natural_order, relative_to,
-    shown,
-};
+pub use path_text::{relative_to, shown};
+pub use paths::{case_order, files_under, is_clutter, is_compiled, is_problem_id, located, natural_order};
 pub use resolve::problem_of_flags;
 pub use settings::{OneTool, Placed, ProblemSettings, SETTING_FLAGS, Size, Time, Topic};
-pub use text::{clean_case, is_utf16, read_case, read_raw, read_standard_input, read_stream, read_text};
+pub use text::{
+    case_text, clean_case, is_utf16, read_case, read_raw, read_standard_input, read_stream, read_text,
+};
 pub use units::{parse_count, parse_duration, parse_size};
 pub use verdict::{Expectation, VERDICT_FOLDERS, Verdict};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::paths::relative_to;
+use super::path_text::relative_to;
 use super::{Comparison, Expectation};
 use crate::exec::{ByteSize, Limits};
 use crate::spec::{Source, Spec, SpecError};

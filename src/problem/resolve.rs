@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use super::document::Document;
 use super::error::ProblemError;
 use super::model::{Checker, Group, Problem, Solution, Tool};
-use super::paths::{is_file_name, located, shown};
+use super::path_text::shown;
+use super::paths::{is_file_name, located};
 use super::settings::{
     self, CheckerSetting, ExpectationSettings, Origin, Placed, ProblemSettings, SolutionSettings, Tools,
 };

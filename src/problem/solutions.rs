@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use super::error::nearest;
 use super::model::SkippedSolution;
-use super::paths::{files_under, is_clutter, is_compiled, leads_back, natural_order, relative_to, shown};
+use super::path_text::{relative_to, shown};
+use super::paths::{files_under, is_clutter, is_compiled, leads_back, natural_order};
 use super::{Expectation, ProblemError, VERDICT_FOLDERS, read_text};
 use crate::files::is_case_file;
 use crate::toolchain::Toolchains;

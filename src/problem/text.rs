@@ -4,13 +4,14 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::UTF_8;
 
 use super::ProblemError;
 use crate::exec::ByteSize;
 
 const SETTINGS_LIMIT: ByteSize = ByteSize(16 << 20);
 const CASE_LIMIT: ByteSize = ByteSize(1 << 30);
+const MARK: &str = "\u{feff}";
 const NO_BREAK_SPACES: [char; 3] = ['\u{a0}', '\u{2007}', '\u{202f}'];
 
 /// A case file exactly as it is stored.
@@ -20,11 +21,12 @@ pub fn read_raw(path: &Path) -> Result<Vec<u8>, ProblemError> {
 
 /// An input or an answer, as [`clean_case`] leaves it.
 pub fn read_case(path: &Path) -> Result<Vec<u8>, ProblemError> {
-    read_raw(path).map(clean_case)
+    case_text(read_raw(path)?, path)
 }
 
 pub fn read_standard_input() -> Result<Vec<u8>, ProblemError> {
-    read_stream(std::io::stdin().lock(), Path::new("standard input")).map(clean_case)
+    let name = Path::new("standard input");
+    case_text(read_stream(std::io::stdin().lock(), name)?, name)
 }
 
 /// All of a case whose length is not known ahead. `name` is for errors.
@@ -34,29 +36,46 @@ pub fn read_stream(source: impl Read, name: &Path) -> Result<Vec<u8>, ProblemErr
 
 /// Settings or a description, as UTF-8 with LF line ends.
 pub fn read_text(path: &Path) -> Result<String, ProblemError> {
-    let bytes = unix_lines(decode(read_at_most(path, SETTINGS_LIMIT)?));
-    String::from_utf8(bytes).map_err(|error| {
-        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let line = valid.iter().filter(|&&byte| byte == b'\n').count() + 1;
-        ProblemError::file(path, format!("line {line} is not UTF-8; save the file as UTF-8"))
-    })
+    let bytes = read_at_most(path, SETTINGS_LIMIT)?;
+    check_for_nul(&bytes, path)?;
+    let (text, _, has_errors) = UTF_8.decode(&bytes);
+    if has_errors {
+        let line = text.split('\n').take_while(|line| !line.contains('\u{fffd}')).count() + 1;
+        return Err(ProblemError::file(path, format!("line {line} is not UTF-8; save the file as UTF-8")));
+    }
+    Ok(String::from_utf8_lossy(&unix_lines(text.trim_start_matches(MARK).into())).into_owned())
+}
+
+/// As [`clean_case`], for the file `name`, which may be refused.
+pub fn case_text(bytes: Vec<u8>, name: &Path) -> Result<Vec<u8>, ProblemError> {
+    check_for_nul(&bytes, name).map(|()| clean_case(bytes))
 }
 
 /// Undoes what editors and browsers do to a case: UTF-16, a byte-order mark, CRLF and non-breaking spaces.
 pub fn clean_case(bytes: Vec<u8>) -> Vec<u8> {
-    let bytes = unix_lines(decode(bytes));
     if bytes.is_ascii() {
-        return bytes;
+        return unix_lines(bytes);
     }
-    // In other encodings the same bytes can be part of a letter.
-    match String::from_utf8(bytes) {
-        Ok(text) => text.replace(NO_BREAK_SPACES, " ").into_bytes(),
-        Err(error) => error.into_bytes(),
-    }
+    unix_lines(match UTF_8.decode(&bytes) {
+        // A program reads a case in a national encoding byte by byte, so it stays as it is.
+        (_, encoding, true) if encoding == UTF_8 => {
+            bytes.strip_prefix(MARK.as_bytes()).unwrap_or(&bytes).into()
+        }
+        // A second editor adds a second mark if it took the first for text.
+        (text, ..) => text.trim_start_matches(MARK).replace(NO_BREAK_SPACES, " ").into(),
+    })
 }
 
 pub fn is_utf16(bytes: &[u8]) -> bool {
-    encoding_of(bytes).is_some_and(|(encoding, _)| encoding == UTF_16LE || encoding == UTF_16BE)
+    encoding_rs::Encoding::for_bom(bytes).is_some_and(|(encoding, _)| encoding != UTF_8)
+}
+
+fn check_for_nul(bytes: &[u8], name: &Path) -> Result<(), ProblemError> {
+    if bytes.get(..2).is_some_and(|start| start.contains(&0)) {
+        let reason = "it starts with a NUL byte, as UTF-16 with no byte-order mark does; save it as UTF-8";
+        return Err(ProblemError::file(name, reason));
+    }
+    Ok(())
 }
 
 fn read_at_most(path: &Path, limit: ByteSize) -> Result<Vec<u8>, ProblemError> {
@@ -79,31 +98,6 @@ fn read_bounded(
     let mut bytes = Vec::with_capacity(length as usize + 1);
     source.take(limit.0 + 1).read_to_end(&mut bytes).map_err(ProblemError::io("read", path))?;
     if bytes.len() as u64 > limit.0 { Err(too_large()) } else { Ok(bytes) }
-}
-
-/// The encoding that the first bytes give away, and the length of its mark.
-fn encoding_of(bytes: &[u8]) -> Option<(&'static Encoding, usize)> {
-    Encoding::for_bom(bytes).or(match bytes {
-        _ if bytes.len() % 2 == 1 => None,
-        [1..=127, 0, 1..=127, 0, ..] => Some((UTF_16LE, 0)),
-        [0, 1..=127, 0, 1..=127, ..] => Some((UTF_16BE, 0)),
-        _ => None,
-    })
-}
-
-fn decode(mut bytes: Vec<u8>) -> Vec<u8> {
-    match encoding_of(&bytes) {
-        None => bytes,
-        Some((encoding, mark)) if encoding == encoding_rs::UTF_8 => {
-            // A second editor adds a second mark if it took the first for text.
-            let marks = bytes.chunks(mark).take_while(|&chunk| chunk == &bytes[..mark]).count();
-            bytes.drain(..marks * mark);
-            bytes
-        }
-        Some((encoding, mark)) => {
-            encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned().into_bytes()
-        }
-    }
 }
 
 fn unix_lines(bytes: Vec<u8>) -> Vec<u8> {
@@ -140,10 +134,15 @@ mod tests {
             "\u{feff}\u{feff}1\u{202f}2\n3\n".into(),
             utf16(b"\xff\xfe", u16::to_le_bytes),
             utf16(b"\xfe\xff", u16::to_be_bytes),
-            utf16(b"", u16::to_le_bytes),
         ] {
             assert_eq!(clean_case(saved), b"1 2\n3\n");
         }
+    }
+
+    #[test]
+    fn utf16_without_its_mark_is_refused_by_name() {
+        let error = case_text(b"1\0\n\0".to_vec(), Path::new("1.in")).unwrap_err().to_string();
+        assert!(error.contains("1.in") && error.contains("UTF-16") && error.contains("save it as UTF-8"));
     }
 
     #[test]

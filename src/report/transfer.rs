@@ -4,71 +4,70 @@ use super::figures::{counted, memory, time};
 use super::harmless::{harmless, harmless_lines};
 use super::output::print;
 use super::style::{CAUTION, FAINT, GOOD, STRONG, paint};
-use crate::workflow::transfer::{AddedProblem, Departure, Omission, Target};
+use crate::workflow::transfer::{AddedProblem, Contents, ExportFormat, ExportedProblem, Omission};
 
 /// Of a long list of names, this many are shown. The JSON has them all.
 const SHOWN_NAMES: usize = 8;
 
-pub fn print_arrival(arrival: &AddedProblem) {
-    let title = arrival.title.as_deref().map(|title| format!("  {}", harmless(title))).unwrap_or_default();
+pub fn print_added(added: &AddedProblem) {
+    let title = added.title.as_deref().map(|title| format!("  {}", harmless(title))).unwrap_or_default();
     let source =
-        arrival.format.map(|format| paint(FAINT, format!("  from {}", format.title()))).unwrap_or_default();
-    print(&format!("{} {}{title}{source}", paint(GOOD, "✓"), paint(STRONG, harmless(&arrival.id))));
-    row("limits", &format!("{} · {}", time(arrival.time_limit_ms), memory(arrival.memory_limit_kib)));
-    row("cases", &arrival.stored_cases.to_string());
-    match &arrival.interactor {
+        added.format.map(|format| paint(FAINT, format!("  from {}", format.title()))).unwrap_or_default();
+    print(&format!("{} {}{title}{source}", paint(GOOD, "✓"), paint(STRONG, harmless(&added.id))));
+    row("limits", &format!("{} · {}", time(added.time_limit_ms), memory(added.memory_limit_kib)));
+    row("cases", &added.stored_cases.to_string());
+    match &added.interactor {
         Some(interactor) => row("interactor", interactor),
-        None => row("checker", &arrival.checker),
+        None => row("checker", &added.checker),
     }
-    for (label, tools) in [("validators", &arrival.validators), ("generators", &arrival.generators)] {
+    for (label, tools) in [("validators", &added.validators), ("generators", &added.generators)] {
         row(label, &listed(tools.iter().map(|path| path.rsplit('/').next().unwrap_or(path))));
     }
-    row("solutions", &tally(arrival));
-    for reference in arrival.solutions.iter().filter(|solution| solution.reference) {
+    row("solutions", &tally(added));
+    for reference in added.solutions.iter().filter(|solution| solution.reference) {
         row("reference", reference.from.as_ref().unwrap_or(&reference.path));
     }
-    row("input", arrival.description.as_deref().unwrap_or_default().trim());
-    arrival.notes.iter().for_each(|note| row("note", note));
-    print_omissions(&arrival.omitted);
+    row("input", added.description.as_deref().unwrap_or_default().trim());
+    added.notes.iter().for_each(|note| row("note", note));
+    print_omissions(&added.omitted);
 }
 
 /// What to do with a problem that has just been started.
-pub fn print_next_steps(arrival: &AddedProblem) {
-    let id = harmless(&arrival.id);
+pub fn print_next_steps(added: &AddedProblem) {
+    let id = harmless(&added.id);
     let mut steps = Vec::new();
-    if arrival.drafted {
+    if added.drafted {
         steps.push("the limits are guesses: copy the statement's into harness.toml".to_owned());
-    } else if arrival.description.is_none() && arrival.stored_cases == 0 {
+    } else if added.description.is_none() && added.stored_cases == 0 {
         steps.push(format!(
             "put the samples in cases/{id}/samples/ as 1.in and 1.out, and run `refute init {id}` again"
         ));
-    } else if arrival.description.is_none() {
+    } else if added.description.is_none() {
         steps.push("no description could be drafted: write `input` in harness.toml".to_owned());
     }
-    if arrival.solutions.is_empty() {
+    if added.solutions.is_empty() {
         steps.push(format!("write solutions/{id}/mine.cpp, and a brute force beside it as reference.py"));
     }
     row("next", &steps.join("\n"));
 }
 
-pub fn print_departure(departure: &Departure) {
-    let format = match departure.format {
-        Target::Icpc => "an ICPC package",
-        Target::Polygon => "a Polygon package",
-        Target::Oj => "cases for online-judge-tools",
-    };
-    let (id, path) = (paint(STRONG, harmless(&departure.id)), harmless(&departure.path));
-    print(&format!("{} {id}  written to {path}  {}", paint(GOOD, "✓"), paint(FAINT, format!("as {format}"))));
-    let generated = match departure.generated_cases {
+pub fn print_exported(exported: &ExportedProblem, format: &ExportFormat) {
+    let (id, path) = (paint(STRONG, harmless(&exported.id)), harmless(&exported.path));
+    print(&format!(
+        "{} {id}  written to {path}  {}",
+        paint(GOOD, "✓"),
+        paint(FAINT, format!("as {}", format.title))
+    ));
+    let generated = match exported.generated_cases {
         0 => String::new(),
         count => format!(", {count} of them generated for the package"),
     };
-    row("cases", &format!("{}{generated}", departure.cases));
-    if departure.format != Target::Oj {
-        row("solutions", &departure.solutions.to_string());
+    row("cases", &format!("{}{generated}", exported.cases));
+    if format.contents != Contents::Cases {
+        row("solutions", &exported.solutions.to_string());
     }
-    row("try it there", &departure.command.join(" "));
-    print_omissions(&departure.omitted);
+    row("try it there", &exported.command.join(" "));
+    print_omissions(&exported.omitted);
 }
 
 /// Nothing, if there is no text.
@@ -79,8 +78,8 @@ fn row(label: &str, text: &str) {
 }
 
 /// `5 solutions: 3 AC, 2 WA`
-fn tally(arrival: &AddedProblem) -> String {
-    let counts = grouped(arrival.solutions.iter().map(|solution| (solution.expected, ())));
+fn tally(added: &AddedProblem) -> String {
+    let counts = grouped(added.solutions.iter().map(|solution| (solution.expected, ())));
     let counts: Vec<String> =
         counts.iter().map(|(verdict, some)| format!("{} {verdict}", some.len())).collect();
     counts.join(", ")

@@ -11,7 +11,7 @@ use crate::exec::Worker;
 use crate::input;
 use crate::judge::{BuiltTool, objection};
 use crate::package::{CaseFile, StoredCase, find_cases, holds_cases};
-use crate::problem::{Problem, clean_case, edit_as_asked, is_utf16, shown};
+use crate::problem::{Problem, case_text, edit_as_asked, is_utf16, shown};
 use crate::spec::Spec;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -101,7 +101,7 @@ impl Inspector {
                 fault: None,
             });
         };
-        let cleaned = clean_case(bytes);
+        let cleaned = case_text(bytes, &file.path)?;
         let (mended, _) =
             tidy_input(self.spec.as_ref(), if self.spec.is_some() { cleaned } else { trimmed(&cleaned) });
         match self.fault(worker, &mended)? {
@@ -124,7 +124,7 @@ impl Inspector {
     /// Only an answer that has a fault is reported.
     fn answer(&self, file: &CaseFile) -> Result<Option<Validation>, SetupError> {
         let bytes = file.read_raw()?;
-        let cleaned = clean_case(bytes.clone());
+        let cleaned = case_text(bytes.clone(), &file.path)?;
         let message = match &bytes[..] {
             bytes if *bytes == cleaned => return Ok(None),
             bytes if is_utf16(bytes) => "the answer is UTF-16, not UTF-8",

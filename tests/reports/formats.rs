@@ -63,7 +63,7 @@ fn a_report_that_cannot_be_written_is_refused_before_the_run() {
     let folder = team(&[]);
     folder.refute("check --html cases").exits(2).says("it is a folder").never_says("reference.c");
     folder.refute("check --junit harness.toml/j.xml").exits(2).says("cannot write").never_says("reference.c");
-    folder.refute("check --html solutions/sum/reference.c").exits(2).says("is not a report");
+    folder.refute("check --html solutions/sum/reference.c").exits(2).says("is not a page that refute wrote");
     assert_eq!(folder.read("solutions/sum/reference.c"), crate::support::sum::program(""));
     folder.refute("validate --baseline base.json").exits(2).says("`validate` takes no --baseline");
     folder.refute("validate --junit j.xml").exits(0).says("`validate` writes no --junit");

@@ -170,7 +170,7 @@ impl Scripted {
 
     fn running(mut self, commands: &str) -> Program {
         let run = format!(
-            "#!/bin/sh\n# Written by refute, to follow the ICPC convention.\nhere=$(dirname \"$0\")\n{commands}"
+            "#!/bin/sh\n# WrittenPackage by refute, to follow the ICPC convention.\nhere=$(dirname \"$0\")\n{commands}"
         );
         let build = format!("#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\n{}chmod +x run\n", self.build);
         self.files.splice(

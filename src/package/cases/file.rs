@@ -6,7 +6,7 @@ use flate2::read::MultiGzDecoder;
 
 use crate::files::without_gzip_ending;
 use crate::package::tree::{Content, File};
-use crate::problem::{ProblemError, clean_case, read_raw, read_stream};
+use crate::problem::{ProblemError, case_text, read_raw, read_stream};
 
 #[derive(Clone)]
 pub struct CaseFile {
@@ -46,9 +46,9 @@ impl CaseFile {
         if self.is_gzipped() { read_stream(MultiGzDecoder::new(&bytes[..]), &self.path) } else { Ok(bytes) }
     }
 
-    /// As [`clean_case`] leaves it.
+    /// As [`case_text`] leaves it.
     pub fn read(&self) -> Result<Vec<u8>, ProblemError> {
-        self.read_raw().map(clean_case)
+        case_text(self.read_raw()?, &self.path)
     }
 
     /// The first few bytes as they are stored, or none if it cannot be read.

@@ -6,9 +6,9 @@ use serde_json::Value;
 
 use super::Version;
 use crate::package::PackageError;
-use crate::package::metadata::{words, yaml};
-use crate::package::model::Package;
+use crate::package::imported::Package;
 use crate::package::tree::{Tree, is_hidden};
+use crate::package::yaml_values::{words, yaml};
 
 /// Each case gets a copy.
 const LONGEST_ARGUMENTS: usize = 2048;

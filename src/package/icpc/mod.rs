@@ -1,13 +1,12 @@
 //! The ICPC (Kattis) problem package format, in its legacy and 2025-09 versions, with DOMjudge's additions.
 
 mod data;
-mod glob;
 mod read;
 mod submissions;
 mod write;
 
 pub use read::{is_package, read};
-pub use write::write;
+pub use write::EXPORT;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Version {

@@ -7,10 +7,10 @@ use serde_json::Value;
 use super::data::{Arguments, add_cases};
 use super::{Version, submissions};
 use crate::package::PackageError;
-use crate::package::detect::Source;
-use crate::package::metadata::{scalar, size, time, words, yaml};
-use crate::package::model::{Format, Package, TimeRule};
+use crate::package::imported::{Format, Package, TimeRule};
+use crate::package::source::PackageFiles;
 use crate::package::tree::{Tree, base_name, is_header, stem_and_extension};
+use crate::package::yaml_values::{scalar, size, time, words, yaml};
 use crate::problem::{Comparison, Convention, Tool};
 
 const PROBLEM: &str = "problem.yaml";
@@ -24,7 +24,7 @@ pub fn is_package(tree: &Tree) -> bool {
         || tree.has_folder("data/secret") && tree.has_folder("submissions")
 }
 
-pub fn read(source: &Source) -> Result<Package, PackageError> {
+pub fn read(source: &PackageFiles) -> Result<Package, PackageError> {
     let problem = yaml(source.tree, PROBLEM)?;
     let version = match scalar(&problem["problem_format_version"]).as_deref() {
         None | Some("legacy" | "legacy-icpc") => Version::Legacy,

@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::Version;
-use super::glob::Glob;
 use crate::package::PackageError;
+use crate::package::imported::Package;
 use crate::package::limits::within_limit;
-use crate::package::metadata::{words, yaml};
-use crate::package::model::{Package, Submission};
+use crate::package::submission::Submission;
 use crate::package::tree::{Tree, base_name, stem_and_extension};
+use crate::package::yaml_values::{words, yaml};
 use crate::problem::{Expectation, Verdict};
 
 const RULES: &str = "submissions/submissions.yaml";
@@ -122,8 +122,8 @@ pub fn add(
     package.accounted_for.insert(RULES.to_owned());
     let mut patterns = Vec::new();
     for (pattern, settings) in rules.as_object().into_iter().flatten() {
-        let too_many = || PackageError::at(RULES, format!("`{pattern}` has too many alternatives"));
-        patterns.push((pattern.as_str(), Glob::new(pattern).ok_or_else(too_many)?, settings));
+        check_pattern(pattern).map_err(|reason| PackageError::at(RULES, format!("`{pattern}` {reason}")))?;
+        patterns.push((pattern.as_str(), settings));
     }
     let mut submissions = Vec::new();
     let paths = tree.children("submissions").into_iter().flat_map(|folder| tree.children(folder));
@@ -133,7 +133,7 @@ pub fn add(
         let folder = name.split('/').next().unwrap_or_default();
         let mut submission = Submission::new(tree, path, Expectation::default());
         submission.language = (version == Version::Legacy && is_python_2(&submission)).then_some("python2");
-        let matching: Vec<_> = patterns.iter().filter(|(_, glob, _)| glob.covers(name)).collect();
+        let matching: Vec<_> = patterns.iter().filter(|(pattern, _)| covers(pattern, name)).collect();
         let by_default =
             Rule::of_folder(folder, version, has_checker).or_else(|| Rule::in_comment(&submission));
         let Some(mut rule) = by_default.or_else(|| (!matching.is_empty()).then(|| Rule::new(ALL, ALL)))
@@ -142,11 +142,11 @@ pub fn add(
             continue;
         };
         rule.replace_with(&rules[folder]);
-        for (_, _, settings) in matching.iter().filter(|(pattern, ..)| *pattern != folder) {
+        for (_, settings) in matching.iter().filter(|(pattern, ..)| *pattern != folder) {
             rule.narrow_by(settings);
         }
         submission.expectation = rule.expectation();
-        for (_, _, settings) in matching {
+        for (_, settings) in matching {
             submission.is_main |= settings["model_solution"] == true;
             submission.language =
                 submission.language.or((settings["language"] == "python2").then_some("python2"));
@@ -190,14 +190,13 @@ fn add_group_rules(
     for (pattern, own) in
         by_group.filter(|(key, own)| !OWN_KEYS.contains(&key.as_str()) && says_verdicts(own))
     {
-        let glob = Glob::new(pattern);
         let groups = tree
             .children("data/secret")
             .into_iter()
             .chain(["data/sample"])
             .filter(|group| tree.has_folder(group));
         let groups: Vec<&str> = groups
-            .filter(|group| glob.as_ref().is_some_and(|glob| glob.covers(&group["data/".len()..])))
+            .filter(|group| check_pattern(pattern).is_ok() && covers(pattern, &group["data/".len()..]))
             .collect();
         let mut rule = Rule { required: Rule::new(ALL, ALL).required, ..general.clone() };
         rule.narrow_by(own);
@@ -240,5 +239,34 @@ fn add_included_files(tree: &Tree, submission: &mut Submission) {
                 .filter_map(|(name, file)| Some((name.split_once('/')?.1.to_owned(), file)))
                 .collect(),
         );
+    }
+}
+
+fn check_pattern(pattern: &str) -> Result<(), String> {
+    // Braces multiply, so a short pattern could take any time to match.
+    let choices = pattern.split('{').map(|group| group.matches(',').count() + 1);
+    if choices.fold(1, usize::saturating_mul) > 256 {
+        return Err("has too many alternatives".to_owned());
+    }
+    fast_glob::validate(pattern).map_err(|error| format!("is no pattern: {error}"))
+}
+
+/// Whether the pattern matches `path` or a folder above it.
+fn covers(pattern: &str, path: &str) -> bool {
+    let ends = path.match_indices('/').map(|(end, _)| end).chain([path.len()]);
+    ends.into_iter().any(|end| fast_glob::glob_match(pattern.trim_end_matches('/'), &path[..end]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pattern_covers_what_it_matches_and_all_below() {
+        assert!(covers("accepted", "accepted/a.py") && covers("*/a.{py,c{c,pp}}", "wrong/a.cpp"));
+        assert!(
+            covers("*/*a*b*", "x/cab") && !covers("*/ab*ba", "x/aba") && !covers("*.py", "accepted/a.py")
+        );
+        assert!(check_pattern(&"{a,b}".repeat(40)).is_err());
     }
 }

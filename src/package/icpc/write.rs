@@ -3,9 +3,10 @@
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::package::adapter;
-use crate::package::export::{Export, Observed, Written, portable};
+use crate::package::export::{Export, Observed};
 use crate::package::program::Program;
 use crate::package::tree::{File, stem_and_extension};
+use crate::package::written::{Contents, ExportFormat, WrittenPackage, portable};
 use crate::package::{PackageError, validator};
 use crate::problem::{Checker, Comparison, Convention, IcpcFlags, Solution, Tool, Verdict, shown};
 
@@ -13,7 +14,20 @@ const USUAL_MULTIPLIER: f64 = 5.0;
 const ACCEPTS_ALL: &str =
     "/* The problem has no description and no validator. */\nint main(void) { return 42; }\n";
 
-pub fn write(export: &Export, written: &mut Written) -> Result<(), PackageError> {
+pub const EXPORT: ExportFormat = ExportFormat {
+    name: "icpc",
+    aliases: &["kattis"],
+    title: "an ICPC package",
+    help: "Kattis and DOMjudge",
+    contents: Contents::JudgedProblem,
+    write,
+};
+
+fn write(export: &Export, written: &mut WrittenPackage) -> Result<(), PackageError> {
+    let name = export.destination.file_stem().unwrap_or_default().to_string_lossy();
+    if !name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()) {
+        written.omit(name, "judges want a package's name to be lower-case letters and digits; rename it");
+    }
     let problem = export.problem;
     if problem.reads.is_some() || problem.writes.is_some() {
         return Err(PackageError::at(
@@ -56,7 +70,7 @@ fn quoted(text: &str) -> String {
 }
 
 /// Numbered, since judges run cases in the order of their names.
-fn add_cases(export: &Export, written: &mut Written) {
+fn add_cases(export: &Export, written: &mut WrittenPackage) {
     let (samples, secret): (Vec<_>, Vec<_>) = export.cases.iter().partition(|case| case.is_sample());
     for (folder, cases) in [("sample", &samples), ("secret", &secret)] {
         let width = cases.len().to_string().len();
@@ -75,7 +89,7 @@ fn add_cases(export: &Export, written: &mut Written) {
     }
 }
 
-fn add_input_validators(export: &Export, written: &mut Written) -> Result<(), PackageError> {
+fn add_input_validators(export: &Export, written: &mut WrittenPackage) -> Result<(), PackageError> {
     let problem = export.problem;
     if let Some(spec) = &problem.spec {
         written
@@ -98,7 +112,7 @@ fn add_input_validators(export: &Export, written: &mut Written) -> Result<(), Pa
 }
 
 /// Gives the lines of `problem.yaml` that say how outputs are judged.
-fn add_output_validator(export: &Export, written: &mut Written) -> Result<String, PackageError> {
+fn add_output_validator(export: &Export, written: &mut WrittenPackage) -> Result<String, PackageError> {
     let flags_line = |flags: &str| {
         if flags.is_empty() { String::new() } else { format!("validator_flags: {}\n", quoted(flags)) }
     };
@@ -143,7 +157,7 @@ fn default_validator_flags(rule: Comparison) -> Option<IcpcFlags> {
 }
 
 /// Gives the seconds of the slowest accepted one.
-fn add_submissions(export: &Export, written: &mut Written) -> Result<f64, PackageError> {
+fn add_submissions(export: &Export, written: &mut WrittenPackage) -> Result<f64, PackageError> {
     let mut slowest = 0.001_f64;
     for solution in export.solutions() {
         let observed = export.observed.get(&solution.path);

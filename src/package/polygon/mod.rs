@@ -1,15 +1,13 @@
 //! Packages of Codeforces' Polygon.
 
+mod descriptor;
 mod read;
 mod write;
-mod xml;
 
 pub use read::read;
-pub use write::write;
+pub use write::EXPORT;
 
 use crate::problem::{Expectation, Verdict};
-
-const DESCRIPTOR: &str = "problem.xml";
 
 /// The tags of solutions. On export the first that allows all that a solution may get is taken.
 fn tags() -> [(&'static str, Expectation); 9] {

@@ -1,73 +1,88 @@
 //! Writes a full Polygon package: every test is there, with its answer.
 
-use super::xml::Element;
-use super::{DESCRIPTOR, tags};
+use super::descriptor::{
+    Assets, DESCRIPTOR, Descriptor, FileEntry, Files, Judging, Name, Names, ProgramEntry, Test, Tests,
+    Testset,
+};
+use super::tags;
 use crate::package::adapter::{self, Role};
-use crate::package::export::{Export, Written};
+use crate::package::export::Export;
 use crate::package::program::Program;
 use crate::package::tree::{File, stem_and_extension};
+use crate::package::written::{Contents, ExportFormat, WrittenPackage};
 use crate::package::{PackageError, id_from, validator};
 use crate::problem::{Checker, Comparison, Convention, Solution, Tool, shown};
 
 /// For an interactor that has the last word.
 const ACCEPTS_ALL: &str = "// The interactor has judged the solution already.\nint main() {}\n";
 
-pub fn write(export: &Export, written: &mut Written) -> Result<(), PackageError> {
+pub const EXPORT: ExportFormat = ExportFormat {
+    name: "polygon",
+    aliases: &[],
+    title: "a Polygon package",
+    help: "A full package, as Codeforces' Polygon writes them",
+    contents: Contents::Problem,
+    write,
+};
+
+fn write(export: &Export, written: &mut WrittenPackage) -> Result<(), PackageError> {
     let problem = export.problem;
-    let name = Element::new("name").with("language", "english").with("value", export.title());
-    let judging = Element::new("judging")
-        .with("input-file", problem.reads.as_deref().unwrap_or_default())
-        .with("output-file", problem.writes.as_deref().unwrap_or_default())
-        .holding([testset(export, written)]);
-    let mut jury = Jury { export, written, resources: Vec::new(), executables: Vec::new() };
-    let mut assets = jury.assets()?;
-    let resources = jury.resources.iter().map(|path| Element::new("file").with("path", path));
-    let files =
-        [Element::new("resources").holding(resources), Element::new("executables").holding(jury.executables)];
-    assets.push(Element::new("solutions").holding(solutions(export, written)?));
-    let descriptor = Element::new("problem")
-        .with("revision", 1)
-        .with("short-name", id_from(&problem.id).to_lowercase())
-        .holding([
-            Element::new("names").holding([name]),
-            judging,
-            Element::new("files").holding(files),
-            Element::new("assets").holding(assets),
-        ]);
-    written.tree.insert(DESCRIPTOR, File::of(descriptor.document()));
+    let judging = Judging {
+        input_file: problem.reads.clone().unwrap_or_default(),
+        output_file: problem.writes.clone().unwrap_or_default(),
+        testset: vec![testset(export, written)],
+    };
+    let mut jury = JuryFiles { export, written, files: Files::default() };
+    let (mut assets, files) = (jury.assets()?, jury.files);
+    assets.solutions.solution = solutions(export, written)?;
+    let descriptor = Descriptor {
+        revision: "1".to_owned(),
+        short_name: id_from(&problem.id).to_lowercase(),
+        names: Names {
+            name: vec![Name { language: "english".to_owned(), value: export.title().to_owned() }],
+        },
+        judging,
+        files,
+        assets,
+    };
+    written.tree.insert(DESCRIPTOR, File::of(descriptor.to_xml()?));
     Ok(())
 }
 
-fn testset(export: &Export, written: &mut Written) -> Element {
+fn testset(export: &Export, written: &mut WrittenPackage) -> Testset {
     let mut tests = Vec::new();
     for (number, case) in (1..).zip(&export.cases) {
         written.add_case(case, format!("tests/{number:02}"), format!("tests/{number:02}.a"));
-        let test = Element::new("test").with("description", &case.name).with("method", "manual");
-        tests.push(if case.is_sample() { test.with("sample", true) } else { test });
+        tests.push(Test {
+            description: case.name.clone(),
+            method: "manual".to_owned(),
+            sample: if case.is_sample() { "true" } else { "" }.to_owned(),
+            ..Test::default()
+        });
     }
     let limits = export.problem.limits;
-    Element::new("testset").with("name", "tests").holding([
-        Element::with_text("time-limit", limits.cpu.as_millis()),
-        Element::with_text("memory-limit", limits.memory.0),
-        Element::with_text("test-count", tests.len()),
-        Element::with_text("input-path-pattern", "tests/%02d"),
-        Element::with_text("answer-path-pattern", "tests/%02d.a"),
-        Element::new("tests").holding(tests),
-    ])
+    Testset {
+        name: "tests".to_owned(),
+        time_limit: Some(limits.cpu.as_millis().to_string()),
+        memory_limit: Some(limits.memory.0.to_string()),
+        test_count: tests.len(),
+        input_path_pattern: Some("tests/%02d".to_owned()),
+        answer_path_pattern: Some("tests/%02d.a".to_owned()),
+        tests: Tests { test: tests },
+    }
 }
 
 /// The jury's programs, as they are put in `files/`.
-struct Jury<'a> {
+struct JuryFiles<'a> {
     export: &'a Export<'a>,
-    written: &'a mut Written,
-    resources: Vec<String>,
-    executables: Vec<Element>,
+    written: &'a mut WrittenPackage,
+    files: Files,
 }
 
-impl Jury<'_> {
-    fn assets(&mut self) -> Result<Vec<Element>, PackageError> {
+impl JuryFiles<'_> {
+    fn assets(&mut self) -> Result<Assets, PackageError> {
         let problem = self.export.problem;
-        let mut checker = Element::new("checker");
+        let mut name = "";
         let source = match &problem.checker {
             Checker::Program(tool) => self.tool(tool, Role::Checker)?,
             Checker::BuiltIn(_) if problem.interactor.is_some() => {
@@ -75,16 +90,17 @@ impl Jury<'_> {
             }
             Checker::BuiltIn(rule) => {
                 if *rule == Comparison::Tokens {
-                    checker = checker.with("name", "std::wcmp.cpp");
+                    name = "std::wcmp.cpp";
                 }
                 self.add(&adapter::comparison(*rule))?
             }
         };
-        let mut assets = vec![checker.with("type", "testlib").holding([source])];
+        let mut assets = Assets::default();
+        assets.checker.push(ProgramEntry { name: name.to_owned(), kind: "testlib".to_owned(), ..source });
         if let Some(tool) = &problem.interactor {
-            assets.push(Element::new("interactor").holding([self.tool(tool, Role::Interactor)?]));
+            assets.interactor.push(self.tool(tool, Role::Interactor)?);
         }
-        let mut validators = Vec::new();
+        let validators = &mut assets.validators.validator;
         if let Some(spec) = &problem.spec {
             validators.push(
                 self.add(&Program::of_text(
@@ -101,14 +117,10 @@ impl Jury<'_> {
                 }
             }
         }
-        assets.push(
-            Element::new("validators")
-                .holding(validators.into_iter().map(|source| Element::new("validator").holding([source]))),
-        );
         Ok(assets)
     }
 
-    fn tool(&mut self, tool: &Tool, role: Role) -> Result<Element, PackageError> {
+    fn tool(&mut self, tool: &Tool, role: Role) -> Result<ProgramEntry, PackageError> {
         let program = adapter::as_testlib(self.export, tool, role)?;
         if tool.convention == Convention::Icpc {
             self.written.omit(
@@ -119,8 +131,8 @@ impl Jury<'_> {
         self.add(&program)
     }
 
-    /// Gives its `<source>`. The program's other files become resources.
-    fn add(&mut self, program: &Program) -> Result<Element, PackageError> {
+    /// The program's other files become resources.
+    fn add(&mut self, program: &Program) -> Result<ProgramEntry, PackageError> {
         let kind = source_type(program.main(), None)
             .ok_or_else(|| PackageError::at(program.main(), "Polygon has no such language"))?;
         let path = self.written.free_name("files", program.main());
@@ -129,17 +141,17 @@ impl Jury<'_> {
             let resource = format!("files/{name}");
             if !self.written.tree.has(&resource) {
                 self.written.tree.insert(&resource, file.clone());
-                self.resources.push(resource);
+                self.files.resources.file.push(FileEntry { path: resource, ..FileEntry::default() });
             }
         }
-        let source = || Element::new("source").with("path", &path).with("type", kind);
-        self.executables.push(Element::new("executable").holding([source()]));
-        Ok(source())
+        let source = FileEntry { path, kind: kind.to_owned(), ..FileEntry::default() };
+        self.files.executables.executable.push(ProgramEntry::of(source.clone()));
+        Ok(ProgramEntry::of(source))
     }
 }
 
-fn solutions(export: &Export, written: &mut Written) -> Result<Vec<Element>, PackageError> {
-    let (mut elements, mut has_main) = (Vec::new(), false);
+fn solutions(export: &Export, written: &mut WrittenPackage) -> Result<Vec<ProgramEntry>, PackageError> {
+    let (mut entries, mut has_main) = (Vec::new(), false);
     for solution in export.solutions() {
         let program = Program::of_solution(export, solution)?;
         let kind = source_type(program.main(), solution.language.as_deref())
@@ -151,15 +163,15 @@ fn solutions(export: &Export, written: &mut Written) -> Result<Vec<Element>, Pac
                 let path = if written.tree.has(&path) { path } else { format!("{path}/{}", program.main()) };
                 let tag =
                     if tag == "accepted" && !std::mem::replace(&mut has_main, true) { "main" } else { tag };
-                let source = Element::new("source").with("path", path).with("type", kind);
-                elements.push(Element::new("solution").with("tag", tag).holding([source]));
+                let source = FileEntry { path, kind: kind.to_owned(), ..FileEntry::default() };
+                entries.push(ProgramEntry { tag: tag.to_owned(), ..ProgramEntry::of(source) });
             }
             Err(reason) => {
                 written.omit(shown(&solution.path), format!("{reason}, so it is only in the side folder"))
             }
         }
     }
-    Ok(elements)
+    Ok(entries)
 }
 
 fn tag_for(solution: &Solution) -> Result<&'static str, &'static str> {

@@ -9,8 +9,9 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use super::model::{Checker, Group, Problem, Solution, Tool};
-use super::paths::{files_under, relative_to};
-use super::{ProblemError, read_case};
+use super::path_text::relative_to;
+use super::paths::files_under;
+use super::{ProblemError, clean_case, read_raw};
 use crate::exec::Limits;
 use crate::spec::Source;
 use crate::toolchain::BonusPreset;
@@ -140,7 +141,8 @@ pub fn sha256(bytes: &[u8]) -> String {
 pub fn file_hashes<T>(path: &Path, hash: impl Fn(&[u8]) -> T) -> Vec<(String, Option<T>)> {
     let files: Result<_, ProblemError> =
         if path.is_dir() { files_under(path) } else { Ok(vec![path.to_owned()]) };
-    let hashed = |file: &Path| (relative_to(file, path), read_case(file).ok().map(|text| hash(&text)));
+    let hashed =
+        |file: &Path| (relative_to(file, path), read_raw(file).ok().map(|raw| hash(&clean_case(raw))));
     // What cannot be read fails later, by name.
     files.unwrap_or_default().iter().map(|file| hashed(file)).collect()
 }

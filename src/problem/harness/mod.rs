@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::document::Document;
 use super::error::nearest;
-use super::paths::{is_clutter, is_file_name, natural_order, shown};
+use super::path_text::shown;
+use super::paths::{is_clutter, is_file_name, natural_order};
 use super::resolve::Resolver;
 use super::settings::{HarnessSettings, ProblemSettings};
 use super::solutions::find_solutions;

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{Departure, Omission, Target, measure};
+use super::{Contents, ExportFormat, ExportedProblem, Omission, measure};
 use crate::exec;
 use crate::judge::{Case, Startup};
 use crate::package::{
     CaseFile, CaseOrigin, Export, ExportedCase, File, FoundCases, HarnessFile, Observed, StoredCase,
-    check_destination,
+    check_destination, write_package,
 };
 use crate::problem::{Harness, Problem, ProblemError, Verdict, clean_case, relative_to, shown, write_new};
 use crate::toolchain::Flavour;
@@ -20,9 +20,9 @@ use crate::workflow::{Session, SetupError};
 pub fn export(
     session: &Session,
     problem: &Problem,
-    target: Target,
+    format: &ExportFormat,
     out: &Path,
-) -> Result<Departure, SetupError> {
+) -> Result<ExportedProblem, SetupError> {
     check_destination(out)?;
     let FoundCases { cases: stored, unused } = PreparedProblem::cases_of(problem, None)?;
     // The cases go, with their answers, to a folder of their own, so that the harness stays as it is.
@@ -33,7 +33,7 @@ pub fn export(
     let is_seen = |case: &ExportedCase| case.is_sample() || case.name.starts_with("regressions/");
     let can_generate =
         problem.reference.is_some() && (problem.spec.is_some() || !problem.generators.is_empty());
-    if target != Target::Oj && can_generate && cases.iter().all(is_seen) {
+    if format.contents != Contents::Cases && can_generate && cases.iter().all(is_seen) {
         cases.extend(generated(session, &copy)?);
     }
     if cases.is_empty() {
@@ -42,7 +42,8 @@ pub fn export(
             problem.id
         )));
     }
-    let observed = if target == Target::Icpc { observe(session, &copy)? } else { BTreeMap::new() };
+    let observed =
+        if format.contents == Contents::JudgedProblem { observe(session, &copy)? } else { BTreeMap::new() };
     let file = HarnessFile::open(&problem.root)?;
     let settings = &Harness::open(&problem.root)?.settings_of(&problem.id);
     let export = Export {
@@ -51,25 +52,17 @@ pub fn export(
         harness_text: file.text(),
         settings,
         cases,
+        destination: out,
         observed,
     };
-    let mut written = export.write(target)?;
-    written.save(out)?;
+    let mut written = write_package(format, &export)?;
     let skipped = problem.skipped.iter().map(|skipped| (&skipped.path, &skipped.reason));
     for (path, reason) in unused.iter().map(|file| (&file.path, &file.reason)).chain(skipped) {
         written.omissions.push(Omission::new(problem.name_of(path), reason));
     }
-    let name = out.file_stem().unwrap_or_default().to_string_lossy();
-    if target == Target::Icpc && !name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
-    {
-        written.omissions.push(Omission::new(
-            name,
-            "judges want a package's name to be lower-case letters and digits; rename it",
-        ));
-    }
-    Ok(Departure {
+    Ok(ExportedProblem {
         id: problem.id.clone(),
-        format: target,
+        format: format.name,
         path: shown(out),
         cases: export.cases.len(),
         generated_cases: export.cases.iter().filter(|case| case.origin == CaseOrigin::Generated).count(),

@@ -3,20 +3,20 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::{AddedProblem, ArrivedSolution, Format, Overrides, materialize, measure};
+use super::{AddedProblem, AddedSolution, Format, Overrides, materialize, measure};
 use crate::exec;
 use crate::package::{self, HarnessFile, Package, Staging};
 use crate::problem::{Checker, FolderLock, HARNESS_FILE, Harness, Problem, Tool, is_problem_id};
 use crate::workflow::prepared_problem::PreparedProblem;
 use crate::workflow::{Session, SetupError, milliseconds};
 
-/// Hands each problem to `arrived` once it is in the harness at `root`.
+/// Hands each problem to `on_added` once it is in the harness at `root`.
 pub fn import(
     session: &Session,
     root: &Path,
     path: &Path,
     overrides: &Overrides,
-    arrived: &mut dyn FnMut(AddedProblem),
+    on_added: &mut dyn FnMut(AddedProblem),
 ) -> Result<(), SetupError> {
     session.progress("reading", 0.0, &path.to_string_lossy());
     let mut packages = package::open(path)?;
@@ -41,7 +41,7 @@ pub fn import(
     }
     for package in packages {
         let staged = stage(session, root, package, overrides)?;
-        arrived(staged.install(session, root, &FolderLock::of(root)?)?);
+        on_added(staged.install(session, root, &FolderLock::of(root)?)?);
     }
     Ok(())
 }
@@ -111,12 +111,12 @@ impl StagedPackage {
             file.save()?;
         }
         let problem = Harness::open(root)?.problem(&package.id, session.toolchains)?;
-        let mut arrival = AddedProblem { format: Some(package.format), notes, ..summary(&problem)? };
-        for solution in &mut arrival.solutions {
+        let mut added = AddedProblem { format: Some(package.format), notes, ..summary(&problem)? };
+        for solution in &mut added.solutions {
             let name = solution.path.replacen(&format!("solutions/{}/", package.id), "solutions/", 1);
             solution.from = package.origin_of(&name).map(str::to_owned);
         }
-        Ok(AddedProblem { omitted: package.omissions, ..arrival })
+        Ok(AddedProblem { omitted: package.omissions, ..added })
     }
 }
 
@@ -150,7 +150,7 @@ fn complete(
     if overrides.no_run {
         materialize::leave_out(package);
     } else {
-        notes.extend(materialize::run_recipes(session, &problem, staging, package)?);
+        notes.extend(materialize::generate_cases(session, &problem, staging, package)?);
         materialize::adopt_generators(session, &problem, package)?;
     }
     if let Some(rule) = package.time_rule.filter(|_| overrides.settings.time_limit.is_none()) {
@@ -200,7 +200,7 @@ pub fn summary(problem: &Problem) -> Result<AddedProblem, SetupError> {
         .iter()
         .map(|solution| (solution, true))
         .chain(problem.solutions.iter().map(|solution| (solution, false)));
-    let solutions = solutions.map(|(solution, reference)| ArrivedSolution {
+    let solutions = solutions.map(|(solution, reference)| AddedSolution {
         path: problem.name_of(&solution.path),
         from: None,
         expected: solution.expectation.label(),

@@ -4,7 +4,7 @@ use sha2::{Digest, Sha256};
 
 use crate::exec::{self, Worker};
 use crate::judge::{BuiltTool, objection};
-use crate::package::{File, Package, Recipe, Staging};
+use crate::package::{File, GeneratedCase, Package, Staging};
 use crate::problem::{Problem, Tool};
 use crate::workflow::{Session, SetupError};
 
@@ -14,28 +14,31 @@ const TRIAL_SEEDS: [&str; 2] = ["1000003", "987654321"];
 const SEARCHED_CASES: i64 = 10;
 
 pub fn leave_out(package: &mut Package) {
-    if !package.recipes.is_empty() {
-        package.omit(format!("the generated cases ({})", package.recipes.len()), "--no-run leaves them out");
+    if !package.generated_cases.is_empty() {
+        package.omit(
+            format!("the generated cases ({})", package.generated_cases.len()),
+            "--no-run leaves them out",
+        );
     }
 }
 
 /// Gives a note on what it made.
-pub fn run_recipes(
+pub fn generate_cases(
     session: &Session,
     problem: &Problem,
     staging: &mut Staging,
     package: &mut Package,
 ) -> Result<Option<String>, SetupError> {
-    let recipes = std::mem::take(&mut package.recipes);
+    let generated_cases = std::mem::take(&mut package.generated_cases);
     let (mut made, mut confirmed) = (0, 0);
     // A few at a time, since an input may be large.
-    for (round, some) in recipes.chunks(session.workers.jobs).enumerate() {
+    for (round, some) in generated_cases.chunks(session.workers.jobs).enumerate() {
         session.progress(
             "generating",
-            (round * session.workers.jobs) as f64 / recipes.len() as f64,
+            (round * session.workers.jobs) as f64 / generated_cases.len() as f64,
             &some[0].case,
         );
-        let run = |worker, recipe: &Recipe| {
+        let run = |worker, recipe: &GeneratedCase| {
             Ok(built(session, problem, package, &recipe.generator)?.generate(worker, &[])?)
         };
         let inputs: Vec<Result<Vec<u8>, SetupError>> = session.workers.map(some, run);
@@ -76,7 +79,7 @@ pub fn adopt_generators(
     problem: &Problem,
     package: &mut Package,
 ) -> Result<(), SetupError> {
-    let candidates = std::mem::take(&mut package.doubtful_generators);
+    let candidates = std::mem::take(&mut package.untried_generators);
     if candidates.is_empty() {
         return Ok(());
     }

@@ -10,11 +10,13 @@ use serde::Serialize;
 
 pub use export::export;
 pub use import::import;
-pub use start::{init, receive};
+pub use start::{add_from_browser, init};
 
 use super::SetupError;
 use crate::package::PackageError;
-pub use crate::package::{COMPANION_PORTS, Format, Listener, Omission, Target};
+pub use crate::package::{
+    COMPANION_PORTS, Contents, EXPORT_FORMATS, ExportFormat, Format, Listener, Omission,
+};
 use crate::problem::ProblemSettings;
 
 /// What the user says of a problem on the command line, which comes before what a package says.
@@ -43,13 +45,13 @@ pub struct AddedProblem {
     /// Whether the description was drafted from the samples just now.
     pub drafted: bool,
     pub stored_cases: usize,
-    pub solutions: Vec<ArrivedSolution>,
+    pub solutions: Vec<AddedSolution>,
     pub notes: Vec<String>,
     pub omitted: Vec<Omission>,
 }
 
 #[derive(Serialize)]
-pub struct ArrivedSolution {
+pub struct AddedSolution {
     pub path: String,
     /// Its name in the package.
     pub from: Option<String>,
@@ -59,9 +61,9 @@ pub struct ArrivedSolution {
 
 /// A package that has been written. This is its JSON.
 #[derive(Serialize)]
-pub struct Departure {
+pub struct ExportedProblem {
     pub id: String,
-    pub format: Target,
+    pub format: &'static str,
     pub path: String,
     pub cases: usize,
     /// How many of the cases were generated for the package alone.

@@ -65,7 +65,7 @@ pub fn init(
 }
 
 /// Takes what Competitive Companion sent. The same problem again changes nothing.
-pub fn receive(session: &Session, root: &Path, body: &[u8]) -> Result<AddedProblem, SetupError> {
+pub fn add_from_browser(session: &Session, root: &Path, body: &[u8]) -> Result<AddedProblem, SetupError> {
     let mut package = package::read_request(body)?;
     let lock = FolderLock::of(root)?;
     let (file, stem) = (HarnessFile::open(root)?, package.id.clone());
@@ -91,25 +91,25 @@ pub fn receive(session: &Session, root: &Path, body: &[u8]) -> Result<AddedProbl
 }
 
 /// Makes the problem's folders, and drafts its description if it has none.
-fn describe(session: &Session, root: &Path, arrival: AddedProblem) -> Result<AddedProblem, SetupError> {
-    let problem = Harness::open(root)?.problem(&arrival.id, session.toolchains)?;
+fn describe(session: &Session, root: &Path, added: AddedProblem) -> Result<AddedProblem, SetupError> {
+    let problem = Harness::open(root)?.problem(&added.id, session.toolchains)?;
     for folder in
         [root.join("solutions").join(&problem.id), root.join("cases").join(&problem.id).join("samples")]
     {
         std::fs::create_dir_all(&folder).map_err(ProblemError::io("create", &folder))?;
     }
     if problem.spec.is_some() {
-        return Ok(arrival);
+        return Ok(added);
     }
     let is_small = |case: &StoredCase| case.input.size() <= LARGEST_SAMPLE;
     let cases =
         PreparedProblem::cases_of(&problem, None)?.cases.into_iter().filter(is_small).take(MOST_SAMPLES);
     let samples = cases.map(|case| case.input.read()).collect::<Result<Vec<_>, _>>()?;
     let Some(description) = input::draft(&samples.iter().map(Vec::as_slice).collect::<Vec<_>>()) else {
-        return Ok(arrival);
+        return Ok(added);
     };
     let mut file = HarnessFile::open(root)?;
     file.describe(&problem.id, &description)?;
     file.save()?;
-    Ok(AddedProblem { description: Some(description), drafted: true, ..arrival })
+    Ok(AddedProblem { description: Some(description), drafted: true, ..added })
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value};
 
-use super::model::Submission;
+use super::submission::Submission;
 use crate::exec::ByteSize;
 use crate::problem::{Expectation, OneTool, ProblemSettings, Size, Time, Tool, Verdict};
 

@@ -4,13 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::settings::SettingsTable;
+use super::settings_table::SettingsTable;
+use super::submission::Submission;
 use super::tree::{File, Tree, base_name, joined, stem_and_extension};
 use crate::problem::{Expectation, Tool, VERDICT_FOLDERS, Verdict};
-use crate::toolchain::is_elf;
-
-/// The languages that make the best reference: fast, and likely to be installed.
-const REFERENCE_EXTENSIONS: [&str; 8] = ["cpp", "cc", "cxx", "c", "rs", "java", "py", "js"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -52,7 +49,7 @@ impl Omission {
 }
 
 /// A case that the package holds only as a generator's command line.
-pub struct Recipe {
+pub struct GeneratedCase {
     /// Under `cases/<id>/`, without an extension.
     pub case: String,
     pub generator: Tool,
@@ -68,62 +65,6 @@ pub struct TimeRule {
     pub resolution_seconds: f64,
 }
 
-/// A solution as a package has it.
-#[derive(Clone, Default)]
-pub struct Submission {
-    /// Of the file, or of the folder.
-    pub name: String,
-    /// Its path in the package.
-    pub origin: String,
-    /// Each name starts with `name`.
-    pub files: Vec<(String, File)>,
-    pub expectation: Expectation,
-    pub group_expectations: BTreeMap<String, Expectation>,
-    pub language: Option<&'static str>,
-    /// The package says that its answers come from this one.
-    pub is_main: bool,
-}
-
-impl Submission {
-    pub fn new(tree: &Tree, path: &str, expectation: Expectation) -> Self {
-        Self {
-            name: base_name(path).to_owned(),
-            origin: path.to_owned(),
-            files: tree.program(path),
-            expectation,
-            ..Self::default()
-        }
-    }
-
-    /// Makes it a folder that also holds `files`.
-    pub fn add_files(&mut self, files: Vec<(String, File)>) {
-        if let [(only, _)] = &mut self.files[..]
-            && *only == self.name
-        {
-            self.name = only.replace('.', "_");
-            *only = joined(&self.name, only);
-        }
-        self.files.extend(files.into_iter().map(|(name, file)| (joined(&self.name, &name), file)));
-    }
-
-    fn is_compiled(&self) -> bool {
-        self.files.iter().all(|(_, file)| is_elf(&file.start())) && !self.files.is_empty()
-    }
-
-    /// Lower is better, and `None` will not do.
-    fn rank_as_reference(&self) -> Option<(bool, bool, usize)> {
-        let place = |(name, _): &(String, File)| {
-            REFERENCE_EXTENSIONS
-                .iter()
-                .position(|known| stem_and_extension(name).1.eq_ignore_ascii_case(known))
-        };
-        let language = self.files.iter().filter_map(place).min().or(self.is_main.then_some(usize::MAX))?;
-        let passes =
-            self.expectation.must_pass() && self.group_expectations.values().all(Expectation::must_pass);
-        passes.then_some((!self.is_main, self.language.is_some(), language))
-    }
-}
-
 /// Its files are named `cases/…`, `solutions/…` and `tools/…`, and its settings name tools from `tools/`.
 /// The id comes between only when it is installed, so it can be changed until then.
 pub struct Package {
@@ -131,9 +72,9 @@ pub struct Package {
     pub id: String,
     pub settings: SettingsTable,
     pub files: Tree,
-    pub recipes: Vec<Recipe>,
+    pub generated_cases: Vec<GeneratedCase>,
     /// Generators written for fixed arguments, which may or may not take any seed.
-    pub doubtful_generators: Vec<Tool>,
+    pub untried_generators: Vec<Tool>,
     pub time_rule: Option<TimeRule>,
     pub omissions: Vec<Omission>,
     /// Files of the package that were read, or need no mention, though they are not copied.
@@ -149,8 +90,8 @@ impl Package {
             id: id_from(name),
             settings: SettingsTable::default(),
             files: Tree::default(),
-            recipes: Vec::new(),
-            doubtful_generators: Vec::new(),
+            generated_cases: Vec::new(),
+            untried_generators: Vec::new(),
             time_rule: None,
             omissions: Vec::new(),
             accounted_for: BTreeSet::new(),

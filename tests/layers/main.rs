@@ -1,6 +1,8 @@
 //! Holds the order of the folders in `src`, and what only some of them may do.
 
-use std::path::Path;
+mod cycles;
+
+use std::path::{Path, PathBuf};
 
 /// From the top down.
 const LAYERS: [&str; 12] = [
@@ -18,13 +20,16 @@ const LAYERS: [&str; 12] = [
     "spec",
 ];
 
-/// The path and the code, without its tests and comments, of each file in a layer.
-fn sources(layer: &str) -> Vec<(String, String)> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(layer);
+/// The Rust files under `folder`, without those that hold only tests.
+fn source_files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let files = walkdir::WalkDir::new(folder).into_iter().map(|entry| entry.unwrap().into_path());
     let is_test = |path: &Path| path.ends_with("tests.rs") || path.parent().unwrap().ends_with("tests");
-    let sources: Vec<_> = files
-        .filter(|path| path.extension().is_some_and(|ending| ending == "rs") && !is_test(path))
+    files.filter(move |path| path.extension().is_some_and(|ending| ending == "rs") && !is_test(path))
+}
+
+/// The path and the code, without its tests and comments, of each file in a layer.
+fn sources(layer: &str) -> Vec<(String, String)> {
+    let sources: Vec<_> = source_files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(layer))
         .map(|path| {
             let text = std::fs::read_to_string(&path).unwrap();
             let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use read::restore;
 pub use write::add;
 
-use super::settings::SettingsTable;
+use super::settings_table::SettingsTable;
 use super::tree::Tree;
 
 const FOLDER: &str = "refute";

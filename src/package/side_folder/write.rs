@@ -5,20 +5,22 @@ use std::path::{Path, PathBuf};
 
 use super::{FOLDER, MANIFEST, Manifest, SETTINGS, VERSION, stated};
 use crate::package::PackageError;
-use crate::package::detect::{self, Source};
-use crate::package::export::{Export, Written, portable};
+use crate::package::detect;
+use crate::package::export::Export;
 use crate::package::folder::read_file;
 use crate::package::program::{common_folder, files_of};
-use crate::package::settings::{SettingsTable, defines_languages};
+use crate::package::settings_table::{SettingsTable, defines_languages};
+use crate::package::source::PackageFiles;
 use crate::package::tree::File;
+use crate::package::written::{WrittenPackage, portable};
 use crate::problem::{HARNESS_FILE, Problem, files_under, is_compiled, relative_to, shown};
 use crate::toolchain::without_dots;
 
 type Files = Result<Vec<(String, File)>, PackageError>;
 
-pub fn add(export: &Export, written: &mut Written) -> Result<(), PackageError> {
+pub fn add(export: &Export, written: &mut WrittenPackage) -> Result<(), PackageError> {
     let (problem, id) = (export.problem, &export.problem.id);
-    let as_written = detect::find(&Source { tree: &written.tree, name: id, location: None }, 0)?;
+    let as_written = detect::find(&PackageFiles { tree: &written.tree, name: id, location: None }, 0)?;
     let stated = as_written.first().map(|package| stated(&package.settings)).unwrap_or_default();
     let own: BTreeSet<&String> = written.places.values().chain(&written.additions).collect();
     let derived = written.tree.files.keys().filter(|name| !own.contains(name)).cloned().collect();
@@ -70,7 +72,7 @@ fn files_in(area: &str, folder: &Path) -> Files {
 }
 
 /// The files that the settings name, and all that these include. Their paths in `settings` change to match.
-fn tool_files(export: &Export, settings: &mut SettingsTable, written: &mut Written) -> Files {
+fn tool_files(export: &Export, settings: &mut SettingsTable, written: &mut WrittenPackage) -> Files {
     let problem = export.problem;
     let mut files = shared_headers(export, written)?;
     files.extend(problem.input_file.iter().map(|path| without_dots(path)));
@@ -105,7 +107,7 @@ fn tool_files(export: &Export, settings: &mut SettingsTable, written: &mut Writt
 }
 
 /// What the solutions include from outside their own folder.
-fn shared_headers(export: &Export, written: &mut Written) -> Result<BTreeSet<PathBuf>, PackageError> {
+fn shared_headers(export: &Export, written: &mut WrittenPackage) -> Result<BTreeSet<PathBuf>, PackageError> {
     let mut headers = BTreeSet::new();
     for solution in export.solutions() {
         let files = files_of(export, &solution.path, &solution.language)?;

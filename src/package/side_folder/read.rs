@@ -4,18 +4,18 @@ use std::collections::BTreeSet;
 
 use super::{FOLDER, MANIFEST, Manifest, SETTINGS, VERSION, stated};
 use crate::package::PackageError;
-use crate::package::detect::{Reader, Source};
-use crate::package::model::Package;
-use crate::package::settings::SettingsTable;
+use crate::package::imported::Package;
+use crate::package::settings_table::SettingsTable;
+use crate::package::source::{PackageFiles, Reader};
 use crate::package::tree::{Tree, base_name, is_plain, resolved};
 use crate::problem::{Comparison, is_problem_id};
 
 /// Reads the package with `reader`, and puts back what its side folder holds, if it has one.
-pub fn restore(source: &Source, reader: Reader) -> Result<Package, PackageError> {
+pub fn restore(source: &PackageFiles, reader: Reader) -> Result<Package, PackageError> {
     let Some(manifest) = read_manifest(source.tree)? else { return reader(source) };
     let mut tree = source.tree.clone();
     tree.files.retain(|name, _| !name.starts_with(&format!("{FOLDER}/")));
-    let found = reader(&Source { tree: &tree, ..*source })?;
+    let found = reader(&PackageFiles { tree: &tree, ..*source })?;
     let text = source.tree.required(SETTINGS)?.text()?;
     let mut package = Package::new(found.format, &manifest.id);
     if is_problem_id(&manifest.id) {

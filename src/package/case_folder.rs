@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::PackageError;
 use super::cases::{CaseFile, cases_in};
-use super::detect::Source;
-use super::model::{Format, Package};
+use super::imported::{Format, Package};
+use super::source::PackageFiles;
 use super::tree::{joined, stem_and_extension};
 use crate::files::is_source_name;
 
@@ -23,7 +23,7 @@ pub fn has_cases(package: &Package) -> bool {
     package.files.has_folder("cases")
 }
 
-pub fn read(source: &Source) -> Result<Package, PackageError> {
+pub fn read(source: &PackageFiles) -> Result<Package, PackageError> {
     let tree = source.tree;
     let above =
         source.location.and_then(Path::parent).and_then(Path::file_name).and_then(|name| name.to_str());
