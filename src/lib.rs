@@ -4,6 +4,7 @@
 //! The library offers only [`main`].
 
 mod cli;
+mod compare;
 #[allow(unsafe_code)]
 mod exec;
 mod files;

@@ -65,6 +65,50 @@ fn memory_that_python_frees_or_grows_is_put_back() {
 }
 
 #[test]
+fn each_python_run_finds_the_tables_and_the_output_as_the_set_up_left_them() {
+    assert_python_runs_both_ways("sets_up_tables");
+    against_itself_cold("python/sets_up_before_a_thread.py", "--cases 4")
+        .says("warm.py ran in warm host mode");
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn python_that_seeds_itself_in_its_set_up_repeats_it_and_says_why() {
+    let folder = Folder::with(&[("right.c", &support::sum::program(""))]);
+    let seeds = [
+        ("random.getrandbits(50)", "draws random numbers"),
+        ("random.Random().getrandbits(50)", "asks for random numbers"),
+        ("time.time()", "reads the clock"),
+        ("time.perf_counter_ns()", "reads the clock"),
+        ("datetime.datetime.now()", "reads the clock"),
+        ("__import__('own').SEED", "draws random numbers"),
+    ];
+    let line = "stress mine.py --ref right.c --input 'a b: 1..1e6' --cases 3 --jobs 1 --verbose";
+    folder.write("own.py", "import random\nSEED = random.random()\n");
+    let start = "import datetime, random, time\nprint(end='', flush=True)";
+    for (seed, reason) in seeds.into_iter().chain([("0", "")]) {
+        folder.write("mine.py", format!("{start}\nseed = {seed}\nprint(sum(map(int, input().split())))\n"));
+        let outcome = folder.refute(line).exits(0);
+        match reason {
+            "" => outcome.says("mine.py ran in snapshot mode").never_says("set-up"),
+            _ => outcome.says(&format!("mine.py repeated its set-up in each run, because it {reason}")),
+        };
+    }
+}
+
+#[test]
+fn an_import_that_python_never_reaches_does_not_hide_a_crash() {
+    let mine = "import json\ndef unused():\n    import json.tool\n\
+                a, b = map(int, input().split())\nif a % 50 == 49:\n    json.tool.main\nprint(a + b)\n";
+    let folder = Folder::with(&[("right.c", &support::sum::program("")), ("mine.py", mine)]);
+    let line =
+        "stress mine.py --ref right.c --input 'a b: 1..1e6' --cases 1000 --jobs 1 --no-shrink --verbose";
+    folder.refute(line).exits(1).says("AttributeError");
+    folder.write("mine.py", mine.replace("if a", "unused()\nif a"));
+    folder.refute(line).exits(0).never_says("cold");
+}
+
+#[test]
 #[cfg(target_arch = "x86_64")]
 fn python_that_opens_a_file_is_forked_and_says_why() {
     if has("python3") {

@@ -33,8 +33,10 @@ pub fn merge(flags: &Flags, arguments: &MergeArguments) -> Result<Status, SetupE
     let terminal = context.terminal(Some(if report.command == "check" { "check" } else { "merge" }));
     if arguments.save {
         let harness = context.required_harness()?;
-        let failed =
-            report.problems.iter().filter(|problem| problem.solutions.iter().any(|solution| !solution.ok));
+        let failed = report
+            .problems
+            .iter()
+            .filter(|problem| problem.solutions.iter().any(|solution| !solution.is_ok()));
         let known = failed.filter(|problem| harness.ids().contains(&problem.id));
         let problems: Vec<_> =
             known.map(|it| harness.problem(&it.id, &context.toolchains)).collect::<Result<_, _>>()?;

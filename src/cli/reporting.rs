@@ -1,7 +1,6 @@
 //! Runs a workflow that judges solutions, and sends its events to every report that was asked for.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use super::context::Context;
 use super::flags::{Flags, Format};
@@ -15,17 +14,15 @@ impl Context<'_> {
         &self,
         command: &'static str,
         options: Options,
-        workflow: impl FnOnce(&Session) -> Result<Report, SetupError>,
+        workflow: impl FnOnce(&Session, &Baselines) -> Result<Report, SetupError>,
     ) -> Result<Status, SetupError> {
         let flags = self.flags;
-        let baselines =
-            Arc::new(Baselines::new(command, flags.baseline.as_deref(), flags.save_baseline.as_deref())?);
+        let baselines = Baselines::new(command, flags.baseline.as_deref(), flags.save_baseline.as_deref())?;
         let terminal = self.terminal(Some(command));
-        let options = Options { baselines: Arc::clone(&baselines), ..options };
-        let mut report = workflow(&self.session(options, &terminal))?;
+        let mut report = workflow(&self.session(options, &terminal), &baselines)?;
         let ids = self.harness.as_ref().map(Harness::ids).unwrap_or_default();
         if let Err(error) = baselines.finish(&mut report, &ids, &terminal) {
-            report.fail(&error);
+            report.fail(error.report());
         }
         self.conclude(report, &terminal)
     }
@@ -33,7 +30,7 @@ impl Context<'_> {
     /// Gives a finished run to every report.
     pub fn conclude(&self, mut report: Report, terminal: &Terminal) -> Result<Status, SetupError> {
         if let Err(error) = write_files(self.flags, &report) {
-            report.fail(&error);
+            report.fail(error.report());
         }
         terminal.emit(Event::Finished(&report));
         // The paths of a problem that only flags describe start at the working directory.
@@ -57,7 +54,7 @@ pub fn reporting_errors(
 ) -> Result<Status, SetupError> {
     run().inspect_err(|error| {
         let mut report = Report { schema: SCHEMA, command: command.to_owned(), ..Report::default() };
-        report.fail(error);
+        report.fail(error.report());
         // The error in hand says more than one in writing it down would.
         let _ = write_files(flags, &report);
         tell_github(flags, &report, &std::env::current_dir().unwrap_or_default());

@@ -96,10 +96,16 @@ impl Context<'_> {
             if !subjects.iter().any(|(known, _)| *known == id) {
                 subjects.push((
                     id.clone(),
-                    Subject { problem: self.problem(id.as_deref())?, solutions: Vec::new() },
+                    Subject {
+                        problem: self.problem(id.as_deref())?,
+                        solutions: Vec::new(),
+                        skipped: Vec::new(),
+                    },
                 ));
             }
-            for (_, Subject { problem, solutions }) in subjects.iter_mut().filter(|(known, _)| *known == id) {
+            for (_, Subject { problem, solutions, .. }) in
+                subjects.iter_mut().filter(|(known, _)| *known == id)
+            {
                 let known =
                     problem.solutions.iter().chain(&problem.reference).find(|known| known.path == file);
                 solutions.push(known.cloned().unwrap_or_else(|| Solution::new(file.clone())));

@@ -150,7 +150,8 @@ pub fn slow(flags: &Flags, arguments: &SlowArguments) -> Result<Status, SetupErr
         return Err(SetupError::Usage("--out holds one input; name only one solution".to_owned()));
     }
     let options = Options { save: !arguments.no_save, ..context.options(None) };
-    context.judge("slow", options, |session| Ok(testdata::slow(session, &subjects, arguments.out.as_deref())))
+    context
+        .judge("slow", options, |session, _| Ok(testdata::slow(session, &subjects, arguments.out.as_deref())))
 }
 
 /// Prints each problem's text as soon as it is known, or one JSON object at the end.

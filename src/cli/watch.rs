@@ -62,7 +62,7 @@ pub fn watching<'a>(
 impl Watched<'_> {
     pub fn add(&self, subjects: &[Subject]) {
         let Some((stamps, toolchains)) = self.0 else { return };
-        for Subject { problem, solutions } in subjects {
+        for Subject { problem, solutions, .. } in subjects {
             let solutions = solutions.iter().chain(&problem.reference).map(|it| (&it.path, &it.language));
             for (path, language) in
                 solutions.chain(problem.tools().map(|tool| (&tool.program, &tool.language)))

@@ -14,10 +14,12 @@ use super::supervisor::{self, ExitReport, Lifetime};
 use super::watchdog::Watchdog;
 use super::{ByteSize, End, ExecError, Limits, Mode, Request, Warm, Worker};
 
-/// Tells a host to serve by `snapshot` or by `fork`. A native one can also be told to `exit` at once.
+/// Tells a host to serve by `snapshot` or by `fork`, and whether after the set-up. A native one can also `exit` at once.
 pub const HOST_MODE_VARIABLE: &str = "REFUTE_HOST";
 /// Starting may take longer than a run: a JVM warms up, and Python loads numpy.
 const TIME_TO_START: Duration = Duration::from_secs(10);
+/// The same, for a host that also gets the time limit to run the program's set-up in.
+const TIME_BEFORE_SET_UP: Duration = Duration::from_secs(2);
 /// A host that is spent by its first run is slower than none.
 const MOST_SINGLE_USE_HOSTS: u32 = 3;
 
@@ -30,6 +32,10 @@ pub struct Host {
     live: Option<Connection>,
     /// How many hosts in a row were spent by their first run.
     single_use_hosts: u32,
+    /// Whether hosts may run the program's set-up once, and start each run where it ends.
+    may_share_set_up: bool,
+    /// Why each run repeats all or a part of the set-up, if that is known.
+    pub repeated_set_up: Option<String>,
 }
 
 struct Connection {
@@ -47,17 +53,34 @@ struct HostSettings {
     output: ByteSize,
     /// libc holds the number of arguments where the native host cannot change it.
     native_arguments: usize,
+    shares_set_up: bool,
 }
 
 impl Host {
     pub fn new(slot: RunSlot, mode: Mode, worker: Worker, shared: Option<OwnedFd>) -> Self {
-        Self { slot, mode, worker, shared, live: None, single_use_hosts: 0 }
+        let reason = "it may take random numbers from the processor";
+        let repeated_set_up = slot.program.seeds_from_processor.then(|| reason.to_owned());
+        let may_share_set_up = repeated_set_up.is_none() && !matches!(slot.program.warm, Warm::InProcess(_));
+        Self {
+            slot,
+            mode,
+            worker,
+            shared,
+            live: None,
+            single_use_hosts: 0,
+            may_share_set_up,
+            repeated_set_up,
+        }
     }
 
     /// Makes sure that a host is ready for a run with these limits and this many arguments.
     pub fn connect(&mut self, limits: &Limits, arguments: usize) -> Result<(), EngineError> {
         let native_arguments = if self.slot.program.warm == Warm::Native { arguments } else { 0 };
-        let settings = HostSettings { memory: limits.memory, output: limits.output, native_arguments };
+        // No host sees a set-up read its arguments.
+        self.may_share_set_up &= arguments == 0;
+        let shares_set_up = self.may_share_set_up;
+        let settings =
+            HostSettings { memory: limits.memory, output: limits.output, native_arguments, shares_set_up };
         if self.live.as_ref().is_some_and(|live| live.settings == settings) {
             return Ok(());
         }
@@ -68,7 +91,14 @@ impl Host {
             ));
         }
         self.live = Some(self.start(limits, settings)?);
-        self.await_ready(limits)
+        match self.await_ready(limits) {
+            Err(EngineError::RunLost(reason)) if shares_set_up => {
+                (self.may_share_set_up, self.repeated_set_up) = (false, Some(reason));
+                self.connect(limits, arguments)
+            }
+            Err(EngineError::RunLost(reason)) => Err(EngineError::Unsupported(reason)),
+            outcome => outcome,
+        }
     }
 
     fn start(&mut self, limits: &Limits, settings: HostSettings) -> Result<Connection, ExecError> {
@@ -84,11 +114,11 @@ impl Host {
         };
         let mut launch = slot.launch(argv, limits);
         launch.lifetime = Lifetime::Host;
-        if program.warm == Warm::Native || self.mode == Mode::Snapshot {
-            launch.env.push((HOST_MODE_VARIABLE.into(), self.mode.to_string().into()));
-        }
-        // A JVM compiles on threads of its own, which should not have to share the worker's core.
+        // A JVM has one mode, and compiles on threads that should not have to share the worker's core.
         if !matches!(program.warm, Warm::InProcess(_)) {
+            let mode = if self.mode == Mode::Snapshot { "snapshot" } else { "fork" };
+            let start = if settings.shares_set_up { " after set-up" } else { "" };
+            launch.env.push((HOST_MODE_VARIABLE.into(), format!("{mode}{start}").into()));
             launch.cores = self.worker.cores();
         }
         let (their_requests, requests) = std::io::pipe().during("make a pipe")?;
@@ -101,23 +131,32 @@ impl Host {
     }
 
     fn await_ready(&mut self, limits: &Limits) -> Result<(), EngineError> {
-        let mut watchdog = self.slot.watchdog(&Limits { cpu: TIME_TO_START, ..*limits });
+        let cpu =
+            if self.may_share_set_up { limits.cpu.saturating_add(TIME_BEFORE_SET_UP) } else { TIME_TO_START };
+        let mut watchdog = self.slot.watchdog(&Limits { cpu, ..*limits });
         let (slot, signal) = self.parts();
         let failure = match slot.supervise(signal, &mut watchdog)? {
             Some(exceeded) => format!("its host was {exceeded} while starting"),
             None => match self.reply() {
-                Ok(reply) if reply == "ready" => {
+                Ok(reply) if reply.starts_with("ready") => {
+                    if let Some(call) = reply.strip_prefix("ready ").and_then(|call| call.parse().ok()) {
+                        self.repeated_set_up =
+                            Some(format!("it {} before it reads its input", describe_call(call)));
+                    }
                     self.slot.streams.take_output(ByteSize(0)).during("read the output")?;
                     self.slot.streams.errors.take();
                     return Ok(());
                 }
-                Ok(reply) => format!("its host said {reply:?} while starting"),
+                Ok(reply) => match reply.strip_prefix("restart ") {
+                    Some(reason) => reason.to_owned(),
+                    None => format!("its host said {reply:?} while starting"),
+                },
                 Err(EngineError::RunLost(reason)) => format!("{reason} while starting"),
                 Err(other) => return Err(other),
             },
         };
         self.disconnect()?;
-        Err(EngineError::Unsupported(failure))
+        Err(EngineError::RunLost(failure))
     }
 
     /// Ends the host, if there is one, and all that it started.
@@ -205,6 +244,24 @@ impl Engine for Host {
         self.disconnect()?;
         Ok(ExitReport { end: End::Signaled(libc::SIGKILL), cpu: Duration::ZERO, memory: ByteSize(0) })
     }
+}
+
+/// What a program was doing when it made this system call of x86-64 Linux, where alone a host sees calls.
+pub fn describe_call(call: i32) -> String {
+    let action = match call {
+        1 | 20 => "prints more than 64 KB",
+        14 => "starts a thread or blocks signals",
+        35 | 230 => "sleeps",
+        39 | 186 => "asks for its process id",
+        56..=58 | 435 => "starts a thread or a process",
+        62 | 234 => "sends a signal",
+        96 | 98 | 100 | 201 | 228 => "reads the clock",
+        257 => "opens a file",
+        302 => "changes its resource limits",
+        318 => "asks for random numbers",
+        _ => return format!("makes system call {call}"),
+    };
+    action.to_owned()
 }
 
 fn parse_exit(reply: &str) -> Option<ExitReport> {

@@ -17,7 +17,9 @@ pub struct Run {
     pub stderr: Vec<u8>,
     /// One for each name in `Request::collect`: `None` if the program left no such file.
     pub collected: Vec<Option<Vec<u8>>>,
+    /// With that of a set-up that a warm host did once for all its runs.
     pub cpu: Duration,
+    /// Without that set-up, so it is what the run cost.
     pub wall: Duration,
     pub memory: ByteSize,
     pub mode: Mode,

@@ -67,6 +67,12 @@ impl Runner {
         self.stepped_down.as_deref()
     }
 
+    /// Why each warm run repeats all or a part of what the program does before it reads, if that is so.
+    pub fn repeated_set_up(&self) -> Option<&str> {
+        let of_snapshots = self.snapshots.iter().flatten().map(|snapshot| &snapshot.host);
+        of_snapshots.chain(self.hosts.iter().flatten()).next()?.repeated_set_up.as_deref()
+    }
+
     fn step_down_to(&mut self, mode: Mode, why: &str) {
         self.snapshots.fill_with(|| None);
         if mode == Mode::Cold {

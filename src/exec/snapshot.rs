@@ -1,11 +1,11 @@
 //! Our side of snapshot runs: whole batches go to the native host through shared memory.
 //!
-//! The layout here is that of `hosts/native/snapshot_state.c`.
+//! The layout here is that of `hosts/native/state.c`.
 
 use std::time::Duration;
 
 use super::engine::{Engine, EngineError};
-use super::host::Host;
+use super::host::{Host, describe_call};
 use super::run::ErrorContext;
 use super::run_slot::RunSlot;
 use super::shared_memory::SharedMemory;
@@ -26,6 +26,7 @@ enum Header {
     Done,
     OutputLimit,
     MemoryLimit,
+    SetUpMicros,
     Runs,
 }
 
@@ -52,7 +53,7 @@ const EXCEPTIONAL: u64 = 3;
 const UNSUPPORTED_CALL: u64 = 4;
 
 pub struct Snapshot {
-    host: Host,
+    pub host: Host,
     memory: SharedMemory,
 }
 
@@ -94,7 +95,7 @@ impl Snapshot {
             Some((index, End::CpuLimit, watchdog)) if index == done && done < count => {
                 let run = self.load(index, End::CpuLimit, limits);
                 runs.push(Run {
-                    cpu: watchdog.cpu,
+                    cpu: watchdog.cpu + self.set_up_time(),
                     wall: watchdog.elapsed(),
                     memory: watchdog.memory,
                     ..run
@@ -147,6 +148,10 @@ impl Snapshot {
         }
     }
 
+    fn set_up_time(&self) -> Duration {
+        Duration::from_micros(self.memory.word(Header::SetUpMicros as usize))
+    }
+
     fn done(&self) -> usize {
         self.memory.word(Header::Done as usize) as usize
     }
@@ -163,9 +168,10 @@ impl Snapshot {
             SIGNALED => Ok(Some(End::Signaled(detail))),
             OVER_OUTPUT_LIMIT => Ok(Some(End::OutputLimit)),
             EXCEPTIONAL => Ok(None),
-            UNSUPPORTED_CALL => {
-                Err(EngineError::RunLost(format!("it {}, which a snapshot cannot undo", action(detail))))
-            }
+            UNSUPPORTED_CALL => Err(EngineError::RunLost(format!(
+                "it {}, which a snapshot cannot undo",
+                describe_call(detail)
+            ))),
             _ => Err(EngineError::RunLost("it wrote over the memory of its host".to_owned())),
         }
     }
@@ -181,7 +187,7 @@ impl Snapshot {
             collected: Vec::new(),
             cpu,
             // A run that sleeps is not run from a snapshot.
-            wall: cpu,
+            wall: cpu.saturating_sub(self.set_up_time()),
             memory: ByteSize::kib(field(Field::MemoryKib)),
             mode: Mode::Snapshot,
         };
@@ -192,17 +198,4 @@ impl Snapshot {
 
 fn word_of(index: usize, field: Field) -> usize {
     Header::Runs as usize + index * Field::Count as usize + field as usize
-}
-
-/// What a program was doing when it made this system call.
-fn action(call: i32) -> String {
-    let action = match call.into() {
-        libc::SYS_clone | libc::SYS_clone3 => "starts a thread or a process",
-        libc::SYS_openat => "opens a file",
-        libc::SYS_nanosleep | libc::SYS_clock_nanosleep => "sleeps",
-        libc::SYS_prlimit64 => "changes its resource limits",
-        libc::SYS_kill | libc::SYS_tgkill => "sends a signal",
-        _ => return format!("makes system call {call}"),
-    };
-    action.to_owned()
 }

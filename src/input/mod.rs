@@ -18,7 +18,7 @@ mod value;
 mod write;
 
 pub use cursor::{Cursor, Tokens};
-pub use draft::draft;
+pub use draft::{draft, is_drafted};
 pub use enumerate::*;
 pub use figure::*;
 pub use graph::Components;

@@ -1,7 +1,7 @@
 //! Judges a solution that talks with an interactor.
 
-use super::{BuiltTool, Case, Executable, JudgeError, Judgement, Startup};
-use crate::exec::{self, End, Interaction, Limits, Request, Side, Stall, Worker};
+use super::{BuiltTool, Case, Executable, FatalCase, JudgeError, Judgement, Startup};
+use crate::exec::{self, End, Interaction, Request, Side, Stall, Worker};
 use crate::problem::{Convention, Verdict};
 
 /// Where a testlib interactor writes what the checker is to read.
@@ -33,11 +33,16 @@ pub fn interact(
         (&mut solution.runner(worker), &solution.limits),
         (&mut interactor.executable.runner(worker), &request, &interactor.executable.limits),
     )?;
-    rule(interactor, interaction, &solution.limits)
+    rule(interactor, interaction, solution, case.input)
 }
 
 /// As ICPC judges do: a rejection that came first stands, and otherwise the solution's own failure does.
-fn rule(interactor: &BuiltTool, interaction: Interaction, limits: &Limits) -> Result<Judgement, JudgeError> {
+fn rule(
+    interactor: &BuiltTool,
+    interaction: Interaction,
+    Executable { name, limits, .. }: &Executable,
+    input: &[u8],
+) -> Result<Judgement, JudgeError> {
     let Interaction { solution, interactor: mut run, first_to_end, dialogue, stall } = interaction;
     let mut judgement = Judgement { dialogue, ..Judgement::of_run(solution, limits) };
     run.stdout.clear();
@@ -68,7 +73,10 @@ fn rule(interactor: &BuiltTool, interaction: Interaction, limits: &Limits) -> Re
         Err(_) if run.end == End::Signaled(libc::SIGPIPE) && first_to_end == Side::Solution => {
             judgement.reject("the solution ended before the dialogue did".to_owned());
         }
-        Err(error) => return Err(error),
+        Err(error) => {
+            let (solution, input, dialogue) = (name.clone(), input.to_vec(), judgement.dialogue);
+            return Err(error.on(|| FatalCase { solution, input, output: None, dialogue }));
+        }
     }
     Ok(judgement)
 }

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::{Executable, Mismatch};
+use super::executable::Executable;
+use crate::compare::Mismatch;
 use crate::exec::{End, Limits, Run, Side};
 use crate::problem::Verdict;
 
@@ -47,17 +48,35 @@ impl Judgement {
         Self { verdict, run, message, difference: None, dialogue: Vec::new() }
     }
 
+    pub fn broke_a_limit(&self) -> bool {
+        matches!(self.verdict, Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit)
+    }
+
     pub fn passed(&self) -> bool {
         self.verdict == Verdict::Accepted
     }
 
+    /// In a line or two: the verdict, its cause, and the last words on stderr.
+    pub fn summary(&self) -> String {
+        let stderr = String::from_utf8_lossy(&self.run.stderr);
+        let lines: Vec<&str> = stderr.trim_end().lines().rev().take(6).collect();
+        let last_words: String = lines.iter().rev().map(|line| format!("\n  {line:.200}")).collect();
+        let cause = self.message.as_ref().map(|message| format!(", {message}")).unwrap_or_default();
+        format!("{}{cause}{last_words}", self.verdict.in_words())
+    }
+
     /// A JVM or Python whose worker thread runs out of memory still ends with status 0.
     pub(super) fn blame_memory_if_exhausted(&mut self, solution: &Executable) {
-        if self.verdict == Verdict::WrongAnswer && solution.ran_out_of_memory(&self.run) {
+        if self.verdict == Verdict::WrongAnswer && solution.program().says_out_of_memory(&self.run.stderr) {
             self.verdict = Verdict::MemoryLimit;
             self.message = Some(memory_message(&self.run, &solution.limits));
             self.difference = None;
         }
+    }
+
+    /// Takes the answer from a reference's run that ended well.
+    pub(super) fn disqualify(&mut self, message: String) {
+        (self.verdict, self.message) = (Verdict::RunTimeError, Some(message));
     }
 
     pub(super) fn reject(&mut self, message: String) {

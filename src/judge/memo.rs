@@ -1,9 +1,13 @@
 //! The reference's answers by input, so that it runs once for all candidates.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-const MOST_BYTES: usize = 32 << 20;
+use super::{Answer, TimedAnswer};
+use crate::problem::Verdict;
+
+const MOST_BYTES: usize = 128 << 20;
 const MOST_BYTES_FOR_ONE_SEARCH: usize = 256 << 10;
 const ENTRY_OVERHEAD: usize = 96;
 
@@ -12,30 +16,41 @@ pub fn digest(bytes: &[u8]) -> u128 {
     xxhash_rust::xxh3::xxh3_128(bytes)
 }
 
-/// Keeps the earliest answers, since every candidate's search starts with the same inputs.
+/// Keeps the earliest answers, since every solution's search starts with the same inputs.
 #[derive(Default)]
 pub struct AnswerMemo(Mutex<Contents>);
 
 #[derive(Default)]
 struct Contents {
-    answers: HashMap<u128, Arc<[u8]>>,
+    answers: HashMap<u128, TimedAnswer>,
     bytes: usize,
     serves_one_search: bool,
 }
 
 impl AnswerMemo {
-    pub(super) fn recall(&self, digests: &[u128]) -> Vec<Option<Arc<[u8]>>> {
+    /// What the reference would give under a time limit of `limit`, where that is known.
+    pub(super) fn recall(&self, digests: &[u128], limit: Duration) -> Vec<Option<TimedAnswer>> {
         let contents = self.lock();
-        digests.iter().map(|digest| contents.answers.get(digest).cloned()).collect()
+        let holds = |known: &&TimedAnswer| match &known.answer {
+            Answer::Failed(failure) if failure.verdict == Verdict::TimeLimit => known.cpu >= limit,
+            _ => true,
+        };
+        digests.iter().map(|digest| contents.answers.get(digest).filter(holds).cloned()).collect()
     }
 
-    pub(super) fn remember<'a>(&self, entries: impl IntoIterator<Item = (u128, &'a Arc<[u8]>)>) {
+    pub(super) fn remember(&self, entries: impl IntoIterator<Item = (u128, TimedAnswer)>) {
         let mut contents = self.lock();
         let most_bytes = if contents.serves_one_search { MOST_BYTES_FOR_ONE_SEARCH } else { MOST_BYTES };
-        for (digest, answer) in entries {
-            if contents.bytes + answer.len() < most_bytes {
-                contents.bytes += answer.len() + ENTRY_OVERHEAD;
-                contents.answers.insert(digest, Arc::clone(answer));
+        for (digest, timed) in entries {
+            let bytes = match &timed.answer {
+                Answer::Failed(failure) => {
+                    failure.run.stdout.len() + failure.run.stderr.len() + size_of_val(&**failure)
+                }
+                answer => answer.text().map_or(0, <[u8]>::len),
+            };
+            if contents.bytes + bytes < most_bytes {
+                contents.bytes += bytes + ENTRY_OVERHEAD;
+                contents.answers.insert(digest, timed);
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Executable, JudgeError, Startup};
+use super::{Executable, JudgeError, Startup, ToolError, ToolRole};
 use crate::exec::{ByteSize, End, Limits, Request, Run, Worker};
 use crate::problem::{Convention, Problem};
 
@@ -33,7 +33,7 @@ pub fn tool_limits(problem: &Problem) -> Limits {
 
 /// A checker, generator, validator or interactor that is ready to run.
 pub struct BuiltTool {
-    pub role: &'static str,
+    pub role: ToolRole,
     pub executable: Executable,
     pub convention: Convention,
     pub args: Vec<String>,
@@ -49,6 +49,10 @@ impl BuiltTool {
             return Err(self.failure(&run, &format!(" with the arguments `{}`", args.join(" "))));
         }
         Ok(run.stdout)
+    }
+
+    pub fn error(&self, complaint: String) -> Box<ToolError> {
+        Box::new(ToolError { role: self.role, name: self.executable.name.clone(), complaint, case: None })
     }
 
     /// A validator's objection to `input`, if it has one.
@@ -125,7 +129,7 @@ impl BuiltTool {
         for text in texts.map(|bytes| message_of(bytes)).filter(|text| !text.is_empty()) {
             details = format!("{details}\n{text}");
         }
-        JudgeError::Tool { role: self.role, name: self.executable.name.clone(), details }
+        JudgeError::Tool(self.error(format!("failed: {details}")))
     }
 }
 

@@ -51,10 +51,14 @@ impl HarnessFile {
 
     /// Adds `input` to a problem that has a table.
     pub fn describe(&mut self, id: &str, description: &str) -> Result<(), PackageError> {
+        self.set(id, "input", description_value(description))
+    }
+
+    pub fn set(&mut self, id: &str, key: &str, value: toml_edit::Value) -> Result<(), PackageError> {
         let mut document = self.document()?;
         let problem = document.get_mut("problems").and_then(|problems| problems.get_mut(id));
         if let Some(table) = problem.and_then(Item::as_table_like_mut) {
-            table.insert("input", Item::Value(description_value(description)));
+            table.insert(key, Item::Value(value));
         }
         (self.text, self.untouched) = (document.to_string(), 0);
         Ok(())

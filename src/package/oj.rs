@@ -6,7 +6,8 @@ use super::program::Program;
 use super::tree::File;
 use super::written::{Contents, ExportFormat, WrittenPackage};
 use super::{PackageError, validator};
-use crate::problem::{Checker, Comparison, Convention};
+use crate::compare::Comparison;
+use crate::problem::{Checker, Convention};
 
 pub const EXPORT: ExportFormat = ExportFormat {
     name: "oj",
@@ -45,9 +46,9 @@ fn write(export: &Export, written: &mut WrittenPackage) -> Result<(), PackageErr
         problem.limits.memory.0.div_ceil(1 << 20)
     );
     let rule = match &problem.checker {
-        Checker::BuiltIn(Comparison::Exact) => "--compare-mode exact-match",
+        Checker::BuiltIn(rule) if rule.is_exact() => "--compare-mode exact-match",
         Checker::BuiltIn(Comparison::Tokens) => "--ignore-spaces-and-newlines",
-        Checker::BuiltIn(rule) => add_judge(&adapter::comparison(*rule), written),
+        Checker::BuiltIn(rule) => add_judge(&adapter::comparison(*rule)?, written),
         Checker::Program(tool) => add_judge(&adapter::as_testlib(export, tool, Role::Checker)?, written),
     };
     written.usage = limits.split(' ').chain(rule.split(' ')).map(str::to_owned).collect();

@@ -175,7 +175,7 @@ impl SettingsTable {
     pub fn change_paths(&mut self, mut change: impl FnMut(&str) -> String) {
         for key in PATH_KEYS {
             let is_built_in =
-                key == "checker" && self.text(key).is_some_and(crate::problem::Comparison::is_named_by);
+                key == "checker" && self.text(key).is_some_and(crate::compare::Comparison::is_named_by);
             if let Some(item) = self.0.get_mut(key).filter(|_| !is_built_in) {
                 item.make_value();
                 item.as_value_mut().into_iter().for_each(|value| change_paths_in(value, &mut change));

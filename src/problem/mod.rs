@@ -1,6 +1,5 @@
 //! The harness on disk: its settings and solutions, and the reading and writing of users' files.
 
-mod comparison;
 mod document;
 mod error;
 pub mod fingerprint;
@@ -16,7 +15,6 @@ mod text;
 mod units;
 mod verdict;
 
-pub use comparison::{Comparison, IcpcFlags, Tolerance};
 pub use error::ProblemError;
 pub use harness::{HARNESS_FILE, Harness};
 pub use model::{Checker, Convention, Group, Problem, SkippedSolution, Solution, Tool};

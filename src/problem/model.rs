@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::Expectation;
 use super::path_text::relative_to;
-use super::{Comparison, Expectation};
+use crate::compare::Comparison;
 use crate::exec::{ByteSize, Limits};
 use crate::spec::{Source, Spec, SpecError};
 use crate::toolchain::BonusPreset;

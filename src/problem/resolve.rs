@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::Expectation;
 use super::document::Document;
 use super::error::ProblemError;
 use super::model::{Checker, Group, Problem, Solution, Tool};
@@ -13,7 +14,7 @@ use super::settings::{
 };
 use super::solutions::FoundSolution;
 use super::text::read_text;
-use super::{Comparison, Expectation};
+use crate::compare::Comparison;
 use crate::exec::Limits;
 use crate::spec::{Source, Spec};
 

@@ -2,9 +2,8 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
-use std::time::{Duration, Instant};
 
-use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
+use imara_diff::{Algorithm, Diff, InternedInput};
 
 use super::harmless::harmless;
 use crate::workflow::{Counterexample, SHOWN_COLUMNS, SHOWN_LINES};
@@ -13,7 +12,6 @@ const LINES_OF_CONTEXT: usize = 3;
 const COLUMNS_OF_CONTEXT: usize = 24;
 /// The diff sees this far past the excerpt, so that a missing line does not make its last one differ.
 const LINES_AHEAD: usize = 64;
-const DIFF_TIME: Duration = Duration::from_millis(100);
 
 /// How much is shown. Only this much is ever compared, however long the outputs are.
 #[derive(Clone, Copy)]
@@ -93,9 +91,14 @@ fn changes(old: &[u64], new: &[u64], is_in_step: bool) -> Vec<(Range<usize>, Ran
         let places = (0..old.len()).filter(|&place| old.get(place) != new.get(place));
         return places.map(|place| (place..place + 1, place..place + 1)).collect();
     }
-    let steps = capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(Instant::now() + DIFF_TIME));
-    let changes = steps.iter().filter(|step| step.tag() != DiffTag::Equal);
-    changes.map(|step| (step.old_range(), step.new_range())).collect()
+    let mut lines = InternedInput::default();
+    lines.update_before(old.iter().copied());
+    lines.update_after(new.iter().copied());
+    let places = |lines: Range<u32>| lines.start as usize..lines.end as usize;
+    Diff::compute(Algorithm::Myers, &lines)
+        .hunks()
+        .map(|hunk| (places(hunk.before), places(hunk.after)))
+        .collect()
 }
 
 impl<'a> Side<'a> {

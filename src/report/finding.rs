@@ -7,10 +7,11 @@ use super::excerpt::{Excerpt, Window};
 use super::figures::counted;
 use super::harmless::{harmless, harmless_lines};
 use super::style::{BAD, CAUTION, FAINT, GOOD, paint};
-use super::wording::{change, headline, shown_failures};
+use super::wording::{change, headline, sentence, shown_failures};
 use crate::problem::Verdict;
-use crate::workflow::{Counterexample, SHOWN_LINES, SolutionResult};
+use crate::workflow::{Counterexample, SolutionResult, UndefinedBehaviour, Utterance};
 
+pub const RIGHT_BY_LUCK: &str = "the output is right here, and may be wrong on the judge";
 const LABEL_WIDTH: usize = 10;
 const STDERR_LINES: usize = 8;
 const MESSAGE_LINES: usize = 40;
@@ -19,21 +20,42 @@ const MESSAGE_COLUMNS: usize = 200;
 /// The blocks that stand under a solution's sentence. They have colours.
 pub fn explanation(solution: &SolutionResult) -> Vec<String> {
     let mut blocks = Vec::new();
-    if solution.verdict == Verdict::CompileError && !solution.ok {
-        blocks.push(text_rows(solution.message.as_deref().unwrap_or_default()).join("\n"));
+    if solution.verdict() == Verdict::CompileError && !solution.is_ok() {
+        blocks.push(text_rows(&solution.message().unwrap_or_default()).join("\n"));
     }
     for (place, found) in shown_failures(solution).enumerate() {
         blocks.extend((place > 0).then(|| format!("  and {}", headline(found))));
         blocks.push(details(found));
     }
+    blocks.extend(solution.undefined_behaviour.as_ref().map(undefined_behaviour));
     let later_changes: Vec<String> = solution.changes().iter().skip(1).map(change).collect();
     let rows = labelled("also", text_rows(&later_changes.join("\n")));
     blocks.extend((!rows.is_empty()).then(|| rows.join("\n")));
     blocks
 }
 
-pub fn plain_explanation(solution: &SolutionResult) -> String {
-    anstream::adapter::strip_str(&explanation(solution).join("\n\n")).to_string()
+/// The sentence, the reasons for doubt and the explanation, with no colours.
+pub fn plain_account(solution: &SolutionResult) -> String {
+    let doubts =
+        solution.search.iter().flat_map(|search| &search.doubts).map(|doubt| harmless_lines(&doubt.message));
+    let blocks: Vec<String> =
+        [sentence(solution)].into_iter().chain(doubts).chain(explanation(solution)).collect();
+    anstream::adapter::strip_str(blocks.join("\n\n").trim_end()).to_string()
+}
+
+fn undefined_behaviour(found: &UndefinedBehaviour) -> String {
+    let mut rows = labelled("input", excerpt_rows(&Excerpt::start_of(&found.input, Window::TERMINAL), FAINT));
+    rows.extend(sanitizer_rows(&found.finding, &found.compiler_warnings));
+    rows.extend(labelled("note", text_rows(RIGHT_BY_LUCK)));
+    rows.extend(labelled("again", vec![indented(&harmless(&found.again))]));
+    rows.join("\n")
+}
+
+fn sanitizer_rows(finding: &str, compiler_warnings: &[String]) -> Vec<String> {
+    let mut rows =
+        labelled("sanitizer", text_rows(finding).into_iter().map(|row| paint(CAUTION, row)).collect());
+    rows.extend(labelled("compiler", text_rows(&compiler_warnings.join("\n"))));
+    rows
 }
 
 /// Labels and their texts, lined up with the rows of a failure.
@@ -65,8 +87,8 @@ pub fn details(found: &Counterexample) -> String {
         "stderr",
         text_rows(&stderr[stderr.len().saturating_sub(STDERR_LINES)..].join("\n")),
     ));
-    let finding = text_rows(found.finding.as_deref().unwrap_or_default());
-    rows.extend(labelled("sanitizer", finding.into_iter().map(|row| paint(CAUTION, row)).collect()));
+    rows.extend(sanitizer_rows(found.finding.as_deref().unwrap_or_default(), &found.compiler_warnings));
+    rows.extend(labelled("hint", text_rows(found.hint.as_deref().unwrap_or_default())));
     rows.extend(labelled("note", notes(found).flat_map(text_rows).collect()));
     let places = [("in full", &found.files), ("saved as", &found.saved)];
     rows.extend(places.into_iter().flat_map(|(label, path)| {
@@ -138,9 +160,6 @@ fn excerpt_rows(excerpt: &Excerpt, style: Style) -> Vec<String> {
 
 /// The end of the dialogue, where it went wrong.
 fn dialogue_rows(found: &Counterexample) -> Vec<String> {
-    let lines: Vec<String> = (found.dialogue.iter())
-        .flat_map(|said| said.text.lines().map(|line| format!("{:10} {line}", said.from)))
-        .collect();
-    let hidden = lines.len().saturating_sub(SHOWN_LINES);
-    gap(hidden).into_iter().chain(text_rows(&lines[hidden..].join("\n"))).collect()
+    let (hidden, lines) = Utterance::last_lines(&found.dialogue);
+    gap(hidden).into_iter().chain(text_rows(&lines.join("\n"))).collect()
 }

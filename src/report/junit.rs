@@ -5,10 +5,10 @@ use std::io;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::finding::plain_explanation;
+use super::finding::plain_account;
 use super::harmless::{harmless, harmless_lines};
 use super::wording::{Standing, in_order, problem_name, sentence};
-use crate::workflow::{ErrorReport, Report, SolutionResult};
+use crate::workflow::{ErrorKind, ErrorReport, Report, SolutionResult};
 
 struct Suite {
     name: String,
@@ -61,7 +61,7 @@ fn suites(report: &Report) -> Vec<Suite> {
         Suite { name: problem_name(problem), class: harmless(&problem.id), tests: tests.collect() }
     });
     // A run that did not reach its end must not read as one that passed.
-    let interruption = ErrorReport { kind: "interrupted".into(), message: "the run was interrupted".into() };
+    let interruption = ErrorReport::new(ErrorKind::Interrupted, "the run was interrupted".into());
     let is_its_own =
         |error: &&_| !report.problems.iter().any(|problem| problem.error.as_ref() == Some(*error));
     let own_error = report.error.as_ref().filter(is_its_own).or(report.interrupted.then_some(&interruption));
@@ -95,12 +95,13 @@ impl Test {
             seconds: solution.seconds,
             outcome: match Standing::of(solution) {
                 Standing::Bad => Outcome::Failure,
-                Standing::Open => Outcome::Skipped,
-                Standing::Good => Outcome::Passed,
+                // The format has no outcome of its own for a test that proved nothing.
+                Standing::Open | Standing::Inconclusive => Outcome::Skipped,
+                Standing::Good | Standing::Warned => Outcome::Passed,
             },
-            kind: solution.verdict.to_string(),
+            kind: solution.verdict().to_string(),
             // GitLab shows the text and not the attribute, so the text repeats it.
-            details: format!("{message}\n\n{}", plain_explanation(solution)).trim_end().to_owned(),
+            details: plain_account(solution),
             message,
         }
     }
@@ -111,7 +112,7 @@ impl Test {
             is_file: false,
             seconds: 0.0,
             outcome: Outcome::Error,
-            kind: harmless(&error.kind),
+            kind: format!("{:?}", error.kind).to_lowercase(),
             message: harmless(error.message.lines().next().unwrap_or_default()),
             details: harmless_lines(&error.message),
         }

@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
 use super::harmless::harmless;
 
@@ -16,11 +16,32 @@ pub struct Progress {
     pub is_shown: bool,
     /// It exists only while there is progress to show.
     bar: Mutex<Option<ProgressBar>>,
+    /// Text that stands above the bar, and goes with it.
+    held: Mutex<Option<ProgressBar>>,
+    screen: MultiProgress,
 }
 
 impl Progress {
     pub fn new() -> Self {
-        Self { is_shown: std::io::stderr().is_terminal(), bar: Mutex::default() }
+        Self {
+            is_shown: std::io::stderr().is_terminal(),
+            bar: Mutex::default(),
+            held: Mutex::default(),
+            screen: MultiProgress::new(),
+        }
+    }
+
+    /// Shows lines that are already harmless, until the next [`Self::clear_for`].
+    pub fn hold(&self, text: String) {
+        if let (true, Ok(style)) = (self.is_shown, ProgressStyle::with_template("{msg}")) {
+            let held = self.screen.add(ProgressBar::new(0).with_style(style));
+            held.set_message(if console::colors_enabled_stderr() {
+                text
+            } else {
+                anstream::adapter::strip_str(&text).to_string()
+            });
+            *self.held.lock().unwrap_or_else(PoisonError::into_inner) = Some(held);
+        }
     }
 
     pub fn show(&self, task: &str, fraction: f64, detail: &str) {
@@ -31,7 +52,7 @@ impl Progress {
         let bar = bar.get_or_insert_with(|| {
             let style =
                 ProgressStyle::with_template(TEMPLATE).unwrap_or_else(|_| ProgressStyle::default_bar());
-            let bar = ProgressBar::new(STEPS).with_style(style.progress_chars("━╸─"));
+            let bar = self.screen.add(ProgressBar::new(STEPS).with_style(style.progress_chars("━╸─")));
             bar.enable_steady_tick(TICK);
             bar
         });
@@ -43,7 +64,9 @@ impl Progress {
     /// Takes the bar off the screen, and keeps it off while `print` lasts.
     pub fn clear_for(&self, print: impl FnOnce()) {
         let mut bar = self.bar.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(bar) = bar.take() {
+        for bar in
+            bar.take().into_iter().chain(self.held.lock().unwrap_or_else(PoisonError::into_inner).take())
+        {
             bar.finish_and_clear();
         }
         print();

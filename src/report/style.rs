@@ -15,7 +15,7 @@ pub const FAINT: Style = Style::new().dimmed();
 pub fn style_of(standing: Standing) -> Style {
     match standing {
         Standing::Bad => BAD,
-        Standing::Open => CAUTION,
+        Standing::Open | Standing::Warned | Standing::Inconclusive => CAUTION,
         Standing::Good => GOOD,
     }
 }

@@ -50,13 +50,14 @@ fn end_of(name: &str, width: usize) -> String {
 
 fn cells(problem: &ProblemResult, solution: &SolutionResult) -> Row {
     let measured = |figure: String| if solution.has_timings() { figure } else { String::new() };
+    let mark = if solution.is_inconclusive() { "?" } else { "" };
     [
         short_name(problem, solution),
-        if solution.is_untried() { "-".to_owned() } else { solution.verdict.to_string() },
-        measured(grouped(solution.stored_cases + solution.cases)),
-        measured(time(solution.median_cpu_ms)),
-        measured(time(solution.max_cpu_ms)),
-        measured(percent(solution.max_cpu_ms, solution.time_limit_ms)),
-        measured(memory(solution.max_memory_kib)),
+        if solution.is_untried() { "-".to_owned() } else { format!("{}{mark}", solution.verdict()) },
+        measured(grouped(solution.stored_cases() + solution.generated_cases())),
+        measured(time(solution.median_cpu_ms())),
+        measured(time(solution.max_cpu_ms())),
+        measured(percent(solution.max_cpu_ms(), solution.time_limit_ms())),
+        measured(memory(solution.max_memory_kib())),
     ]
 }

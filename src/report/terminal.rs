@@ -4,16 +4,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::coverage;
 use super::figures::{counted, grouped, memory, time};
-use super::finding::{explanation, labelled_rows};
+use super::finding::{details, explanation, labelled_rows};
 use super::harmless::{harmless, harmless_lines};
 use super::output::{columns, print, print_aside, print_error};
 use super::progress::Progress;
 use super::style::{BAD, CAUTION, FAINT, GOOD, STRONG, paint, style_of};
 use super::table::timings;
 use super::testdata::slowest_rows;
-use super::wording::{
-    Conclusion, Standing, errors, failed, problem_name, sentence, short_name, shown_failures,
-};
+use super::wording::{Conclusion, Standing, errors, failed, headline, problem_name, sentence, short_name};
+use crate::problem::Verdict;
 use crate::workflow::{Ending, Event, Events, ProblemResult, Report, SolutionResult, milliseconds};
 
 /// Of more stored cases than this, `test` lists only the first that fail.
@@ -32,7 +31,6 @@ pub struct Terminal {
     verbosity: Verbosity,
     exhaustive: bool,
     progress: Progress,
-    has_hinted: AtomicBool,
     is_after_blank_line: AtomicBool,
 }
 
@@ -43,7 +41,7 @@ impl Terminal {
             verbosity,
             exhaustive: false,
             progress: Progress::new(),
-            has_hinted: AtomicBool::new(false),
+
             is_after_blank_line: AtomicBool::new(true),
         }
     }
@@ -73,6 +71,11 @@ impl Terminal {
                 let built = counted((programs - cached) as u64, "program");
                 self.print(&paint(FAINT, format!("built {built} in {}{reused}", time(milliseconds(took)))));
             }
+            Event::Provisional(name, found) => {
+                let title = format!("{}  {}", paint(STRONG, harmless(name)), headline(found));
+                let caveat = paint(CAUTION, "provisional, until the checked builds have run");
+                self.progress.hold(format!("… {title} ({caveat})\n\n{}\n ", details(found)));
+            }
             Event::ProblemStarted(problem) => self.print(&problem_heading(problem)),
             Event::Judged(problem, solution) => self.print(&self.solution(command, problem, solution)),
             Event::ProblemFinished(problem) => {
@@ -92,26 +95,20 @@ impl Terminal {
             lines.extend(case_lines(solution));
         }
         if let Some(search) = &solution.search {
-            let shows_coverage = command != "check" || self.verbosity == Verbosity::Verbose || !solution.ok;
-            if shows_coverage && solution.counterexample.is_none() && solution.slowest.is_none() {
+            let shows_coverage =
+                command != "check" || self.verbosity == Verbosity::Verbose || !solution.is_ok();
+            if shows_coverage && solution.counterexample().is_none() && solution.slowest.is_none() {
                 lines.extend(labelled_rows(&coverage::rows(search)));
             }
-            lines.extend(search.warnings.iter().map(|warning| format!("  {}", caution(warning))));
+            lines.extend(search.all_warnings().map(|warning| format!("  {}", caution(warning))));
         }
         lines.extend(explanation(solution).iter().map(|block| format!("\n{block}")));
-        let may_be_right =
-            shown_failures(solution).any(|it| it.difference.is_some() && !solution.permits(it));
-        if may_be_right && !self.has_hinted.swap(true, Ordering::Relaxed) {
-            lines.push(format!(
-                "\n  {}",
-                paint(FAINT, "If this problem has several right answers, it needs --checker.")
-            ));
-        }
+
         if lines.last().is_some_and(|last| last.starts_with('\n')) {
             lines.push(String::new());
         }
         if let Some(slowest) = &solution.slowest {
-            lines.extend(labelled_rows(&slowest_rows(slowest, solution.time_limit_ms)));
+            lines.extend(labelled_rows(&slowest_rows(slowest, solution.time_limit_ms())));
         }
         lines.join("\n")
     }
@@ -195,11 +192,13 @@ fn problem_heading(problem: &ProblemResult) -> String {
 
 fn case_lines(solution: &SolutionResult) -> Vec<String> {
     let lists_all = solution.runs.len() <= CASES_LISTED;
-    let mut listed = solution.runs.iter().filter(|run| lists_all || run.verdict.is_failure());
+    let mut listed = solution.runs.iter().filter(|run| lists_all || run.outcome.failure().is_some());
     let mut lines: Vec<String> = (listed.by_ref().take(CASES_LISTED))
         .map(|run| {
-            let verdict =
-                paint(if run.verdict.is_failure() { BAD } else { GOOD }, format!("{:3}", run.verdict));
+            let verdict = paint(
+                if run.outcome.failure().is_some() { BAD } else { GOOD },
+                format!("{:3}", run.outcome.verdict().map_or("-", Verdict::code)),
+            );
             let cost = format!("{:>8} {:>8}", time(run.cost.cpu_ms), memory(run.cost.memory_kib));
             format!("  {verdict} {}  {}", paint(FAINT, cost), harmless(&run.case))
         })

@@ -4,24 +4,29 @@ use super::coverage;
 use super::figures::{counted, grouped, time};
 use super::harmless::harmless;
 use crate::problem::Verdict;
-use crate::workflow::{Change, ChangeKind, Counterexample, ProblemResult, Report, SolutionResult};
+use crate::workflow::{BaselineChange, ChangeKind, Counterexample, ProblemResult, Report, SolutionResult};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Standing {
     Bad,
     /// Skipped, interrupted or run on nothing.
     Open,
+    /// Its outputs were right, and it has undefined behaviour.
+    Warned,
+    /// It passed a search that proves little.
+    Inconclusive,
     Good,
 }
 
 impl Standing {
     pub fn of(solution: &SolutionResult) -> Self {
-        let is_cut_off = solution.unfinished && solution.counterexample.is_none();
-        match solution.verdict {
-            _ if !solution.ok => Self::Bad,
-            Verdict::Skipped => Self::Open,
-            _ if is_cut_off || solution.is_untried() => Self::Open,
-            _ => Self::Good,
+        let is_cut_off = solution.is_unfinished() && solution.counterexample().is_none();
+        match () {
+            () if !solution.is_ok() => Self::Bad,
+            () if solution.is_skipped() || is_cut_off || solution.is_untried() => Self::Open,
+            () if solution.undefined_behaviour.is_some() => Self::Warned,
+            () if solution.is_inconclusive() => Self::Inconclusive,
+            () => Self::Good,
         }
     }
 
@@ -29,6 +34,8 @@ impl Standing {
         match self {
             Self::Bad => "✗",
             Self::Open => "-",
+            Self::Warned => "!",
+            Self::Inconclusive => "?",
             Self::Good => "✓",
         }
     }
@@ -61,7 +68,7 @@ pub fn in_order(problem: &ProblemResult) -> Vec<&SolutionResult> {
 pub fn failed(report: &Report) -> impl Iterator<Item = (&ProblemResult, &SolutionResult)> {
     let all =
         report.problems.iter().flat_map(|problem| problem.solutions.iter().map(move |it| (problem, it)));
-    all.filter(|(_, solution)| !solution.ok)
+    all.filter(|(_, solution)| !solution.is_ok())
 }
 
 /// The messages of all that kept the question from being answered, each once.
@@ -71,9 +78,16 @@ pub fn errors(report: &Report) -> Vec<&str> {
     of_run.chain(of_problems()).map(|error| error.message.as_str()).collect()
 }
 
+/// Those that did not fail, and whose pass is not a plain one.
+pub fn doubted(report: &Report) -> impl Iterator<Item = &SolutionResult> {
+    report
+        .solutions()
+        .filter(|solution| matches!(Standing::of(solution), Standing::Warned | Standing::Inconclusive))
+}
+
 /// The counterexample that gives the verdict, and the first other one that breaks the expectation.
 pub fn shown_failures(solution: &SolutionResult) -> impl Iterator<Item = &Counterexample> {
-    solution.counterexample.iter().chain(solution.other_failures.iter().find(|it| !solution.permits(it)))
+    solution.counterexample().into_iter().chain(solution.failures().skip(1).find(|it| !solution.permits(it)))
 }
 
 /// `wrong answer on case 41, shrunk from 57 tokens to 3`
@@ -94,22 +108,28 @@ pub fn headline(found: &Counterexample) -> String {
 
 /// One line, already harmless.
 pub fn sentence(solution: &SolutionResult) -> String {
-    let message = harmless(solution.message.as_deref().unwrap_or_default());
-    let mut text = match (solution.verdict, &solution.counterexample) {
+    let message = harmless(&solution.message().unwrap_or_default());
+    let mut text = match (solution.verdict(), solution.counterexample()) {
         (Verdict::Skipped, _) => return format!("skipped: {message}"),
-        (Verdict::CompileError, _) => solution.verdict.in_words().to_owned(),
+        (Verdict::CompileError, _) => solution.verdict().in_words().to_owned(),
         (_, Some(found)) => headline(found),
         (_, None) => passed(solution),
     };
-    let (expectation, verdict) = (&solution.expectation, solution.verdict);
-    let is_permitted = (solution.counterexample.as_ref())
-        .map_or(expectation.permits(verdict), |found| solution.permits(found));
+    let (expectation, verdict) = (&solution.expectation, solution.verdict());
+    let is_permitted =
+        (solution.counterexample()).map_or(expectation.permits(verdict), |found| solution.permits(found));
     if verdict != Verdict::CompileError && !message.is_empty() {
         text += &format!(", but {message}");
     } else if verdict.is_failure() && is_permitted {
         text += if expectation.expects(verdict) { ", as expected" } else { ", which is allowed" };
     } else if verdict.is_failure() && expectation.must_fail() {
-        text += &format!(", but it was expected to get {}", solution.expected);
+        text += &format!(", but it was expected to get {}", expectation.label());
+    }
+    if solution.is_inconclusive() {
+        text = format!("inconclusive: {text}");
+    }
+    if solution.undefined_behaviour.is_some() {
+        text += ", but it has undefined behaviour";
     }
     let cut_short = solution.runs.len() - solution.judged_runs().count();
     if cut_short > 0 {
@@ -120,18 +140,18 @@ pub fn sentence(solution: &SolutionResult) -> String {
 }
 
 fn passed(solution: &SolutionResult) -> String {
-    let stored = counted(solution.stored_cases, "stored case");
+    let stored = counted(solution.stored_cases(), "stored case");
     match &solution.search {
-        Some(search) if solution.stored_cases == 0 => coverage::claim(search),
+        Some(search) if solution.stored_cases() == 0 => coverage::claim(search),
         Some(search) => format!("passed {stored}; {}", coverage::claim(search)),
-        None if solution.unfinished => format!("interrupted, with no failure in {stored}"),
+        None if solution.is_unfinished() => format!("interrupted, with no failure in {stored}"),
         None if solution.is_untried() => "had no case to run".to_owned(),
-        None if solution.stored_cases == 0 => "passed".to_owned(),
+        None if solution.stored_cases() == 0 => "passed".to_owned(),
         None => format!("passed {stored}"),
     }
 }
 
-pub fn change(change: &Change) -> String {
+pub fn change(change: &BaselineChange) -> String {
     let place = change.case.as_ref().map(|case| format!(" on {}", harmless(case))).unwrap_or_default();
     match change.kind {
         ChangeKind::Verdict { before, after } => {
@@ -161,7 +181,7 @@ impl Conclusion {
         let count = |is_counted: fn(&SolutionResult) -> bool| {
             report.solutions().filter(|solution| is_counted(solution)).count() as u64
         };
-        let (skipped, failed) = (count(|it| it.verdict == Verdict::Skipped), count(|it| !it.ok));
+        let (skipped, failed) = (count(|it| it.is_skipped()), count(|it| !it.is_ok()));
         let judged = counted(count(|_| true) - skipped, "solution");
         let is_check = report.command == "check";
         let (good, bad) = if is_check { ("as expected", "not as expected") } else { ("passed", "failed") };
@@ -173,7 +193,19 @@ impl Conclusion {
             () if failed > 0 => (Standing::Bad, format!("{} of {judged} {bad}", grouped(failed))),
             () if report.error.is_some() => (Standing::Bad, "not everything could be judged".to_owned()),
             () if report.shard.is_some() => (Standing::Good, format!("nothing unexpected of {judged}")),
-            () => (Standing::Good, format!("{judged} {good}")),
+            () => {
+                let warned = count(|it| it.undefined_behaviour.is_some());
+                let remarks = [
+                    (warned, "with undefined behaviour"),
+                    (count(SolutionResult::is_inconclusive), "inconclusive"),
+                ];
+                let remarks = remarks
+                    .iter()
+                    .filter(|(count, _)| *count > 0)
+                    .map(|(count, what)| format!(", {count} {what}"));
+                let standing = doubted(report).map(Standing::of).min().unwrap_or(Standing::Good);
+                (standing, format!("{judged} {good}{}", remarks.collect::<String>()))
+            }
         };
         let reused = count(|it| it.reused);
         let mut facts = Vec::from_iter((skipped > 0).then(|| format!("{skipped} skipped")));
@@ -182,7 +214,10 @@ impl Conclusion {
         );
         facts.extend((reused > 0).then(|| format!("{} reused (--fresh runs all)", grouped(reused))));
         if report.solutions().any(|solution| solution.search.is_some()) {
-            facts.push(counted(report.solutions().map(|solution| solution.cases).sum(), "generated case"));
+            facts.push(counted(
+                report.solutions().map(|solution| solution.generated_cases()).sum(),
+                "generated case",
+            ));
             facts.push(format!("seed {}", report.seed));
         }
         facts.extend(report.shard.map(|shard| format!("shard {shard}")));

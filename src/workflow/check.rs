@@ -2,31 +2,32 @@
 
 use std::time::Duration;
 
+use super::baseline::Baselines;
 use super::fingerprint::shard_fingerprint;
 use super::prepared_problem::{PreparedProblem, heading};
+use super::refutation::refute;
 use super::regression::save_regression;
 use super::result_cache::ResultCache;
-use super::search::{Searched, search};
 use super::session::BuildOrder;
 use super::solution_under_test::SolutionUnderTest;
+use super::solutions::{Counterexamples, Finish, judge_each, timed};
 use super::stored::TimeoutAfterTle;
 use super::{
-    Budget, Counterexample, Ending, ProblemResult, Report, Session, SetupError, Shard, SolutionResult,
+    Budget, Counterexample, Ending, ProblemResult, Report, Searched, Session, SetupError, Shard,
+    SolutionResult,
 };
 use crate::exec;
 use crate::judge::digest;
-use crate::problem::{Problem, SkippedSolution, Verdict};
+use crate::problem::{Problem, Verdict};
 use crate::toolchain::Flavour;
 
-/// The seed of `check` and `gen` unless another is given, so that CI is steady.
-pub const CHECK_SEED: u64 = 1;
 const DEFAULT_CASES: u64 = 2000;
 /// Keeps the default count from taking an hour on a solution that needs a second for each case.
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 /// With this many problems for each shard, shards take whole problems, which spares them the others' builds.
 const PROBLEMS_PER_SHARD: u64 = 4;
 
-pub fn check(session: &Session, problems: &[Problem]) -> Report {
+pub fn check(session: &Session, problems: &[Problem], baselines: &Baselines) -> Report {
     let shard = session.options.shard.unwrap_or(Shard::WHOLE);
     let (of_problems, within_problem) = if problems.len() as u64 >= shard.count * PROBLEMS_PER_SHARD {
         (shard, Shard::WHOLE)
@@ -35,7 +36,7 @@ pub fn check(session: &Session, problems: &[Problem]) -> Report {
     };
     let own = (0..).zip(problems).filter(|(number, _)| of_problems.owns(*number));
     let orders: Vec<BuildOrder> = own.flat_map(|(_, problem)| builds_of(problem)).collect();
-    session.build_ahead(&orders, &[]);
+    session.build_ahead(&orders);
     let results = (0..).zip(problems).take_while(|_| !exec::interrupted()).map(|(number, problem)| {
         let cases = PreparedProblem::cases_of(problem, None);
         if !of_problems.owns(number) {
@@ -43,7 +44,14 @@ pub fn check(session: &Session, problems: &[Problem]) -> Report {
             return ProblemResult { fingerprint, ..heading(problem) };
         }
         PreparedProblem::hold(session, problem, cases, |prepared, hand_in| {
-            check_problem(prepared, within_problem, hand_in)
+            check_problem(prepared, within_problem, &mut |place, mut result| {
+                if session.options.save && !result.is_ok() {
+                    save_regression(prepared, &mut result);
+                }
+                let measured = baselines.compare_and_record(prepared, &mut result);
+                hand_in(place, result);
+                measured
+            })
         })
     });
     session.report("check", results.collect())
@@ -56,16 +64,12 @@ fn builds_of(problem: &Problem) -> impl Iterator<Item = BuildOrder> {
         .chain(BuildOrder::for_tools(problem))
 }
 
-fn check_problem(
-    prepared: &PreparedProblem,
-    shard: Shard,
-    hand_in: &mut dyn FnMut(SolutionResult),
-) -> Result<(), SetupError> {
+fn check_problem(prepared: &PreparedProblem, shard: Shard, finish: Finish) -> Result<(), SetupError> {
     let (problem, id) = (prepared.problem, &prepared.problem.id);
     refuse_nothing_to_check(prepared)?;
     prepared.refuse_impossible_search()?;
     match SolutionUnderTest::of_reference(prepared)? {
-        Some(tested) => hand_in(check_solution(&tested, shard)?),
+        Some(tested) => finish(0, timed(|| check_solution(&tested, shard))?)?,
         None if prepared.can_search() && prepared.jury.interactor.is_none() => {
             prepared.warn(format!(
                 "there is no solutions/{id}/reference.*, so generated inputs can show only crashes and limits"
@@ -73,20 +77,8 @@ fn check_problem(
         }
         None => {}
     }
-    for solution in problem.solutions.iter().take_while(|_| !exec::interrupted()) {
-        hand_in(match SolutionUnderTest::begin(prepared, solution)? {
-            Ok(tested) => check_solution(&tested, shard)?,
-            Err(unbuilt) => *unbuilt,
-        });
-    }
-    for SkippedSolution { path, reason } in &problem.skipped {
-        let (path, message) = (problem.name_of(path), Some(reason.clone()));
-        let mut result =
-            SolutionResult { path, verdict: Verdict::Skipped, message, ..SolutionResult::default() };
-        result.aggregate(prepared.session.options.extent());
-        hand_in(result);
-    }
-    Ok(())
+    let judge = |tested: &SolutionUnderTest| check_solution(tested, shard);
+    judge_each(prepared, (&problem.solutions, &problem.skipped), Counterexamples::Shared, judge, finish)
 }
 
 fn refuse_nothing_to_check(prepared: &PreparedProblem) -> Result<(), SetupError> {
@@ -121,7 +113,7 @@ fn check_solution(tested: &SolutionUnderTest, shard: Shard) -> Result<SolutionRe
     }
 
     let budget = options.budget.or(default_budget(tested));
-    let is_open = !result.is_decided_by_stored_cases() && !result.unfinished;
+    let is_open = !result.is_decided_by_stored_cases() && !result.is_unfinished();
     let mut searched = None;
     if is_open && budget.cases != Some(0) && is_searched_in(shard, tested) {
         searched = remembered.search(budget);
@@ -132,12 +124,9 @@ fn check_solution(tested: &SolutionUnderTest, shard: Shard) -> Result<SolutionRe
         }
     }
     result.reused = !is_news && (!cases.is_empty() || searched.is_some());
-    result.absorb(searched, options.extent());
+    searched.into_iter().for_each(|searched| result.add_search(searched));
     if is_news && is_worth_remembering(&result) {
         remembered.save();
-    }
-    if options.save && !result.ok {
-        save_regression(tested, &mut result);
     }
     Ok(result)
 }
@@ -148,7 +137,7 @@ fn default_budget(tested: &SolutionUnderTest) -> Budget {
 }
 
 fn search_whole(tested: &SolutionUnderTest, budget: Budget) -> Result<Searched, SetupError> {
-    let mut searched = search(tested, &tested.solution.expectation, budget, Shard::WHOLE)?;
+    let mut searched = refute(tested, &tested.solution.expectation, budget, Shard::WHOLE)?;
     if searched.summary.ending == Ending::Time && tested.prepared.session.options.budget == Budget::default()
     {
         let warning = "the search ran out of time, so timing chose its end; set `cases` or --cases";

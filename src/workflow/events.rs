@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{ProblemResult, Report, SolutionResult};
+use super::{Counterexample, ProblemResult, Report, SolutionResult};
 
 #[derive(Clone, Copy)]
 pub enum Event<'a> {
@@ -28,6 +28,10 @@ pub enum Event<'a> {
     Notice(&'a str),
     /// For `--verbose`.
     Detail(&'a str),
+    /// A solution's name, and a failure whose verdict waits for the checked builds.
+    Provisional(&'a str, &'a Counterexample),
+    /// That failure was the reference's fault.
+    Withdrawn,
     /// It has no solutions yet.
     ProblemStarted(&'a ProblemResult),
     Judged(&'a ProblemResult, &'a SolutionResult),

@@ -29,7 +29,8 @@ impl Options {
             fresh: _,
             save: _,
             repeat_flags: _,
-            baselines: _,
+            cases_place: _,
+            replay: _,
         } = self;
         let condition = condition.as_ref().map(|source| &source.text);
         (

@@ -1,16 +1,15 @@
 //! One problem, with its jury built and its stored cases read.
 
-use std::path::Path;
-use std::sync::{Mutex, PoisonError};
-use std::time::Instant;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::fingerprint::{shard_fingerprint, source_fingerprint};
-use super::session::BuildOrder;
-use super::stored::{LoadedCase, load_cases};
-use super::{Event, ProblemResult, Session, SetupError, SolutionResult, milliseconds};
-use crate::judge::{AnswerMemo, BuiltTool, Jury, OutputChecker};
+use super::fingerprint::shard_fingerprint;
+use super::loaded_case::LoadedCase;
+use super::session::{BuildOrder, Unbuilt};
+use super::{Event, ProblemResult, ReferenceError, Session, SetupError, SolutionResult, milliseconds};
+use crate::judge::{AnswerMemo, BuiltTool, CheckedBuild, Judgement, Jury, OutputChecker, ToolRole, Vetting};
 use crate::package::{FoundCases, StoredCase, find_cases};
-use crate::problem::{Checker, Problem};
+use crate::problem::{Checker, Problem, Solution};
 use crate::toolchain::Flavour;
 
 const UNUSED_FILES_NAMED: usize = 20;
@@ -21,8 +20,13 @@ pub struct PreparedProblem<'a> {
     pub jury: Jury,
     pub generators: Vec<BuiltTool>,
     pub stored: Vec<LoadedCase>,
+    /// The solutions of a run in which all get the same inputs, so that the reference answers each once.
+    pub peers: OnceLock<Vec<PathBuf>>,
     warnings: Mutex<Vec<String>>,
 }
+
+/// Takes a solution's result, with the solution's place in the report.
+pub type HandIn<'a> = &'a mut dyn FnMut(usize, SolutionResult);
 
 impl<'a> PreparedProblem<'a> {
     pub fn open(
@@ -31,30 +35,43 @@ impl<'a> PreparedProblem<'a> {
         cases: &[StoredCase],
     ) -> Result<Self, SetupError> {
         let checker = match &problem.checker {
-            Checker::BuiltIn(rule) => OutputChecker::BuiltIn(*rule),
+            Checker::BuiltIn(rule) => match rule.slip() {
+                Some(advice) => return Err(SetupError::Configuration(advice)),
+                None => OutputChecker::BuiltIn(*rule),
+            },
             Checker::Program(tool) => {
-                OutputChecker::Program(Box::new(session.tool(problem, "checker", tool)?))
+                OutputChecker::Program(Box::new(session.tool(problem, ToolRole::Checker, tool)?))
             }
         };
         let mut jury = Jury {
             reference: None,
             checker,
-            interactor: session.tools(problem, "interactor", problem.interactor.as_slice())?.pop(),
-            validators: session.tools(problem, "validator", &problem.validators)?,
+            interactor: session.tools(problem, ToolRole::Interactor, problem.interactor.as_slice())?.pop(),
+            validators: session.tools(problem, ToolRole::Validator, &problem.validators)?,
             reads: problem.reads.clone(),
             writes: problem.writes.clone(),
             memo: AnswerMemo::default(),
+            vetting: Vetting::default(),
         };
         if let Some(reference) = &problem.reference {
             let name = problem.name_of(&reference.path);
             let built = session.build(&BuildOrder::for_solution(problem, reference, Flavour::Normal))?;
             let built =
-                built.map_err(|unbuilt| SetupError::Reference(unbuilt.explain("reference", &name)))?;
-            jury.reference = Some(session.executable(problem, &reference.path, built));
+                built.map_err(|unbuilt| ReferenceError::NotBuilt { name, complaint: unbuilt.complaint() })?;
+            jury.reference = Some(session.executable(problem, &reference.path, built).for_answers());
         }
-        let generators = session.tools(problem, "generator", &problem.generators)?;
-        let stored = load_cases(session, problem, cases)?;
-        let prepared = Self { session, problem, jury, generators, stored, warnings: Mutex::default() };
+        let generators = session.tools(problem, ToolRole::Generator, &problem.generators)?;
+        let stored =
+            session.workers.try_map(cases, |_, case| LoadedCase::load(problem.spec.as_ref(), case))?;
+        let prepared = Self {
+            session,
+            problem,
+            jury,
+            generators,
+            stored,
+            peers: OnceLock::new(),
+            warnings: Mutex::default(),
+        };
         // The harness's cases are not at fault for lying outside a narrower description that a flag gives.
         let own_spec = problem.without_flags.as_ref().and_then(|own| own.spec.as_ref());
         for case in &prepared.stored {
@@ -80,7 +97,7 @@ impl<'a> PreparedProblem<'a> {
         session: &'a Session<'a>,
         problem: &'a Problem,
         cases: Result<FoundCases, SetupError>,
-        judge: impl FnOnce(&Self, &mut dyn FnMut(SolutionResult)) -> Result<(), SetupError>,
+        judge: impl FnOnce(&Self, HandIn) -> Result<(), SetupError>,
     ) -> ProblemResult {
         let mut result = heading(problem);
         result.fingerprint =
@@ -92,28 +109,90 @@ impl<'a> PreparedProblem<'a> {
             if let Some(more) = unused.len().checked_sub(UNUSED_FILES_NAMED).filter(|more| *more > 0) {
                 prepared.warn(format!("{more} more files among the cases are not used"));
             }
-            let (mut since, mut measured) = (Instant::now(), Ok(()));
-            let outcome = judge(&prepared, &mut |mut solution| {
-                solution.source_fingerprint =
-                    source_fingerprint(session, problem, &problem.root.join(&solution.path));
-                if measured.is_ok() {
-                    measured = session.options.baselines.compare_and_record(&prepared, &mut solution);
-                }
-                solution.seconds = since.elapsed().as_millis() as f64 / 1000.0;
+            let mut solutions = Vec::new();
+            let outcome = judge(&prepared, &mut |place, solution| {
                 session.events.emit(Event::Judged(&result, &solution));
-                result.solutions.push(solution);
-                since = Instant::now();
+                solutions.push((place, solution));
             });
+            solutions.sort_by_key(|(place, solution)| (solution.reference, *place));
+            result.solutions = solutions.into_iter().map(|(_, solution)| solution).collect();
             result.warnings = prepared.warnings.into_inner().unwrap_or_else(PoisonError::into_inner);
-            outcome.and(measured)
+            outcome
         });
         result.error = outcome
             .err()
             .filter(|error| !matches!(error, SetupError::Interrupted))
             .map(|error| error.report());
-        result.solutions.sort_by_key(|solution| solution.reference);
         session.events.emit(Event::ProblemFinished(&result));
         result
+    }
+
+    /// `None` if its language has none, it is turned off, or it cannot be had here.
+    pub fn checked_build(&self, solution: &Solution) -> Result<Option<CheckedBuild>, SetupError> {
+        let build = |flavour| self.session.build(&BuildOrder::for_solution(self.problem, solution, flavour));
+        if self.session.options.no_checked_build
+            || !build(Flavour::Normal)?.is_ok_and(|built| built.can_sanitize())
+        {
+            return Ok(None);
+        }
+        let built = match build(Flavour::Sanitized) {
+            Ok(Ok(built)) => built,
+            Err(SetupError::Interrupted) => return Err(SetupError::Interrupted),
+            unbuilt => {
+                let why = match unbuilt {
+                    Ok(Err(Unbuilt::NoToolchain(why))) => why,
+                    _ => {
+                        format!("{} does not build with the sanitizers", self.problem.name_of(&solution.path))
+                    }
+                };
+                self.warn(format!("undefined behaviour is not looked for: {why}"));
+                return Ok(None);
+            }
+        };
+        let executable = self.session.executable(self.problem, &solution.path, built).unaudited();
+        let checked = CheckedBuild { executable, source: solution.path.clone() };
+        if self.problem.reference.as_ref().is_some_and(|reference| std::ptr::eq(reference, solution)) {
+            self.jury.vetting.use_checked_reference(checked.clone());
+        }
+        Ok(Some(checked))
+    }
+
+    /// Side by side. From then on the jury vets disputed answers, if the reference is among them.
+    pub fn make_checked_builds(&self, solutions: &[&Solution]) -> Result<(), SetupError> {
+        self.session.workers.try_map(solutions, |_, solution| self.checked_build(solution)).map(drop)
+    }
+
+    /// How a checker program accepts damaged copies of these answers, and whether that is surely a fault.
+    pub fn checker_leniency(
+        &self,
+        cases: &[(Arc<[u8]>, Arc<[u8]>)],
+    ) -> Result<Option<(bool, String)>, SetupError> {
+        let Some(checker) = self.jury.checker.program().filter(|_| self.jury.interactor.is_none()) else {
+            return Ok(None);
+        };
+        let cases: Vec<(&[u8], &[u8])> = cases.iter().map(|(input, answer)| (&**input, &**answer)).collect();
+        let leniency = self.jury.checker.probe(self.session.workers.first(), &cases)?;
+        Ok(leniency.map(|leniency| {
+            (leniency.is_surely_a_fault(), checker.error(leniency.in_words().to_owned()).to_string())
+        }))
+    }
+
+    pub fn reference_name(&self) -> String {
+        self.jury.reference.as_ref().map(|reference| reference.name.clone()).unwrap_or_default()
+    }
+
+    /// Without the cache's paths, which a traceback would name.
+    pub fn reference_summary(&self, judgement: &Judgement) -> String {
+        let summary = judgement.summary();
+        self.jury
+            .reference
+            .as_ref()
+            .map(|reference| reference.built.without_cache_paths(&summary))
+            .unwrap_or(summary)
+    }
+
+    pub fn shares_inputs(&self) -> bool {
+        self.peers.get().is_some()
     }
 
     /// Says it once.

@@ -1,8 +1,7 @@
 //! Stores a counterexample as a case, so that it runs first from then on.
 
 use super::prepared_problem::PreparedProblem;
-use super::solution_under_test::SolutionUnderTest;
-use super::stored::tidy_input;
+use super::source::tidy_input;
 use super::{Report, Session, SetupError, SolutionResult};
 use crate::input;
 use crate::judge::{Case, Startup, digest};
@@ -37,9 +36,9 @@ impl<'a> StoringRules<'a> {
 }
 
 /// Does nothing outside a harness.
-pub fn save_regression(tested: &SolutionUnderTest, result: &mut SolutionResult) {
-    let problem = tested.prepared.problem;
-    save_counterexample(tested.prepared.session, problem, problem.without_flags.as_deref(), result);
+pub fn save_regression(prepared: &PreparedProblem, result: &mut SolutionResult) {
+    let problem = prepared.problem;
+    save_counterexample(prepared.session, problem, problem.without_flags.as_deref(), result);
 }
 
 /// Stores the unexpected counterexamples of shards, which leave that so as not to change each other's cases.
@@ -48,7 +47,7 @@ pub fn save_counterexamples(session: &Session, report: &mut Report, problems: &[
         let Some(&problem) = problems.iter().find(|problem| problem.id == results.id) else { continue };
         // Nothing tells which flags the shards ran under.
         let own = problem.without_flags.as_deref().unwrap_or(problem);
-        for result in results.solutions.iter_mut().filter(|result| !result.ok) {
+        for result in results.solutions.iter_mut().filter(|result| !result.is_ok()) {
             save_counterexample(session, problem, Some(own), result);
         }
     }
@@ -62,12 +61,9 @@ fn save_counterexample(
     result: &mut SolutionResult,
 ) {
     let Some(cases_dir) = &problem.cases_dir else { return };
-    let Some(found) = result.counterexample.as_mut().filter(|found| found.case.is_none()) else { return };
-    // Without a validator, only the input as it was generated is known to be valid.
-    let (input, answer) = match &found.unshrunk {
-        Some(original) => (original.input.as_bytes(), original.expected.as_deref().map(str::as_bytes)),
-        None => (found.input.as_bytes(), found.expected.as_deref().map(str::as_bytes)),
-    };
+    let Some(found) = result.counterexample_mut().filter(|found| found.case.is_none()) else { return };
+    let (input, answer) = found.valid_case();
+    let (input, answer) = (input.as_bytes(), answer.map(str::as_bytes));
     let path = cases_dir.join("regressions").join(format!("{:010x}.in", digest(input) >> 88));
     let save = || -> Result<Option<String>, SetupError> {
         let objection = StoringRules::of(session, own)?.objection(input, answer)?;

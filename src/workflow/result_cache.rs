@@ -6,10 +6,10 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::search::Searched;
+use super::loaded_case::LoadedCase;
 use super::solution_under_test::SolutionUnderTest;
-use super::stored::{LoadedCase, Record};
-use super::{Budget, Counterexample, Shard};
+use super::stored::CaseRecord;
+use super::{Budget, Counterexample, Searched, Shard};
 use crate::exec::Sandbox;
 use crate::problem::fingerprint::{Effect, fingerprint, parts, solution_part};
 use crate::toolchain::Key;
@@ -27,7 +27,7 @@ pub struct ResultCache<'a> {
 
 #[derive(Default, Serialize, Deserialize)]
 struct Contents {
-    cases: BTreeMap<String, Record>,
+    cases: BTreeMap<String, CaseRecord>,
     search: Option<PastSearch>,
 }
 
@@ -56,7 +56,7 @@ impl<'a> ResultCache<'a> {
         Self { tested, key, contents: saved.map(|entry| entry.info).unwrap_or_default(), has_changed: false }
     }
 
-    pub fn case(&self, case: &LoadedCase) -> Option<Record> {
+    pub fn case(&self, case: &LoadedCase) -> Option<CaseRecord> {
         self.contents.cases.get(&self.case_key(case)).cloned()
     }
 
@@ -69,9 +69,9 @@ impl<'a> ResultCache<'a> {
         Some(searched)
     }
 
-    pub fn note_cases(&mut self, cases: &[&LoadedCase], records: Vec<Record>) {
+    pub fn note_cases(&mut self, cases: &[&LoadedCase], records: Vec<CaseRecord>) {
         for (case, record) in cases.iter().zip(records) {
-            let record = Record { failure: record.failure.filter(is_small), ..record };
+            let record = CaseRecord { failure: record.failure.filter(is_small), ..record };
             self.contents.cases.insert(self.case_key(case), record);
             self.has_changed = true;
         }

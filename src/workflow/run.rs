@@ -2,13 +2,14 @@
 
 use serde::Serialize;
 
-use super::counterexample::{finding, reason, text};
+use super::counterexample::{finding, reason};
 use super::prepared_problem::PreparedProblem;
 use super::solution_under_test::SolutionUnderTest;
-use super::stored::tidy_input;
-use super::{Session, SetupError, milliseconds};
+use super::source::tidy_input;
+use super::{Session, SetupError, lossy, milliseconds};
+use crate::compare::Comparison;
 use crate::judge::{Case, Startup};
-use crate::problem::{Checker, Comparison, Problem, Solution, Verdict};
+use crate::problem::{Checker, Problem, Solution, Verdict};
 
 #[derive(Default, Serialize)]
 pub struct SingleRun {
@@ -20,7 +21,7 @@ pub struct SingleRun {
     pub output: Vec<u8>,
     pub stdout: String,
     pub stderr: String,
-    /// What the sanitizers found in a C or C++ program that failed.
+    /// What the sanitizers found in a program that failed.
     pub finding: Option<String>,
     pub cpu_ms: f64,
     pub wall_ms: f64,
@@ -40,17 +41,17 @@ pub fn run(
     let path = problem.name_of(&solution.path);
     let tested = match SolutionUnderTest::begin(&prepared, solution)? {
         Ok(tested) => tested,
-        Err(unbuilt) if unbuilt.verdict == Verdict::Skipped => {
+        Err(unbuilt) if unbuilt.is_skipped() => {
             return Err(SetupError::Toolchain(format!(
                 "{path} cannot be run: {}",
-                unbuilt.message.unwrap_or_default()
+                unbuilt.message().unwrap_or_default()
             )));
         }
         Err(unbuilt) => {
             return Ok(SingleRun {
                 path,
-                verdict: unbuilt.verdict,
-                message: unbuilt.message,
+                verdict: unbuilt.verdict(),
+                message: unbuilt.message(),
                 ..SingleRun::default()
             });
         }
@@ -70,9 +71,9 @@ pub fn run(
         path,
         verdict: judgement.verdict,
         message,
-        stdout: text(&output),
+        stdout: lossy(&output),
         output,
-        stderr: tested.executable().built.without_cache_paths(&text(&run.stderr)),
+        stderr: tested.executable().built.without_cache_paths(&lossy(&run.stderr)),
         finding,
         cpu_ms: milliseconds(run.cpu),
         wall_ms: milliseconds(run.wall),

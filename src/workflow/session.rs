@@ -3,18 +3,18 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::{Budget, Event, Events, Extent, ProblemResult, Report, SCHEMA, SetupError, Shard};
 use crate::exec;
-use crate::judge::{BuiltTool, Executable, WorkerPool, tool_limits};
+use crate::judge::{BuiltTool, Executable, ToolError, ToolRole, WorkerPool, tool_limits};
 use crate::problem::{Problem, Solution, Tool, Verdict};
 use crate::spec::Source;
 use crate::toolchain::{BuildError, BuildRequest, Built, Flavour, Toolchains};
 
-/// A build that takes longer than this was not in the cache.
-const CACHED_BUILD_TIME: Duration = Duration::from_millis(30);
+/// The seed of `check` and `gen` unless another is given, so that CI is steady.
+pub const CHECK_SEED: u64 = 1;
 
 #[derive(Clone, Default)]
 pub struct Options {
@@ -37,8 +37,21 @@ pub struct Options {
     pub save: bool,
     /// The flags that a repeating command needs, beside the file, the problem's id and the seed.
     pub repeat_flags: Vec<String>,
-    /// What `--baseline` and `--save-baseline` ask for.
-    pub baselines: Arc<super::Baselines>,
+    /// The folder or archive that `--dir` names, in place of the problem's cases.
+    pub cases_place: Option<PathBuf>,
+    pub replay: Replay,
+}
+
+/// When `stress` tries the counterexample that it last found for a file.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Replay {
+    #[default]
+    Never,
+    /// So that a given seed still gives its own result, if it has one.
+    AfterTheSearch,
+    BeforeTheSearch,
+    /// Before all else, and with nothing that would delay the verdict.
+    AtOnce,
 }
 
 impl Options {
@@ -92,7 +105,7 @@ pub struct Session<'a> {
     pub toolchains: &'a Toolchains,
     pub events: &'a dyn Events,
     started: Instant,
-    builds: Mutex<HashMap<BuildOrder, Arc<OnceLock<Build>>>>,
+    builds: Mutex<HashMap<BuildOrder, Arc<Mutex<Option<Build>>>>>,
 }
 
 impl<'a> Session<'a> {
@@ -122,34 +135,27 @@ impl<'a> Session<'a> {
                 }
                 Ok(Ok(Arc::new(built)))
             }
-            Err(_) if exec::interrupted() => Err(SetupError::Interrupted),
+            Err(error) if exec::interrupted() || matches!(error, BuildError::Interrupted) => {
+                Err(SetupError::Interrupted)
+            }
             Err(BuildError::Compile { message }) => Ok(Err(Unbuilt::CompileError(message))),
             Err(error @ (BuildError::MissingToolchain { .. } | BuildError::NoSanitizers { .. })) => {
                 Ok(Err(Unbuilt::NoToolchain(error.to_string())))
             }
             Err(error) => Err(SetupError::Toolchain(error.to_string())),
         };
-        build.get_or_init(fresh).clone()
+        let mut known = build.lock().unwrap_or_else(PoisonError::into_inner);
+        let build = known.take().unwrap_or_else(fresh);
+        // One that a deadline ended may be wanted after all.
+        *known = Some(build.clone()).filter(|build| !matches!(build, Err(SetupError::Interrupted)));
+        build
     }
 
     /// Builds on all workers, so that later calls to [`Self::build`] find it done.
-    ///
-    /// `spare` builds may be wanted later. Only workers that would otherwise wait make them.
-    pub fn build_ahead(&self, needed: &[BuildOrder], spare: &[BuildOrder]) {
+    pub fn build_ahead(&self, needed: &[BuildOrder]) {
         let started = Instant::now();
         let (done, cached) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let orders: Vec<(usize, &BuildOrder)> = needed.iter().chain(spare).enumerate().collect();
-        self.workers.map(&orders, |_, &(index, order)| {
-            if index >= needed.len() {
-                let others_are_busy = || done.load(Ordering::Relaxed) < needed.len();
-                while others_are_busy() && started.elapsed() < CACHED_BUILD_TIME {
-                    std::thread::sleep(Duration::from_millis(1));
-                }
-                if others_are_busy() {
-                    let _ = self.build(order);
-                }
-                return;
-            }
+        self.workers.map(needed, |_, order| {
             let name = order.path.file_name().unwrap_or_default().to_string_lossy();
             self.progress("building", done.load(Ordering::Relaxed) as f64 / needed.len() as f64, &name);
             if matches!(self.build(order), Ok(Ok(built)) if built.was_cached()) {
@@ -170,11 +176,12 @@ impl<'a> Session<'a> {
         Executable::new(problem.name_of(path), built, limits, &self.workers)
     }
 
-    pub fn tool(&self, problem: &Problem, role: &'static str, tool: &Tool) -> Result<BuiltTool, SetupError> {
+    pub fn tool(&self, problem: &Problem, role: ToolRole, tool: &Tool) -> Result<BuiltTool, SetupError> {
         let name = problem.name_of(&tool.program);
         let built = self.build(&BuildOrder::new(problem, &tool.program, tool.language.as_ref()))?;
-        let built =
-            built.map_err(|unbuilt| SetupError::Tool { role, message: unbuilt.explain(role, &name) })?;
+        let built = built.map_err(|unbuilt| {
+            Box::new(ToolError { role, name: name.clone(), complaint: unbuilt.complaint(), case: None })
+        })?;
         let executable = Executable::new(name, built, tool_limits(problem), &self.workers);
         Ok(BuiltTool { role, executable, convention: tool.convention, args: tool.args.clone() })
     }
@@ -182,7 +189,7 @@ impl<'a> Session<'a> {
     pub fn tools(
         &self,
         problem: &Problem,
-        role: &'static str,
+        role: ToolRole,
         tools: &[Tool],
     ) -> Result<Vec<BuiltTool>, SetupError> {
         tools.iter().map(|tool| self.tool(problem, role, tool)).collect()
@@ -209,10 +216,11 @@ impl<'a> Session<'a> {
 }
 
 impl Unbuilt {
-    pub fn explain(&self, role: &str, name: &str) -> String {
+    /// It completes "the checker check.cpp …".
+    pub fn complaint(&self) -> String {
         match self {
-            Self::CompileError(words) => format!("the {role} {name} does not build:\n{words}"),
-            Self::NoToolchain(advice) => format!("the {role} {name} cannot be built: {advice}"),
+            Self::CompileError(words) => format!("does not build:\n{words}"),
+            Self::NoToolchain(advice) => format!("cannot be built: {advice}"),
         }
     }
 }

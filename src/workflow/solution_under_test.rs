@@ -1,18 +1,20 @@
-//! One solution in an arena.
+//! One built solution of a prepared problem.
 
-use std::iter;
-
+use super::fingerprint::source_fingerprint;
 use super::prepared_problem::PreparedProblem;
 use super::session::{BuildOrder, Unbuilt};
-use super::{SetupError, SolutionResult, milliseconds};
-use crate::input::generate::{Generator, SourceConstants};
-use crate::judge::Executable;
-use crate::problem::{Solution, Verdict, read_raw, shown};
+use super::source::InputSource;
+use super::{BuildOutcome, ProgramInfo, SetupError, SolutionResult, milliseconds};
+use crate::input::generate::SourceConstants;
+use crate::judge::{CheckedBuild, Executable};
+use crate::problem::{Solution, clean_case, files_under, read_raw, shown};
 use crate::spec::Spec;
-use crate::toolchain::{Flavour, is_elf};
+use crate::toolchain::{Flavour, is_elf, without_dots};
 
 /// Constants are not looked for in anything larger, which is no contest solution's source.
 const LARGEST_SOURCE: u64 = 1 << 20;
+/// In tokens, for solutions that share their inputs whatever their languages.
+const SHARED_CASE_COST: u64 = 1000;
 
 pub struct SolutionUnderTest<'a> {
     pub prepared: &'a PreparedProblem<'a>,
@@ -24,7 +26,7 @@ pub struct SolutionUnderTest<'a> {
 }
 
 impl<'a> SolutionUnderTest<'a> {
-    /// The trial, or the final result of a solution that gives no program.
+    /// The built solution, or the final result of a solution that gives no program.
     pub fn begin(
         prepared: &'a PreparedProblem<'a>,
         solution: &'a Solution,
@@ -36,8 +38,9 @@ impl<'a> SolutionUnderTest<'a> {
         if flavour == Flavour::Sanitized && built.as_ref().is_ok_and(|built| built.can_sanitize()) {
             let sanitized = session.build(&BuildOrder::for_solution(problem, solution, flavour))?;
             let name = problem.name_of(&solution.path);
-            built = Ok(sanitized
-                .map_err(|unbuilt| SetupError::Toolchain(unbuilt.explain("sanitized build of", &name)))?);
+            built = Ok(sanitized.map_err(|unbuilt| {
+                SetupError::Toolchain(format!("with the sanitizers, {name} {}", unbuilt.complaint()))
+            })?);
         }
         Ok(match built {
             Ok(built) => Ok(Self {
@@ -50,7 +53,7 @@ impl<'a> SolutionUnderTest<'a> {
         })
     }
 
-    /// The reference's own trial, if there is a reference.
+    /// The reference as a solution, if there is one.
     pub fn of_reference(prepared: &'a PreparedProblem<'a>) -> Result<Option<Self>, SetupError> {
         let Some(solution) = &prepared.problem.reference else { return Ok(None) };
         let spec = prepared
@@ -72,7 +75,7 @@ impl<'a> SolutionUnderTest<'a> {
         self.own
             .as_ref()
             .or(self.prepared.jury.reference.as_ref())
-            .expect("a tested without a program is the reference's")
+            .expect("only the reference has no program of its own")
     }
 
     /// The file's name alone, for progress.
@@ -89,30 +92,77 @@ impl<'a> SolutionUnderTest<'a> {
         }
     }
 
-    /// A generator for `spec` that knows the constants in this solution and in the reference.
-    pub fn generator(&self, spec: Spec) -> Result<Generator, SetupError> {
-        let problem = self.prepared.problem;
-        let sources: Vec<String> = iter::once(self.solution)
-            .chain(&problem.reference)
-            .filter(|solution| solution.path.metadata().is_ok_and(|file| file.len() <= LARGEST_SOURCE))
-            .filter_map(|solution| read_raw(&solution.path).ok())
-            .filter(|bytes| !is_elf(bytes))
-            .map(|bytes| String::from_utf8_lossy(&crate::problem::clean_case(bytes)).into_owned())
-            .collect();
-        let hints = SourceConstants::from_sources(&sources.iter().map(String::as_str).collect::<Vec<_>>());
-        Ok(Generator::new(spec, hints, problem.input_limit.0)?)
+    /// It knows the constants in the reference and in this solution, or in all that share their inputs.
+    pub fn input_source(&self, spec: Option<Spec>) -> Result<InputSource<'a>, SetupError> {
+        let PreparedProblem { problem, session, generators, jury, peers, .. } = self.prepared;
+        let own = peers.get().map_or(std::slice::from_ref(&self.solution.path), Vec::as_slice);
+        let sources: Vec<String> =
+            (own.iter().chain(problem.reference.iter().map(|reference| &reference.path)))
+                .flat_map(|path| {
+                    if path.is_dir() { files_under(path).unwrap_or_default() } else { vec![path.clone()] }
+                })
+                .filter(|path| path.metadata().is_ok_and(|file| file.len() <= LARGEST_SOURCE))
+                .filter_map(|path| read_raw(&path).ok())
+                .filter(|bytes| !is_elf(bytes))
+                .map(|bytes| String::from_utf8_lossy(&clean_case(bytes)).into_owned())
+                .collect();
+        let constants =
+            SourceConstants::from_sources(&sources.iter().map(String::as_str).collect::<Vec<_>>());
+        InputSource::new(problem, spec, (generators, &jury.validators), constants, session.options.seed)
+    }
+
+    /// Every program whose runs decide its verdict.
+    pub fn programs(&self) -> impl Iterator<Item = &Executable> {
+        self.prepared.jury.members().chain(&self.own)
+    }
+
+    /// How many tokens it and the reference read in the time that they take to start, going by their kind alone.
+    pub fn case_cost(&self) -> u64 {
+        let programs = self.prepared.jury.reference.iter().chain(&self.own);
+        let own = programs.map(|program| program.cost().start_tokens).max().unwrap_or_default();
+        if self.prepared.shares_inputs() { SHARED_CASE_COST } else { own }
+    }
+
+    pub fn is_its_own_reference(&self) -> bool {
+        let place = |solution: &Solution| solution.path.canonicalize().ok();
+        !self.is_reference()
+            && self
+                .prepared
+                .problem
+                .reference
+                .as_ref()
+                .is_some_and(|reference| place(reference) == place(self.solution))
+    }
+
+    /// Whether a search has a checked build to try beside the usual one.
+    pub fn has_checked_build(&self) -> bool {
+        let options = &self.prepared.session.options;
+        self.executable().built.can_sanitize() && !options.sanitize && !options.no_checked_build
+    }
+
+    pub fn checked_build(&self) -> Result<Option<CheckedBuild>, SetupError> {
+        self.prepared.checked_build(self.solution)
     }
 
     /// Its result before anything has run.
     pub fn blank_result(&self) -> SolutionResult {
-        let executable = self.executable();
+        let (Executable { built, limits, .. }, problem) = (self.executable(), self.prepared.problem);
+        let own = without_dots(&self.solution.path);
+        let program = ProgramInfo {
+            language: built.language().to_owned(),
+            fingerprint: built.fingerprint().to_owned(),
+            time_limit_ms: milliseconds(limits.cpu),
+            memory_limit_kib: limits.memory.0 >> 10,
+            uses: built
+                .dependencies()
+                .iter()
+                .filter(|file| !file.starts_with(&own) && file.starts_with(&problem.root))
+                .map(|file| problem.name_of(file))
+                .collect(),
+        };
         SolutionResult {
             reference: self.is_reference(),
-            language: executable.built.language().to_owned(),
-            fingerprint: executable.built.fingerprint().to_owned(),
-            time_limit_ms: milliseconds(executable.limits.cpu),
-            memory_limit_kib: executable.limits.memory.0 >> 10,
-            ..named_result(self.prepared, self.solution)
+            ..new_result(self.prepared, self.solution, BuildOutcome::Built(program))
         }
     }
 
@@ -128,34 +178,33 @@ impl<'a> SolutionUnderTest<'a> {
             words.extend(["--problem".to_owned(), problem.id.clone()]);
         }
         words.extend(self.prepared.session.options.repeat_flags.iter().chain(args).cloned());
-        words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ")
+        // Only a NUL cannot be quoted, and no argument holds one.
+        shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
+    }
+
+    /// The command that judges it on the input in `file`.
+    pub fn replay_command(&self, file: &str) -> String {
+        let mut flags = vec!["--from".to_owned(), file.to_owned()];
+        flags.extend(self.prepared.session.options.shrink_time.map(|_| "--no-shrink".to_owned()));
+        self.command_line("shrink", &flags)
     }
 }
 
-fn shell_word(word: &str) -> String {
-    let is_plain = |letter: char| letter.is_alphanumeric() || "-_./:=+,@".contains(letter);
-    if !word.is_empty() && word.chars().all(is_plain) {
-        word.to_owned()
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
-    }
-}
-
-fn named_result(prepared: &PreparedProblem, solution: &Solution) -> SolutionResult {
+fn new_result(prepared: &PreparedProblem, solution: &Solution, build: BuildOutcome) -> SolutionResult {
+    let (session, problem) = (prepared.session, prepared.problem);
     SolutionResult {
-        path: prepared.problem.name_of(&solution.path),
         expectation: solution.expectation.clone(),
         group_expectations: solution.group_expectations.clone(),
-        ..SolutionResult::default()
+        look_for: session.options.look_for.clone(),
+        source_fingerprint: source_fingerprint(session, problem, &solution.path),
+        ..SolutionResult::new(problem.name_of(&solution.path), build, session.options.extent())
     }
 }
 
 fn unbuilt_result(prepared: &PreparedProblem, solution: &Solution, unbuilt: Unbuilt) -> SolutionResult {
-    let (verdict, message) = match unbuilt {
-        Unbuilt::CompileError(words) => (Verdict::CompileError, words),
-        Unbuilt::NoToolchain(advice) => (Verdict::Skipped, advice),
+    let build = match unbuilt {
+        Unbuilt::CompileError(words) => BuildOutcome::CompileError(words),
+        Unbuilt::NoToolchain(advice) => BuildOutcome::Skipped(advice),
     };
-    let mut result = SolutionResult { verdict, message: Some(message), ..named_result(prepared, solution) };
-    result.aggregate(prepared.session.options.extent());
-    result
+    new_result(prepared, solution, build)
 }

@@ -1,21 +1,26 @@
 //! The commands that try named solutions and take any failure as a refutation: `stress`, `test` and `shrink`.
 
 use std::path::Path;
+use std::sync::OnceLock;
 use std::time::Duration;
 
+use super::baseline::Baselines;
+use super::blame::{Blame, Treatment, blame};
 use super::counterexample::Failure;
-use super::minimize::minimize;
+use super::last_counterexample::{remember_counterexample, try_last_counterexample};
 use super::prepared_problem::PreparedProblem;
+use super::refutation::refute;
 use super::regression::save_regression;
-use super::search::search;
 use super::session::BuildOrder;
 use super::solution_under_test::SolutionUnderTest;
-use super::stored::{describe, tidy_input};
-use super::{Budget, Cost, Counterexample, Extent, Report, Session, SetupError, Shard, SolutionResult};
-use crate::exec;
+use super::solutions::{Counterexamples, judge_each, meant_to_pass};
+use super::source::{no_way_to_generate, tidy_input};
+use super::{
+    Budget, Cost, Extent, ReferenceError, Replay, Report, Session, SetupError, Shard, SolutionResult,
+};
 use crate::judge::{Answer, Case, Startup};
 use crate::package::FoundCases;
-use crate::problem::{Expectation, Problem, Solution, read_case, shown};
+use crate::problem::{Problem, SkippedSolution, Solution, read_case, shown};
 use crate::toolchain::Flavour;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -25,55 +30,73 @@ const DEFAULT_EXHAUSTIVE_TIME: Duration = Duration::from_secs(120);
 pub struct Subject {
     pub problem: Problem,
     pub solutions: Vec<Solution>,
+    /// Submissions that are no programs.
+    pub skipped: Vec<SkippedSolution>,
 }
 
 pub fn stress(session: &Session, subjects: &[Subject]) -> Report {
     build(session, subjects);
-    let results = subjects.iter().map(|Subject { problem, solutions }| {
-        PreparedProblem::hold(session, problem, PreparedProblem::cases_of(problem, None), |prepared, hand_in| {
-            if !prepared.can_search() {
-                let advice = "give --input, --input-file or --gen, or set `input` in harness.toml";
-                return Err(SetupError::Usage(format!("there is no way to generate inputs: {advice}")));
-            }
-            prepared.refuse_impossible_search()?;
-            match SolutionUnderTest::of_reference(prepared)? {
-                Some(reference) => verify_reference(&reference)?,
-                None if prepared.jury.interactor.is_none() && prepared.jury.checker.program().is_some() => {
-                    let warning =
-                        "there is no reference (--ref), so the checker gets each output as the answer too";
-                    prepared.warn(warning.to_owned());
-                }
-                None if prepared.jury.interactor.is_none() => {
-                    prepared.warn(
-                        "there is no reference (--ref), so only crashes and limits can be found".to_owned(),
-                    );
-                }
-                None => {}
-            }
-            if solutions.len() == 1 {
-                prepared.jury.memo.serve_one_search();
-            }
-            try_each(prepared, solutions, hand_in, stress_solution)
-        })
+    let results = subjects.iter().map(|Subject { problem, solutions, skipped }| {
+        PreparedProblem::hold(
+            session,
+            problem,
+            PreparedProblem::cases_of(problem, None),
+            |prepared, hand_in| {
+                prepare_search(prepared, solutions)?;
+                // The last counterexample may have to come before it.
+                let verified = OnceLock::new();
+                let verify = || {
+                    SolutionUnderTest::of_reference(prepared)?
+                        .iter()
+                        .try_for_each(SolutionUnderTest::verify_reference)
+                };
+                let judge = |tested: &SolutionUnderTest| {
+                    stress_solution(tested, || verified.get_or_init(verify).clone())
+                };
+                judge_each(
+                    prepared,
+                    (&meant_to_pass(solutions), skipped),
+                    Counterexamples::Shared,
+                    judge,
+                    &mut |place, mut result| {
+                        if session.options.save {
+                            save_regression(prepared, &mut result);
+                        }
+                        hand_in(place, result);
+                        Ok(())
+                    },
+                )
+            },
+        )
     });
     session.report("stress", results.collect())
 }
 
-/// Runs the problem's stored cases, or those in `folder`.
-pub fn test(session: &Session, subjects: Vec<Subject>, folder: Option<&Path>) -> Report {
+/// Runs the problem's stored cases, or those that the options name.
+pub fn test(session: &Session, subjects: Vec<Subject>, baselines: &Baselines) -> Report {
     let mut results = Vec::new();
     for mut subject in subjects {
-        let cases = cases_to_test(&subject.problem, folder);
-        // Nothing is built that the stored cases can do without.
-        if cases.as_ref().is_ok_and(|found| found.cases.iter().all(|case| case.answer.is_some())) {
-            subject.problem.reference = None;
-        }
+        let cases = cases_to_test(&subject.problem, session.options.cases_place.as_deref());
         subject.problem.generators.clear();
         subject.problem.validators.clear();
+        if cases.as_ref().is_ok_and(|found| !needs_reference(session, &subject.problem, found)) {
+            subject.problem.reference = None;
+        }
         build(session, std::slice::from_ref(&subject));
-        results.push(PreparedProblem::hold(session, &subject.problem, cases, |prepared, hand_in| {
+        let Subject { problem, solutions, skipped } = &subject;
+        results.push(PreparedProblem::hold(session, problem, cases, |prepared, hand_in| {
             prepared.refuse_impossible_search()?;
-            try_each(prepared, &subject.solutions, hand_in, test_solution)
+            judge_each(
+                prepared,
+                (&meant_to_pass(solutions), skipped),
+                Counterexamples::Own,
+                test_solution,
+                &mut |place, mut result| {
+                    let measured = baselines.compare_and_record(prepared, &mut result);
+                    hand_in(place, result);
+                    measured
+                },
+            )
         }));
     }
     session.report("test", results)
@@ -82,68 +105,101 @@ pub fn test(session: &Session, subjects: Vec<Subject>, folder: Option<&Path>) ->
 /// Shrinks the failing input in the file `from`.
 pub fn shrink(session: &Session, subjects: &[Subject], from: &Path) -> Report {
     build(session, subjects);
-    let results = subjects.iter().map(|Subject { problem, solutions }| {
+    let results = subjects.iter().map(|Subject { problem, solutions, skipped }| {
         PreparedProblem::hold(session, problem, Ok(FoundCases::default()), |prepared, hand_in| {
-            try_each(prepared, solutions, hand_in, |tested| shrink_given(tested, from))
+            let judge = |tested: &SolutionUnderTest| shrink_given(tested, from);
+            judge_each(
+                prepared,
+                (&meant_to_pass(solutions), skipped),
+                Counterexamples::Own,
+                judge,
+                &mut |place, result| {
+                    hand_in(place, result);
+                    Ok(())
+                },
+            )
         })
     });
     session.report("shrink", results.collect())
 }
 
 fn build(session: &Session, subjects: &[Subject]) {
-    let (mut needed, mut spare) = (Vec::new(), Vec::new());
-    for Subject { problem, solutions } in subjects {
-        let order = |flavour| move |solution| BuildOrder::for_solution(problem, solution, flavour);
-        needed.extend(solutions.iter().chain(&problem.reference).map(order(Flavour::Normal)));
-        needed.extend(BuildOrder::for_tools(problem));
-        spare.extend(solutions.iter().map(order(Flavour::Sanitized)));
-    }
-    session.build_ahead(&needed, &spare);
+    let orders = subjects.iter().flat_map(|Subject { problem, solutions, .. }| {
+        let solutions = solutions.iter().chain(&problem.reference);
+        solutions
+            .map(|solution| BuildOrder::for_solution(problem, solution, Flavour::Normal))
+            .chain(BuildOrder::for_tools(problem))
+    });
+    session.build_ahead(&orders.collect::<Vec<_>>());
 }
 
-fn try_each(
-    prepared: &PreparedProblem,
-    solutions: &[Solution],
-    hand_in: &mut dyn FnMut(SolutionResult),
-    judge: impl Fn(&SolutionUnderTest) -> Result<SolutionResult, SetupError>,
-) -> Result<(), SetupError> {
-    for solution in solutions.iter().take_while(|_| !exec::interrupted()) {
-        let solution = Solution {
-            expectation: Expectation::default(),
-            group_expectations: Default::default(),
-            ..solution.clone()
+fn prepare_search(prepared: &PreparedProblem, solutions: &[Solution]) -> Result<(), SetupError> {
+    if !prepared.can_search() {
+        return Err(no_way_to_generate());
+    }
+    prepared.refuse_impossible_search()?;
+    let jury = &prepared.jury;
+    if jury.reference.is_none() && jury.interactor.is_none() {
+        let consequence = match jury.checker.program() {
+            Some(_) => "the checker gets each output as the answer too",
+            None => "only crashes and limits can be found",
         };
-        hand_in(match SolutionUnderTest::begin(prepared, &solution)? {
-            Ok(tested) => judge(&tested)?,
-            Err(unbuilt) => *unbuilt,
-        });
+        prepared.warn(format!("there is no reference (--ref), so {consequence}"));
+    }
+    match solutions {
+        [_] => jury.memo.serve_one_search(),
+        _ => drop(prepared.peers.set(solutions.iter().map(|solution| solution.path.clone()).collect())),
     }
     Ok(())
 }
 
-fn verify_reference(reference: &SolutionUnderTest) -> Result<(), SetupError> {
-    let mut result = reference.blank_result();
-    reference.run_stored(&reference.stored_cases(), |_| None, &mut result)?;
-    reference.check_reference(&mut result)
-}
-
-fn stress_solution(tested: &SolutionUnderTest) -> Result<SolutionResult, SetupError> {
+fn stress_solution(
+    tested: &SolutionUnderTest,
+    verify_reference: impl Fn() -> Result<(), SetupError>,
+) -> Result<SolutionResult, SetupError> {
     let options = &tested.prepared.session.options;
+    let default_time = if options.exhaustive { DEFAULT_EXHAUSTIVE_TIME } else { DEFAULT_TIME };
+    let (budget, shard) =
+        (options.budget.or(Budget::of_time(default_time)), options.shard.unwrap_or(Shard::WHOLE));
+    let replay = |when: Replay, result: &mut SolutionResult| {
+        if options.replay != when || !result.is_open_to_failures() {
+            return Ok(());
+        }
+        match try_last_counterexample(
+            tested,
+            if when == Replay::AtOnce { Treatment::Show } else { Treatment::Shrink },
+            result,
+        ) {
+            Err(SetupError::Interrupted) => result.extent = Extent::Interrupted,
+            tried => tried?,
+        }
+        Ok::<_, SetupError>(())
+    };
     let mut result = tested.blank_result();
-    tested.run_stored(&tested.stored_cases(), |_| None, &mut result)?;
-    let budget = options.budget.or(Budget::of_time(if options.exhaustive {
-        DEFAULT_EXHAUSTIVE_TIME
-    } else {
-        DEFAULT_TIME
-    }));
-    let shard = options.shard.unwrap_or(Shard::WHOLE);
-    let searched =
-        (!result.is_decided_by_stored_cases()).then(|| search(tested, &result.expectation, budget, shard));
-    result.absorb(searched.transpose()?, options.extent());
-    if options.save {
-        save_regression(tested, &mut result);
+    replay(Replay::AtOnce, &mut result)?;
+    if result.is_open_to_failures() {
+        verify_reference()?;
+        tested.run_stored(&mut result)?;
+    }
+    replay(Replay::BeforeTheSearch, &mut result)?;
+    if result.is_open_to_failures() {
+        result.add_search(refute(tested, &result.expectation, budget, shard)?);
+    }
+    replay(Replay::AfterTheSearch, &mut result)?;
+    if options.replay != Replay::Never {
+        remember_counterexample(tested, &result);
     }
     Ok(result)
+}
+
+/// It gives the answers that are not stored, and tells whether a saved one has gone stale.
+fn needs_reference(session: &Session, problem: &Problem, found: &FoundCases) -> bool {
+    let builds = |reference| {
+        matches!(session.build(&BuildOrder::for_solution(problem, reference, Flavour::Normal)), Ok(Ok(_)))
+    };
+    let has_regressions = found.cases.iter().any(|case| case.name.starts_with("regressions/"));
+    found.cases.iter().any(|case| case.answer.is_none())
+        || (has_regressions && problem.reference.as_ref().is_some_and(builds))
 }
 
 fn cases_to_test(problem: &Problem, folder: Option<&Path>) -> Result<FoundCases, SetupError> {
@@ -171,8 +227,7 @@ fn test_solution(tested: &SolutionUnderTest) -> Result<SolutionResult, SetupErro
             result.path
         )));
     }
-    tested.run_stored(&tested.stored_cases(), |_| None, &mut result)?;
-    result.aggregate(tested.prepared.session.options.extent());
+    tested.run_stored(&mut result)?;
     Ok(result)
 }
 
@@ -193,27 +248,33 @@ fn shrink_given(tested: &SolutionUnderTest, from: &Path) -> Result<SolutionResul
         Case { input: &input, answer: answer.as_deref() },
         Startup::Cold,
     )?;
-    let mut result = tested.blank_result();
-    let cost = Cost::of(&input, &judgement.run);
+    let mut result =
+        SolutionResult { replay_cost: Some(Cost::of(&input, &judgement.run)), ..tested.blank_result() };
+    let reference = tested.prepared.reference_name();
     if !judgement.passed() {
-        let found = minimize(tested, &Failure { input, answer, judgement })?;
-        let again = tested.command_line("shrink", &["--from".to_owned(), name]);
-        result.other_failures.push(Counterexample { again, ..found });
+        match blame(tested, &Failure { input, answer, judgement }, Treatment::Shrink)? {
+            Blame::Solution(mut found) => {
+                found.again = tested.command_line("shrink", &["--from".to_owned(), name]);
+                result.found.push(*found);
+            }
+            Blame::Reference(fault) => {
+                return Err(ReferenceError::UnsoundAnswer { name: reference, place: name, fault }.into());
+            }
+        }
     } else if let Some(failure) = reference_failure {
-        return Err(SetupError::Reference(format!("the reference fails on {name}: {}", describe(&failure))));
+        return Err(ReferenceError::FailsOn {
+            name: reference,
+            place: name,
+            how: tested.prepared.reference_summary(&failure),
+        }
+        .into());
     } else {
         tested
             .prepared
             .warn(format!("{} does not fail on {name}, so there is nothing to shrink", result.path));
     }
-    result.aggregate(Extent::Whole);
     if tested.prepared.session.options.save {
-        save_regression(tested, &mut result);
+        save_regression(tested.prepared, &mut result);
     }
-    Ok(SolutionResult {
-        max_cpu_ms: cost.cpu_ms,
-        median_cpu_ms: cost.cpu_ms,
-        max_memory_kib: cost.memory_kib,
-        ..result
-    })
+    Ok(result)
 }

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::prepared_problem::PreparedProblem;
-use super::stored::tidy_input;
+use super::source::tidy_input;
 use super::{Event, Session, SetupError};
 use crate::exec::Worker;
 use crate::input;
-use crate::judge::{BuiltTool, objection};
+use crate::judge::{BuiltTool, ToolRole, objection};
 use crate::package::{CaseFile, StoredCase, find_cases, holds_cases};
 use crate::problem::{Problem, case_text, edit_as_asked, is_utf16, shown};
 use crate::spec::Spec;
@@ -49,7 +49,7 @@ pub fn validate(
 ) -> Result<Vec<Validation>, SetupError> {
     let inspector = Inspector {
         spec: problem.spec_where(&session.options.condition)?,
-        validators: session.tools(problem, "validator", &problem.validators)?,
+        validators: session.tools(problem, ToolRole::Validator, &problem.validators)?,
         mending,
     };
     if inspector.spec.is_none() && inspector.validators.is_empty() {

@@ -42,7 +42,7 @@ fn a_pipe_gets_plain_lines_with_the_diff_and_the_timings() {
     let outcome = folder.refute("test mine.c --dir t").exits(1).never_says("\x1b").never_says("\r");
     outcome
         .says("  expected    3 3\n  got         3 4\n                ^\n")
-        .says("it needs --checker")
+        .never_says("--checker")
         .says("solution  verdict  cases")
         .says("max  of limit");
 }

@@ -5,7 +5,7 @@ mod cycles;
 use std::path::{Path, PathBuf};
 
 /// From the top down.
-const LAYERS: [&str; 12] = [
+const LAYERS: [&str; 13] = [
     "cli",
     "report",
     "workflow",
@@ -15,6 +15,7 @@ const LAYERS: [&str; 12] = [
     "toolchain",
     "exec",
     "files",
+    "compare",
     "shrink",
     "input",
     "spec",
@@ -92,7 +93,7 @@ fn only_cli_and_report_print() {
 #[test]
 fn the_language_and_the_shrinker_do_no_io() {
     assert_absent(
-        &["shrink", "input", "spec"],
+        &["compare", "shrink", "input", "spec"],
         &["std::fs", "std::process", "std::env", "std::net", "Instant"],
     );
 }
@@ -120,7 +121,7 @@ fn users_files_are_written_in_one_place() {
 #[test]
 fn each_large_dependency_has_one_owner() {
     for (name, owner) in
-        [("clap::", "cli"), ("similar::", "report"), ("indicatif::", "report"), ("zip::", "package")]
+        [("clap::", "cli"), ("imara_diff::", "report"), ("indicatif::", "report"), ("zip::", "package")]
     {
         assert_absent(&LAYERS.into_iter().filter(|layer| *layer != owner).collect::<Vec<_>>(), &[name]);
     }

@@ -6,6 +6,7 @@ mod reference;
 mod shipped;
 #[path = "../support/mod.rs"]
 mod support;
+mod timeouts;
 
 use serde_json::Value;
 

@@ -14,7 +14,7 @@ use super::status::Status;
 use super::target::Need;
 use super::watch::watching;
 use crate::problem::{Verdict, read_case, read_standard_input};
-use crate::workflow::{self, CHECK_SEED, Options, SetupError, Subject};
+use crate::workflow::{self, CHECK_SEED, Options, Replay, SetupError, Subject};
 use crate::{exec, report};
 
 /// Hold each solution to its expected verdict, on stored and generated cases
@@ -111,7 +111,7 @@ pub fn check(flags: &Flags, arguments: &CheckArguments) -> Result<Status, SetupE
         let ids = arguments.ids.iter().map(OsString::from);
         return context.judge_on_slurm("check", tasks, &options, ids, &Vec::from_iter(&problems));
     }
-    context.judge("check", options, |session| Ok(workflow::check(session, &problems)))
+    context.judge("check", options, |session, baselines| Ok(workflow::check(session, &problems, baselines)))
 }
 
 pub fn test(flags: &Flags, arguments: &TestArguments) -> Result<Status, SetupError> {
@@ -121,8 +121,8 @@ pub fn test(flags: &Flags, arguments: &TestArguments) -> Result<Status, SetupErr
     watching(flags, arguments.watch, arguments.files.iter().chain(&arguments.dir), |context, watched| {
         let subjects = context.subjects(&arguments.files, need)?;
         watched.add(&subjects);
-        let options = context.options(Some(CHECK_SEED));
-        context.judge("test", options, |session| Ok(workflow::test(session, subjects, folder)))
+        let options = Options { cases_place: arguments.dir.clone(), ..context.options(Some(CHECK_SEED)) };
+        context.judge("test", options, |session, baselines| Ok(workflow::test(session, subjects, baselines)))
     })
 }
 
@@ -132,13 +132,19 @@ pub fn stress(flags: &Flags, arguments: &StressArguments) -> Result<Status, Setu
         watched.add(&subjects);
         // Shards are parts of one search only while they share its seed and its stored cases.
         let save = !arguments.no_save && flags.shard.is_none();
-        let options = Options { save, ..context.options(flags.shard.map(|_| CHECK_SEED)) };
+        let replay = match flags.seed {
+            _ if flags.shard.is_some() || flags.fresh => Replay::Never,
+            _ if arguments.watch => Replay::AtOnce,
+            Some(_) => Replay::AfterTheSearch,
+            None => Replay::BeforeTheSearch,
+        };
+        let options = Options { save, replay, ..context.options(flags.shard.map(|_| CHECK_SEED)) };
         if let Some(tasks) = flags.slurm {
             let files = arguments.files.iter().map(OsString::from);
             let problems: Vec<_> = subjects.iter().map(|subject| &subject.problem).collect();
             return context.judge_on_slurm("stress", tasks, &options, files, &problems);
         }
-        context.judge("stress", options, |session| Ok(workflow::stress(session, &subjects)))
+        context.judge("stress", options, |session, _| Ok(workflow::stress(session, &subjects)))
     })
 }
 
@@ -146,12 +152,12 @@ pub fn shrink(flags: &Flags, arguments: &ShrinkArguments) -> Result<Status, Setu
     let context = Context::new(flags)?;
     let subjects = context.subjects(&arguments.files, Need::InputsAndAnswers)?;
     let options = Options { save: arguments.save, ..context.options(Some(CHECK_SEED)) };
-    context.judge("shrink", options, |session| Ok(workflow::shrink(session, &subjects, &arguments.from)))
+    context.judge("shrink", options, |session, _| Ok(workflow::shrink(session, &subjects, &arguments.from)))
 }
 
 pub fn run(flags: &Flags, arguments: &RunArguments) -> Result<Status, SetupError> {
     let context = Context::new(flags)?;
-    let Subject { problem, solutions } =
+    let Subject { problem, solutions, .. } =
         context.subjects(std::slice::from_ref(&arguments.file), Need::Nothing)?.swap_remove(0);
     let input = match arguments.input.as_deref().filter(|path| *path != Path::new("-")) {
         Some(path) => read_case(path)?,

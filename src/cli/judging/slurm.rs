@@ -39,7 +39,7 @@ impl Context<'_> {
         shards::replay(&report, &terminal);
         let ids = self.harness.as_ref().map(Harness::ids).unwrap_or_default();
         if let Err(error) = baselines.finish(&mut report, &ids, &terminal) {
-            report.fail(&error);
+            report.fail(error.report());
         }
         self.conclude(report, &terminal)
     }

@@ -2,7 +2,7 @@
 
 mod native;
 
-pub use native::{NATIVE_HOST_FLAGS, NATIVE_HOST_SOURCE};
+pub use native::{NATIVE_HOST_FLAGS, NATIVE_HOST_SOURCE, SNAPSHOT_LIBRARY_FLAGS, SNAPSHOT_LIBRARY_SOURCE};
 
 /// The host of Python 3 programs. It is started as `python host.py LIBRARY PROGRAM`,
 /// where `LIBRARY` is empty if there is none for snapshots.
@@ -21,22 +21,3 @@ pub const JAVA_HOST_SOURCES: &[(&str, &str)] = &[
     ("Run.java", include_str!("java/Run.java")),
     ("Streams.java", include_str!("java/Streams.java")),
 ];
-
-/// The snapshot host as a library for an interpreter to load. It builds only for x86-64 with glibc.
-///
-/// Compile it with [`SNAPSHOT_LIBRARY_FLAGS`], and give its path to the Python host.
-pub const SNAPSHOT_LIBRARY_SOURCE: &str = concat!(
-    "#define IN_INTERPRETER 1\n",
-    include_str!("native/channel.c"),
-    include_str!("native/snapshot_state.c"),
-    include_str!("native/snapshot_memory.c"),
-    include_str!("native/snapshot_interpreter.c"),
-    include_str!("native/snapshot_streams.c"),
-    include_str!("native/snapshot_calls.c"),
-    include_str!("native/snapshot_shortcuts.c"),
-    include_str!("native/snapshot.c"),
-    include_str!("native/entry_interpreter.c"),
-);
-
-pub const SNAPSHOT_LIBRARY_FLAGS: &[&str] =
-    &["-std=gnu11", "-O1", "-shared", "-fPIC", "-ffreestanding", "-fno-stack-protector", "-Wl,-z,now"];

@@ -3,6 +3,8 @@
 mod cold;
 mod confinement;
 mod interaction;
+#[cfg(target_arch = "x86_64")]
+mod set_up;
 mod warm;
 
 use std::fs;

@@ -109,9 +109,8 @@ fn a_program_may_use_the_names_of_libc_for_its_own() {
 }
 
 #[test]
-fn a_dynamically_linked_program_is_forked() {
-    let (runner, runs) = assert_warm_is_as_cold(&Built::linked("limits.c", &[]), &["echo hello"]);
-    assert_eq!((runner.mode(), text(&runs[2].stdout)), (Mode::Fork, "hello\n".to_owned()));
+fn a_dynamically_linked_program_runs_warm_too() {
+    assert_stays_a_snapshot(&Built::linked("limits.c", &[]), &["echo hello", "touch_and_free 3"]);
 }
 
 #[test]

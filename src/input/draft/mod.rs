@@ -16,6 +16,7 @@ mod search;
 mod tests;
 
 use render::Guesses;
+pub use render::is_drafted;
 use sample::Samples;
 
 use super::read;

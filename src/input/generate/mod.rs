@@ -3,8 +3,6 @@
 //! A recipe names structures, `shapes` makes them as proposals, and `build` walks the description and takes
 //! each proposal as far as the constraints allow. So a new structure can never make an invalid input.
 
-#![allow(dead_code, unused_imports)]
-
 mod build;
 mod ceiling;
 mod context;
@@ -23,7 +21,7 @@ mod tests;
 mod time_shares;
 
 pub use ceiling::{Measure, Overload};
-pub use explorer::Explorer;
+pub use explorer::{Explorer, small_plans};
 pub use generator::{GenerateError, Generator};
 pub use plan::Plan;
 pub use source_constants::SourceConstants;

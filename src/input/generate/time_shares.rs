@@ -171,7 +171,7 @@ impl TimeShares {
             let growth = if tier < SMALL_TIERS { 1.0 } else { 4.0 };
             let shorter =
                 || Some(growth * self.cost(Stratum::Tier { tier: tier.checked_sub(1)?, magnitude }));
-            with_smaller_numbers.or_else(shorter).unwrap_or(0.0)
+            with_smaller_numbers.unwrap_or(0.0).max(shorter().unwrap_or(0.0))
         })
     }
 }

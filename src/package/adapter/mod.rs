@@ -5,7 +5,8 @@ use super::export::Export;
 use super::program::Program;
 use super::tree::{File, stem_and_extension};
 use super::validator::c_string;
-use crate::problem::{Comparison, Convention, Tolerance, Tool, shown};
+use crate::compare::{Comparison, Tolerance, Unit};
+use crate::problem::{Convention, Tool, shown};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -19,31 +20,33 @@ const RULING: &str =
     "case $? in\n    0) exit 42 ;;\n    1 | 2 | 4 | 7 | 8) exit 43 ;;\n    *) exit 1 ;;\nesac\n";
 
 /// A stand-alone checker for a built-in rule. It follows either convention.
-pub fn comparison(rule: Comparison) -> Program {
+pub fn comparison(rule: Comparison) -> Result<Program, PackageError> {
     let none = Tolerance::default();
     let (unit, ignores_case, tolerance) = match rule {
-        Comparison::Tokens => ("Tokens", false, none),
-        Comparison::Lines => ("Lines", false, none),
-        Comparison::Exact => ("TokensAndSpaces", false, none),
-        Comparison::Caseless => ("Tokens", true, none),
-        Comparison::Float(tolerance) => ("Tokens", false, tolerance),
+        Comparison::Tokens => (Unit::Tokens, false, none),
+        Comparison::Plain(plain) => {
+            let refusal = || {
+                PackageError::at(
+                    format!("the checker {rule}"),
+                    "it cannot be exported; give a checker program",
+                )
+            };
+            (plain.exported_as.ok_or_else(refusal)?, false, none)
+        }
+        Comparison::Caseless => (Unit::Tokens, true, none),
+        Comparison::Float(tolerance) => (Unit::Tokens, false, tolerance.widened()),
         Comparison::Icpc(flags) => (
-            if flags.space_change_sensitive { "TokensAndSpaces" } else { "Tokens" },
+            if flags.space_change_sensitive { Unit::TokensAndSpaces } else { Unit::Tokens },
             !flags.case_sensitive,
             flags.tolerance,
         ),
     };
-    // `float` has testlib's allowance for rounding.
-    let widened = |bound: f64| {
-        if matches!(rule, Comparison::Float(_)) { bound + (bound / 1e3).min(1e-15) } else { bound }
-    };
-    let [absolute, relative] =
-        [tolerance.absolute, tolerance.relative].map(|bound| bound.map_or(-1.0, widened));
+    let [absolute, relative] = [tolerance.absolute, tolerance.relative].map(|bound| bound.unwrap_or(-1.0));
     let main = format!(
         "\n// {rule}\nint main(int count, char** arguments) {{ \
-         return check(count, arguments, {{{unit}, {ignores_case}, {absolute:e}, {relative:e}}}); }}\n"
+         return check(count, arguments, {{{unit:?}, {ignores_case}, {absolute:e}, {relative:e}}}); }}\n"
     );
-    Program::of_text("compare.cpp", &(include_str!("compare.cpp").to_owned() + &main))
+    Ok(Program::of_text("compare.cpp", &(include_str!("compare.cpp").to_owned() + &main)))
 }
 
 /// `tool` in testlib's convention, with no arguments of its own.

@@ -6,12 +6,13 @@ use serde_json::Value;
 
 use super::data::{Arguments, add_cases};
 use super::{Version, submissions};
+use crate::compare::Comparison;
 use crate::package::PackageError;
 use crate::package::imported::{Format, Package, TimeRule};
 use crate::package::source::PackageFiles;
 use crate::package::tree::{Tree, base_name, is_header, stem_and_extension};
 use crate::package::yaml_values::{scalar, size, time, words, yaml};
-use crate::problem::{Comparison, Convention, Tool};
+use crate::problem::{Convention, Tool};
 
 const PROBLEM: &str = "problem.yaml";
 const DOMJUDGE: &str = "domjudge-problem.ini";

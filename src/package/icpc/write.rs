@@ -2,13 +2,14 @@
 
 use xxhash_rust::xxh3::xxh3_128;
 
+use crate::compare::{Comparison, IcpcFlags};
 use crate::package::adapter;
 use crate::package::export::{Export, Observed};
 use crate::package::program::Program;
 use crate::package::tree::{File, stem_and_extension};
 use crate::package::written::{Contents, ExportFormat, WrittenPackage, portable};
 use crate::package::{PackageError, validator};
-use crate::problem::{Checker, Comparison, Convention, IcpcFlags, Solution, Tool, Verdict, shown};
+use crate::problem::{Checker, Convention, Solution, Tool, Verdict, shown};
 
 const USUAL_MULTIPLIER: f64 = 5.0;
 const ACCEPTS_ALL: &str =
@@ -133,7 +134,7 @@ fn add_output_validator(export: &Export, written: &mut WrittenPackage) -> Result
         }
         (Checker::BuiltIn(rule), None) => match default_validator_flags(*rule) {
             Some(flags) => return Ok(flags_line(&flags.to_string())),
-            None => (adapter::comparison(*rule), String::new()),
+            None => (adapter::comparison(*rule)?, String::new()),
         },
     };
     written.add_program("output_validators/validator", &program);
@@ -148,11 +149,12 @@ fn default_validator_flags(rule: Comparison) -> Option<IcpcFlags> {
     let sensitive = IcpcFlags { case_sensitive: true, ..IcpcFlags::default() };
     match rule {
         Comparison::Tokens => Some(sensitive),
-        Comparison::Exact => Some(IcpcFlags { space_change_sensitive: true, ..sensitive }),
+        Comparison::Plain(_) => {
+            rule.is_exact().then_some(IcpcFlags { space_change_sensitive: true, ..sensitive })
+        }
         Comparison::Caseless => Some(IcpcFlags::default()),
         Comparison::Float(tolerance) => Some(IcpcFlags { tolerance, ..sensitive }),
         Comparison::Icpc(flags) => Some(flags),
-        Comparison::Lines => None,
     }
 }
 

@@ -5,13 +5,14 @@ use super::descriptor::{
     Testset,
 };
 use super::tags;
+use crate::compare::Comparison;
 use crate::package::adapter::{self, Role};
 use crate::package::export::Export;
 use crate::package::program::Program;
 use crate::package::tree::{File, stem_and_extension};
 use crate::package::written::{Contents, ExportFormat, WrittenPackage};
 use crate::package::{PackageError, id_from, validator};
-use crate::problem::{Checker, Comparison, Convention, Solution, Tool, shown};
+use crate::problem::{Checker, Convention, Solution, Tool, shown};
 
 /// For an interactor that has the last word.
 const ACCEPTS_ALL: &str = "// The interactor has judged the solution already.\nint main() {}\n";
@@ -92,7 +93,7 @@ impl JuryFiles<'_> {
                 if *rule == Comparison::Tokens {
                     name = "std::wcmp.cpp";
                 }
-                self.add(&adapter::comparison(*rule))?
+                self.add(&adapter::comparison(*rule)?)?
             }
         };
         let mut assets = Assets::default();

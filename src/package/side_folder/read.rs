@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::{FOLDER, MANIFEST, Manifest, SETTINGS, VERSION, stated};
+use crate::compare::Comparison;
 use crate::package::PackageError;
 use crate::package::imported::Package;
 use crate::package::settings_table::SettingsTable;
 use crate::package::source::{PackageFiles, Reader};
 use crate::package::tree::{Tree, base_name, is_plain, resolved};
-use crate::problem::{Comparison, is_problem_id};
+use crate::problem::is_problem_id;
 
 /// Reads the package with `reader`, and puts back what its side folder holds, if it has one.
 pub fn restore(source: &PackageFiles, reader: Reader) -> Result<Package, PackageError> {

@@ -8,7 +8,8 @@ use serde::de::{self, Deserializer, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::value::FromFlag;
-use crate::problem::{Comparison, Convention, Tool};
+use crate::compare::Comparison;
+use crate::problem::{Convention, Tool};
 
 #[derive(Clone)]
 pub struct OneTool(pub Tool);

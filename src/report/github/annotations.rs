@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::without_old_orders;
 use crate::problem::{HARNESS_FILE, Verdict, relative_to};
-use crate::report::finding::plain_explanation;
+use crate::report::finding::plain_account;
 use crate::report::harmless::{harmless, harmless_lines};
-use crate::report::wording::{errors, failed, sentence, shown_failures};
+use crate::report::wording::{doubted, errors, failed, sentence, shown_failures};
 use crate::workflow::{Report, SolutionResult};
 
 /// GitHub keeps no more than this many of a job.
@@ -19,15 +19,20 @@ pub fn annotations(report: &Report, root: &Path) -> String {
         command("error", place, "refute could not judge", &harmless_lines(message))
     });
     let of_failures = failed(report).map(|(_, solution)| {
-        let text = format!("{}\n\n{}", sentence(solution), plain_explanation(solution));
-        let is_the_fault = !solution.expectation.permits(solution.verdict);
-        let what = if is_the_fault { solution.verdict.in_words() } else { "not as expected" };
+        let is_the_fault = !solution.expectation.permits(solution.verdict());
+        let what = if is_the_fault { solution.verdict().in_words() } else { "not as expected" };
         let title = format!("{}: {what}", harmless(&solution.path));
-        command("error", Some(place(root, solution)), &title, text.trim_end())
+        command("error", Some(place(root, solution)), &title, &plain_account(solution))
     });
-    let skipped = report.solutions().filter(|solution| solution.verdict == Verdict::Skipped);
+    let skipped = report.solutions().filter(|solution| solution.verdict() == Verdict::Skipped);
     let of_skips = skipped.map(|it| command("warning", Some(place(root, it)), "not judged", &sentence(it)));
-    of_errors.chain(of_failures).chain(of_skips).take(MOST_ANNOTATIONS).collect()
+    let of_doubts = doubted(report).map(|solution| {
+        let what =
+            if solution.undefined_behaviour.is_some() { "undefined behaviour" } else { "inconclusive" };
+        let title = format!("{}: {what}", harmless(&solution.path));
+        command("warning", Some(place(root, solution)), &title, &plain_account(solution))
+    });
+    of_errors.chain(of_failures).chain(of_skips).chain(of_doubts).take(MOST_ANNOTATIONS).collect()
 }
 
 fn command(level: &str, place: Option<(String, u32)>, title: &str, message: &str) -> String {
@@ -41,8 +46,10 @@ fn command(level: &str, place: Option<(String, u32)>, title: &str, message: &str
 /// The line that the compiler, a sanitizer or a traceback names, or else the first.
 fn place(root: &Path, solution: &SolutionResult) -> (String, u32) {
     let name = solution.path.rsplit('/').next().unwrap_or_default();
+    let message = solution.message();
     let words = shown_failures(solution).flat_map(|found| found.finding.iter().chain([&found.stderr]));
-    let line = solution.message.iter().chain(words).find_map(|text| line_in(name, text));
+    let finding = solution.undefined_behaviour.iter().map(|found| &found.finding);
+    let line = message.iter().chain(words).chain(finding).find_map(|text| line_in(name, text));
     (in_workspace(root, &solution.path), line.unwrap_or(1))
 }
 

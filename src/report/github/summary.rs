@@ -1,9 +1,9 @@
 //! The step summary, in Markdown. Users' text is only ever inside code spans and fences.
 
 use crate::report::figures::{grouped, memory, percent, time};
-use crate::report::finding::plain_explanation;
+use crate::report::finding::plain_account;
 use crate::report::harmless::{harmless, harmless_lines};
-use crate::report::wording::{Conclusion, Standing, errors, failed, sentence};
+use crate::report::wording::{Conclusion, Standing, doubted, errors, failed};
 use crate::workflow::{Report, SolutionResult};
 
 /// GitHub drops a summary of over 1 MiB, and one step may run refute more than once.
@@ -16,10 +16,9 @@ pub fn step_summary(report: &Report) -> String {
     let of_errors = errors(report)
         .into_iter()
         .map(|message| format!("### Error\n\n{}", fenced(&harmless_lines(message))));
-    let of_failures = failed(report).map(|(_, solution)| {
-        let text = format!("{}\n\n{}", sentence(solution), plain_explanation(solution));
-        format!("### {}\n\n{}", code(&solution.path), fenced(text.trim_end()))
-    });
+    let noted = failed(report).map(|(_, solution)| solution).chain(doubted(report));
+    let of_failures =
+        noted.map(|solution| format!("### {}\n\n{}", code(&solution.path), fenced(&plain_account(solution))));
     page += &within(FAILURE_BYTES, of_errors.chain(of_failures));
 
     let mut solutions: Vec<&SolutionResult> = report.solutions().collect();
@@ -52,13 +51,13 @@ fn row(solution: &SolutionResult) -> String {
         sign(Standing::of(solution)).to_owned(),
         // A bar ends a cell even inside a code span.
         code(&solution.path.replace('|', "\\x7c")),
-        solution.verdict.to_string(),
+        solution.verdict().to_string(),
         solution.expectation.label().to_owned(),
-        grouped(solution.stored_cases),
-        grouped(solution.cases),
-        measured(time(solution.max_cpu_ms)),
-        measured(percent(solution.max_cpu_ms, solution.time_limit_ms).replace('<', "&lt;")),
-        measured(memory(solution.max_memory_kib)),
+        grouped(solution.stored_cases()),
+        grouped(solution.generated_cases()),
+        measured(time(solution.max_cpu_ms())),
+        measured(percent(solution.max_cpu_ms(), solution.time_limit_ms()).replace('<', "&lt;")),
+        measured(memory(solution.max_memory_kib())),
     ];
     format!("| {} |\n", cells.join(" | "))
 }
@@ -66,7 +65,8 @@ fn row(solution: &SolutionResult) -> String {
 fn sign(standing: Standing) -> &'static str {
     match standing {
         Standing::Bad => "❌",
-        Standing::Open => "⚠️",
+        Standing::Open | Standing::Warned => "⚠️",
+        Standing::Inconclusive => "❔",
         Standing::Good => "✅",
     }
 }

@@ -8,10 +8,10 @@ use super::{Fold, Numbered, breakable, class, scrolling, sign};
 use crate::problem::Verdict;
 use crate::report::excerpt::{Excerpt, Window};
 use crate::report::figures::counted;
-use crate::report::finding::notes;
+use crate::report::finding::{RIGHT_BY_LUCK, notes};
 use crate::report::harmless::{harmless, harmless_lines};
 use crate::report::wording::{Standing, change, headline, sentence, shown_failures};
-use crate::workflow::{Counterexample, SolutionResult};
+use crate::workflow::{Counterexample, SolutionResult, UndefinedBehaviour};
 
 const ROOMY: Window = Window { lines: 24, columns: 160 };
 /// Later cards are as brief as the terminal's, and have no picture.
@@ -21,7 +21,7 @@ const CARRIED_BYTES: usize = 3 << 20;
 const LONGEST_TEXT: usize = 8000;
 
 pub fn has_card(solution: &SolutionResult) -> bool {
-    !solution.ok || solution.verdict.is_failure()
+    !solution.is_ok() || solution.verdict().is_failure() || solution.undefined_behaviour.is_some()
 }
 
 /// Makes cards, and keeps count of the room that they take.
@@ -38,21 +38,21 @@ impl Cards {
     pub fn card(&mut self, (number, solution): Numbered, fold: Fold) -> Markup {
         self.made += 1;
         let standing = Standing::of(solution);
-        let compilers_words =
-            solution.message.as_deref().filter(|_| solution.verdict == Verdict::CompileError);
+        let compilers_words = solution.message().filter(|_| solution.verdict() == Verdict::CompileError);
         let heading = html! {
             (sign(standing))
             span.what { code.path { (breakable(&harmless(&solution.path))) } span.faint { (sentence(solution)) } }
-            span.badge.(class(standing)) { (solution.verdict) }
+            span.badge.(class(standing)) { (solution.verdict()) }
         };
         html! {
-            @if solution.counterexample.is_none() && compilers_words.is_none() && solution.changes().len() < 2 {
+            @if solution.counterexample().is_none() && solution.undefined_behaviour.is_none() && compilers_words.is_none() && solution.changes().len() < 2 {
                 div.card.(class(standing)) id={ "s" (number) } { div.heading { (heading) } }
             } @else {
                 details.card.(class(standing)) id={ "s" (number) } open[fold == Fold::Open] {
                     summary.heading { (heading) }
                     (fold.body(html! {
-                        @if let Some(words) = compilers_words { (block("The compiler says", words)) }
+                        @if let Some(words) = &compilers_words { (block("The compiler says", words)) }
+                        @if let Some(found) = &solution.undefined_behaviour { (undefined_behaviour(found)) }
                         @for (place, found) in shown_failures(solution).enumerate() {
                             @if place > 0 { p { b { "And " (headline(found)) } } }
                             (self.evidence(found))
@@ -92,13 +92,12 @@ impl Cards {
             @if let Some(message) = &found.message { p.why { (harmless_lines(cut(message))) } }
             @if !found.stderr.trim().is_empty() { (block("The end of stderr", &found.stderr)) }
             @if let Some(finding) = &found.finding { (block("The sanitizers say", finding)) }
-            @for note in notes(found) { p.note { (harmless_lines(cut(note))) } }
+            (compiler_warnings(&found.compiler_warnings))
+            @for note in found.hint.as_deref().into_iter().chain(notes(found)) { p.note { (harmless_lines(cut(note))) } }
             @for (label, path) in places {
                 @if let Some(path) = path { p.faint { (label) " " code { (harmless(path)) } } }
             }
-            @if !found.again.is_empty() {
-                div.again { code { (harmless(&found.again)) } button.copy type="button" hidden { "Copy" } }
-            }
+            (again(&found.again))
         }
     }
 
@@ -113,6 +112,28 @@ impl Cards {
             }
         }
         Some(address)
+    }
+}
+
+fn undefined_behaviour(found: &UndefinedBehaviour) -> Markup {
+    html! {
+        div { h3 { "Input" } (listing(&Excerpt::start_of(&found.input, ROOMY))) }
+        (block("The sanitizers say", &found.finding))
+        (compiler_warnings(&found.compiler_warnings))
+        p.note { (RIGHT_BY_LUCK) }
+        (again(&found.again))
+    }
+}
+
+fn compiler_warnings(warnings: &[String]) -> Markup {
+    html! { @if !warnings.is_empty() { (block("The compiler warns", &warnings.join("\n"))) } }
+}
+
+fn again(command: &str) -> Markup {
+    html! {
+        @if !command.is_empty() {
+            div.again { code { (harmless(command)) } button.copy type="button" hidden { "Copy" } }
+        }
     }
 }
 

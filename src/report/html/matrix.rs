@@ -57,7 +57,7 @@ pub fn matrix(problem: &ProblemResult, solutions: &[&SolutionResult]) -> Markup 
 }
 
 fn is_permitted(solution: &SolutionResult, run: &CaseRun) -> bool {
-    solution.expectation_in(run.group.as_deref()).permits(run.verdict)
+    run.outcome.verdict().is_none_or(|verdict| solution.expectation_in(run.group.as_deref()).permits(verdict))
 }
 
 fn table(problem: &ProblemResult, solutions: &[&SolutionResult], rows: &[Row]) -> Markup {
@@ -78,19 +78,19 @@ fn table(problem: &ProblemResult, solutions: &[&SolutionResult], rows: &[Row]) -
 fn cell(solution: &SolutionResult, run: Option<&CaseRun>) -> Markup {
     let Some(run) = run else { return html! { td title="not run" {} } };
     let (took, used) = (time(run.cost.cpu_ms), memory(run.cost.memory_kib));
-    match run.verdict {
-        Verdict::Skipped => {
+    match run.outcome.verdict() {
+        None => {
             html! { td.cut title="cut short, since the expected TLE had shown" { "cut short" } }
         }
-        Verdict::Accepted => {
-            let class = match run.cost.cpu_ms / solution.time_limit_ms {
+        Some(Verdict::Accepted) => {
+            let class = match run.cost.cpu_ms / solution.time_limit_ms() {
                 ..0.1 => "t0",
                 ..0.5 => "t1",
                 _ => "t2",
             };
             html! { td.(class) title=(used) { (took) } }
         }
-        verdict => {
+        Some(verdict) => {
             let class = if is_permitted(solution, run) { "foreseen" } else { "failed" };
             html! { td.(class) title={ (took) ", " (used) } { (verdict) } }
         }

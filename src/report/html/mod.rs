@@ -93,7 +93,7 @@ pub fn html(report: &Report) -> String {
 }
 
 fn masthead(report: &Report, conclusion: &Conclusion, problems: usize) -> Markup {
-    let stored: u64 = report.solutions().map(|solution| solution.stored_cases).sum();
+    let stored: u64 = report.solutions().map(|solution| solution.stored_cases()).sum();
     let count = |standing| report.solutions().filter(|solution| Standing::of(solution) == standing).count();
     html! {
         header.masthead {
@@ -103,7 +103,7 @@ fn masthead(report: &Report, conclusion: &Conclusion, problems: usize) -> Markup
             }
             h1 { (sign(conclusion.standing)) span { (conclusion.text) } }
             div.tally aria-hidden="true" {
-                @for standing in [Standing::Bad, Standing::Open, Standing::Good] {
+                @for standing in [Standing::Bad, Standing::Open, Standing::Warned, Standing::Inconclusive, Standing::Good] {
                     @if count(standing) > 0 { i.(class(standing)) style={ "flex:" (count(standing)) } {} }
                 }
             }
@@ -119,11 +119,12 @@ fn masthead(report: &Report, conclusion: &Conclusion, problems: usize) -> Markup
 fn failures(report: &Report, solutions: &[Numbered], fold: Fold) -> Markup {
     let (errors, mut cards) = (errors(report), Cards::new());
     let with_cards = solutions.iter().filter(|(_, solution)| failure::has_card(solution));
-    let (expected, unexpected): (Vec<&Numbered>, Vec<_>) = with_cards.partition(|(_, solution)| solution.ok);
+    let (expected, unexpected): (Vec<&Numbered>, Vec<_>) =
+        with_cards.partition(|(_, solution)| Standing::of(solution) == Standing::Good);
     html! {
         @if !errors.is_empty() || !unexpected.is_empty() {
             section #failures aria-labelledby="failures-title" {
-                h2 #failures-title { "Failures" }
+                h2 #failures-title { (if report.ok { "Undefined behaviour" } else { "Failures" }) }
                 @for message in &errors {
                     div.card.bad.error { h3 { "Could not be judged" } pre { (harmless_lines(message)) } }
                 }
@@ -173,7 +174,7 @@ fn problem_list(problems: &[(&ProblemResult, Vec<Numbered>)], fold: Fold) -> Mar
 fn class(standing: Standing) -> &'static str {
     match standing {
         Standing::Bad => "bad",
-        Standing::Open => "open",
+        Standing::Open | Standing::Warned | Standing::Inconclusive => "open",
         Standing::Good => "good",
     }
 }
@@ -182,6 +183,8 @@ fn sign(standing: Standing) -> Markup {
     let meaning = match standing {
         Standing::Bad => "failed",
         Standing::Open => "not settled",
+        Standing::Warned => "undefined behaviour",
+        Standing::Inconclusive => "inconclusive",
         Standing::Good => "fine",
     };
     html! { span.sign.(class(standing)) role="img" aria-label=(meaning) { (standing.sign()) } }

@@ -35,7 +35,7 @@ struct Quantity {
 const TIME: Quantity = Quantity {
     title: "CPU time",
     of: |cost| cost.cpu_ms,
-    limit: |solution| solution.time_limit_ms,
+    limit: |solution| solution.time_limit_ms(),
     label: |ms| {
         if (0.1..10.0).contains(&ms) { format!("{} ms", (ms * 1000.0).round() / 1000.0) } else { time(ms) }
     },
@@ -43,7 +43,7 @@ const TIME: Quantity = Quantity {
 const MEMORY: Quantity = Quantity {
     title: "Peak memory",
     of: |cost| cost.memory_kib as f64 / 1024.0,
-    limit: |solution| solution.memory_limit_kib as f64 / 1024.0,
+    limit: |solution| solution.program().map_or(0, |program| program.memory_limit_kib) as f64 / 1024.0,
     label: |mb| {
         if mb < 1.0 { memory((mb * 1024.0) as u64) } else { format!("{} MB", grouped(mb.round() as u64)) }
     },

@@ -60,10 +60,11 @@ fn table(problem: &ProblemResult, solutions: &[Numbered]) -> Markup {
                     @if has_card(solution) { a href={ "#s" (number) } { (name) } } @else { (name) }
                 }
                 td {
-                    span.badge.(class(Standing::of(solution))) { (solution.verdict) }
-                    @if !solution.ok && solution.expected != solution.verdict.code() {
-                        " " small { "not " (harmless(&solution.expected)) }
+                    span.badge.(class(Standing::of(solution))) { (solution.verdict()) }
+                    @if !solution.is_ok() && solution.expectation.label() != solution.verdict().code() {
+                        " " small { "not " (solution.expectation.label()) }
                     }
+                    @if solution.is_inconclusive() { " " small { "inconclusive" } }
                     @if solution.reused { " " small { "reused" } }
                 }
                 @if solution.has_timings() { (timings(solution)) } @else { td colspan="6" {} }
@@ -73,17 +74,17 @@ fn table(problem: &ProblemResult, solutions: &[Numbered]) -> Markup {
 }
 
 fn timings(solution: &SolutionResult) -> Markup {
-    let share = (solution.max_cpu_ms / solution.time_limit_ms).clamp(0.0, 1.0);
+    let share = (solution.max_cpu_ms() / solution.time_limit_ms()).clamp(0.0, 1.0);
     html! {
-        td { (grouped(solution.stored_cases)) }
-        td { (grouped(solution.cases)) }
-        td { (time(solution.median_cpu_ms)) }
-        td { (time(solution.max_cpu_ms)) }
+        td { (grouped(solution.stored_cases())) }
+        td { (grouped(solution.generated_cases())) }
+        td { (time(solution.median_cpu_ms())) }
+        td { (time(solution.max_cpu_ms())) }
         td {
-            (percent(solution.max_cpu_ms, solution.time_limit_ms))
+            (percent(solution.max_cpu_ms(), solution.time_limit_ms()))
             span.meter.near[share > 0.5].over[share >= 1.0] { i style=(format!("width:{:.0}%", share * 100.0)) {} }
         }
-        td { (memory(solution.max_memory_kib)) }
+        td { (memory(solution.max_memory_kib())) }
     }
 }
 
@@ -92,15 +93,15 @@ fn remarks(problem: &ProblemResult) -> Markup {
         @for warning in &problem.warnings { p.note { (harmless_lines(warning)) } }
         @for solution in &problem.solutions {
             @let name = html! { code { (short_name(problem, solution)) } ": " };
-            @if Standing::of(solution) == Standing::Open { p.note { (name) (sentence(solution)) } }
-            @for warning in solution.search.iter().flat_map(|search| &search.warnings) {
+            @if matches!(Standing::of(solution), Standing::Open | Standing::Inconclusive) { p.note { (name) (sentence(solution)) } }
+            @for warning in solution.search.iter().flat_map(|search| search.all_warnings()) {
                 p.note { (name) (harmless_lines(warning)) }
             }
             @if let Some(slowest) = &solution.slowest {
                 div {
                     h3 { "The slowest input for " (short_name(problem, solution)) }
                     (scrolling("The slowest input", html! { pre {
-                        @for (label, text) in slowest_rows(slowest, solution.time_limit_ms) { (format!("{label:10}{text}\n")) }
+                        @for (label, text) in slowest_rows(slowest, solution.time_limit_ms()) { (format!("{label:10}{text}\n")) }
                     } }))
                 }
             }

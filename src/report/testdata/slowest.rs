@@ -2,7 +2,7 @@
 
 use crate::report::figures::{grouped, percent, time};
 use crate::report::harmless::harmless;
-use crate::workflow::testdata::Slowest;
+use crate::workflow::Slowest;
 
 const BAR_COLUMNS: f64 = 30.0;
 

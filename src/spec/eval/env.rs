@@ -2,10 +2,18 @@
 
 use std::cell::RefCell;
 
-use super::memo::Memo;
 use super::value::Value;
 use super::{Cause, EvalError};
 use crate::spec::{Arity, Bounds, Column, Count, CountKind, Expr, Let, Node, Repeat, Role, Slot, Spec};
+
+/// What is known of one expression. It holds until one of its names changes.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Memo {
+    pub since: u64,
+    pub value: Option<Value<'static>>,
+    pub scans: usize,
+    pub sorted: Option<Vec<i128>>,
+}
 
 /// An input under construction. Whoever reads or generates one walks the statements in order and:
 ///

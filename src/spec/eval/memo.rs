@@ -1,20 +1,12 @@
 //! Keeps a `repeat` that looks at an earlier list from taking quadratic time.
 
+use super::env::Memo;
 use super::value::Value;
 use super::{Env, EvalError};
 use crate::spec::{Arity, Binary, Comparison, Expr, Kind, Node};
 
 /// A list is sorted for searching once it has been compared this often without changing.
 const SCANS_BEFORE_SORTING: usize = 8;
-
-/// What is known of one expression. It holds until one of its names changes.
-#[derive(Debug, Clone, Default)]
-pub struct Memo {
-    since: u64,
-    value: Option<Value<'static>>,
-    scans: usize,
-    sorted: Option<Vec<i128>>,
-}
 
 impl Env<'_> {
     pub(super) fn remembered<'a>(

@@ -26,10 +26,12 @@ const PATTERNED_LOCALS: &str = "-ftrivial-auto-var-init=pattern";
 const RUST_FLAGS: &[&str] = &["-Copt-level=1", "-Coverflow-checks=on", "-Cdebug-assertions=on"];
 
 /// Contest programs free nothing, and a failed assertion has no line of the user's without a stack trace.
+/// Releasing memory at intervals would read the clock, which ends a shared set-up.
 pub const ENVIRONMENT: [(&str, &str); 2] = [
     (
         "ASAN_OPTIONS",
-        "detect_leaks=0:handle_abort=1:handle_sigill=1:alloc_dealloc_mismatch=0:quarantine_size_mb=32:print_legend=0",
+        "detect_leaks=0:handle_abort=1:handle_sigill=1:alloc_dealloc_mismatch=0:quarantine_size_mb=32:print_legend=0:\
+         allocator_release_to_os_interval_ms=-1",
     ),
     ("UBSAN_OPTIONS", "print_stacktrace=1"),
 ];

@@ -9,7 +9,7 @@ use crate::problem::case_order;
 use crate::workflow::fingerprint::source_fingerprint;
 use crate::workflow::prepared_problem::PreparedProblem;
 use crate::workflow::solution_under_test::SolutionUnderTest;
-use crate::workflow::{BaselineComparison, Change, ChangeKind, SetupError, SolutionResult};
+use crate::workflow::{BaselineChange, BaselineComparison, ChangeKind, SetupError, SolutionResult};
 
 const SLOWER: f64 = 1.5;
 /// The very same program, from the same compiler, can hardly have become slower.
@@ -58,7 +58,8 @@ pub fn compare(
             calibration: &speed.calibration,
             reference: reference.as_ref().map(Stopwatch::new).zip(speed.reference_run.as_ref()),
         };
-        let is_unchanged = recorded.fingerprint == result.fingerprint;
+        let is_unchanged =
+            result.program().is_some_and(|program| program.fingerprint == recorded.fingerprint);
         let slower =
             slow_down(pairs, stopwatch, &machine, if is_unchanged { SLOWER_UNCHANGED } else { SLOWER })?;
         match slower.as_ref().and_then(|change| change.case.as_ref()) {
@@ -92,15 +93,19 @@ fn warn_of_missing_cases(prepared: &PreparedProblem, recorded: &RecordedSolution
 }
 
 /// Single cases count only after an edit: a wrong program may well fail differently from run to run.
-fn changed_verdicts(pairs: &[Pair], recorded: &RecordedSolution, result: &SolutionResult) -> Vec<Change> {
+fn changed_verdicts(
+    pairs: &[Pair],
+    recorded: &RecordedSolution,
+    result: &SolutionResult,
+) -> Vec<BaselineChange> {
     let is_edited = recorded.source_fingerprint != result.source_fingerprint;
     let changed =
-        pairs.iter().filter(|(_, before, now)| is_edited && now.is_timed() && before.verdict != now.verdict);
-    let change = |(case, before, now): &Pair| Change {
-        case: Some((*case).to_owned()),
-        kind: ChangeKind::Verdict { before: before.verdict, after: now.verdict },
+        pairs.iter().filter(|(_, before, now)| is_edited && now.is_timed() && before.outcome != now.outcome);
+    let change = |(case, before, now): &Pair| {
+        let kind = ChangeKind::Verdict { before: before.outcome.verdict()?, after: now.outcome.verdict()? };
+        Some(BaselineChange { case: Some((*case).to_owned()), kind })
     };
-    changed.take(VERDICT_CHANGES).map(change).collect()
+    changed.take(VERDICT_CHANGES).filter_map(change).collect()
 }
 
 /// The worst slow-down that stands up to being measured again.
@@ -109,7 +114,7 @@ fn slow_down(
     stopwatch: &Stopwatch,
     machine: &Machine,
     threshold: f64,
-) -> Result<Option<Change>, SetupError> {
+) -> Result<Option<BaselineChange>, SetupError> {
     let is_slower = |due_ms: f64, now_ms: f64| now_ms > due_ms * threshold && now_ms > due_ms + LEAST_LOSS_MS;
     pairs.retain(|(.., now)| now.cpu_ms > LEAST_LOSS_MS);
     if pairs.is_empty() {
@@ -131,7 +136,7 @@ fn slow_down(
         }
         if is_slower(before.cpu_ms * machine_factor, after_ms) {
             let kind = ChangeKind::Slower { before_ms: before.cpu_ms, after_ms, machine_factor };
-            return Ok(Some(Change { case: Some(case.to_owned()), kind }));
+            return Ok(Some(BaselineChange { case: Some(case.to_owned()), kind }));
         }
     }
     Ok(None)

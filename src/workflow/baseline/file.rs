@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::calibration::Calibration;
 use crate::problem::{OutputKind, Verdict, read_text, shown, write_output};
-use crate::workflow::SetupError;
+use crate::workflow::{RunOutcome, SetupError};
 
 const VERSION: u32 = 1;
 
@@ -62,14 +62,15 @@ pub struct RecordedSolution {
 pub struct RecordedRun {
     /// A fingerprint of the input. Runs on different inputs are not compared.
     pub input: String,
-    pub verdict: Verdict,
+    #[serde(rename = "verdict")]
+    pub outcome: RunOutcome,
     pub cpu_ms: f64,
 }
 
 impl RecordedRun {
     /// A run that was stopped tells only the limit.
     pub fn is_timed(&self) -> bool {
-        !matches!(self.verdict, Verdict::TimeLimit | Verdict::Skipped)
+        self.outcome.verdict().is_some_and(|verdict| verdict != Verdict::TimeLimit)
     }
 }
 

@@ -60,7 +60,7 @@ impl Baselines {
         result: &mut SolutionResult,
     ) -> Result<(), SetupError> {
         let is_wanted = self.earlier.is_some() || self.recording.is_some();
-        if !is_wanted || result.unfinished || result.verdict == Verdict::Skipped {
+        if !is_wanted || result.is_unfinished() || result.is_skipped() {
             return Ok(());
         }
         let problem = prepared.problem;
@@ -75,12 +75,10 @@ impl Baselines {
         let stopwatch = tested.as_ref().map(Stopwatch::new);
         if let Some((_, earlier)) = &self.earlier {
             compare::compare(earlier, prepared, stopwatch.as_ref(), result)?;
-            result.hold_to_baseline(prepared.session.options.extent());
         }
         if let Some(Recording { calibration, baseline, .. }) = &self.recording {
             // It has no timings, and its repair must not count as a change.
-            if result.verdict == Verdict::CompileError && !result.expectation.expect.contains(&result.verdict)
-            {
+            if result.program().is_none() && !result.expectation.expects(Verdict::CompileError) {
                 prepared
                     .warn(format!("{} does not build, so the baseline keeps what it had of it", result.path));
                 return Ok(());

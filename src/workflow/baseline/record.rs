@@ -31,9 +31,9 @@ pub fn record(
         }
     }
     let recorded = RecordedSolution {
-        verdict: result.verdict,
-        case: result.counterexample.as_ref().and_then(|found| found.case.clone()),
-        fingerprint: result.fingerprint.clone(),
+        verdict: result.verdict(),
+        case: result.counterexample().and_then(|found| found.case.clone()),
+        fingerprint: result.program().map(|program| program.fingerprint.clone()).unwrap_or_default(),
         source_fingerprint: result.source_fingerprint.clone(),
         runs,
         machine: None,
@@ -44,8 +44,8 @@ pub fn record(
 
 fn is_busier_on_generated_inputs(result: &SolutionResult) -> bool {
     let stored_ms = result.runs.iter().map(|run| run.cost.cpu_ms).fold(0.0, f64::max);
-    let is_right = result.search.is_some() && !result.verdict.is_failure();
-    is_right && (result.runs.is_empty() || result.max_cpu_ms > MEASURABLE_MS.max(2.0 * stored_ms))
+    let is_right = result.search.is_some() && !result.verdict().is_failure();
+    is_right && (result.runs.is_empty() || result.max_cpu_ms() > MEASURABLE_MS.max(2.0 * stored_ms))
 }
 
 /// Gives the longest of them, if it is long enough to measure.

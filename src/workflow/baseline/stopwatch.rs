@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::OnceLock;
 
 use super::file::RecordedRun;
-use crate::input::{self, generate::Generator, generate::SourceConstants};
+use crate::input::generate::SourceConstants;
 use crate::judge::{Case, Startup, digest};
 use crate::workflow::solution_under_test::SolutionUnderTest;
-use crate::workflow::{CHECK_SEED, SetupError, SolutionResult, milliseconds};
+use crate::workflow::source::{InputRequest, InputSource};
+use crate::workflow::{CHECK_SEED, RunOutcome, SetupError, SolutionResult, milliseconds};
 
 const FULL_SIZE_INPUTS: usize = 3;
 const FULL_SIZE_NAME: &str = "generated full-size input ";
@@ -33,7 +34,7 @@ impl<'a> Stopwatch<'a> {
     pub fn stored_runs(&self, result: &SolutionResult) -> BTreeMap<String, RecordedRun> {
         let runs = result.runs.iter().filter_map(|run| {
             let input = fingerprint(self.stored.get(run.case.as_str())?);
-            Some((run.case.clone(), RecordedRun { input, verdict: run.verdict, cpu_ms: run.cost.cpu_ms }))
+            Some((run.case.clone(), RecordedRun { input, outcome: run.outcome, cpu_ms: run.cost.cpu_ms }))
         });
         runs.collect()
     }
@@ -62,7 +63,7 @@ impl<'a> Stopwatch<'a> {
         )?;
         Ok(RecordedRun {
             input: fingerprint(input),
-            verdict: judgement.verdict,
+            outcome: RunOutcome::Judged(judgement.verdict),
             cpu_ms: milliseconds(judgement.run.cpu),
         })
     }
@@ -71,19 +72,23 @@ impl<'a> Stopwatch<'a> {
     fn full_size(&self) -> &[(String, Vec<u8>)] {
         let prepared = self.tested.prepared;
         let generate = || {
-            let spec = self.tested.spec.as_ref().filter(|_| prepared.generators.is_empty())?;
-            let generator =
-                Generator::new(spec.clone(), SourceConstants::default(), prepared.problem.input_limit.0)
-                    .ok()?;
-            let inputs = generator.full_size(CHECK_SEED).take(FULL_SIZE_INPUTS).filter_map(|plan| {
-                let mut text = Vec::new();
-                input::write(spec, &generator.realize(&plan).ok()?, &mut text);
-                prepared
-                    .jury
-                    .objection(prepared.session.workers.first(), &text)
-                    .ok()?
-                    .is_none()
-                    .then_some(text)
+            let spec = self.tested.spec.clone().filter(|_| prepared.generators.is_empty());
+            let source = InputSource::new(
+                prepared.problem,
+                spec,
+                (&[], &prepared.jury.validators),
+                SourceConstants::default(),
+                CHECK_SEED,
+            )
+            .ok()?;
+            let requests = source
+                .generator
+                .as_ref()?
+                .full_size(CHECK_SEED)
+                .take(FULL_SIZE_INPUTS)
+                .map(InputRequest::Plan);
+            let inputs = requests.filter_map(|request| {
+                Some(source.make(prepared.session.workers.first(), &request).ok()??.text.to_vec())
             });
             Some((1..).map(|number| format!("{FULL_SIZE_NAME}{number}")).zip(inputs).collect())
         };

@@ -1,23 +1,22 @@
 //! Runs a failing solution again, to learn why it fails. What cannot be learnt is left out.
 
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use super::Failure;
-use crate::exec::{Limits, Run, Sandbox, inherited_cap};
-use crate::judge::{Case, Executable, Judgement, Startup};
+use crate::exec::{Run, Sandbox, inherited_cap};
+use crate::judge::{Case, Distrust, Executable, Judgement, Startup, wait_for_next_second};
 use crate::problem::{Verdict, read_raw};
-use crate::toolchain::{Flavour, STACK_OVERFLOW, sanitizer_finding};
-use crate::workflow::session::BuildOrder;
+use crate::toolchain::{STACK_OVERFLOW, sanitizer_finding};
 use crate::workflow::solution_under_test::SolutionUnderTest;
 
 /// A program that fails one time in two needs several runs to show it.
 const MOST_REPEATS: u32 = 12;
 const CPU_FOR_REPEATS: Duration = Duration::from_millis(250);
 /// For a program that draws random numbers, where the repeats are likely to pay.
-const CPU_FOR_A_GAMBLER: Duration = Duration::from_millis(1500);
+const CPU_FOR_A_RANDOMISED_PROGRAM: Duration = Duration::from_millis(1500);
 /// What sends a program into an endless loop happens early, and the loop is not worth waiting for.
-const CPU_FOR_A_RUNAWAY: Duration = Duration::from_secs(1);
+const CPU_FOR_AN_ENDLESS_LOOP: Duration = Duration::from_secs(1);
 
 /// The judgement's message, and a warning where the surroundings may be the cause of the failure.
 pub fn reason(tested: &SolutionUnderTest, judgement: &Judgement) -> Option<String> {
@@ -48,7 +47,7 @@ fn mentions_a_refusal(run: &Run) -> bool {
 pub fn is_non_deterministic(tested: &SolutionUnderTest, failure: &Failure) -> bool {
     let (jury, workers, usual) =
         (&tested.prepared.jury, &tested.prepared.session.workers, tested.executable());
-    if usual.distrusted() == Some(Executable::NON_DETERMINISTIC) {
+    if usual.distrusted() == Some(Distrust::NonDeterministic) {
         return true;
     }
     // In a dialogue, how far a solution gets before it is cut off is a matter of timing.
@@ -67,52 +66,39 @@ pub fn is_non_deterministic(tested: &SolutionUnderTest, failure: &Failure) -> bo
     };
     let source = read_raw(&tested.solution.path).unwrap_or_default();
     let source = String::from_utf8_lossy(&source).to_lowercase();
-    let gambles = source.contains("rand") || source.contains("mt19937");
-    let time = if gambles { CPU_FOR_A_GAMBLER } else { CPU_FOR_REPEATS };
+    let is_randomised = source.contains("rand") || source.contains("mt19937");
+    let time = if is_randomised { CPU_FOR_A_RANDOMISED_PROGRAM } else { CPU_FOR_REPEATS };
     let repeats = (time.div_duration_f64(first.cpu) as u32).clamp(1, MOST_REPEATS);
     let any_differs = |repeats: u32| {
         workers.map_until(&vec![(); repeats as usize], differs, |&found| found).contains(&true)
     };
     any_differs(repeats)
-        || (gambles && reads_the_second(&source) && {
+        || (is_randomised && reads_the_second(&source) && {
             wait_for_next_second();
             any_differs(repeats.min(2))
         })
 }
 
-/// `srand(time(0))` gives the same numbers for a whole second.
 fn reads_the_second(source: &str) -> bool {
     ["time(0)", "time(null)", "time(nullptr)"].iter().any(|call| source.contains(call))
 }
 
-fn wait_for_next_second() {
-    /// `time` reads a clock that lags by a tick.
-    const LAG: Duration = Duration::from_millis(20);
-    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-    std::thread::sleep(Duration::from_secs(now.as_secs() + 1) - now + LAG);
-}
-
-/// What the sanitizers find in a C or C++ solution on the input where it got `judgement`.
+/// What the solution's checked build finds on the input where it got `judgement`.
 pub fn finding(tested: &SolutionUnderTest, input: &[u8], judgement: &Judgement) -> Option<String> {
-    let (session, problem, source) =
-        (tested.prepared.session, tested.prepared.problem, &tested.solution.path);
-    if !tested.executable().built.can_sanitize() {
-        return None;
-    }
-    if session.options.sanitize {
+    let (prepared, source) = (tested.prepared, &tested.solution.path);
+    if prepared.session.options.sanitize {
         return sanitizer_finding(&judgement.run.stderr, source);
     }
-    session.progress(&tested.short_name(), 1.0, "running the sanitizers");
-    let order = BuildOrder::for_solution(problem, tested.solution, Flavour::Sanitized);
-    let built = session.build(&order).ok()?.ok()?;
-    let limits = match judgement.verdict {
-        Verdict::WrongAnswer | Verdict::RunTimeError => built.limits(problem.limits, problem.bonus),
-        _ => Limits { cpu: CPU_FOR_A_RUNAWAY, ..tested.executable().limits },
-    };
-    let sanitized = Executable::new(problem.name_of(source), built, limits, &session.workers);
-    let case = Case { input, answer: None };
-    let again = tested.prepared.jury.judge(session.workers.first(), &sanitized, case, Startup::Cold).ok()?;
-    // Sanitized frames are larger, so the stack can overflow where the real one held.
+    prepared.session.progress(&tested.short_name(), 1.0, "running the checked build");
+    let mut checked = tested.checked_build().ok()??.executable;
+    if judgement.broke_a_limit() {
+        checked = checked.shortened(CPU_FOR_AN_ENDLESS_LOOP);
+    }
+    let again = prepared
+        .jury
+        .run(prepared.session.workers.first(), &checked, Case { input, answer: None }, Startup::Cold)
+        .ok()?;
+    // Checked frames are larger, so the stack can overflow where the real one held.
     let may_have_overflowed = matches!(judgement.verdict, Verdict::MemoryLimit | Verdict::RunTimeError);
     sanitizer_finding(&again.run.stderr, source)
         .filter(|finding| may_have_overflowed || !finding.ends_with(STACK_OVERFLOW))

@@ -1,108 +1,142 @@
 //! Shrinks a failure by running the programs, and confirms the result cold.
 
+mod finding;
 mod oracle;
-mod pace;
 mod steps;
+mod time_limits;
 
 use std::time::Instant;
 
-use super::counterexample::{Failure, counterexample, text};
+use super::counterexample::{Failure, counterexample};
 use super::solution_under_test::SolutionUnderTest;
-use super::{Counterexample, SetupError, Unshrunk};
+use super::source::{InputRequest, InputSource};
+use super::{Counterexample, SetupError, Unshrunk, lossy};
 use crate::exec;
 use crate::input;
-use crate::judge::{Answer, Case, Executable, Startup};
-use crate::problem::{Verdict, clean_case};
-use crate::shrink;
-use oracle::{ProgramOracle, Reason};
+use crate::judge::{Case, Distrust, Startup};
+use crate::problem::Verdict;
+use crate::shrink::{self, Oracle};
+pub use finding::minimize_finding;
+use oracle::{ProgramOracle, StopReason};
 
 /// The outline of a generator's inputs is guessed from so many of them, or from so many bytes.
 const SAMPLES: u64 = 40;
 const SAMPLE_BYTES: usize = 200_000;
 
-/// The smallest confirmed failure of the same kind, as a counterexample.
-pub fn minimize(tested: &SolutionUnderTest, failure: &Failure) -> Result<Counterexample, SetupError> {
-    let Some(time) = tested.prepared.session.options.shrink_time else {
-        return Ok(counterexample(tested, failure));
-    };
-    let clock = (Instant::now(), time);
-    let mut round = Round::play(tested, failure, clock)?;
-    // Smaller inputs that fail only when run warm have led it astray.
-    if round.was_misled && tested.executable().distrusted().is_none() {
-        tested.executable().distrust(Executable::DIFFERS_WARM);
-        let next = Round::play(tested, round.smallest.as_ref().unwrap_or(failure), clock)?;
-        round = Round { smallest: next.smallest.or(round.smallest), ..next };
-    }
-    let Round { smallest, mut notes, .. } = round;
-    let found = exec::despite_interrupt(|| counterexample(tested, smallest.as_ref().unwrap_or(failure)));
-    let unshrunk = (smallest.is_some() && !tested.prepared.knows_validity())
-        .then(|| Unshrunk { input: text(&failure.input), expected: failure.answer.as_deref().map(text) });
-    if unshrunk.is_some() {
-        notes.push("shrunk with no validator, so check that it keeps to the problem's limits".to_owned());
-    }
-    let shrunk_from = smallest.map(|_| input::token_count(&failure.input));
-    Ok(Counterexample { shrunk_from, unshrunk, notes, ..found })
-}
-
-struct Round {
-    smallest: Option<Failure>,
+#[derive(Default)]
+pub struct Shrunk {
+    /// The smallest confirmed failure of the same kind. `None` if no smaller one was found.
+    pub failure: Option<Failure>,
     notes: Vec<String>,
+    is_shaped_by_timing: bool,
     /// Whether the smallest input that it reached does not fail cold.
     was_misled: bool,
 }
 
-impl Round {
-    fn play(tested: &SolutionUnderTest, failure: &Failure, clock: oracle::Clock) -> Result<Self, SetupError> {
-        let mut oracle = ProgramOracle::new(tested, failure, clock);
-        match shrink_with(&mut oracle, tested, &failure.input) {
-            Ok(()) | Err(SetupError::Interrupted) => {}
-            Err(error) => return Err(error),
-        }
-        let notes = oracle.notes();
-        let (steps, reason) = oracle.finish()?;
-        let may_go_on = matches!(reason, None | Some(Reason::NoProgress))
-            && failure.judgement.verdict != Verdict::TimeLimit;
-        // Ctrl-C ends every run at once, so the best so far could not otherwise be confirmed.
-        let mut refusals = 0;
-        let smallest = exec::despite_interrupt(|| {
-            let mut confirmed = steps.ladder().map(|step| confirm(tested, failure, step));
-            confirmed.find_map(|outcome| {
-                refusals += usize::from(matches!(outcome, Ok(None)));
-                outcome.transpose()
-            })
+pub fn minimize(tested: &SolutionUnderTest, failure: &Failure) -> Result<Shrunk, SetupError> {
+    let Some(time) = tested.prepared.session.options.shrink_time else { return Ok(Shrunk::default()) };
+    let clock = (Instant::now(), time);
+    let first = shrink_once(tested, failure, clock)?;
+    if !first.was_misled || tested.executable().distrusted().is_some() {
+        return Ok(first);
+    }
+    // It has followed smaller inputs that fail only when they are run warm.
+    tested.executable().distrust(Distrust::DiffersWarm);
+    let second = shrink_once(tested, first.failure.as_ref().unwrap_or(failure), clock)?;
+    Ok(Shrunk { failure: second.failure.or(first.failure), ..second })
+}
+
+/// For a failure against an answer that is beyond doubt.
+pub fn minimal_counterexample(
+    tested: &SolutionUnderTest,
+    failure: &Failure,
+) -> Result<Counterexample, SetupError> {
+    let shrunk = minimize(tested, failure)?;
+    let found =
+        exec::despite_interrupt(|| counterexample(tested, shrunk.failure.as_ref().unwrap_or(failure)));
+    Ok(shrunk.annotate(tested, failure, found))
+}
+
+impl Shrunk {
+    /// Adds to the smallest failure's counterexample how it came from `original`.
+    pub fn annotate(
+        &self,
+        tested: &SolutionUnderTest,
+        original: &Failure,
+        found: Counterexample,
+    ) -> Counterexample {
+        let unshrunk = (self.failure.is_some() && !tested.prepared.knows_validity()).then(|| Unshrunk {
+            input: lossy(&original.input),
+            expected: original.answer.as_deref().map(lossy),
         });
-        Ok(Self { smallest: smallest.transpose()?, notes, was_misled: may_go_on && refusals > 0 })
+        let mut notes = self.notes.clone();
+        notes.extend(
+            unshrunk.as_ref().map(|_| {
+                "shrunk with no validator, so check that it keeps to the problem's limits".to_owned()
+            }),
+        );
+        let shrunk_from = self.failure.as_ref().map(|_| input::token_count(&original.input));
+        Counterexample {
+            shrunk_from,
+            unshrunk,
+            notes,
+            is_shaped_by_timing: self.is_shaped_by_timing,
+            ..found
+        }
     }
 }
 
-fn shrink_with(
-    oracle: &mut ProgramOracle,
+fn shrink_once(
     tested: &SolutionUnderTest,
-    text: &[u8],
-) -> Result<(), SetupError> {
+    failure: &Failure,
+    clock: oracle::Clock,
+) -> Result<Shrunk, SetupError> {
+    let mut oracle = ProgramOracle::new(tested, failure, clock);
+    shrink_with(&mut oracle, tested, &failure.input)?;
+    let notes = oracle.notes();
+    let (steps, reason) = oracle.finish()?;
+    let may_go_on = matches!(reason, None | Some(StopReason::NoProgress))
+        && failure.judgement.verdict != Verdict::TimeLimit;
+    // Ctrl-C ends every run at once, so the best so far could not otherwise be confirmed.
+    let mut refusals = 0;
+    let smallest = exec::despite_interrupt(|| {
+        let mut confirmed = steps.fallbacks().map(|step| confirm(tested, failure, step));
+        confirmed.find_map(|outcome| {
+            refusals += usize::from(matches!(outcome, Ok(None)));
+            outcome.transpose()
+        })
+    });
+    let is_shaped_by_timing = matches!(reason, Some(StopReason::OutOfTime | StopReason::MerelySlow));
+    Ok(Shrunk {
+        failure: smallest.transpose()?,
+        notes,
+        is_shaped_by_timing,
+        was_misled: may_go_on && refusals > 0,
+    })
+}
+
+fn shrink_with(oracle: &mut dyn Oracle, tested: &SolutionUnderTest, text: &[u8]) -> Result<(), SetupError> {
     let mut specs = tested.search_spec()?.into_iter().chain(tested.spec.clone());
     match specs.find_map(|spec| Some((input::read(&spec, text).ok()?, spec))) {
         Some((values, spec)) => {
-            shrink::shrink(&spec, tested.generator(spec.clone()).ok().as_ref(), values, oracle)
+            let generator = tested.input_source(Some(spec.clone())).ok().and_then(|source| source.generator);
+            shrink::shrink(&spec, generator.as_deref(), values, oracle)
         }
-        None => shrink::shrink_text(text, &samples(tested), oracle),
+        None => shrink::shrink_text(text, &samples(tested, &tested.input_source(None)?), oracle),
     };
     Ok(())
 }
 
 /// Inputs from the generator programs. They are only a guide, so a seed that fails is left out.
-fn samples(tested: &SolutionUnderTest) -> Vec<Vec<u8>> {
+fn samples(tested: &SolutionUnderTest, source: &InputSource) -> Vec<Vec<u8>> {
     let (worker, mut bytes) = (tested.prepared.session.workers.first(), 0);
-    let outputs = (1..=SAMPLES)
-        .zip(tested.prepared.generators.iter().cycle())
-        .filter_map(|(seed, generator)| generator.generate(worker, &[&seed.to_string()]).ok());
-    outputs
-        .map(clean_case)
-        .take_while(|sample| {
-            bytes += sample.len();
-            bytes <= SAMPLE_BYTES
-        })
-        .collect()
+    let seeds = (1..=SAMPLES).map(InputRequest::Seed).filter(|_| !source.programs.is_empty());
+    let inputs = seeds.filter_map(|seed| source.make_unvalidated(worker, &seed).ok()?);
+    let fits = |sample: &Vec<u8>| {
+        bytes += sample.len();
+        bytes <= SAMPLE_BYTES
+    };
+    inputs.map(|input| input.text.to_vec()).take_while(fits).collect()
 }
 
 fn confirm(
@@ -111,13 +145,10 @@ fn confirm(
     input: &[u8],
 ) -> Result<Option<Failure>, SetupError> {
     let (jury, worker) = (&tested.prepared.jury, tested.prepared.session.workers.first());
-    let answer = match jury.answer(worker, input, Startup::Cold)? {
-        Answer::Given(text) => Some(text),
-        Answer::Failed(_) | Answer::NoReference => None,
-    };
+    let answer = jury.answer(worker, input, Startup::Cold)?.given();
     let case = Case { input, answer: answer.as_deref() };
     let judgement = match original.judgement.verdict {
-        Verdict::TimeLimit => pace::judge_with_margin(tested, case)?,
+        Verdict::TimeLimit => time_limits::judge_with_margin(tested, case)?,
         _ => jury.judge(worker, tested.executable(), case, Startup::Cold)?,
     };
     let is_alike = judgement.verdict == original.judgement.verdict;

@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use super::pace::{Paced, weight};
 use super::steps::Steps;
+use super::time_limits::WatchedProgram;
 use crate::exec::{self, Worker};
 use crate::input::token_count;
-use crate::judge::{Case, JudgeError, Judgement, Startup};
+use crate::judge::{Case, JudgeError, Judgement, Startup, TimedAnswer};
 use crate::problem::Verdict;
 use crate::shrink::{Oracle, Stop};
 use crate::workflow::SetupError;
@@ -15,7 +15,7 @@ use crate::workflow::solution_under_test::SolutionUnderTest;
 
 /// Below this for a question, one worker with a whole batch is quicker than several threads.
 const WORTH_SHARING: Duration = Duration::from_micros(500);
-/// The effort, times the weight of the programs that answer a question.
+/// The effort, times the cost of the programs that answer a question.
 const WORK: u32 = 6000;
 const EFFORTS: (u32, u32) = (300, 3000);
 /// Long shots that save no token may take one of this many parts of the time.
@@ -26,7 +26,7 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 pub type Clock = (Instant, Duration);
 
 /// Why the shrinker was stopped.
-pub enum Reason {
+pub enum StopReason {
     OutOfTime,
     NoProgress,
     /// The time-out comes from the size of the input, so no small input has it.
@@ -41,14 +41,14 @@ enum Notable {
     SlowSolution,
 }
 
-type Sighting = Result<Option<(usize, Notable)>, SetupError>;
+type FirstNotable = Result<Option<(usize, Notable)>, SetupError>;
 
 pub struct ProgramOracle<'a> {
     tested: &'a SolutionUnderTest<'a>,
     failure: &'a Failure,
-    solution: Paced<'a>,
+    solution: WatchedProgram,
     /// Where it runs too: for the answer, or as the only sign that an input is valid.
-    reference: Option<Paced<'a>>,
+    reference: Option<WatchedProgram>,
     /// Whether numbers above those of the original input have proved too slow.
     avoids_large_numbers: bool,
     /// For a time-out: the size of the last step that was seen to break the real limit.
@@ -60,7 +60,7 @@ pub struct ProgramOracle<'a> {
     steps: Steps,
     tokens: usize,
     pass: &'static str,
-    reason: Option<Reason>,
+    reason: Option<StopReason>,
 }
 
 impl<'a> ProgramOracle<'a> {
@@ -75,10 +75,10 @@ impl<'a> ProgramOracle<'a> {
             tested,
             failure,
             solution: match verdict {
-                Verdict::TimeLimit => Paced::impatient(tested, tested.executable()),
-                _ => Paced::new(tested, tested.executable(), Some(run.cpu)),
+                Verdict::TimeLimit => WatchedProgram::shortened(tested.executable()),
+                _ => WatchedProgram::new(tested.executable(), Some(run.cpu)),
             },
-            reference: reference.map(|reference| Paced::new(tested, reference, None)),
+            reference: reference.map(|reference| WatchedProgram::new(reference, None)),
             avoids_large_numbers: false,
             verified: failure.input.len(),
             clock,
@@ -96,38 +96,38 @@ impl<'a> ProgramOracle<'a> {
     pub fn notes(&self) -> Vec<String> {
         let ending = match self.reason {
             _ if exec::interrupted() => Some("shrinking was interrupted; this is the smallest so far"),
-            Some(Reason::OutOfTime) => {
+            Some(StopReason::OutOfTime) => {
                 Some("shrinking ran out of time, so timing chose this input; --shrink-time gives it longer")
             }
-            Some(Reason::NoProgress) => {
+            Some(StopReason::NoProgress) => {
                 Some("the look for a still smaller input ran out of time; --shrink-time gives it longer")
             }
-            Some(Reason::MerelySlow) => {
+            Some(StopReason::MerelySlow) => {
                 Some("its time grows with the input, so timing chose how far this one was shrunk")
             }
-            Some(Reason::Error(_)) | None => None,
+            Some(StopReason::Error(_)) | None => None,
         };
-        let ceiling = "shrinking tried no larger numbers, since a program is slow on them";
-        ending.into_iter().chain(self.avoids_large_numbers.then_some(ceiling)).map(str::to_owned).collect()
+        let slow = "shrinking tried no larger numbers, since a program is slow on them";
+        ending.into_iter().chain(self.avoids_large_numbers.then_some(slow)).map(str::to_owned).collect()
     }
 
-    pub fn finish(self) -> Result<(Steps, Option<Reason>), SetupError> {
+    pub fn finish(self) -> Result<(Steps, Option<StopReason>), SetupError> {
         match self.reason {
-            Some(Reason::Error(error)) if !matches!(error, SetupError::Interrupted) => Err(error),
+            Some(StopReason::Error(error)) if !matches!(error, SetupError::Interrupted) => Err(error),
             reason => Ok((self.steps, reason)),
         }
     }
 
-    fn find(&mut self, candidates: &[&[u8]]) -> Result<Option<usize>, Reason> {
+    fn find(&mut self, candidates: &[&[u8]]) -> Result<Option<usize>, StopReason> {
         let mut open: Vec<usize> = (0..candidates.len()).collect();
         loop {
             self.keep_time()?;
             if self.avoids_large_numbers {
-                let ceiling = largest_number(&self.failure.input);
-                open.retain(|&nth| largest_number(candidates[nth]) <= ceiling);
+                let greatest = largest_number(&self.failure.input);
+                open.retain(|&nth| largest_number(candidates[nth]) <= greatest);
             }
             let inputs: Vec<&[u8]> = open.iter().map(|&nth| candidates[nth]).collect();
-            match self.first_notable(&inputs).map_err(Reason::Error)? {
+            match self.first_notable(&inputs).map_err(StopReason::Error)? {
                 None => return Ok(None),
                 Some((at, Notable::Fails)) => return Ok(Some(open[at])),
                 Some((at, slowness)) => {
@@ -138,7 +138,7 @@ impl<'a> ProgramOracle<'a> {
         }
     }
 
-    fn keep_time(&mut self) -> Result<(), Reason> {
+    fn keep_time(&mut self) -> Result<(), StopReason> {
         let (started, time) = self.clock;
         if self.last_shown.elapsed() > PROGRESS_INTERVAL {
             self.last_shown = Instant::now();
@@ -147,74 +147,73 @@ impl<'a> ProgramOracle<'a> {
             self.tested.prepared.session.progress(&self.tested.short_name(), fraction, &detail);
         }
         match self.long_shots_since {
-            _ if exec::interrupted() => Err(Reason::Error(SetupError::Interrupted)),
-            _ if started.elapsed() > time => Err(Reason::OutOfTime),
-            Some(since) if since.elapsed() > time / LONG_SHOT_PARTS => Err(Reason::NoProgress),
+            _ if exec::interrupted() => Err(StopReason::Error(SetupError::Interrupted)),
+            _ if started.elapsed() > time => Err(StopReason::OutOfTime),
+            Some(since) if since.elapsed() > time / LONG_SHOT_PARTS => Err(StopReason::NoProgress),
             _ => Ok(()),
         }
     }
 
-    fn learn(&mut self, input: &[u8], slowness: &Notable) -> Result<(), Reason> {
+    fn learn(&mut self, input: &[u8], slowness: &Notable) -> Result<(), StopReason> {
         let (jury, worker) = (&self.tested.prepared.jury, self.tested.prepared.session.workers.first());
         match (slowness, &mut self.reference) {
             (&Notable::SlowReference(cpu), Some(reference)) => {
                 if reference.usual.is_none() {
                     let case = Case { input: &self.failure.input, answer: None };
-                    let usual = jury.judge(worker, reference.executable(), case, Startup::Warm);
-                    reference.usual = Some(usual.map_err(|error| Reason::Error(error.into()))?.run.cpu);
+                    let usual = jury.judge(worker, &reference.executable, case, Startup::Warm);
+                    reference.usual = Some(usual.map_err(|error| StopReason::Error(error.into()))?.run.cpu);
                 }
-                if cpu <= reference.patience() && cpu < reference.executable().limits.cpu {
+                if !reference.is_slow(cpu) {
                     return Ok(());
                 }
-                reference.hurry();
+                reference.shorten();
             }
             _ if self.failure.judgement.verdict == Verdict::TimeLimit => return self.verify_time_out(),
-            _ => self.solution.hurry(),
+            _ => self.solution.shorten(),
         }
         self.avoids_large_numbers |= largest_number(input) > largest_number(&self.failure.input);
         Ok(())
     }
 
     /// A run that nearly timed out suggests that the smallest input so far breaks only the shortened limit.
-    fn verify_time_out(&mut self) -> Result<(), Reason> {
+    fn verify_time_out(&mut self) -> Result<(), StopReason> {
         let Some(smallest) = self.steps.smallest().filter(|smallest| smallest.len() < self.verified) else {
             return Ok(());
         };
         self.verified = smallest.len();
-        let confirmed = super::confirm(self.tested, self.failure, smallest).map_err(Reason::Error)?;
-        confirmed.map(drop).ok_or(Reason::MerelySlow)
+        let confirmed = super::confirm(self.tested, self.failure, smallest).map_err(StopReason::Error)?;
+        confirmed.map(drop).ok_or(StopReason::MerelySlow)
     }
 
-    fn first_notable(&mut self, inputs: &[&[u8]]) -> Sighting {
+    fn first_notable(&mut self, inputs: &[&[u8]]) -> FirstNotable {
         let (workers, started) = (self.tested.prepared.session.workers, Instant::now());
         let is_plain = self.tested.prepared.jury.validators.is_empty() && self.knows_validity();
-        let sighting = if is_plain && self.cost_of_a_question < WORTH_SHARING {
+        let first = if is_plain && self.cost_of_a_question < WORTH_SHARING {
             self.look_through(workers.first(), inputs)?
         } else {
-            let is_last = |sighting: &Sighting| !matches!(sighting, Ok(None));
-            let mut sightings =
-                workers.map_until(inputs, |worker, input| self.look_at(worker, input), is_last);
-            sightings.pop().transpose()?.flatten().map(|(_, notable)| (sightings.len(), notable))
+            let is_last = |first: &FirstNotable| !matches!(first, Ok(None));
+            let mut results = workers.map_until(inputs, |worker, input| self.look_at(worker, input), is_last);
+            results.pop().transpose()?.flatten().map(|(_, notable)| (results.len(), notable))
         };
-        let asked = sighting.as_ref().map_or(inputs.len(), |(at, _)| at + 1);
+        let asked = first.as_ref().map_or(inputs.len(), |(at, _)| at + 1);
         self.cost_of_a_question =
             started.elapsed().checked_div(asked as u32).unwrap_or(self.cost_of_a_question);
-        Ok(sighting)
+        Ok(first)
     }
 
-    fn look_at(&self, worker: Worker, input: &[u8]) -> Sighting {
+    fn look_at(&self, worker: Worker, input: &[u8]) -> FirstNotable {
         let (started, time) = self.clock;
         if started.elapsed() > time || self.tested.prepared.jury.objection(worker, input)?.is_some() {
             return Ok(None);
         }
         match self.look_through(worker, &[input]) {
             // A checker may well refuse an input that nothing has validated.
-            Err(SetupError::Tool { .. }) if !self.knows_validity() => Ok(None),
-            sighting => sighting,
+            Err(SetupError::Tool(_)) if !self.knows_validity() => Ok(None),
+            first => first,
         }
     }
 
-    fn look_through(&self, worker: Worker, inputs: &[&[u8]]) -> Sighting {
+    fn look_through(&self, worker: Worker, inputs: &[&[u8]]) -> FirstNotable {
         let mut first = 0;
         while first < inputs.len() {
             let mut cases: Vec<Case> =
@@ -222,16 +221,18 @@ impl<'a> ProgramOracle<'a> {
             let Some(reference) = &self.reference else {
                 return Ok(self.try_solution(worker, &cases)?);
             };
-            let answers = self.tested.prepared.jury.judge_some(worker, reference.executable(), &cases)?;
-            let is_trouble = |answer: &Judgement| !answer.passed() || reference.is_slow(answer);
+            let answers =
+                self.tested.prepared.jury.answer_some(worker, &reference.executable, &inputs[first..])?;
+            let is_trouble =
+                |timed: &TimedAnswer| timed.answer.text().is_none() || reference.is_slow(timed.cpu);
             let last = answers.iter().position(is_trouble).unwrap_or(answers.len() - 1);
-            cases.truncate(last + usize::from(answers[last].passed()));
-            cases.iter_mut().zip(&answers).for_each(|(case, answer)| case.answer = Some(&answer.run.stdout));
+            cases.truncate(last + usize::from(answers[last].answer.text().is_some()));
+            cases.iter_mut().zip(&answers).for_each(|(case, timed)| case.answer = timed.answer.text());
             if let Some((at, notable)) = self.try_solution(worker, &cases)? {
                 return Ok(Some((first + at, notable)));
             }
-            if reference.is_slow(&answers[last]) {
-                return Ok(Some((first + last, Notable::SlowReference(answers[last].run.cpu))));
+            if reference.is_slow(answers[last].cpu) {
+                return Ok(Some((first + last, Notable::SlowReference(answers[last].cpu))));
             }
             first += last + 1;
         }
@@ -239,15 +240,17 @@ impl<'a> ProgramOracle<'a> {
     }
 
     fn try_solution(&self, worker: Worker, cases: &[Case]) -> Result<Option<(usize, Notable)>, JudgeError> {
-        let (jury, executable, mut at) = (&self.tested.prepared.jury, self.solution.executable(), 0);
+        let (jury, executable, mut at) = (&self.tested.prepared.jury, &self.solution.executable, 0);
         let wanted = self.failure.judgement.verdict;
         let is_slow = |judgement: &Judgement| match wanted {
-            Verdict::TimeLimit => self.solution.comes_near_limit(judgement),
-            _ => self.solution.is_slow(judgement),
+            Verdict::TimeLimit => self.solution.comes_near_limit(judgement.run.cpu),
+            _ => judgement.verdict == Verdict::TimeLimit || self.solution.is_slow(judgement.run.cpu),
         };
         while at < cases.len() {
             for judgement in jury.judge_some(worker, executable, &cases[at..])? {
-                if judgement.verdict == wanted {
+                if judgement.verdict == wanted
+                    && jury.fault_in_answer(worker, cases[at], &judgement)?.is_none()
+                {
                     return Ok(Some((at, Notable::Fails)));
                 }
                 if is_slow(&judgement) {
@@ -282,10 +285,13 @@ impl Oracle for ProgramOracle<'_> {
     fn effort(&self) -> u32 {
         let jury = &self.tested.prepared.jury;
         let tools = jury.checker.program().into_iter().chain(&jury.interactor).chain(&jury.validators);
-        let programs = [&self.solution].into_iter().chain(&self.reference).map(Paced::executable);
+        let programs = [&self.solution]
+            .into_iter()
+            .chain(&self.reference)
+            .map(|program| program.executable.cost().small_run);
         // The jury's tools take files and arguments, which no snapshot does.
-        let tools = tools.map(|tool| weight(&tool.executable) + 3);
-        (WORK / programs.map(weight).chain(tools).sum::<u32>()).clamp(EFFORTS.0, EFFORTS.1)
+        let tools = tools.map(|tool| tool.executable.cost().small_run + 3);
+        (WORK / programs.chain(tools).sum::<u32>()).clamp(EFFORTS.0, EFFORTS.1)
     }
 
     fn knows_validity(&self) -> bool {

@@ -22,7 +22,7 @@ impl Steps {
     }
 
     /// The smallest, and then larger ones at doubling distances.
-    pub fn ladder(&self) -> impl Iterator<Item = &[u8]> {
+    pub fn fallbacks(&self) -> impl Iterator<Item = &[u8]> {
         let steps = self.0.iter().rev().enumerate();
         steps.filter(|(distance, _)| distance.count_ones() <= 1).map(|(_, step)| &step[..])
     }
@@ -33,11 +33,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_ladder_starts_at_the_smallest_and_is_short_however_long_the_way_was() {
+    fn fallbacks_start_at_the_smallest_and_are_few_however_many_steps_there_were() {
         let mut steps = Steps::default();
         (0..=200).rev().for_each(|size| steps.push(&[size]));
-        let ladder: Vec<u8> = steps.ladder().map(|step| step[0]).collect();
-        assert_eq!(ladder[..5], [0, 1, 2, 4, 8]);
-        assert!(ladder.is_sorted() && ladder.len() == 6, "{ladder:?}");
+        let fallbacks: Vec<u8> = steps.fallbacks().map(|step| step[0]).collect();
+        assert_eq!(fallbacks[..5], [0, 1, 2, 4, 8]);
+        assert!(fallbacks.is_sorted() && fallbacks.len() == 6, "{fallbacks:?}");
     }
 }

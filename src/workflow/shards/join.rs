@@ -2,20 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use super::merge::Part;
 use crate::input::LimitReach;
-use crate::problem::Verdict;
 use crate::workflow::stored::cut_short;
 use crate::workflow::{
-    AnswerCount, Ending, ErrorReport, Extent, ProblemResult, Report, SCHEMA, SearchSummary, SolutionResult,
+    AnswerCount, DoubtKind, Ending, ErrorKind, ErrorReport, Extent, LEAST_COMPARED, ProblemResult, Report,
+    SCHEMA, SearchSummary, SolutionResult,
 };
 
 const ANSWERS_KEPT: usize = 8;
 
 /// `parts` are of one run. With [`Extent::Part`], some of its shards are not among them.
-pub fn join(parts: Vec<Part>, extent: Extent) -> Report {
+pub fn join(parts: Vec<Report>, extent: Extent) -> Report {
     let mut whole = Report { schema: SCHEMA, shards: Some(parts.len() as u64), ..Report::default() };
-    for Part { report, .. } in parts {
+    for report in parts {
         (whole.command, whole.seed) = (report.command, report.seed);
         whole.seconds = whole.seconds.max(report.seconds);
         whole.error = whole.error.or(report.error);
@@ -40,15 +39,13 @@ fn add_problem(whole: &mut ProblemResult, part: ProblemResult) {
     whole.error = whole.error.take().or(part.error);
     add_new(&mut whole.warnings, part.warnings);
     for solution in part.solutions {
-        let unbuilt = |it: &SolutionResult| {
-            Some(it.verdict).filter(|it| matches!(it, Verdict::Skipped | Verdict::CompileError))
-        };
+        let unbuilt = |it: &SolutionResult| it.program().is_none().then(|| it.verdict());
         match whole.solutions.iter_mut().find(|known| known.path == solution.path) {
             Some(known) if unbuilt(known) != unbuilt(&solution) => {
-                let why = if unbuilt(known).is_some() { &known.message } else { &solution.message };
-                let why = why.as_deref().unwrap_or_default();
+                let why = if unbuilt(known).is_some() { known.message() } else { solution.message() };
+                let why = why.unwrap_or_default();
                 let message = format!("{} was built by some shards and not by others: {why}", solution.path);
-                whole.error.get_or_insert(ErrorReport { kind: "toolchain".to_owned(), message });
+                whole.error.get_or_insert(ErrorReport::new(ErrorKind::Toolchain, message));
             }
             Some(known) => add_solution(known, solution),
             None => whole.solutions.push(solution),
@@ -61,9 +58,17 @@ fn add_solution(whole: &mut SolutionResult, part: SolutionResult) {
     whole.reused = (whole.reused || part.reused) && !has_run(whole) && !has_run(&part);
     whole.reused_cases += part.reused_cases;
     whole.seconds += part.seconds;
-    whole.unfinished |= part.unfinished;
+    if part.extent == Extent::Interrupted {
+        whole.extent = part.extent;
+    }
     whole.runs.extend(part.runs);
-    whole.other_failures.extend(part.counterexample.into_iter().chain(part.other_failures));
+    whole.found.extend(part.found);
+    whole.undefined_behaviour = whole
+        .undefined_behaviour
+        .take()
+        .into_iter()
+        .chain(part.undefined_behaviour)
+        .min_by_key(|found| found.input.len());
     whole.slowest =
         whole.slowest.take().into_iter().chain(part.slowest).max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms));
     match (&mut whole.search, part.search) {
@@ -77,23 +82,21 @@ fn add_solution(whole: &mut SolutionResult, part: SolutionResult) {
 }
 
 fn conclude(solution: &mut SolutionResult, extent: Extent) {
-    let mut failures = std::mem::take(&mut solution.other_failures);
-    failures.extend(solution.counterexample.take());
+    let mut failures = std::mem::take(&mut solution.found);
     // Parts of one search may each have found a counterexample, and the smallest is the best.
     failures.sort_by_key(|failure| (failure.tokens, failure.input.len()));
     for failure in failures {
         let is_better_known = failure.case.is_none()
-            && solution
-                .other_failures
-                .iter()
-                .any(|kept| kept.case.is_none() && kept.verdict == failure.verdict);
-        solution.other_failures.extend((!is_better_known).then_some(failure));
+            && solution.found.iter().any(|kept| kept.case.is_none() && kept.verdict == failure.verdict);
+        solution.found.extend((!is_better_known).then_some(failure));
     }
     cut_short(solution);
     if solution.is_decided_by_stored_cases() {
         solution.search = None;
     }
-    solution.aggregate(extent);
+    if !solution.is_unfinished() {
+        solution.extent = extent;
+    }
 }
 
 fn add_search(whole: &mut SearchSummary, part: SearchSummary) {
@@ -112,6 +115,11 @@ fn add_search(whole: &mut SearchSummary, part: SearchSummary) {
     whole.greatest_tokens = whole.greatest_tokens.max(part.greatest_tokens);
     whole.cases += part.cases;
     whole.unanswered += part.unanswered;
+    whole.compared += part.compared;
+    whole.checked += part.checked;
+    // What one part lacked, another may have had.
+    whole.doubts.retain(|doubt| part.doubts.iter().any(|other| other.kind == doubt.kind));
+    whole.doubts.retain(|doubt| doubt.kind != DoubtKind::FewCompared || whole.compared < LEAST_COMPARED);
     whole.seconds = whole.seconds.max(part.seconds);
     whole.costs.extend(part.costs);
     whole.limits.iter_mut().zip(part.limits).for_each(|(known, reach)| add_reach(known, reach));

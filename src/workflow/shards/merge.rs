@@ -37,7 +37,7 @@ pub fn merge(paths: &[PathBuf], no_skip: bool) -> Result<Report, SetupError> {
     refuse_strangers(&parts)?;
     refuse_gaps(&parts)?;
     parts.sort_by_key(|part| part.shard.index);
-    let mut report = join(parts, Extent::Whole);
+    let mut report = join(parts.into_iter().map(|part| part.report).collect(), Extent::Whole);
     report.refuse_skips(no_skip);
     report.aggregate();
     Ok(report)

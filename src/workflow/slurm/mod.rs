@@ -64,7 +64,10 @@ pub fn run_on_slurm(array: &JobArray, events: &dyn Events) -> Result<Report, Set
         seed: array.seed,
         seconds: started.elapsed().as_millis() as f64 / 1000.0,
         interrupted: exec::interrupted(),
-        ..join(if strangers.is_ok() { parts } else { Vec::new() }, extent)
+        ..join(
+            if strangers.is_ok() { parts.into_iter().map(|part| part.report).collect() } else { Vec::new() },
+            extent,
+        )
     };
     if let Some(trouble) = trouble {
         let _ = scratch.keep();

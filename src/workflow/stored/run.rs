@@ -6,34 +6,31 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{LoadedCase, TimeoutAfterTle};
-use crate::exec::{Limits, Worker};
-use crate::judge::{Case, Executable, Judgement, Startup, digest};
+use super::timeout_after_tle::TimeoutAfterTle;
+use crate::exec::Worker;
+use crate::judge::{Case, Judgement, Startup, digest};
 use crate::problem::{Verdict, shown};
 use crate::workflow::counterexample::{Failure, counterexample};
+use crate::workflow::loaded_case::LoadedCase;
 use crate::workflow::solution_under_test::SolutionUnderTest;
-use crate::workflow::{CaseRun, Cost, Counterexample, SetupError, Shard, SolutionResult};
+use crate::workflow::{CaseRun, Cost, Counterexample, Extent, RunOutcome, SetupError, Shard, SolutionResult};
 
 /// A failing stored case of more tokens than this is worth shrinking.
 const READABLE_TOKENS: usize = 30;
 
 /// What one stored case showed of one solution.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Record {
-    pub verdict: Verdict,
+pub struct CaseRecord {
+    pub outcome: RunOutcome,
     pub cost: Cost,
     pub failure: Option<Counterexample>,
 }
 
 /// A verdict in a group. One confirmed failure of a kind is evidence enough; later ones are only counted.
-type Kind<'a> = (Verdict, Option<&'a str>);
+type FailureKind<'a> = (Verdict, Option<&'a str>);
 
 impl<'a> SolutionUnderTest<'a> {
     /// The stored cases that are this solution's to run, on this shard.
-    pub fn stored_cases(&self) -> Vec<&'a LoadedCase> {
-        self.stored_cases_in(self.prepared.session.options.shard.unwrap_or(Shard::WHOLE))
-    }
-
     pub fn stored_cases_in(&self, shard: Shard) -> Vec<&'a LoadedCase> {
         // The offset spreads problems with few cases over all shards.
         let offset = digest(self.prepared.problem.id.as_bytes()) as u32;
@@ -44,40 +41,36 @@ impl<'a> SolutionUnderTest<'a> {
             .collect()
     }
 
-    /// Runs those of `cases` that `known` has no record of, and adds them all to `result`.
-    /// An interrupt ends it early, and leaves `result` unfinished.
-    pub fn run_stored(
-        &self,
-        cases: &[&LoadedCase],
-        known: impl Fn(&LoadedCase) -> Option<Record> + Sync,
-        result: &mut SolutionResult,
-    ) -> Result<Vec<Record>, SetupError> {
-        self.run_stored_on(TimeoutAfterTle::none(), cases, known, result)
+    /// Runs all of this shard's stored cases, each with the whole time limit.
+    pub fn run_stored(&self, result: &mut SolutionResult) -> Result<(), SetupError> {
+        let cases = self.stored_cases_in(self.prepared.session.options.shard.unwrap_or(Shard::WHOLE));
+        self.run_stored_on(TimeoutAfterTle::none(), &cases, |_| None, result).map(drop)
     }
 
+    /// Runs those of `cases` that `known` has no record of, and adds them all to `result`.
+    /// An interrupt ends it early, and leaves `result` unfinished.
     pub fn run_stored_on(
         &self,
-        leash: TimeoutAfterTle,
+        short_limit: TimeoutAfterTle,
         cases: &[&LoadedCase],
-        known: impl Fn(&LoadedCase) -> Option<Record> + Sync,
+        known: impl Fn(&LoadedCase) -> Option<CaseRecord> + Sync,
         result: &mut SolutionResult,
-    ) -> Result<Vec<Record>, SetupError> {
-        let mut course = Course {
+    ) -> Result<Vec<CaseRecord>, SetupError> {
+        let mut runs = StoredRuns {
             tested: self,
             cases,
             known: &known,
-            leash,
-            leashed: OnceLock::new(),
+            short_limit,
             attempts: cases.iter().map(|_| OnceLock::new()).collect(),
             earliest: Mutex::default(),
             confirmed: BTreeSet::new(),
             records: Vec::new(),
         };
-        match course.run(result) {
-            Err(SetupError::Interrupted) => result.unfinished = true,
+        match runs.run(result) {
+            Err(SetupError::Interrupted) => result.extent = Extent::Interrupted,
             outcome => outcome?,
         }
-        Ok(course.records)
+        Ok(runs.records)
     }
 
     /// Adds what depends on where the case is stored, which a remembered failure cannot know.
@@ -98,40 +91,45 @@ impl<'a> SolutionUnderTest<'a> {
         failure.again = if can_shrink && failure.tokens > READABLE_TOKENS {
             self.command_line("shrink", &["--from".to_owned(), path])
         } else {
-            self.command_line("run", &[path])
+            let place = self.prepared.session.options.cases_place.iter();
+            self.command_line(
+                "test",
+                &place.flat_map(|place| ["--dir".to_owned(), shown(place)]).collect::<Vec<_>>(),
+            )
         };
         Counterexample { case: Some(case.name.clone()), group: group.map(str::to_owned), ..failure }
     }
 }
 
-struct Attempt {
-    record: Record,
+struct FirstRun {
+    record: CaseRecord,
     is_reused: bool,
 }
 
-/// One solution's way through its cases: side by side on all workers, then accounted for in case order.
-struct Course<'a> {
+/// One solution's runs on its cases: side by side on all workers, then accounted for in case order.
+struct StoredRuns<'a> {
     tested: &'a SolutionUnderTest<'a>,
     cases: &'a [&'a LoadedCase],
-    known: &'a (dyn Fn(&LoadedCase) -> Option<Record> + Sync),
-    leash: TimeoutAfterTle,
-    /// The solution under the leash's time limit.
-    leashed: OnceLock<Executable>,
-    attempts: Vec<OnceLock<Result<Attempt, SetupError>>>,
+    known: &'a (dyn Fn(&LoadedCase) -> Option<CaseRecord> + Sync),
+    short_limit: TimeoutAfterTle,
+    attempts: Vec<OnceLock<Result<FirstRun, SetupError>>>,
     /// Outputs can be huge, so only that of the earliest failure of each kind is kept.
-    earliest: Mutex<BTreeMap<Kind<'a>, (usize, Judgement)>>,
-    confirmed: BTreeSet<Kind<'a>>,
-    records: Vec<Record>,
+    earliest: Mutex<BTreeMap<FailureKind<'a>, (usize, Judgement)>>,
+    confirmed: BTreeSet<FailureKind<'a>>,
+    records: Vec<CaseRecord>,
 }
 
-impl<'a> Course<'a> {
+impl<'a> StoredRuns<'a> {
     fn run(&mut self, result: &mut SolutionResult) -> Result<(), SetupError> {
         while self.records.len() < self.cases.len() {
             let places: Vec<usize> = (self.records.len()..self.cases.len()).collect();
             let must_pause = |worker, &place: &usize| {
                 let attempt = self.attempts[place].get_or_init(|| self.attempt(worker, place, result));
-                let tightens = |verdict| self.leash.is_tightened_by(result, self.group(place), verdict);
-                attempt.as_ref().map_or(true, |attempt| tightens(attempt.record.verdict))
+                let starts_short_limit =
+                    |verdict| self.short_limit.is_started_by(result, self.group(place), verdict);
+                attempt
+                    .as_ref()
+                    .map_or(true, |attempt| attempt.record.outcome.verdict().is_some_and(starts_short_limit))
             };
             let done =
                 self.tested.prepared.session.workers.map_until(&places, must_pause, |&pause| pause).len();
@@ -143,11 +141,13 @@ impl<'a> Course<'a> {
         Ok(())
     }
 
-    fn attempt(&self, worker: Worker, place: usize, result: &SolutionResult) -> Result<Attempt, SetupError> {
+    fn attempt(&self, worker: Worker, place: usize, result: &SolutionResult) -> Result<FirstRun, SetupError> {
         let (tested, case, group) = (self.tested, self.cases[place], self.group(place));
-        let is_leashed = self.leash.holds(result, group);
-        if let Some(record) = (self.known)(case).filter(|it| is_leashed || it.verdict != Verdict::Skipped) {
-            return Ok(Attempt { record, is_reused: true });
+        let is_shortened = self.short_limit.holds(result, group);
+        if let Some(record) =
+            (self.known)(case).filter(|it| is_shortened || it.outcome != RunOutcome::CutShort)
+        {
+            return Ok(FirstRun { record, is_reused: true });
         }
         tested.prepared.session.progress(
             &tested.short_name(),
@@ -155,7 +155,12 @@ impl<'a> Course<'a> {
             &case.name,
         );
         let answer = self.answer_to(worker, case)?;
-        let executable = if is_leashed { self.leashed() } else { tested.executable() };
+        let limit = if is_shortened {
+            Duration::from_secs_f64(self.short_limit.limit_ms / 1000.0)
+        } else {
+            tested.executable().limits.cpu
+        };
+        let executable = &tested.executable().with_time_limit(limit);
         let question = Case { input: &case.input, answer: answer.as_deref() };
         let judgement = tested.prepared.jury.judge(worker, executable, question, Startup::Cold)?;
         let (verdict, cost) = (judgement.verdict, Cost::of(&case.input, &judgement.run));
@@ -167,44 +172,49 @@ impl<'a> Course<'a> {
         } else if tested.is_reference() && case.stored_answer.is_none() {
             let _ = case.reference_answer.set(Some(judgement.run.stdout.into()));
         }
-        Ok(Attempt { record: Record { verdict, cost, failure: None }, is_reused: false })
+        Ok(FirstRun {
+            record: CaseRecord { outcome: RunOutcome::Judged(verdict), cost, failure: None },
+            is_reused: false,
+        })
     }
 
     /// Call it while nothing else runs, since it confirms failures.
     fn account_for(
         &mut self,
         place: usize,
-        attempt: Attempt,
+        attempt: FirstRun,
         result: &mut SolutionResult,
     ) -> Result<(), SetupError> {
-        let Attempt { mut record, mut is_reused } = attempt;
+        let FirstRun { mut record, mut is_reused } = attempt;
         let (case, group) = (self.cases[place], self.group(place));
         let mut run = CaseRun {
             case: case.name.clone(),
             group: group.map(str::to_owned),
-            verdict: record.verdict,
+            outcome: record.outcome,
             cost: record.cost,
         };
-        self.leash.cut(result, &mut run);
-        if run.verdict == Verdict::Skipped {
-            record = Record { verdict: run.verdict, cost: run.cost, failure: None };
-        } else if run.verdict.is_failure() && !self.confirmed.contains(&(run.verdict, group)) {
+        self.short_limit.cut(result, &mut run);
+        if run.outcome == RunOutcome::CutShort {
+            record = CaseRecord { outcome: run.outcome, cost: run.cost, failure: None };
+        } else if let Some(verdict) =
+            run.outcome.failure().filter(|&verdict| !self.confirmed.contains(&(verdict, group)))
+        {
             if record.failure.is_none() {
-                (record, is_reused) = (self.confirm(place, run.verdict)?, false);
-                (run.verdict, run.cost) = (record.verdict, record.cost);
+                (record, is_reused) = (self.confirm(place, verdict)?, false);
+                (run.outcome, run.cost) = (record.outcome, record.cost);
             }
-            self.confirmed.insert((run.verdict, group));
+            self.confirmed.extend(run.outcome.failure().map(|verdict| (verdict, group)));
             let failure = record.failure.clone().map(|failure| self.tested.placed(failure, case, group));
-            result.other_failures.extend(failure);
+            result.found.extend(failure);
         }
-        self.leash.learn(result, &run);
+        self.short_limit.learn(result, &run);
         result.reused_cases += u64::from(is_reused);
         result.runs.push(run);
         self.records.push(record);
         Ok(())
     }
 
-    fn confirm(&self, place: usize, verdict: Verdict) -> Result<Record, SetupError> {
+    fn confirm(&self, place: usize, verdict: Verdict) -> Result<CaseRecord, SetupError> {
         let (tested, case) = (self.tested, self.cases[place]);
         let (jury, worker) = (&tested.prepared.jury, tested.prepared.session.workers.first());
         let seen = self.earliest().remove(&(verdict, self.group(place))).filter(|(at, _)| *at == place);
@@ -215,15 +225,22 @@ impl<'a> Course<'a> {
             None => jury.judge(worker, tested.executable(), question, Startup::Cold)?,
         };
         let (verdict, cost) = (judgement.verdict, Cost::of(&case.input, &judgement.run));
+        if !tested.is_reference() {
+            tested.prepared.refuse_unsound_answer(case, answer.as_deref(), &judgement)?;
+        }
         let failure = Failure { input: case.input.clone(), answer, judgement };
-        Ok(Record { verdict, cost, failure: verdict.is_failure().then(|| counterexample(tested, &failure)) })
+        Ok(CaseRecord {
+            outcome: RunOutcome::Judged(verdict),
+            cost,
+            failure: verdict.is_failure().then(|| counterexample(tested, &failure)),
+        })
     }
 
     fn answer_to(&self, worker: Worker, case: &LoadedCase) -> Result<Option<Arc<[u8]>>, SetupError> {
         if self.tested.is_reference() {
             Ok(case.stored_answer.clone())
         } else {
-            case.answer(self.tested.prepared, worker)
+            self.tested.prepared.answer_to(case, worker)
         }
     }
 
@@ -231,15 +248,7 @@ impl<'a> Course<'a> {
         self.tested.prepared.problem.group_of(&self.cases[place].name).map(|group| group.name.as_str())
     }
 
-    fn leashed(&self) -> &Executable {
-        self.leashed.get_or_init(|| {
-            let Executable { name, built, limits, .. } = self.tested.executable();
-            let limits = Limits { cpu: Duration::from_secs_f64(self.leash.limit_ms / 1000.0), ..*limits };
-            Executable::new(name.clone(), Arc::clone(built), limits, &self.tested.prepared.session.workers)
-        })
-    }
-
-    fn earliest(&self) -> MutexGuard<'_, BTreeMap<Kind<'a>, (usize, Judgement)>> {
+    fn earliest(&self) -> MutexGuard<'_, BTreeMap<FailureKind<'a>, (usize, Judgement)>> {
         self.earliest.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

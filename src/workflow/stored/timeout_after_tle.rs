@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use crate::problem::{Verdict, case_order};
-use crate::workflow::{CaseRun, SolutionResult};
+use crate::workflow::{CaseRun, RunOutcome, SolutionResult};
 
 const SHARE_OF_LIMIT: f64 = 0.1;
 /// Enough for a JVM or an interpreter to start and answer a small case.
@@ -21,8 +21,8 @@ pub struct TimeoutAfterTle {
 
 impl TimeoutAfterTle {
     pub fn of(result: &SolutionResult) -> Self {
-        let limit_ms = (result.time_limit_ms * SHARE_OF_LIMIT).max(LEAST_MS);
-        Self { limit_ms, is_used: limit_ms < result.time_limit_ms, scopes: BTreeSet::new() }
+        let limit_ms = (result.time_limit_ms() * SHARE_OF_LIMIT).max(LEAST_MS);
+        Self { limit_ms, is_used: limit_ms < result.time_limit_ms(), scopes: BTreeSet::new() }
     }
 
     /// Gives every case the whole time limit.
@@ -35,7 +35,7 @@ impl TimeoutAfterTle {
     }
 
     /// Whether this verdict, once confirmed, shortens the later cases.
-    pub(super) fn is_tightened_by(
+    pub(super) fn is_started_by(
         &self,
         result: &SolutionResult,
         group: Option<&str>,
@@ -46,16 +46,20 @@ impl TimeoutAfterTle {
         self.is_used && verdict == Verdict::TimeLimit && is_expected && !self.holds(result, group)
     }
 
-    /// Takes the verdict from a run that went on for longer than the leash allows.
+    /// Takes the verdict from a run that went on for longer than the short limit allows.
     pub(super) fn cut(&self, result: &SolutionResult, run: &mut CaseRun) {
-        let is_long = run.verdict == Verdict::TimeLimit || run.cost.cpu_ms > self.limit_ms;
+        let is_long = run.outcome.verdict() == Some(Verdict::TimeLimit) || run.cost.cpu_ms > self.limit_ms;
         if is_long && self.holds(result, run.group.as_deref()) {
-            run.verdict = Verdict::Skipped;
+            run.outcome = RunOutcome::CutShort;
         }
     }
 
     pub(super) fn learn(&mut self, result: &SolutionResult, run: &CaseRun) {
-        if self.is_tightened_by(result, run.group.as_deref(), run.verdict) {
+        if run
+            .outcome
+            .verdict()
+            .is_some_and(|verdict| self.is_started_by(result, run.group.as_deref(), verdict))
+        {
             self.scopes.insert(scope(result, run.group.as_deref()));
         }
     }
@@ -67,14 +71,15 @@ fn scope(result: &SolutionResult, group: Option<&str>) -> Option<String> {
 
 /// Brings the runs of several shards, each of which met its own first TLE, to those of one machine.
 pub fn cut_short(result: &mut SolutionResult) {
-    let (mut leash, mut runs) = (TimeoutAfterTle::of(result), std::mem::take(&mut result.runs));
+    let (mut short_limit, mut runs) = (TimeoutAfterTle::of(result), std::mem::take(&mut result.runs));
     runs.sort_by(|left, right| case_order(&left.case, &right.case));
     for run in &mut runs {
-        leash.cut(result, run);
-        leash.learn(result, run);
+        short_limit.cut(result, run);
+        short_limit.learn(result, run);
     }
-    let kinds: BTreeSet<_> = runs.iter().map(|run| (run.verdict, run.group.clone())).collect();
-    (result.other_failures).retain(|failure| {
+    let kinds: BTreeSet<_> =
+        runs.iter().filter_map(|run| Some((run.outcome.verdict()?, run.group.clone()))).collect();
+    result.found.retain(|failure| {
         failure.case.is_none() || kinds.contains(&(failure.verdict, failure.group.clone()))
     });
     result.runs = runs;

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::judge::digest;
 use crate::workflow::AnswerCount;
 
-const EXCERPT_BYTES: usize = 40;
 /// An answer of more kinds of token is a list, and is known by its first ones.
 const MOST_KINDS: usize = 6;
 const LONGEST_WORD: usize = 16;
@@ -66,15 +65,9 @@ pub fn spread<'a>(answers: impl IntoIterator<Item = &'a [u8]>) -> Vec<AnswerCoun
         *counts.entry(repeated_line(answer)).or_default() += 1;
     }
     let mut spread: Vec<AnswerCount> =
-        counts.into_iter().map(|(answer, count)| AnswerCount { answer: excerpt(answer), count }).collect();
+        counts.into_iter().map(|(answer, count)| AnswerCount::new(answer, count)).collect();
     spread.sort_by_key(|answer| std::cmp::Reverse(answer.count));
     spread
-}
-
-fn excerpt(answer: &[u8]) -> String {
-    let start = String::from_utf8_lossy(&answer[..answer.len().min(EXCERPT_BYTES)]);
-    start.split_whitespace().collect::<Vec<_>>().join(" ")
-        + if answer.len() > EXCERPT_BYTES { "…" } else { "" }
 }
 
 #[cfg(test)]

@@ -78,7 +78,7 @@ pub fn is_about_time(expectation: &Expectation) -> bool {
 pub fn build_all(session: &Session, problem: &crate::problem::Problem) {
     let solutions = problem.reference.iter().chain(&problem.solutions);
     let orders = solutions.map(|solution| BuildOrder::for_solution(problem, solution, Flavour::Normal));
-    session.build_ahead(&orders.chain(BuildOrder::for_tools(problem)).collect::<Vec<_>>(), &[]);
+    session.build_ahead(&orders.chain(BuildOrder::for_tools(problem)).collect::<Vec<_>>());
 }
 
 /// The solutions, other than the reference, that give a program.
@@ -92,13 +92,13 @@ pub fn contestants<'a>(prepared: &'a PreparedProblem<'a>) -> Result<Vec<Solution
             }
             Err(unbuilt) => unbuilt,
         };
-        let (path, why) = (&unbuilt.path, unbuilt.message.as_deref().unwrap_or_default());
-        match unbuilt.verdict {
+        let (path, why) = (&unbuilt.path, unbuilt.message().unwrap_or_default());
+        match unbuilt.verdict() {
             Verdict::Skipped if prepared.session.options.no_skip => {
                 return Err(SetupError::Toolchain(format!("{path} cannot be built: {why}")));
             }
             Verdict::Skipped => prepared.warn(format!("{path} is skipped: {why}")),
-            _ if unbuilt.ok => {}
+            _ if unbuilt.is_ok() => {}
             _ => return Err(SetupError::Configuration(format!("{path} does not build:\n{why}"))),
         }
     }

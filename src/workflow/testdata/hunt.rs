@@ -5,13 +5,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::examine::STOPS_WANTED;
 use super::mutants::BuiltMutant;
 use super::pool::Pool;
-use super::slow::{self, Goal};
-use super::supply::Supply;
+use super::slow::{self, SlowGoal};
+
 use super::walk::{Patience, Reach, Walk, Walker};
-use super::weighed_case::sloth;
+
 use crate::problem::{Expectation, Verdict};
-use crate::workflow::search::search;
+use crate::workflow::refutation::refute;
 use crate::workflow::solution_under_test::SolutionUnderTest;
+use crate::workflow::source::InputRequest;
 use crate::workflow::{Budget, Ending, SetupError, Shard};
 
 /// Knowing a few candidates that stop a program lets one case serve several ends.
@@ -35,7 +36,7 @@ impl Pool<'_> {
         mutants: &[&BuiltMutant],
         wanted: Option<usize>,
     ) -> Result<Vec<Walk>, SetupError> {
-        let (prepared, done) = (self.supply.prepared, AtomicUsize::new(0));
+        let (prepared, done) = (self.prepared, AtomicUsize::new(0));
         let Some(reference) = &prepared.jury.reference else { return Ok(Vec::new()) };
         let (short, long) = (self.route(reference, Reach::Middling), self.route(reference, Reach::FullSize));
         prepared.session.workers.try_map(mutants, |worker, mutant| {
@@ -97,18 +98,16 @@ impl Pool<'_> {
         expectation: &Expectation,
     ) -> Result<Catch, SetupError> {
         let tested = self.narrowed(tested)?;
-        let budget = budget(&tested, SEARCH_CASES / sloth(tested.executable()).pow(2).min(25));
-        let searched = search(&tested, expectation, budget, Shard::WHOLE)?;
+        let budget = budget(&tested, SEARCH_CASES / tested.executable().cost().slowdown.pow(2).min(25));
+        let searched = refute(&tested, expectation, budget, Shard::WHOLE)?;
         if searched.summary.ending == Ending::Interrupted || crate::exec::interrupted() {
             return Err(SetupError::Interrupted);
         }
         let mut catch = Catch { places: Vec::new(), by_the_clock: budget.time.is_some() };
         for found in searched.failures.into_iter().filter(|found| expectation.expects(found.verdict)) {
-            catch.by_the_clock |=
-                found.verdict == Verdict::TimeLimit || found.notes.iter().any(|note| note.contains("timing"));
-            // Without a validator, only the input as it was generated is known to be valid.
-            let text = found.unshrunk.map_or(found.input, |original| original.input);
-            if let Ok(made) = self.supply.read(text.into_bytes(), "counterexample".to_owned()) {
+            catch.by_the_clock |= found.verdict == Verdict::TimeLimit || found.is_shaped_by_timing;
+            let request = InputRequest::Text(found.valid_case().0.as_bytes().into());
+            if let Some(made) = self.source.make(self.prepared.session.workers.first(), &request)? {
                 catch.places.extend(self.insist_on(made)?);
             }
         }
@@ -122,7 +121,7 @@ impl Pool<'_> {
         expectation: &Expectation,
         place: usize,
     ) -> Result<Catch, SetupError> {
-        let Some(generator) = self.supply.generator.clone() else { return Ok(Catch::default()) };
+        let Some(generator) = self.source.generator.clone() else { return Ok(Catch::default()) };
         let count = if self.specimen(place).is_light() { NEIGHBOURS } else { NEIGHBOURS / 10 };
         let near = self.neighbours(&generator, &vec![place; count], "second stop");
         let size = 4 * self.specimen(place).weight;
@@ -138,15 +137,15 @@ impl Pool<'_> {
     /// Searches as `slow` does, and adds the inputs on which the solution runs out of time.
     pub fn hunt_slowness(&mut self, tested: &SolutionUnderTest, wanted: usize) -> Result<Catch, SetupError> {
         let tested = self.narrowed(tested)?;
-        let supply = Supply::new(&tested, tested.spec.clone())?;
-        let climbed = slow::climb(&tested, &supply, budget(&tested, SLOW_CASES), Goal::TimeOuts(wanted))?;
+        let source = tested.input_source(tested.spec.clone())?;
+        let climbed = slow::climb(&tested, &source, budget(&tested, SLOW_CASES), SlowGoal::TimeOuts(wanted))?;
         if crate::exec::interrupted() {
             return Err(SetupError::Interrupted);
         }
         let mut catch = Catch { places: Vec::new(), by_the_clock: true };
         for timed in climbed.slowest.into_iter().filter(|timed| timed.judgement.verdict == Verdict::TimeLimit)
         {
-            catch.places.extend(self.insist_on(timed.made)?);
+            catch.places.extend(self.insist_on(timed.input)?);
         }
         Ok(catch)
     }
@@ -160,7 +159,7 @@ impl Pool<'_> {
             &tested.solution.path,
             built,
         ));
-        narrowed.spec = match (&self.supply.spec, &tested.solution.condition) {
+        narrowed.spec = match (&self.source.spec, &tested.solution.condition) {
             (Some(spec), Some(condition)) => Some(spec.narrowed(condition.clone())?),
             (spec, _) => spec.clone(),
         };

@@ -1,6 +1,6 @@
 //! Makes test sets and grades them: `gen`, `audit` and `slow`.
 //!
-//! A `pool` of inputs is gathered from a `supply`. The `mutants` and the wrong solutions `walk` along it,
+//! A `pool` of inputs is gathered. The `mutants` and the wrong solutions `walk` along it,
 //! and `generate` chooses the cases that stop them, while `audit` looks for those that a stored set lacks.
 
 mod answers;
@@ -12,7 +12,7 @@ mod mutants;
 mod outcome;
 mod pool;
 mod slow;
-mod supply;
+
 mod walk;
 mod weighed_case;
 
@@ -21,4 +21,4 @@ pub use examine::Standing;
 pub use generate::{Generated, Recipe, SetState, check_set, generate, stored_recipe};
 pub use mutants::{Change, DEFAULT_MUTANTS};
 pub use outcome::{MutationScore, Outcome};
-pub use slow::{Slowest, slow};
+pub use slow::slow;

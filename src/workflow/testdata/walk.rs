@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::pool::{Origin, Pool};
-use super::weighed_case::{WeighedCase, sloth, within};
-use crate::exec::{Limits, Worker};
+use super::weighed_case::{WeighedCase, within};
+use crate::exec::Worker;
 use crate::judge::{Case, Executable};
 use crate::problem::Verdict;
 use crate::toolchain::Built;
@@ -17,7 +17,6 @@ const RUNS_AT_ONCE: usize = 16;
 const MOST_CPU: Duration = Duration::from_secs(20);
 /// A mutant has run away when it takes this many times the reference's longest time.
 const RUNAWAY: u32 = 10;
-const LEAST_PATIENCE: Duration = Duration::from_millis(150);
 
 /// The budgets, for a compiled language: light inputs, and the weight of heavy ones.
 const LIGHT_RUNS: u64 = 6000;
@@ -102,13 +101,9 @@ impl Walker<'_> {
 
     fn program(&self, reference_cpu: Duration) -> Executable {
         let problem = self.prepared.problem;
-        let mut limits = self.built.limits(problem.limits, problem.bonus);
-        if self.patience == Patience::Short {
-            let least = LEAST_PATIENCE * if self.built.language() == "java" { 8 } else { 1 };
-            limits = Limits { cpu: (reference_cpu * RUNAWAY).max(least).min(limits.cpu), ..limits };
-        }
-        Executable::new(String::new(), Arc::clone(self.built), limits, &self.prepared.session.workers)
-            .unaudited()
+        let program =
+            self.prepared.session.executable(problem, &problem.root, Arc::clone(self.built)).unaudited();
+        if self.patience == Patience::Short { program.shortened(reference_cpu * RUNAWAY) } else { program }
     }
 }
 
@@ -117,9 +112,10 @@ impl Pool<'_> {
     pub fn route(&self, program: &Executable, reach: Reach) -> Vec<(usize, &WeighedCase)> {
         let all = self.candidates.iter().map(|candidate| &candidate.specimen).enumerate();
         let (light, mut heavy): (Vec<_>, Vec<_>) = all.partition(|(_, specimen)| specimen.is_light());
-        let (sloth, weight) = (sloth(program), |(_, specimen): &(usize, &WeighedCase)| specimen.weight);
+        let (slowdown, weight) =
+            (program.cost().slowdown, |(_, specimen): &(usize, &WeighedCase)| specimen.weight);
         heavy.sort_by_key(weight);
-        let middling = within(heavy.iter().copied(), MIDDLING_WEIGHT / sloth, weight);
+        let middling = within(heavy.iter().copied(), MIDDLING_WEIGHT / slowdown, weight);
         let mut rest = heavy.split_off(if reach == Reach::FullSize { middling.len() } else { heavy.len() });
         let height = |place: usize| self.candidates[place].outline.heights.map(|[_, greatest, _]| greatest);
         let summit = rest.iter().map(|&(place, _)| place).max_by_key(|&place| height(place));
@@ -129,7 +125,7 @@ impl Pool<'_> {
             _ => usize::MAX,
         });
         let spaced =
-            light.iter().copied().step_by(light.len().div_ceil((LIGHT_RUNS / sloth) as usize).max(1));
-        spaced.chain(middling).chain(within(rest, HEAVY_WEIGHT / sloth.min(2), weight)).collect()
+            light.iter().copied().step_by(light.len().div_ceil((LIGHT_RUNS / slowdown) as usize).max(1));
+        spaced.chain(middling).chain(within(rest, HEAVY_WEIGHT / slowdown.min(2), weight)).collect()
     }
 }

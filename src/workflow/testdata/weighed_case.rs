@@ -4,9 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::input::{Coverage, Input};
-use crate::judge::{Case, Executable};
+use crate::judge::Case;
 use crate::spec::{Column, Kind, Role, Slot, Spec};
-use crate::toolchain::Pace;
 
 /// An input of more weight is run only on the programs that may need it.
 pub const LIGHT: u64 = 8_000;
@@ -36,7 +35,7 @@ impl WeighedCase {
 }
 
 /// Stands in for the clock: an input weighs its bytes, and the greatest number in it that may bound a loop.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Scale {
     counts: Vec<Slot>,
     has_lists: bool,
@@ -76,15 +75,6 @@ impl Scale {
         let singles =
             self.counts.iter().map(|&slot| values.numbers(slot)).filter(|numbers| numbers.len() == 1);
         singles.map(|numbers| numbers[0].max(0) as u64).max().unwrap_or(0)
-    }
-}
-
-/// By how much to divide the budgets of work for a program, going by its language alone.
-pub fn sloth(program: &Executable) -> u64 {
-    match program.built.pace() {
-        Pace::Native => 1,
-        Pace::Jvm => 4,
-        Pace::Other => 10,
     }
 }
 

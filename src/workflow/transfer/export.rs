@@ -15,7 +15,7 @@ use crate::toolchain::Flavour;
 use crate::workflow::prepared_problem::PreparedProblem;
 use crate::workflow::session::BuildOrder;
 use crate::workflow::testdata::{Recipe, check_set, generate};
-use crate::workflow::{Session, SetupError};
+use crate::workflow::{ReferenceError, Session, SetupError};
 
 pub fn export(
     session: &Session,
@@ -91,13 +91,13 @@ fn answered(
                 "{name} breaks the description, so the package's validator would refuse it: {flaw}"
             )));
         }
-        let mut answer = match case.answer(&prepared, worker)? {
+        let mut answer = match prepared.answer_to(case, worker)? {
             Some(answer) => clean_case(answer.to_vec()),
             None if problem.interactor.is_some() => Vec::new(),
             None => {
-                return Err(SetupError::Reference(format!(
+                return Err(SetupError::from(ReferenceError::Export(format!(
                     "{name} has no answer, and a package needs one; add it, or remove the case"
-                )));
+                ))));
             }
         };
         if answer.last().is_some_and(|&last| last != b'\n') {
@@ -134,7 +134,9 @@ fn refuse_stale_answers(
         let stale = check_set(session, problem).result.map(|set| set.stale).unwrap_or_default();
         let name = problem.name_of(&reference.path);
         return stale.iter().find(|fault| fault.starts_with(&name)).map_or(Ok(()), |fault| {
-            Err(SetupError::Reference(format!("{fault} since `refute gen`, and does not build here")))
+            Err(SetupError::from(ReferenceError::Export(format!(
+                "{fault} since `refute gen`, and does not build here"
+            ))))
         });
     }
     let lean = Problem { generators: Vec::new(), validators: Vec::new(), ..copy.clone() };
@@ -155,10 +157,10 @@ fn refuse_stale_answers(
         true => format!("run `refute gen {}`", copy.id),
         false => format!("mend or remove the case, as `refute check {}` shows it", copy.id),
     };
-    Err(SetupError::Reference(format!(
+    Err(SetupError::from(ReferenceError::Export(format!(
         "the reference {} no longer gives the stored answer to {name}; if the reference is right, {cure}",
         executable.name
-    )))
+    ))))
 }
 
 /// A test set as `gen` chooses it, but without its mutants, which would take minutes to build.
@@ -177,7 +179,7 @@ fn generated(session: &Session, copy: &Problem) -> Result<Vec<ExportedCase>, Set
     };
     if let Some(reason) = failure {
         let message = format!("{} has only samples, and no more cases could be generated: {reason}", copy.id);
-        return Err(SetupError::Tool { role: "package", message });
+        return Err(SetupError::Package(message));
     }
     let cases = PreparedProblem::cases_of(copy, None)?
         .cases
@@ -211,15 +213,15 @@ fn observe(session: &Session, copy: &Problem) -> Result<BTreeMap<PathBuf, Observ
     }
     let result = measure::on_stored_cases(session, copy, solutions)?;
     if let Some(error) = result.error {
-        return Err(SetupError::Tool { role: "package", message: error.message });
+        return Err(SetupError::Package(error.message));
     }
-    let judged = result.solutions.into_iter().filter(|solution| solution.verdict != Verdict::Skipped);
+    let judged = result.solutions.into_iter().filter(|solution| !solution.is_skipped());
     let observed = judged.map(|solution| {
-        let first_failure = solution.runs.iter().map(|run| run.verdict).find(|verdict| verdict.is_failure());
-        let verdict = first_failure.unwrap_or(solution.verdict);
+        let first_failure = solution.runs.iter().find_map(|run| run.outcome.failure());
+        let verdict = first_failure.unwrap_or(solution.verdict());
         (
             copy.root.join(&solution.path),
-            Observed { verdict, is_as_expected: solution.ok, seconds: solution.max_cpu_ms / 1000.0 },
+            Observed { verdict, is_as_expected: solution.is_ok(), seconds: solution.max_cpu_ms() / 1000.0 },
         )
     });
     Ok(observed.collect())

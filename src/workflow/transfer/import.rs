@@ -80,10 +80,7 @@ pub fn stage(
     staging.check_room()?;
     let notes = complete(session, &mut staging, &mut package, overrides).map_err(|error| match error {
         SetupError::Interrupted => error,
-        _ => SetupError::Tool {
-            role: "package",
-            message: format!("{}: {}", package.id, staging.as_installed(&error.to_string())),
-        },
+        _ => SetupError::Package(format!("{}: {}", package.id, staging.as_installed(&error.to_string()))),
     })?;
     for omission in &mut package.omissions {
         omission.reason = staging.as_installed(&omission.reason);

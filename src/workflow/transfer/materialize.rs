@@ -3,9 +3,10 @@
 use sha2::{Digest, Sha256};
 
 use crate::exec::{self, Worker};
-use crate::judge::{BuiltTool, objection};
+use crate::judge::{BuiltTool, ToolRole, objection};
 use crate::package::{File, GeneratedCase, Package, Staging};
 use crate::problem::{Problem, Tool};
+use crate::workflow::source::PRINTED_NOTHING;
 use crate::workflow::{Session, SetupError};
 
 /// Far beyond those that the packages use, so that a table indexed by the seed shows.
@@ -39,7 +40,13 @@ pub fn generate_cases(
             &some[0].case,
         );
         let run = |worker, recipe: &GeneratedCase| {
-            Ok(built(session, problem, package, &recipe.generator)?.generate(worker, &[])?)
+            let generator = built(session, problem, package, &recipe.generator)?;
+            let input = generator.generate(worker, &[])?;
+            if input.trim_ascii().is_empty() {
+                Err(generator.error(PRINTED_NOTHING.to_owned()).into())
+            } else {
+                Ok(input)
+            }
         };
         let inputs: Vec<Result<Vec<u8>, SetupError>> = session.workers.map(some, run);
         for (recipe, input) in some.iter().zip(inputs) {
@@ -84,7 +91,7 @@ pub fn adopt_generators(
         return Ok(());
     }
     session.progress("trying the generators", 0.0, "");
-    let validators = session.tools(problem, "validator", &problem.validators).unwrap_or_default();
+    let validators = session.tools(problem, ToolRole::Validator, &problem.validators).unwrap_or_default();
     let takes_seeds = |worker: Worker, tool: &Tool| {
         let generator = built(session, problem, package, tool).ok()?;
         let [first, second] = TRIAL_SEEDS.map(|seed| generator.generate(worker, &[seed]).ok());
@@ -106,5 +113,5 @@ fn built(
     tool: &Tool,
 ) -> Result<BuiltTool, SetupError> {
     let program = problem.root.join(package.place("tools")).join(&tool.program);
-    session.tool(problem, "generator", &Tool { program, ..tool.clone() })
+    session.tool(problem, ToolRole::Generator, &Tool { program, ..tool.clone() })
 }

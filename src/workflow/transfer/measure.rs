@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::exec;
 use crate::package::TimeRule;
 use crate::problem::{Problem, Solution, Verdict};
-use crate::workflow::{ProblemResult, Session, SetupError, check};
+use crate::workflow::{Baselines, ProblemResult, Session, SetupError, check};
 
 /// What an accepted solution may take on one case while it is timed.
 const GENEROUS_LIMIT: Duration = Duration::from_secs(30);
@@ -28,7 +28,7 @@ pub fn on_stored_cases(
         check_cases: Some(0),
         ..problem.clone()
     };
-    let result = check(session, &[problem]).problems.pop();
+    let result = check(session, &[problem], &Baselines::default()).problems.pop();
     result.filter(|_| !exec::interrupted()).ok_or(SetupError::Interrupted)
 }
 
@@ -43,9 +43,9 @@ pub fn time_limit(
     let mut problem = problem.clone();
     problem.limits.cpu = GENEROUS_LIMIT;
     let result = on_stored_cases(session, &problem, accepted)?;
-    let passed = result.solutions.iter().filter(|solution| solution.verdict == Verdict::Accepted);
-    Ok(passed.max_by(|left, right| left.max_cpu_ms.total_cmp(&right.max_cpu_ms)).map(|slowest| {
-        let seconds = slowest.max_cpu_ms / 1000.0;
+    let passed = result.solutions.iter().filter(|solution| solution.verdict() == Verdict::Accepted);
+    Ok(passed.max_by(|left, right| left.max_cpu_ms().total_cmp(&right.max_cpu_ms())).map(|slowest| {
+        let seconds = slowest.max_cpu_ms() / 1000.0;
         let steps = (seconds * rule.multiplier / rule.resolution_seconds).ceil().max(1.0);
         let name = slowest.path.rsplit('/').next().unwrap_or_default();
         let reason = format!(

@@ -79,7 +79,7 @@ impl From<PackageError> for SetupError {
     fn from(error: PackageError) -> Self {
         match error {
             PackageError::Problem(error) => error.into(),
-            faulty => Self::Tool { role: "package", message: faulty.to_string() },
+            faulty => Self::Package(faulty.to_string()),
         }
     }
 }

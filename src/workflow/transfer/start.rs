@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::import::{checked_id, stage, summary};
 use super::{AddedProblem, Format, Overrides};
+use crate::compare::{Comparison, has_real_numbers};
 use crate::input;
 use crate::package::{self, CaseFile, File, HarnessFile, Package, StoredCase, find_cases, named_cases};
-use crate::problem::{FolderLock, Harness, ProblemError, shown};
+use crate::problem::{Checker, FolderLock, Harness, ProblemError, shown};
 use crate::spec::{Source, Spec};
 use crate::workflow::prepared_problem::PreparedProblem;
 use crate::workflow::{Session, SetupError};
@@ -14,6 +15,7 @@ use crate::workflow::{Session, SetupError};
 /// Enough to see an input's shape, even where the problem has hundreds of large cases.
 const MOST_SAMPLES: usize = 20;
 const LARGEST_SAMPLE: u64 = 1 << 20;
+const USUAL_TOLERANCE: &str = "float:1e-6";
 
 /// A problem that is there already gains the samples, and a description if it has none.
 pub fn init(
@@ -90,26 +92,42 @@ pub fn add_from_browser(session: &Session, root: &Path, body: &[u8]) -> Result<A
     )
 }
 
-/// Makes the problem's folders, and drafts its description if it has none.
-fn describe(session: &Session, root: &Path, added: AddedProblem) -> Result<AddedProblem, SetupError> {
+/// Makes the problem's folders, and takes from the samples the description and the checker that it lacks.
+fn describe(session: &Session, root: &Path, mut added: AddedProblem) -> Result<AddedProblem, SetupError> {
     let problem = Harness::open(root)?.problem(&added.id, session.toolchains)?;
     for folder in
         [root.join("solutions").join(&problem.id), root.join("cases").join(&problem.id).join("samples")]
     {
         std::fs::create_dir_all(&folder).map_err(ProblemError::io("create", &folder))?;
     }
-    if problem.spec.is_some() {
-        return Ok(added);
-    }
     let is_small = |case: &StoredCase| case.input.size() <= LARGEST_SAMPLE;
-    let cases =
-        PreparedProblem::cases_of(&problem, None)?.cases.into_iter().filter(is_small).take(MOST_SAMPLES);
-    let samples = cases.map(|case| case.input.read()).collect::<Result<Vec<_>, _>>()?;
-    let Some(description) = input::draft(&samples.iter().map(Vec::as_slice).collect::<Vec<_>>()) else {
-        return Ok(added);
-    };
+    let mut cases = PreparedProblem::cases_of(&problem, None)?.cases;
+    cases.retain(is_small);
+    cases.truncate(MOST_SAMPLES);
+    let samples = cases.iter().map(|case| case.input.read()).collect::<Result<Vec<_>, _>>()?;
+    let answers =
+        cases.iter().flat_map(|case| &case.answer).map(CaseFile::read).collect::<Result<Vec<_>, _>>()?;
     let mut file = HarnessFile::open(root)?;
-    file.describe(&problem.id, &description)?;
-    file.save()?;
-    Ok(AddedProblem { description: Some(description), drafted: true, ..added })
+    let is_open =
+        file.settings(&problem.id)?.is_some_and(|own| !own.has("checker")) && problem.interactor.is_none();
+    let is_by_tokens = is_open && matches!(problem.checker, Checker::BuiltIn(Comparison::Tokens));
+    let needs_tolerance = is_by_tokens && answers.iter().any(|answer| has_real_numbers(answer));
+    if needs_tolerance {
+        added.checker = USUAL_TOLERANCE.to_owned();
+        file.set(&problem.id, "checker", USUAL_TOLERANCE.into())?;
+        added.notes.push(format!("the answers have real numbers, so the checker is {USUAL_TOLERANCE}; take the tolerance from the statement"));
+    }
+    if let Some(description) = problem
+        .spec
+        .is_none()
+        .then(|| input::draft(&Vec::from_iter(samples.iter().map(Vec::as_slice))))
+        .flatten()
+    {
+        file.describe(&problem.id, &description)?;
+        (added.description, added.drafted) = (Some(description), true);
+    }
+    if needs_tolerance || added.drafted {
+        file.save()?;
+    }
+    Ok(added)
 }

@@ -1,4 +1,4 @@
-// The native host's line to refute, as hosts/protocol.md describes it.
+// The native host's system calls, and its messages to refute, which hosts/protocol.md describes.
 //
 // The host shares a link with a stranger's program, which may well have its own `read`, `wait` or
 // `link`. So it defines no global name, and calls no libc function that a program might replace.
@@ -34,6 +34,9 @@
 #define IN_INTERPRETER 0
 #endif
 
+// Null in a static executable.
+extern char _DYNAMIC[] __attribute__((weak));
+
 enum { REQUESTS = 3, REPLIES = 4, HANDOVER = 5 };
 
 // `kernel(number, ...)` makes a system call, and returns its result or a negated error number.
@@ -42,8 +45,10 @@ enum { REQUESTS = 3, REPLIES = 4, HANDOVER = 5 };
     refute_kernel(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
 
 #if SNAPSHOTS
-// The one instruction from which a snapshot's filter lets calls through ends at `refute_gate_end`.
+// The one instruction from which calls reach the kernel during a set-up or a snapshot ends at `refute_gate_end`.
 __attribute__((visibility("hidden"))) long refute_kernel(long, long, long, long, long, long, long);
+__attribute__((visibility("hidden"))) extern const char refute_gate_end[];
+__attribute__((visibility("hidden"))) void refute_return_from_signal(void);
 __asm__(".pushsection .text\n"
         "refute_kernel:\n"
         "    mov %rdi, %rax; mov %rsi, %rdi; mov %rdx, %rsi; mov %rcx, %rdx\n"
@@ -52,6 +57,9 @@ __asm__(".pushsection .text\n"
         "    syscall\n"
         "refute_gate_end:\n"
         "    ret\n"
+        "refute_return_from_signal:\n"
+        "    mov $15, %eax\n"
+        "    jmp refute_gate\n"
         ".popsection\n");
 #else
 static long refute_kernel(long number, long a, long b, long c, long d, long e, long f) {
@@ -92,19 +100,31 @@ static void send_line(char *line, char *end) {
     if (kernel(SYS_write, REPLIES, line, end - line) < 0) quit(1);
 }
 
-static void say(const char *text) {
-    char line[32];
-    send_line(line, put_text(line, text));
+static void reply(const char *word, const char *rest) {
+    char line[160];
+    send_line(line, put_text(put_text(line, word), rest));
 }
 
 static _Noreturn void give_up(const char *reason) {
-    char line[160];
-    send_line(line, put_text(put_text(line, "unfit "), reason));
+    reply("unfit ", reason);
     quit(0);
 }
 
+// What came before the point at which runs start, and counts for each of them.
+struct set_up {
+    uint64_t cpu_micros, memory_kib;
+    // The system call that ended it before the first read of the input, or 0.
+    long ended_by;
+};
+
+static void reply_ready(const struct set_up *set_up) {
+    char call[24] = {0};
+    if (set_up->ended_by) put_number(put_text(call, " "), (uint64_t)set_up->ended_by);
+    reply("ready", call);
+}
+
 // Reads some of a request. When refute is gone, so are we.
-static size_t listen_for(char *buffer, size_t room) {
+static size_t read_request(char *buffer, size_t room) {
     long length = kernel(SYS_read, REQUESTS, buffer, room);
     if (length <= 0) quit(0);
     return (size_t)length;

@@ -1,13 +1,6 @@
-// The fork server: each run is a fork of the process as it was before any constructor ran.
+// The fork server: each run is a fork of the process as it was when the server started.
 
 enum { REQUEST_ROOM = 4 << 20 };
-
-// glibc's own name for `fork`, which leaves the plain one to the program.
-#ifdef __GLIBC__
-pid_t __fork(void);
-#else
-#define __fork fork
-#endif
 
 static char *take_number(char *text, size_t *number) {
     for (*number = 0; *text >= '0' && *text <= '9'; text++) *number = *number * 10 + (size_t)(*text - '0');
@@ -16,13 +9,13 @@ static char *take_number(char *text, size_t *number) {
 
 // Reads one request, and points the places that refute left at the end of `argv` at its arguments.
 static void take_request(char *request, int argc, char **argv) {
-    size_t received = listen_for(request, REQUEST_ROOM), count, length;
+    size_t received = read_request(request, REQUEST_ROOM), count, length;
     char *text = request;
     while (*text++ != ' ') {}
     text = take_number(take_number(text, &count), &length);
     size_t total = (size_t)(text - request) + length;
     if (total > REQUEST_ROOM || count >= (size_t)argc) give_up("its arguments are too long");
-    while (received < total) received += listen_for(request + received, total - received);
+    while (received < total) received += read_request(request + received, total - received);
     for (int index = argc - (int)count; index < argc; index++) {
         argv[index] = text;
         while (*text++) {}
@@ -42,7 +35,7 @@ static void take_pipes(int pipes[2]) {
     __builtin_memcpy(pipes, CMSG_DATA(&control.header), 2 * sizeof(int));
 }
 
-static void report_on(pid_t child) {
+static void report_on(pid_t child, const struct set_up *set_up) {
     int status;
     struct rusage usage;
     if (kernel(SYS_wait4, child, &status, 0, &usage) < 0) quit(1);
@@ -51,29 +44,30 @@ static void report_on(pid_t child) {
         end = put_number(put_text(end, "exit "), WEXITSTATUS(status));
     else
         end = put_number(put_text(end, "signal "), WTERMSIG(status));
-    end = put_number(put_text(end, " "), cpu_micros(&usage));
-    end = put_number(put_text(end, " "), (uint64_t)usage.ru_maxrss);
+    end = put_number(put_text(end, " "), set_up->cpu_micros + cpu_micros(&usage));
+    uint64_t memory_kib = (uint64_t)usage.ru_maxrss;
+    end = put_number(put_text(end, " "), memory_kib > set_up->memory_kib ? memory_kib : set_up->memory_kib);
     if (kernel(SYS_wait4, -1, NULL, WNOHANG | __WALL, NULL) != -ECHILD) end = put_text(end, " last");
     send_line(line, end);
 }
 
-// Returns in each child, which then starts the program.
-static void serve_forks(int argc, char **argv) {
+// Returns in each child, which then goes on with the program.
+static void serve_forks(int argc, char **argv, pid_t fork_process(void), const struct set_up *set_up) {
     char *request = allocate(NULL, REQUEST_ROOM);
-    say("ready");
+    reply_ready(set_up);
     for (;;) {
         int pipes[2];
         take_request(request, argc, argv);
         int talks = after(request, "talk") != NULL;
         if (talks) take_pipes(pipes);
-        pid_t child = __fork();
+        pid_t child = fork_process();
         if (child < 0) quit(1);
         for (int stream = 0; talks && stream < 2; stream++) {
             if (child == 0) kernel(SYS_dup3, pipes[stream], stream, 0);
             kernel(SYS_close, pipes[stream]);
         }
         if (child == 0) break;
-        report_on(child);
+        report_on(child, set_up);
     }
     kernel(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL);
     for (int descriptor = REQUESTS; descriptor <= HANDOVER; descriptor++) kernel(SYS_close, descriptor);

@@ -1,32 +1,27 @@
 // The life of a snapshot host: take the snapshot, then start and end runs, a batch at a time.
 
-enum { BATCH_MICROS = 50000, BATCH_OUTPUT = 256 << 10 };
+enum { BATCH_MICROS = 50000, BATCH_OUTPUT = 256 << 10, MOST_PROCESS_ID = 1 << 22, FEW_PAGES = 64 };
 
-// refute_suspend(context, then, stack) saves the registers that a call keeps, and calls
-// `then(context, saved)` on `stack`. Each refute_resume(saved) makes it return, once more.
-__attribute__((visibility("hidden"))) void refute_suspend(char **, void then(char **, char *), char *);
+// refute_suspend(then, stack) saves the registers that a call keeps, and calls `then(saved)` on `stack`.
+// Each refute_resume(saved) makes it return, once more.
+__attribute__((visibility("hidden"))) void refute_suspend(void then(char *), char *);
 __attribute__((visibility("hidden"))) _Noreturn void refute_resume(char *);
-__attribute__((visibility("hidden"))) void refute_return_from_signal(void);
-__attribute__((visibility("hidden"))) extern const char refute_gate_end[];
 __asm__(".pushsection .text\n"
         "refute_suspend:\n"
         "    push %rbx; push %rbp; push %r12; push %r13; push %r14; push %r15\n"
-        "    mov %rsi, %rax; mov %rsp, %rsi; mov %rdx, %rsp\n"
+        "    mov %rdi, %rax; mov %rsp, %rdi; mov %rsi, %rsp\n"
         "    call *%rax\n"
         "refute_resume:\n"
         "    mov %rdi, %rsp\n"
         "    pop %r15; pop %r14; pop %r13; pop %r12; pop %rbp; pop %rbx\n"
         "    ret\n"
-        "refute_return_from_signal:\n"
-        "    mov $15, %eax\n"
-        "    jmp refute_gate\n"
         ".popsection\n");
 
 static void start_meter(void) { kernel(SYS_getrusage, RUSAGE_SELF, &host.usage_before); }
 
 static void await_batch(void) {
     char request[16];
-    listen_for(request, sizeof request);
+    read_request(request, sizeof request);
     host.batch_micros = 0;
     host.run = host.batch->runs;
     host.run->output_at = OUTPUT_AT;
@@ -35,9 +30,13 @@ static void await_batch(void) {
 
 static _Noreturn void start_run(void) {
     clear(&host.process, sizeof host.process);
-    // Seeing that there is one saves Rust from mapping a signal stack for each run.
-    host.process.signal_stack = (stack_t){.ss_sp = host.signal_stack, .ss_size = sizeof host.signal_stack};
-    host.run->output_size = host.run->error_size = 0;
+    host.process.signal_stack = host.first_signal_stack;
+    // Programs seed themselves from it, so no two runs in a row may share one.
+    host.process_id = host.process_id % MOST_PROCESS_ID + 1;
+    host.run->error_size = 0;
+    host.run->output_size = host.printed[0].size;
+    if (host.printed[0].size > 0) copy(shared(host.run->output_at), host.printed[0].text, host.printed[0].size);
+    if (host.printed[1].size > 0) write_error(host.printed[1].text, host.printed[1].size);
     // The rounding mode, and whatever a crash left on the x87 stack.
     __asm__ volatile("fninit; fldcw %0; ldmxcsr %1" : : "m"(host.x87_control), "m"(host.sse_control));
     refute_resume(host.resume_stack);
@@ -52,9 +51,10 @@ static uint64_t peak_kib(const struct rusage *usage, uint64_t faults) {
     host.shared_inputs_end = greatest(host.shared_inputs_end, run->input_at + host.process.input_offset);
     host.shared_outputs_end = greatest(host.shared_outputs_end, run->output_at + run->output_size);
     uint64_t shared_kib = (host.shared_inputs_end - INPUT_AT + host.shared_outputs_end - OUTPUT_AT) / 1024;
-    uint64_t lifetime_kib = greatest((uint64_t)usage->ru_maxrss, shared_kib + host.first_kib) - shared_kib;
-    if (usage->ru_maxrss > host.usage_before.ru_maxrss) return lifetime_kib;
-    return least(lifetime_kib, host.first_kib + (host.touched_bytes + faults * PAGE) / 1024);
+    uint64_t lifetime_kib = greatest((uint64_t)usage->ru_maxrss, shared_kib + host.set_up.memory_kib) - shared_kib;
+    uint64_t resident_kib = host.set_up.memory_kib + (host.touched_bytes + faults * PAGE) / 1024;
+    if (usage->ru_maxrss > host.usage_before.ru_maxrss) resident_kib = greatest(resident_kib, lifetime_kib);
+    return least(lifetime_kib + host.unmapped_bytes / 1024, resident_kib);
 }
 
 static _Noreturn void end_run(enum outcome outcome, long detail) {
@@ -63,7 +63,7 @@ static _Noreturn void end_run(enum outcome outcome, long detail) {
     kernel(SYS_getrusage, RUSAGE_SELF, &usage);
     uint64_t faults = faults_of(&usage) - faults_of(&host.usage_before);
     uint64_t micros = cpu_micros(&usage) - cpu_micros(&host.usage_before);
-    run->cpu_micros = host.start_micros + micros;
+    run->cpu_micros = host.set_up.cpu_micros + micros;
     run->memory_kib = peak_kib(&usage, faults);
     // Near the limit the figure has to be exact.
     run->outcome = run->memory_kib * 1024 > host.batch->memory_limit / 8 * 7 ? EXCEPTIONAL : outcome;
@@ -76,13 +76,13 @@ static _Noreturn void end_run(enum outcome outcome, long detail) {
     host.batch_micros += micros;
     int is_spent = host.batch_micros > BATCH_MICROS || output_end > OUTPUT_AT + BATCH_OUTPUT;
     if (run->outcome != EXITED || detail != 0 || is_spent || host.batch->done >= host.batch->count) {
-        say("done");
+        reply("done", "");
         await_batch();
     } else {
         (++host.run)->output_at = output_end;
         // Reading the meter takes longer than a light restoring, which may as well count for the next run.
         copy(&host.usage_before, &usage, sizeof usage);
-        if (IN_INTERPRETER || faults > 0 || host.touched_bytes > HEAP_KEPT) start_meter();
+        if (faults > 0 || host.written_count > FEW_PAGES || host.touched_bytes > HEAP_KEPT) start_meter();
     }
     start_run();
 }
@@ -92,8 +92,7 @@ static void on_call(int signal, siginfo_t *details, void *context) {
     const long args[] = {registers[REG_RDI], registers[REG_RSI], registers[REG_RDX],
                          registers[REG_R10], registers[REG_R8],  registers[REG_R9]};
     if (signal != SIGSYS || details->si_arch != AUDIT_ARCH_X86_64) end_run(UNSUPPORTED_CALL, details->si_syscall);
-    // An interpreter's libc may lie further from the stubs than a jump reaches.
-    if (!IN_INTERPRETER) registers[REG_RIP] = (greg_t)make_shortcut(details->si_syscall, (unsigned char *)registers[REG_RIP]);
+    registers[REG_RIP] = (greg_t)make_shortcut(details->si_syscall, (unsigned char *)registers[REG_RIP]);
     registers[REG_RAX] = refute_answer(details->si_syscall, args);
 }
 
@@ -103,18 +102,24 @@ static void on_crash(int signal) {
 }
 
 // No signal is blocked while a handler runs, so a run can end by jumping out of one.
-static void catch_signal(int signal, void *handler) {
+static void catch_signal(int signal, void *handler, unsigned long flags, struct action *old) {
     enum { SA_RESTORER = 0x04000000 };
-    struct action action = {handler, SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTORER, refute_return_from_signal, 0};
-    if (kernel(SYS_rt_sigaction, signal, &action, NULL, sizeof action.mask) < 0) give_up("its host cannot catch signals");
+    struct action action = {handler, flags | SA_SIGINFO | SA_NODEFER | SA_RESTORER, refute_return_from_signal, 0};
+    if (kernel(SYS_rt_sigaction, signal, &action, old, sizeof action.mask) < 0) give_up("its host cannot catch signals");
 }
 
+static stack_t host_signal_stack(void) { return (stack_t){.ss_sp = host.signal_stack, .ss_size = sizeof host.signal_stack}; }
+
 static void trap_calls_and_crashes(void) {
-    stack_t stack = {.ss_sp = host.signal_stack, .ss_size = sizeof host.signal_stack};
+    for (int signal = 1; signal < SIGNALS; signal++)
+        kernel(SYS_rt_sigaction, signal, NULL, host.first_actions + signal, sizeof host.first_actions->mask);
+    stack_t stack = host_signal_stack();
+    // Seeing that there is one saves Rust from mapping a signal stack for each run.
+    if (host.first_signal_stack.ss_size == 0) host.first_signal_stack = stack;
     if (kernel(SYS_sigaltstack, &stack, NULL) < 0) give_up("its host cannot catch signals");
     const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
-    for (size_t index = 0; index < sizeof crashes / sizeof *crashes; index++) catch_signal(crashes[index], on_crash);
-    catch_signal(SIGSYS, on_call);
+    for (size_t index = 0; index < sizeof crashes / sizeof *crashes; index++) catch_signal(crashes[index], on_crash, SA_ONSTACK, NULL);
+    catch_signal(SIGSYS, on_call, SA_ONSTACK, NULL);
 
     enum { CALLER = offsetof(struct seccomp_data, instruction_pointer) };
     uintptr_t gate = (uintptr_t)refute_gate_end;
@@ -132,32 +137,28 @@ static void trap_calls_and_crashes(void) {
         give_up("the kernel has no seccomp filters");
 }
 
-static void take_snapshot(char **environment, char *resume_stack) {
+static void take_snapshot(char *resume_stack) {
+    start_meter();
+    if (faults_of(&host.usage_before) == 0) give_up("the kernel does not count page faults");
+    if (host.set_up.memory_kib == 0) host.set_up.memory_kib = (uint64_t)host.usage_before.ru_maxrss;
+    host.process_id = kernel(SYS_getpid);
     host.resume_stack = resume_stack;
     __asm__ volatile("fnstcw %0; stmxcsr %1" : "=m"(host.x87_control), "=m"(host.sse_control));
-    long batch = kernel(SYS_mmap, (char *)&host - 2L * SHARED_SIZE, SHARED_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, HANDOVER, 0);
-    if (is_error(batch)) give_up("its host found no memory");
+    long batch = kernel(SYS_mmap, SHARED_PLACE, SHARED_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, HANDOVER, 0);
+    if (batch != (long)SHARED_PLACE) give_up("its host found no memory");
     host.batch = (struct batch *)batch;
+    host.batch->set_up_micros = host.set_up.cpu_micros;
     host.shared_inputs_end = INPUT_AT;
     host.shared_outputs_end = OUTPUT_AT;
     for (int descriptor = 0; descriptor <= 2; descriptor++) kernel(SYS_fstat, descriptor, &host.stream_status[descriptor]);
     // A huge page would make two megabytes to clear out of one touch.
     kernel(SYS_prctl, PR_SET_THP_DISABLE, 1);
-    save_memory(environment);
-    discard_blank_pages();
-
-    start_meter();
-    if (faults_of(&host.usage_before) == 0) give_up("the kernel does not count page faults");
-    host.first_kib = (size_t)host.usage_before.ru_maxrss;
+    save_memory();
     trap_calls_and_crashes();
-    say("ready");
+    reply_ready(&host.set_up);
     await_batch();
     start_run();
 }
 
-// Returns at the start of each run, which is charged `start_micros` for what came before.
-static void serve_snapshots(char **environment, uint64_t start_micros) {
-    allocate(&host, sizeof host);
-    host.start_micros = start_micros;
-    refute_suspend(environment, take_snapshot, host.stack + sizeof host.stack);
-}
+// Returns at the start of each run.
+static void serve_snapshots(void) { refute_suspend(take_snapshot, host.stack + sizeof host.stack); }

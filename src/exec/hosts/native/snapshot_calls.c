@@ -2,14 +2,17 @@
 
 static uint64_t bit_of(int signal) { return 1UL << (signal - 1); }
 
+static const struct action *action_of(int signal) {
+    return (host.process.changed_actions & bit_of(signal) ? host.actions : host.first_actions) + signal;
+}
+
 // Actions and masks are only noted. If one would ever matter, the run is given up.
 static long set_action(int signal, const struct action *new_action, struct action *old_action) {
     if (signal < 1 || signal >= SIGNALS || (new_action && (signal == SIGKILL || signal == SIGSTOP))) return -EINVAL;
-    struct action old = {0};
-    if (host.process.signals_with_actions & bit_of(signal)) old = host.actions[signal];
+    struct action old = *action_of(signal);
     if (new_action) {
         host.actions[signal] = *new_action;
-        host.process.signals_with_actions |= bit_of(signal);
+        host.process.changed_actions |= bit_of(signal);
     }
     if (old_action) *old_action = old;
     return 0;
@@ -31,39 +34,48 @@ static long set_signal_stack(const stack_t *new_stack, stack_t *old_stack) {
     return 0;
 }
 
-static int has_default_action(int signal) {
-    return !(host.process.signals_with_actions & bit_of(signal)) || host.actions[signal].handler == (void *)SIG_DFL;
-}
+static int has_default_action(int signal) { return action_of(signal)->handler == (void *)SIG_DFL; }
 
 // Only `abort`, and with it a failed assertion or an uncaught exception, is simple enough.
 static _Noreturn void raise_signal(long call, int target, int signal) {
-    int is_abort = signal == SIGABRT && target == kernel(SYS_getpid);
+    int is_abort = signal == SIGABRT && target == host.process_id;
     if (is_abort && has_default_action(signal) && !(host.process.blocked_signals & bit_of(signal))) end_run(SIGNALED, signal);
     end_run(UNSUPPORTED_CALL, call);
 }
 
-// Programs search until `clock()` nears the limit, so it has to start from zero.
+// Programs search until `clock()` nears the limit, so it has to start from the time of the set-up.
 static long read_clock(int clock, struct timespec *time) {
     if (clock < 0) end_run(UNSUPPORTED_CALL, SYS_clock_gettime);
     long result = kernel(SYS_clock_gettime, clock, time);
     if (result == 0 && (clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID)) {
-        int64_t nanos = time->tv_sec * 1000000000 + time->tv_nsec - (int64_t)cpu_micros(&host.usage_before) * 1000;
+        int64_t nanos = time->tv_sec * 1000000000 + time->tv_nsec +
+                        ((int64_t)host.set_up.cpu_micros - (int64_t)cpu_micros(&host.usage_before)) * 1000;
         *time = (struct timespec){nanos / 1000000000, nanos % 1000000000};
     }
     return result;
 }
 
+// Rust reads this to find its stack, only to word the message of an overflow, and can do without.
+static int is_memory_map(const char *path) {
+    const char *rest = after(path, "/proc/self/maps");
+    return rest && !*rest;
+}
+
 // Looking for a file that is not there changes nothing, and many solutions look for `input.txt`.
 static long look_for_file(long call, int folder, const char *path, long flags) {
-    // Rust reads this to find its stack, only to word the message of an overflow, and can do without.
-    const char *rest = after(path, "/proc/self/maps");
-    if (rest && !*rest) return -ENOENT;
+    if (is_memory_map(path)) return -ENOENT;
     int is_plain = folder == AT_FDCWD && *path && !(flags & (O_CREAT | O_NOFOLLOW | AT_SYMLINK_NOFOLLOW * (call != SYS_openat)));
     if (is_plain && kernel(SYS_faccessat, folder, path, F_OK) == -ENOENT) return -ENOENT;
     end_run(UNSUPPORTED_CALL, SYS_openat);
 }
 
 static int names_stream(const char *path, long flags) { return flags & AT_EMPTY_PATH && (!path || !*path); }
+
+// glibc asks with TCGETS2 since version 2.42.
+static int asks_for_terminal(unsigned request) {
+    const unsigned tcgets2 = 0x802C542A;
+    return request == TCGETS || request == tcgets2 || request == TIOCGWINSZ;
+}
 
 static long answer_about_streams(long call, const long *args) {
     int descriptor = (int)args[0];
@@ -93,7 +105,7 @@ static long answer_about_streams(long call, const long *args) {
         return is_open(descriptor) ? kernel(call, descriptor, args[1]) : -EBADF;
     case SYS_ioctl:
         if (!is_open(descriptor)) return -EBADF;
-        if ((unsigned)args[1] == TCGETS || (unsigned)args[1] == TIOCGWINSZ) return -ENOTTY;
+        if (asks_for_terminal((unsigned)args[1])) return -ENOTTY;
         if ((unsigned)args[1] != FIONREAD || descriptor != 0) break;
         *(int *)args[2] = (int)(host.run->input_size - host.process.input_offset);
         return 0;
@@ -136,10 +148,11 @@ static long answer(long call, const long *args) {
         if (args[2] == 0) return pass_on(call, args);
         break;
 
+    case SYS_getpid:
+    case SYS_gettid: return host.process_id;
+
     // These change nothing.
     case SYS_getrandom:
-    case SYS_getpid:
-    case SYS_gettid:
     case SYS_getuid:
     case SYS_geteuid:
     case SYS_getgid:

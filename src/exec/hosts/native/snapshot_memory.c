@@ -8,15 +8,13 @@ enum {
     HEAP_KEPT = 256 << 10,
     SHALLOW_STACK = 1 << 20,
     // A longer span takes longer to search than its pages take to fault in again.
-    LONGEST_SEARCHED = 32 << 20,
+    LONGEST_SEARCHED = 16 << 20,
     // About what a page costs to clear, and to get anew.
     CLEAR_NANOS = 100,
     FAULT_NANOS = 1000,
 };
 
-// An executable and an interpreter each have their own way to do these.
-static void save_memory(char **environment);
-static void restore_saved_pages(int has_faulted);
+static const size_t LARGEST_REGION = 64UL << 30;
 
 static int is_blank(const char *page) {
     for (size_t word = 0; word < PAGE / sizeof(long); word++)
@@ -28,21 +26,24 @@ static void add_pages(struct spans *spans, char *start, char *end) {
     if (start < end && !append(spans, (struct span){start, end})) give_up("its memory is too scattered to save");
 }
 
-// Asks the kernel which pages of `span` are resident, a piece at a time. Returns the piece's length in pages.
-static size_t find_resident(struct span span, unsigned char resident[static LONGEST_SEARCHED / PAGE]) {
-    size_t size = least(size_of(span), LONGEST_SEARCHED);
-    if (kernel(SYS_mincore, span.start, size, resident) < 0) give_up("the kernel does not say which pages are in use");
-    return size / PAGE;
+// Saves the page if it holds something. `sorted` points to where the pages that are not yet sorted start.
+static void sort_page(char *page, const void *sorted) {
+    char **start = (char **)sorted;
+    host.unmapped_bytes += PAGE;
+    if (is_blank(page)) return;
+    // A sparse table would otherwise need a span for each of its rows.
+    int is_near = host.saved.count > 0 && host.saved.at[host.saved.count - 1].end == *start &&
+                  (size_t)(page - *start) <= (2 + host.saved.count / 8) * PAGE;
+    add_pages(is_near ? &host.saved : &host.blank, *start, page);
+    *start = page + PAGE;
+    add_pages(&host.saved, page, *start);
 }
 
 // Sorts pages that have no file behind them into the saved and the blank.
-static void add_anonymous(char *start, char *end) {
-    unsigned char resident[LONGEST_SEARCHED / PAGE];
-    while (start < end) {
-        size_t pages = find_resident((struct span){start, end}, resident);
-        for (size_t index = 0; index < pages; index++, start += PAGE)
-            add_pages(resident[index] & 1 && !is_blank(start) ? &host.saved : &host.blank, start, start + PAGE);
-    }
+static void add_anonymous(struct span span) {
+    char *sorted = span.start;
+    for_each_private_page(span, sort_page, &sorted);
+    add_pages(&host.blank, sorted, span.end);
 }
 
 static void keep_heap_mapped(void) {
@@ -51,56 +52,73 @@ static void keep_heap_mapped(void) {
     if (kernel(SYS_brk, host.kept_break) != (long)host.kept_break) give_up("its heap cannot grow");
 }
 
-static void add_stack(char *top) {
-    struct rlimit limit;
-    if (kernel(SYS_prlimit64, 0, RLIMIT_STACK, NULL, &limit) < 0 || limit.rlim_cur < 2 * SHALLOW_STACK)
-        give_up("its stack is not as expected");
-    char *shallow_start = page_down(host.resume_stack) - SHALLOW_STACK;
-    // This makes the kernel map the stack that far.
-    *(volatile char *)shallow_start = 0;
-    add_anonymous(shallow_start, top);
-    host.deep_stack = (struct span){top - limit.rlim_cur, shallow_start};
+static void add_stack(struct span stack) {
+    if (host.stack_limit < 2 * SHALLOW_STACK) give_up("its stack is not as expected");
+    if (size_of(stack) < SHALLOW_STACK) {
+        stack.start = stack.end - SHALLOW_STACK;
+        // This makes the kernel map the stack that far.
+        *(volatile char *)stack.start = 0;
+    }
+    add_anonymous(stack);
+    host.deep_stack = (struct span){stack.end - greatest(least(host.stack_limit, 1UL << 31), size_of(stack)), stack.start};
 }
 
-static size_t saved_size(void) {
-    size_t total = 0;
-    for_each(span, host.saved) total += size_of(*span);
-    return total;
+static void add_region(struct region region) {
+    struct span span = region.span;
+    if (span.start <= refute_gate_end && refute_gate_end < span.end) host.text = span;
+    if (region.rights[1] != 'w' || span.start == (char *)&host || span.start == SHARED_PLACE) return;
+    if (region.rights[3] != 'p') give_up("it has shared memory");
+    // Importing `ctypes` makes such a page since CPython 3.14.
+    if (region.rights[2] == 'x') add_pages(&host.writable_code, span.start, span.end);
+    if (size_of(span) > LARGEST_REGION) give_up("its memory is too large to save");
+    if (after(region.name, "[stack]"))
+        add_stack(span);
+    else if (region.has_file)
+        add_pages(&host.saved, span.start, span.end);
+    else
+        add_anonymous(span);
 }
-
-static void discard(struct span span) { kernel(SYS_madvise, span.start, size_of(span), MADV_DONTNEED); }
 
 static void discard_blank_pages(void) {
     for_each(span, host.blank) discard(*span);
-    host.touched.count = host.touched_bytes = host.nanos_wasted = 0;
+    host.touched.count = host.touched_bytes = host.clear_nanos_wasted = 0;
 }
 
-// Returns 0 if they are too scattered to list.
-static int note_touched_pages(struct span span) {
-    unsigned char resident[LONGEST_SEARCHED / PAGE];
-    size_t pages = find_resident(span, resident);
-    for (size_t index = 0; index < pages; index++) {
-        if (!(resident[index] & 1)) continue;
-        char *page = span.start + index * PAGE;
-        if (!append(&host.touched, (struct span){page, page + PAGE})) return 0;
+static void save_memory(void) {
+    keep_heap_mapped();
+    host.page_map = kernel(SYS_openat, AT_FDCWD, "/proc/self/pagemap", O_RDONLY);
+    if (host.page_map < 0 || !for_each_region(add_region)) give_up("the kernel does not describe its memory");
+    save_pages();
+    for_each(span, host.writable_code)
+        if (kernel(SYS_mprotect, span->start, size_of(*span), PROT_READ | PROT_WRITE | PROT_EXEC) < 0) give_up("it has writable code");
+    discard_blank_pages();
+}
+
+static void note_touched_page(char *page, const void *unused) {
+    (void)unused;
+    if (append(&host.touched, (struct span){page, page + PAGE}))
         host.touched_bytes += PAGE;
-    }
-    return 1;
+    else
+        discard((struct span){page, page + PAGE});
 }
 
 static void look_for_touched_pages(void) {
     discard(host.deep_stack);
     host.touched.count = host.touched_bytes = 0;
-    for_each(span, host.blank)
-        if (size_of(*span) > LONGEST_SEARCHED || !note_touched_pages(*span)) discard(*span);
+    for_each(span, host.blank) {
+        if (size_of(*span) > LONGEST_SEARCHED)
+            discard(*span);
+        else
+            for_each_private_page(*span, note_touched_page, NULL);
+    }
 }
 
 // Clearing is ten times cheaper than faulting, but small runs should not go on paying for the
 // pages of a large one. So they pay until giving the pages back would have cost as much.
 static void clear_touched_pages(uint64_t run_micros) {
     uint64_t pages = host.touched_bytes / PAGE;
-    if (pages * CLEAR_NANOS > run_micros * 1000) host.nanos_wasted += pages * CLEAR_NANOS;
-    if (host.nanos_wasted > (pages + 100) * FAULT_NANOS) discard_blank_pages();
+    if (pages * CLEAR_NANOS > run_micros * 1000) host.clear_nanos_wasted += pages * CLEAR_NANOS;
+    if (host.clear_nanos_wasted > (pages + 100) * FAULT_NANOS) discard_blank_pages();
     for_each(span, host.touched) clear(span->start, size_of(*span));
 }
 
@@ -162,9 +180,9 @@ static long map_anonymous(char *place, size_t size, long protection, long flags)
 }
 
 static long unmap(char *start, size_t size) {
-    // An interpreter frees blocks that are older than the run. They stay, for the next one.
-    if (IN_INTERPRETER && !find_mapping(start, size)) return 0;
-    struct span *mapping = own_mapping(SYS_munmap, start, size);
+    struct span *mapping = find_mapping(start, size);
+    // A block that is older than the run stays, for the next one.
+    if (!mapping) return 0;
     long result = kernel(SYS_munmap, start, size);
     if (result == 0) forget_mapping(mapping, start, size);
     return result;
@@ -172,7 +190,9 @@ static long unmap(char *start, size_t size) {
 
 static long remap(char *start, size_t size, size_t new_size, long flags) {
     expect_mapping();
-    struct span *mapping = own_mapping(SYS_mremap, start, size);
+    struct span *mapping = find_mapping(start, size);
+    // `realloc` then copies the block, and the old one stays.
+    if (!mapping) return -ENOMEM;
     if (flags & ~MREMAP_MAYMOVE) end_run(UNSUPPORTED_CALL, SYS_mremap);
     long new_start = kernel(SYS_mremap, start, size, new_size, flags);
     if (!is_error(new_start)) forget_mapping(mapping, start, size);

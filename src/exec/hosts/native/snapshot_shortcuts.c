@@ -1,7 +1,7 @@
 // A trapped system call costs a signal, which is most of a small run. So the first trap at a place
 // rewrites the code there to jump to the host. A place of any other shape just goes on trapping.
 
-enum { JUMP = 5, SYSCALL = 2, LOAD_RETURN = 7, STUB_ROOM = 32 };
+enum { JUMP = 5, LOAD_RETURN = 7, STUB_ROOM = 32 };
 
 __attribute__((used)) static long refute_answer(long call, const long *args) {
     host.process.is_in_call = 1;
@@ -60,8 +60,8 @@ static void divert(unsigned char *site, size_t before, size_t behind) {
     host.stubs_used += STUB_ROOM;
     // lea 5(%rip), %rcx
     unsigned char *end = put_code(put_code(stub, start, before), "\x48\x8D\x0D\x05\0\0\0", LOAD_RETURN);
-    end = put_code(put_jump(end, refute_shortcut), site + SYSCALL, behind);
-    put_jump(end, site + SYSCALL + behind);
+    end = put_code(put_jump(end, refute_shortcut), site + SYSCALL_SIZE, behind);
+    put_jump(end, site + SYSCALL_SIZE + behind);
     put_jump(start, stub);
     protect_code(stub, STUB_ROOM, 0);
     protect_code(start, JUMP, 0);
@@ -69,14 +69,11 @@ static void divert(unsigned char *site, size_t before, size_t behind) {
 
 // Returns where the trapped run goes on once the call is answered.
 static unsigned char *make_shortcut(long call, unsigned char *next) {
-    enum { MOV_TO_EAX = 0xB8, OTHER_REGISTERS = 0x41, COMPARISON = 6 };
-    unsigned char *site = next - SYSCALL;
+    enum { COMPARISON = 6 };
+    unsigned char *site = next - SYSCALL_SIZE;
     if ((char *)site < host.text.start + 2 * JUMP || (char *)site > host.text.end - 2 * JUMP) return next;
-    // mov $call, %eax; syscall
-    uint32_t number;
-    copy(&number, site - sizeof number, sizeof number);
-    if (site[-JUMP] == MOV_TO_EAX && site[-JUMP - 1] != OTHER_REGISTERS && number == call) {
-        divert(site, JUMP, 0);
+    if (follows_its_number(site, call)) {
+        divert(site, MOV_SIZE, 0);
         return next;
     }
     // syscall; cmp $-4096, %rax. Nothing may jump to the comparison, which holds for these small wrappers.

@@ -1,8 +1,8 @@
 """The warm host of Python programs, as hosts/protocol.md describes it.
 
-Each run starts from the interpreter as it is once the program is compiled and its imports are
-loaded: from a snapshot of it, or in a fork. A run skips the interpreter's teardown, which would
-be most of its time, whenever that could not be seen from outside.
+Each run starts from the interpreter as it is at the end of the program's set-up, or else once the
+program is compiled and its imports are loaded: from a snapshot of it, or in a fork. A run skips the
+interpreter's teardown, which would be most of its time, whenever that could not be seen from outside.
 """
 
 from __future__ import annotations
@@ -15,6 +15,7 @@ import gc
 import io
 import os
 import sys
+import time
 from os import _exit
 from time import process_time
 
@@ -37,9 +38,10 @@ copy csv dataclasses datetime decimal difflib enum fileinput fractions functools
 heapq inspect itertools json keyword math mmap numbers operator pathlib pickle pprint queue random
 re resource secrets signal statistics string struct textwrap threading time timeit traceback types
 typing unicodedata warnings weakref zlib"""
-LIBRARY = set(LIBRARY_TEXT.split())
-# The same, but too large to load for an import that may never be reached.
-PACKAGES = {"networkx", "numpy", "scipy", "sortedcontainers", "sympy"}
+PRELOADED = {*LIBRARY_TEXT.split(), "networkx", "numpy", "scipy", "sortedcontainers", "sympy"}
+# The native host cannot tell a call of these from the interpreter's own reading of the clock.
+MONOTONIC_CLOCKS = "clock_gettime clock_gettime_ns get_clock_info monotonic monotonic_ns perf_counter perf_counter_ns"
+LARGE_TABLE = 1000
 
 STREAMS = (io.TextIOWrapper, io.BufferedReader, io.FileIO)
 GENERATOR = type(_ for _ in ())
@@ -54,39 +56,99 @@ deepest = descend(0)
 """
 
 
-def give_up(reason: str) -> NoReturn:
-    os.write(REPLIES, f"unfit {reason}\n".encode())
+def leave_with(reply: str) -> NoReturn:
+    os.write(REPLIES, f"{reply}\n".encode())
     _exit(0)
 
 
-def imports_in(block: list[Any], is_top: bool) -> Iterator[tuple[str, list[str], bool]]:
-    """Each imported module, the names taken from it, and whether the import is at the top level."""
+def imports_in(block: list[Any]) -> Iterator[tuple[str, list[str]]]:
+    """Each imported module, and the names taken from it."""
     for node in block:
         if isinstance(node, _ast.Import):
-            yield from ((alias.name, [], is_top) for alias in node.names)
+            yield from ((alias.name, []) for alias in node.names)
         elif isinstance(node, _ast.ImportFrom) and node.module and not node.level:
-            yield node.module, [alias.name for alias in node.names], is_top
+            yield node.module, [alias.name for alias in node.names]
         for part in ("body", "orelse", "handlers", "finalbody"):
-            yield from imports_in(getattr(node, part, []), False)
+            yield from imports_in(getattr(node, part, []))
 
 
-def load(path: str) -> tuple[CodeType, set[str]]:
-    """Compiles the program, and imports what is safe. Also returns the packages that it names."""
-    with open(path, "rb") as file:
-        source = file.read()
-    tree: Any = compile(source, path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
-    named = set()
-    for module, names, is_top in imports_in(tree.body, True):
+def names_in(code: CodeType) -> set[str]:
+    return set(code.co_names).union(*(names_in(inner) for inner in code.co_consts if isinstance(inner, type(code))))
+
+
+def read_program(path: str) -> tuple[CodeType, list[tuple[str, list[str]]], set[str]]:
+    """The main file's code, and the imports and the names of that file and of the modules beside it."""
+    codes, imports, paths = [], [], [path]
+    for own in paths:
+        with open(own, "rb") as file:
+            source = file.read()
+        try:
+            tree: Any = compile(source, own, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
+            codes.append(compile(source, own, "exec", dont_inherit=True))
+        except (SyntaxError, ValueError):
+            continue  # A run that imports it meets the error.
+        for module, names in imports_in(tree.body):
+            imports.append((module, names))
+            beside = os.path.join(os.path.dirname(path), *module.split(".")) + ".py"
+            if beside not in paths and os.path.isfile(beside):
+                paths.append(beside)
+    return codes[0], imports, set().union(*map(names_in, codes))
+
+
+def preload(imports: list[tuple[str, list[str]]], used_names: set[str]) -> None:
+    """Loads the imports that are safe, whether or not a run reaches them.
+
+    Loading `a.b` also gives the package `a` an attribute `b`. One that the program uses stays hidden
+    until the program makes the import that loaded it.
+    """
+    hidden: list[tuple[str, Any]] = []
+    packages = {module.partition(".")[0] for module, _ in imports}
+    for module, names in imports:
         package = module.partition(".")[0]
-        named.add(package)
-        if package in LIBRARY or (is_top and package in PACKAGES):
-            try:
+        before = set(sys.modules)
+        try:
+            if package in PRELOADED:
+                __import__(package)
+                before.update(name for name in sys.modules if name.startswith(package + "."))
                 __import__(module, fromlist=names)
-            except ImportError:
-                continue  # Each run meets it again, where the program may expect it.
-    if len(os.listdir("/proc/self/task")) > 1:
-        give_up("a module that it imports starts threads, which a fork would lose")
-    return compile(source, path, "exec", dont_inherit=True), named
+        except Exception:  # noqa: BLE001, S110
+            pass  # Each run meets it again, where the program may expect it.
+        for name in set(sys.modules) - before:
+            parent, _, attribute = name.rpartition(".")
+            if attribute in used_names and parent.partition(".")[0] in packages and parent in sys.modules:
+                hidden.append((module, name))
+    show_on_import([(cause, name) for cause, name in hidden if hide_submodule(name)])
+
+
+def hide_submodule(name: str) -> bool:
+    parent, _, attribute = name.rpartition(".")
+    namespace = vars(sys.modules[parent])
+    return namespace.get(attribute) is sys.modules[name] and bool(namespace.pop(attribute))
+
+
+def show_on_import(hidden: list[tuple[str, str]]) -> None:
+    real_import = builtins.__import__
+
+    def importer(name: str, *arguments: Any, **options: Any) -> Any:
+        for cause, submodule in hidden:
+            if name == cause or f"{name}.".startswith(f"{submodule}."):
+                parent, _, attribute = submodule.rpartition(".")
+                vars(sys.modules[parent]).setdefault(attribute, sys.modules[submodule])
+        return real_import(name, *arguments, **options)
+
+    if hidden:
+        vars(builtins).update(__import__=importer)
+
+
+class MonotonicClock:
+    """A function of `time` that ends the set-up, by reading the clock that the native host watches."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function, self.end_set_up = function, time.time
+
+    def __call__(self, *arguments: Any) -> Any:
+        self.end_set_up()
+        return self.function(*arguments)
 
 
 def become_main(path: str) -> None:
@@ -136,22 +198,18 @@ def has_children() -> bool:
     return True
 
 
-def load_snapshots(library: str) -> Callable[[int], int]:
-    """A function like `serve_forks` that runs from a snapshot."""
-    if not IS_CPYTHON:
-        give_up("only CPython runs from a snapshot")
-    if not library:
-        give_up("snapshots of Python need a C compiler, x86-64 and glibc")
+def load_native_host(path: str) -> Any:
     import ctypes
 
-    serve_snapshots = ctypes.PyDLL(library).refute_serve
-    serve_snapshots.argtypes = [ctypes.c_uint64]
-    serve_snapshots.restype = ctypes.c_uint64
-    return serve_snapshots
+    library = ctypes.PyDLL(path)
+    library.refute_serve_snapshots.argtypes = [ctypes.c_uint64]
+    library.refute_observe_set_up.argtypes = [ctypes.c_uint64, ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p]
+    library.keep_alive = lambda thing: ctypes.pythonapi.Py_IncRef(ctypes.py_object(thing))
+    return library
 
 
-def serve_forks(start_micros: int) -> int:
-    """Returns at the start of each run, with a new random number."""
+def serve_forks(start_micros: int) -> None:
+    """Returns at the start of each run."""
     os.write(REPLIES, b"ready\n")
     while True:
         request = os.read(REQUESTS, 4096) or _exit(0)
@@ -166,7 +224,7 @@ def serve_forks(start_micros: int) -> int:
             os.close(pipe)
         if child == 0:
             os.closerange(REQUESTS, HANDOVER + 1)
-            return int.from_bytes(os.urandom(8), "little")
+            return
         _, status, usage = os.wait4(child, 0)
         end = (b"signal", status & 0x7F) if status & 0x7F else (b"exit", status >> 8)
         cpu = start_micros + (usage.ru_utime + usage.ru_stime) * 1e6
@@ -184,26 +242,22 @@ def acts_when_freed(thing: Any) -> bool:
     return kind not in (io.BytesIO, io.StringIO)
 
 
-def surroundings() -> tuple[object, ...]:
+def with_finalizers(things: list[Any]) -> list[Any]:
+    kinds = {kind for kind in set(map(type, things)) if hasattr(kind, "__del__")}
+    return [thing for thing in things if type(thing) in kinds] if kinds else []
+
+
+def teardown_state() -> tuple[object, ...]:
     """What the teardown acts on, beside the program's objects."""
-    return sys.stdout, sys.stderr, len(sys.modules), atexit._ncallbacks(), _thread._count()
+    return sys.stdout, sys.stderr, atexit._ncallbacks(), _thread._count()
 
 
-def leave_early(status: int, before: tuple[object, ...]) -> None:
-    """Ends the process, unless the teardown has more to do than flush the standard streams."""
-    try:
-        if surroundings() != before:
-            return
-        # All that is older than the run is frozen, and so not listed.
-        things = gc.get_objects()
-        kinds = {kind for kind in set(map(type, things)) if hasattr(kind, "__del__")}
-        if kinds and any(acts_when_freed(thing) for thing in things if type(thing) in kinds):
-            return
-        sys.stdout.flush()
-        sys.stderr.flush()
-    except (AttributeError, OSError, TypeError, ValueError):
-        return
-    _exit(status)
+def state_of(generator: Any) -> object:
+    """`generator` is the module `random` or `numpy.random`."""
+    if generator.__name__ == "random":
+        return generator.getstate()
+    _, key, *position = generator.get_state()
+    return key.tobytes(), position
 
 
 def execute(code: CodeType, namespace: dict[str, Any]) -> int:
@@ -223,43 +277,109 @@ def execute(code: CodeType, namespace: dict[str, Any]) -> int:
     return 0
 
 
-def reseed(seed: int) -> None:
-    for name in ("random", "numpy.random"):
-        if name in sys.modules:
-            sys.modules[name].seed(seed if name == "random" else seed >> 32)
+class Server:
+    """Prepares the interpreter, starts the runs, and ends them."""
+
+    def __init__(self) -> None:
+        # A cold run would pay for the start and the imports, so each run is charged for them.
+        start_up = process_time()
+        _, library, path = sys.argv
+        del sys.argv[:2]
+        self.mode, _, start = os.environ.pop("REFUTE_HOST").partition(" ")
+        if self.mode == "snapshot" and not IS_CPYTHON:
+            leave_with("unfit only CPython runs from a snapshot")
+        if self.mode == "snapshot" and not library:
+            leave_with("unfit snapshots of Python need a C compiler, x86-64 and glibc")
+        self.is_in_set_up = bool(start and library and IS_CPYTHON)
+        self.native = load_native_host(library) if self.is_in_set_up or self.mode == "snapshot" else None
+        if sys.path and sys.path[0] == os.path.dirname(os.path.realpath(__file__)):
+            sys.path[0] = os.path.dirname(os.path.realpath(path))
+        for name in MONOTONIC_CLOCKS.split() if self.is_in_set_up else []:
+            setattr(time, name, MonotonicClock(getattr(time, name)))
+        before_imports = process_time()
+        self.load(path)
+        self.start_micros = int((start_up + process_time() - before_imports) * 1e6)
+        self.generators = [sys.modules[name] for name in ("random", "numpy.random") if name in sys.modules]
+        self.random_states = list(map(state_of, self.generators))
+        self.hooks = self.end_set_up, self.reseed
+        self.path, self.has_frozen_set_up = path, False
+
+    def load(self, path: str) -> None:
+        self.code, imports, used_names = read_program(path)
+        # `sys.modules` would show what was loaded ahead.
+        preload([] if "modules" in used_names else imports, used_names)
+        if os.path.isdir("/proc/self/task") and len(os.listdir("/proc/self/task")) > 1:
+            leave_with("unfit a module that it imports starts threads, which a fork would lose")
+        self.packages = {module.partition(".")[0] for module, _ in imports}
+
+    def start(self) -> None:
+        """Returns at the start of the set-up, or else of each run."""
+        # Other threads have none of the host's frames, and must not be allowed more than their due.
+        if IS_CPYTHON and not self.packages & {"threading", "_thread", "concurrent"}:
+            probed: dict[str, Any] = {}
+            execute(compile(DEPTH_PROBE, "<probe>", "exec"), probed)
+            # Alone, the probe would have two frames of its own; here it also has that of this function.
+            hide_frames(sys.getrecursionlimit() - probed["deepest"] - 3)
+        gc.collect()
+        # C's own buffers are flushed only by a real exit.
+        self.may_skip_teardown = IS_CPYTHON and not self.packages & {"ctypes", "cffi"}
+        if IS_CPYTHON:
+            gc.freeze()
+            self.first_state, self.module_count = teardown_state(), len(sys.modules)
+        become_main(self.path)
+        if self.native and self.is_in_set_up:
+            before_run = id(self.hooks[1]) if self.generators else None
+            self.native.refute_observe_set_up(self.start_micros, self.mode == "fork", id(self.hooks[0]), before_run)
+        else:
+            (self.native.refute_serve_snapshots if self.native else serve_forks)(self.start_micros)
+            self.reseed()
+
+    def end_set_up(self) -> None:
+        """The native host calls it before the first step that could differ between runs."""
+        self.is_in_set_up = False
+        if list(map(state_of, self.generators)) != self.random_states:
+            leave_with("restart it draws random numbers before it reads its input")
+        things = gc.get_objects()
+        if any(map(acts_when_freed, with_finalizers(things))):
+            self.may_skip_teardown = False
+        # A teardown would free each of their items.
+        for table in (thing for thing in things if type(thing) in (list, dict, set) and len(thing) > LARGE_TABLE):
+            if self.native and not hasattr(type(next(iter(table))), "__del__"):
+                self.native.keep_alive(table)
+        self.module_count = len(sys.modules)
+        # Otherwise the end of each run would look through them all.
+        if self.may_skip_teardown and len(things) > LARGE_TABLE:
+            self.has_frozen_set_up = True
+            gc.freeze()
+
+    def reseed(self) -> None:
+        for generator in self.generators:
+            generator.seed(int.from_bytes(os.urandom(8 if generator.__name__ == "random" else 4), "little"))
+
+    def has_nothing_to_tear_down(self) -> bool:
+        if not self.may_skip_teardown or len(sys.modules) != self.module_count or teardown_state() != self.first_state:
+            return False
+        # What is frozen is not listed.
+        return not any(map(acts_when_freed, with_finalizers(gc.get_objects())))
+
+    def finish(self, status: int) -> None:
+        """Ends the process, unless the teardown has more to do than flush the standard streams."""
+        if self.is_in_set_up:
+            os.fstat(0)
+        try:
+            if self.has_nothing_to_tear_down():
+                sys.stdout.flush()
+                sys.stderr.flush()
+                _exit(status)
+        except (AttributeError, OSError, TypeError, ValueError):
+            pass
+        if self.has_frozen_set_up:
+            gc.unfreeze()
 
 
-def prepare() -> tuple[Callable[[], int], CodeType, bool]:
-    """Returns the way to start runs, the program, and whether its runs may skip the teardown."""
-    # A cold run would pay for the start and the imports, so each run is charged for them.
-    start_up = process_time()
-    _, library, path = sys.argv
-    del sys.argv[:2]
-    serve = load_snapshots(library) if os.environ.pop("REFUTE_HOST", "") == "snapshot" else serve_forks
-    if sys.path and sys.path[0] == os.path.dirname(os.path.realpath(__file__)):
-        sys.path[0] = os.path.dirname(os.path.realpath(path))
-    before_imports = process_time()
-    code, named = load(path)
-    start_micros = int((start_up + process_time() - before_imports) * 1e6)
-    # Other threads have none of the host's frames, and must not be allowed more than their due.
-    if IS_CPYTHON and not named & {"threading", "_thread", "concurrent"}:
-        probed: dict[str, Any] = {}
-        execute(compile(DEPTH_PROBE, "<probe>", "exec"), probed)
-        # Alone, the probe would have two frames of its own; here it also has that of this function.
-        hide_frames(sys.getrecursionlimit() - probed["deepest"] - 3)
-    gc.collect()
-    if IS_CPYTHON:
-        gc.freeze()
-    become_main(path)
-    # C's own buffers are flushed only by a real exit.
-    return lambda: serve(start_micros), code, IS_CPYTHON and not named & {"ctypes", "cffi"}
-
-
-SERVE, CODE, MAY_LEAVE_EARLY = prepare()
-reseed(SERVE())
-BEFORE = surroundings() if MAY_LEAVE_EARLY else ()
-STATUS = execute(CODE, vars(sys.modules["__main__"]))
-if MAY_LEAVE_EARLY:
-    leave_early(STATUS, BEFORE)
-del BEFORE
+SERVER = Server()
+SERVER.start()
+STATUS = execute(SERVER.code, vars(sys.modules["__main__"]))
+SERVER.finish(STATUS)
+vars(SERVER).clear()
 raise SystemExit(STATUS)

@@ -15,6 +15,11 @@ use super::outline::{DraftCount, Step, close_of, rows_of};
 
 const HEADING: &str = "# Drafted from the samples. Every limit is a guess: put in those of the statement.\n";
 
+/// Whether a description still says that its limits are guesses.
+pub fn is_drafted(description: &str) -> bool {
+    description.contains(HEADING.trim_end())
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Guesses {
     /// Also guess trees, orders and limits by other values.

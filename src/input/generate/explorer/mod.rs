@@ -56,6 +56,14 @@ pub struct Explorer {
     timing: Timing,
 }
 
+/// Endless: a few values each, and all small, so that even a brute force has no excuse.
+pub fn small_plans(generator: &Generator, seed: u64) -> impl Iterator<Item = Plan> {
+    let mut rng = Rng::new(seed);
+    std::iter::repeat_with(move || {
+        generator.plan(Recipe { magnitude: 9, ..Recipe::draw(rng.pick(&[3, 4, 5, 6]), &mut rng) })
+    })
+}
+
 impl Explorer {
     pub fn new(generator: Arc<Generator>, seed: u64) -> Self {
         let mut rng = Rng::new(seed);
@@ -88,10 +96,6 @@ impl Explorer {
             .clamp(ROUND_LENGTHS.0, ROUND_LENGTHS.1)
             .min(ROUND_WORK / self.case_cost + ROUND_LENGTHS.0);
         (0..length).map(|_| self.next()).collect()
-    }
-
-    pub fn measure(&self, input: &Input) -> Measure {
-        self.generator.measure(input)
     }
 
     /// `measure` is the generator's, of `input`.
@@ -132,10 +136,6 @@ impl Explorer {
     /// The solution cannot manage large inputs either, so no more work goes to those that have no answer.
     pub fn keep_below_ceiling(&mut self) {
         self.tries_unanswered = false;
-    }
-
-    pub fn has_answered_full_size(&self) -> bool {
-        self.answered.most.scale > 1 && self.answered.most.scale >= self.generator.greatest_scale()
     }
 
     /// The sizes that it keeps to, in words.

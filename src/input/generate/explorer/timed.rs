@@ -18,7 +18,6 @@ pub(super) struct Timing {
     climbed: u64,
     /// Whether a batch of the largest inputs has come back since the climb.
     knows_the_top: bool,
-    leaves_small_inputs: bool,
     /// The largest inputs since one was tried beyond the ceiling, and that ceiling with its count of such tries.
     since_probe: u32,
     probed: (u64, u32),
@@ -42,11 +41,6 @@ impl Explorer {
         self.is_climbing
     }
 
-    /// Whether something else is trying the small inputs.
-    pub fn leave_small_inputs(&mut self, leaves: bool) {
-        self.timing.leaves_small_inputs = leaves;
-    }
-
     fn offer(&self) -> Offer {
         let (least, greatest) = self.generator.scales().into_inner();
         // Only the largest inputs go past what has been answered, so that one worker at most waits for a time-out.
@@ -55,8 +49,7 @@ impl Explorer {
         let scales = |tier: usize| {
             let low = tier.checked_sub(1).map_or(0, |below| TIERS[below].0) + 1;
             let high = TIERS[tier].0.min(highest);
-            let is_left = self.timing.leaves_small_inputs && TIERS[tier].0 <= 16;
-            ((tier == 0 || low.max(least) <= high) && !is_left).then_some(low..=high.max(low))
+            (tier == 0 || low.max(least) <= high).then_some(low..=high.max(low))
         };
         Offer {
             scales: std::array::from_fn(scales),

@@ -9,11 +9,11 @@ use crate::exec::Worker;
 use crate::input::{self, Coverage};
 use crate::judge::{Case, Startup, digest};
 use crate::problem::Verdict;
-use crate::workflow::SetupError;
+use crate::workflow::loaded_case::LoadedCase;
 use crate::workflow::prepared_problem::PreparedProblem;
 use crate::workflow::solution_under_test::SolutionUnderTest;
-use crate::workflow::stored::{LoadedCase, describe};
 use crate::workflow::testdata::weighed_case::{Scale, WeighedCase};
+use crate::workflow::{ReferenceError, SetupError};
 
 pub struct Inspected<'a> {
     pub case: &'a LoadedCase,
@@ -111,16 +111,14 @@ impl Inspected<'_> {
             }
             Verdict::WrongAnswer => {
                 let message =
-                    format!("the reference disagrees with its stored answer: {}", describe(&judgement));
+                    format!("the reference disagrees with its stored answer: {}", judgement.summary());
                 self.holes.push(Hole::new(HoleKind::WrongAnswer, path, message));
                 // It is not known which of the two is right.
                 specimen.answer = None;
             }
-            _ if specimen.answer.is_none() && !self.case.name.starts_with("regressions/") => {
-                let how = describe(&judgement);
-                return Err(SetupError::Reference(format!(
-                    "{path} has no stored answer, and the reference fails on it: {how}"
-                )));
+            _ if specimen.answer.is_none() && !self.case.is_regression() => {
+                let lack = format!("the reference fails on it: {}", prepared.reference_summary(&judgement));
+                return Err(ReferenceError::NoAnswer { case: path, lack }.into());
             }
             verdict => prepared.warn(format!("the reference cannot manage {path} ({verdict})")),
         }

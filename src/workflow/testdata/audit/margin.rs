@@ -1,11 +1,9 @@
 //! The gap in time between the accepted solutions and the ones that are meant to be too slow.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::results::{Margin, Timing};
-use crate::exec::Limits;
-use crate::judge::{Case, Executable, Startup};
+use crate::judge::{Case, Startup};
 use crate::problem::Verdict;
 use crate::workflow::solution_under_test::SolutionUnderTest;
 use crate::workflow::testdata::examine::{Examination, Exhibit, is_about_time};
@@ -50,14 +48,13 @@ impl Times {
             list.push(timing(tested, cpu, false));
             return Ok(());
         }
-        let (prepared, Executable { name, built, limits, .. }) = (tested.prepared, tested.executable());
+        let (prepared, cpu) = (tested.prepared, tested.executable().limits.cpu * EXTENSION);
         prepared.session.progress(&tested.short_name(), 1.0, "timing it past the limit");
-        let limits = Limits { cpu: limits.cpu * EXTENSION, ..*limits };
-        let patient = Executable::new(name.clone(), Arc::clone(built), limits, &prepared.session.workers);
+        let patient = tested.executable().with_time_limit(cpu);
         let case = Case { input: &set[place].specimen.input, answer: None };
         let again = prepared.jury.judge(prepared.session.workers.first(), &patient, case, Startup::Cold)?;
         let is_cut_off = again.verdict == Verdict::TimeLimit;
-        list.push(timing(tested, if is_cut_off { limits.cpu } else { again.run.cpu }, is_cut_off));
+        list.push(timing(tested, if is_cut_off { cpu } else { again.run.cpu }, is_cut_off));
         Ok(())
     }
 

@@ -16,17 +16,18 @@ use super::answers::spread;
 use super::examine::{Exhibit, build_all, contestants, expectation_in};
 use super::mutants::build_mutants;
 use super::pool::Pool;
-use super::supply::Supply;
+
 use super::weighed_case::WeighedCase;
 use crate::judge::{Answer, Case, Startup, digest};
 use crate::problem::{Problem, shown, write_new};
 use crate::workflow::prepared_problem::PreparedProblem;
 use crate::workflow::regression::StoringRules;
 use crate::workflow::solution_under_test::SolutionUnderTest;
-use crate::workflow::stored::describe;
 use crate::workflow::{Counterexample, Session, SetupError};
 
 const ANSWERS_REPORTED: usize = 8;
+/// The checker is tried on damaged copies of so many answers.
+const CHECKER_PROBES: usize = 16;
 /// A set of at least so many cases is skewed when this many in 100 have one answer.
 const LEAST_SKEWED_CASES: u64 = 4;
 const SKEWED_SHARE: u64 = 80;
@@ -77,9 +78,7 @@ fn grade(prepared: &PreparedProblem, settings: &AuditSettings) -> Result<Audit, 
         ..Audit::default()
     };
     let mut pool = match &reference {
-        Some(reference) => {
-            Some(Pool::empty(Supply::new(reference, reference.spec.clone())?, reference.executable()))
-        }
+        Some(reference) => Some(Pool::empty(reference, reference.spec.clone())?),
         None => None,
     };
     match &mut pool {
@@ -92,6 +91,7 @@ fn grade(prepared: &PreparedProblem, settings: &AuditSettings) -> Result<Audit, 
     }
     grade_limits(prepared, &cases, pool.as_ref(), &mut audit)?;
     grade_answers(prepared, &cases, pool.as_ref(), &mut audit);
+    grade_checker(prepared, &cases, &mut audit)?;
     grade_solutions(prepared, reference.as_ref(), &cases, pool.as_mut(), &mut audit)?;
     if let Some((reference, pool)) = reference.as_ref().zip(pool.as_ref()) {
         let confirmed: Vec<&WeighedCase> =
@@ -152,6 +152,23 @@ fn grade_answers(prepared: &PreparedProblem, cases: &[Inspected], pool: Option<&
     audit.answers.truncate(ANSWERS_REPORTED);
 }
 
+fn grade_checker(
+    prepared: &PreparedProblem,
+    cases: &[Inspected],
+    audit: &mut Audit,
+) -> Result<(), SetupError> {
+    let light = cases.iter().flat_map(|case| &case.specimen).filter(|case| case.is_light());
+    let answered = light.filter_map(|case| Some((case.input.clone(), case.answer.clone()?)));
+    match prepared.checker_leniency(&answered.take(CHECKER_PROBES).collect::<Vec<_>>())? {
+        Some((true, message)) => {
+            audit.holes.push(Hole::new(HoleKind::LenientChecker, String::new(), message))
+        }
+        Some((false, message)) => prepared.warn(message),
+        None => {}
+    }
+    Ok(())
+}
+
 fn grade_solutions(
     prepared: &PreparedProblem,
     reference: Option<&SolutionUnderTest>,
@@ -177,7 +194,7 @@ fn grade_solutions(
             && expectation_in(tested.solution, set[*place].group).must_pass()
         {
             let message =
-                format!("it has to pass {}, and gets {}", set[*place].name, describe(&failure.judgement));
+                format!("it has to pass {}, and gets {}", set[*place].name, failure.judgement.summary());
             audit.holes.push(Hole::new(HoleKind::AcceptedSolutionFails, standing.path.clone(), message));
         }
         let mut hole = |message, counterexample| {
@@ -208,13 +225,13 @@ fn fix(prepared: &PreparedProblem, folder: &Path, holes: &mut [Hole]) -> Result<
     let (jury, worker) = (&prepared.jury, prepared.session.workers.first());
     let mut accepted = contestants(prepared)?;
     accepted.retain(|tested| tested.solution.expectation.must_pass());
+    prepared.make_checked_builds(&Vec::from_iter(&prepared.problem.reference))?;
+    jury.vet_every_answer();
     let rules = StoringRules::of(prepared.session, prepared.problem.without_flags.as_deref())?;
     'holes: for hole in holes {
-        let Some(Counterexample { input, unshrunk, notes, saved, .. }) = &mut hole.counterexample else {
-            continue;
-        };
-        // Without a validator, only the input as it was generated is known to be valid.
-        let input = unshrunk.as_ref().map_or(&*input, |original| &original.input).as_bytes();
+        let Some(found) = &mut hole.counterexample else { continue };
+        let input = found.valid_case().0.to_owned();
+        let (input, Counterexample { notes, saved, .. }) = (input.as_bytes(), found);
         let Answer::Given(answer) = jury.answer(worker, input, Startup::Cold)? else {
             notes.push("it is not added, since the reference fails on it".to_owned());
             continue;

@@ -38,6 +38,8 @@ pub enum HoleKind {
     OneAnswer,
     WrongSolutionPasses,
     MutantSurvives,
+    /// The checker accepts an empty output or junk.
+    LenientChecker,
 }
 
 #[derive(Serialize)]

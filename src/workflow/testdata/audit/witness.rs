@@ -7,8 +7,8 @@ use crate::exec;
 use crate::input::token_count;
 use crate::judge::{Case, Startup};
 use crate::problem::{Expectation, Verdict};
-use crate::workflow::counterexample::{Failure, counterexample, text};
-use crate::workflow::minimize::minimize;
+use crate::workflow::counterexample::{Failure, counterexample};
+use crate::workflow::minimize::minimal_counterexample;
 use crate::workflow::solution_under_test::SolutionUnderTest;
 use crate::workflow::testdata::MutationScore;
 use crate::workflow::testdata::answers::Outline;
@@ -17,7 +17,7 @@ use crate::workflow::testdata::mutants::BuiltMutant;
 use crate::workflow::testdata::pool::Pool;
 use crate::workflow::testdata::walk::{Patience, Walker};
 use crate::workflow::testdata::weighed_case::{WeighedCase, within};
-use crate::workflow::{Counterexample, SetupError};
+use crate::workflow::{Counterexample, SetupError, lossy};
 
 /// A mutant that nothing in the pool tells apart is run on heavy stored cases up to this weight.
 const WEIGHT_FOR_A_LIKELY_EQUAL: u64 = 3_000_000;
@@ -29,9 +29,9 @@ pub fn other_answer(pool: &Pool, only: &[u8]) -> Option<Counterexample> {
     let WeighedCase { input, answer, .. } =
         &others.min_by_key(|candidate| candidate.specimen.weight)?.specimen;
     Some(Counterexample {
-        input: text(input),
-        expected: answer.as_deref().map(text),
-        actual: text(only),
+        input: lossy(input),
+        expected: answer.as_deref().map(lossy),
+        actual: lossy(only),
         verdict: Verdict::WrongAnswer,
         tokens: token_count(input),
         ..Counterexample::default()
@@ -60,7 +60,11 @@ pub fn stopper(
     };
     let Some(failure) = failure_on(tested, pool.specimen(place).case())? else { return Ok(None) };
     let is_slow = failure.judgement.verdict == Verdict::TimeLimit;
-    Ok(Some(if is_slow { counterexample(tested, &failure) } else { minimize(tested, &failure)? }))
+    Ok(Some(if is_slow {
+        counterexample(tested, &failure)
+    } else {
+        minimal_counterexample(tested, &failure)?
+    }))
 }
 
 /// It runs cold and under the real limits, so a mutant that is only somewhat slower passes.
@@ -153,6 +157,8 @@ fn witness(
             return Ok(Some(counterexample(mutant, &failure)));
         }
     }
-    let found = failure_on(mutant, specimen.case())?.map(|failure| minimize(mutant, &failure)).transpose()?;
+    let found = failure_on(mutant, specimen.case())?
+        .map(|failure| minimal_counterexample(mutant, &failure))
+        .transpose()?;
     if exec::interrupted() { Err(SetupError::Interrupted) } else { Ok(found) }
 }

@@ -102,7 +102,7 @@ fn goals_of(pool: &Pool, shown: &[(usize, Goal)]) -> Vec<Vec<Goal>> {
             Origin::Drawn => None,
         });
         if let (Some(coverage), Some(spec), Some(witnesses)) =
-            (&candidate.coverage, &pool.supply.spec, &witnesses)
+            (&candidate.coverage, &pool.source.spec, &witnesses)
         {
             let mut corner = 0_u64;
             for limit in coverage.proven_limits(spec, witnesses) {

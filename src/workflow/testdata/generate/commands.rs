@@ -2,12 +2,12 @@
 
 use super::naming::{Chosen, slug};
 use crate::input;
-use crate::judge::{Answer, Startup};
+use crate::judge::{Answer, Startup, ToolRole};
 use crate::problem::{Problem, Tool, clean_case};
-use crate::workflow::SetupError;
 use crate::workflow::prepared_problem::PreparedProblem;
-use crate::workflow::stored::describe;
+use crate::workflow::source::PRINTED_NOTHING;
 use crate::workflow::testdata::weighed_case::{Scale, WeighedCase};
+use crate::workflow::{ReferenceError, SetupError};
 
 /// The program and its arguments. The first word is a path, or the bare name of one of the problem's generators.
 pub fn tool_of(problem: &Problem, line: &str) -> Result<Tool, SetupError> {
@@ -42,13 +42,13 @@ pub fn run_commands(
     let mut cases: Vec<Chosen> = Vec::new();
     for (index, line) in problem.commands.iter().enumerate() {
         session.progress(&problem.id, index as f64 / problem.commands.len() as f64, line);
-        let fault = |what: String| SetupError::Tool {
-            role: "generator",
-            message: format!("the command `{line}` {what}"),
-        };
         let (tool, worker) = (tool_of(problem, line)?, session.workers.first());
-        let program = session.tool(problem, "generator", &tool)?;
+        let program = session.tool(problem, ToolRole::Generator, &tool)?;
+        let fault = |what: String| SetupError::from(program.error(format!("as `{line}` {what}")));
         let text = clean_case(program.generate(worker, &[])?);
+        if text.trim_ascii().is_empty() {
+            return Err(fault(PRINTED_NOTHING.to_owned()));
+        }
         if clean_case(program.generate(worker, &[])?) != text {
             return Err(fault("gives another input each time; seed it from its arguments".to_owned()));
         }
@@ -68,10 +68,12 @@ pub fn run_commands(
         }
         let answer = match prepared.jury.answer(worker, &text, Startup::Cold)? {
             Answer::Failed(failure) => {
-                return Err(SetupError::Reference(format!(
-                    "the reference fails on the input of `{line}`: {}",
-                    describe(&failure)
-                )));
+                let (name, place, how) = (
+                    prepared.reference_name(),
+                    format!("the input of `{line}`"),
+                    prepared.reference_summary(&failure),
+                );
+                return Err(ReferenceError::FailsOn { name, place, how }.into());
             }
             Answer::Given(answer) => Some(answer),
             Answer::NoReference => None,

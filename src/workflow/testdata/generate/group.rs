@@ -13,7 +13,7 @@ use crate::workflow::testdata::examine::{Exhibit, STOPS_WANTED, expectation_in, 
 use crate::workflow::testdata::hunt::Catch;
 use crate::workflow::testdata::mutants::BuiltMutant;
 use crate::workflow::testdata::pool::Pool;
-use crate::workflow::testdata::supply::Supply;
+
 use crate::workflow::testdata::walk::{Patience, Walk, Walker};
 
 /// How far a mutant has been dealt with, from the worst to the best.
@@ -63,7 +63,7 @@ impl<'a> Chooser<'a> {
         if let Some(condition) = group.and_then(|group| group.condition.clone()) {
             spec = spec.map(|spec| spec.narrowed(condition)).transpose()?;
         }
-        let mut pool = Pool::empty(Supply::new(self.reference, spec)?, self.reference.executable());
+        let mut pool = Pool::empty(self.reference, spec)?;
         pool.gather(count + self.chosen.len())?;
         let mut draft = Draft { group, count, pool, shown: Vec::new(), timed: Vec::new() };
 
@@ -248,7 +248,7 @@ impl<'a> Chooser<'a> {
         let earlier = (0..pool.candidates.len())
             .filter(|&place| self.availability(&pool, place) == Availability::Taken);
         let coverage = pool.coverage(picks.iter().map(|pick| pick.place).chain(earlier));
-        if let Some((coverage, spec)) = coverage.zip(pool.supply.spec.as_ref()) {
+        if let Some((coverage, spec)) = coverage.zip(pool.source.spec.as_ref()) {
             let missed = coverage
                 .limits(spec)
                 .into_iter()

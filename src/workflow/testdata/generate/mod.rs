@@ -22,15 +22,14 @@ use super::examine::{Exhibit, Standing, build_all, contestants, expectation_in};
 use super::mutants::build_mutants;
 use super::{MutationScore, Outcome};
 use crate::input::{self, LimitReach};
-use crate::judge::digest;
+use crate::judge::{SeedFault, digest};
 use crate::problem::fingerprint::sha256;
 use crate::problem::{Group, Problem};
-use crate::workflow::minimize::minimize;
+use crate::workflow::minimize::minimal_counterexample;
 use crate::workflow::prepared_problem::PreparedProblem;
 use crate::workflow::regression::StoringRules;
 use crate::workflow::solution_under_test::SolutionUnderTest;
-use crate::workflow::stored::describe;
-use crate::workflow::{AnswerCount, Counterexample, Event, Session, SetupError};
+use crate::workflow::{AnswerCount, Counterexample, Event, ReferenceError, Session, SetupError};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -167,6 +166,10 @@ fn make_set(prepared: &PreparedProblem, recipe: Recipe, store: &Store) -> Result
     let reference = checked_reference(prepared)?;
     let contestants = contestants(prepared)?;
     let (mut cases, mut made) = choose_cases(&reference, &contestants, recipe)?;
+    if has_unsound_answer(prepared, &cases)? {
+        prepared.jury.vet_every_answer();
+        (cases, made) = choose_cases(&reference, &contestants, recipe)?;
+    }
     naming::number(&mut cases);
     made.folder = problem.name_of(store.folder());
     confirm(&reference, &contestants, &cases, &mut made)?;
@@ -218,10 +221,30 @@ fn checked_reference<'a>(prepared: &'a PreparedProblem<'a>) -> Result<SolutionUn
             "{id} has no reference to give the answers; add solutions/{id}/reference.*"
         ))
     })?;
-    let mut result = reference.blank_result();
-    reference.run_stored(&reference.stored_cases(), |_| None, &mut result)?;
-    reference.check_reference(&mut result)?;
+    reference.verify_reference()?;
     Ok(reference)
+}
+
+/// Vetting only the chosen answers is much quicker than vetting the pool's, and most references are sound.
+fn has_unsound_answer(prepared: &PreparedProblem, cases: &[Chosen]) -> Result<bool, SetupError> {
+    prepared.session.progress(&prepared.problem.id, 1.0, "checking the reference for undefined behaviour");
+    prepared.make_checked_builds(&Vec::from_iter(&prepared.problem.reference))?;
+    let faults = prepared.session.workers.try_map(cases, |worker, case| {
+        prepared.jury.undefined_behaviour_of_reference(worker, case.specimen.case())
+    })?;
+    Ok(faults.iter().any(Option::is_some))
+}
+
+/// The same seed has to give the same set.
+fn refuse_unrepeatable_generators(prepared: &PreparedProblem) -> Result<(), SetupError> {
+    for program in &prepared.generators {
+        match program.seed_fault(prepared.session.workers.first())? {
+            Some(fault @ SeedFault::Ignored) => prepared.warn(program.error(fault.in_words()).to_string()),
+            Some(fault) => return Err(program.error(fault.in_words()).into()),
+            None => {}
+        }
+    }
+    Ok(())
 }
 
 fn choose_cases(
@@ -244,6 +267,7 @@ fn choose_cases(
     let mutants = if shares.is_empty() || !prepared.can_search() {
         Vec::new()
     } else {
+        refuse_unrepeatable_generators(prepared)?;
         build_mutants(prepared, recipe.mutants)?
     };
     let mut chooser = Chooser {
@@ -303,11 +327,12 @@ fn confirm(
         })
         .collect();
     if let Some((place, failure)) = reference.examine(&set)?.surprise {
-        let (name, case, how) =
-            (&reference.executable().name, &set[place].name, describe(&failure.judgement));
-        return Err(SetupError::Reference(format!(
-            "the reference {name} does not repeat its answer to {case}: {how}"
-        )));
+        let (name, case, how) = (
+            prepared.reference_name(),
+            set[place].name.clone(),
+            prepared.reference_summary(&failure.judgement),
+        );
+        return Err(ReferenceError::Unrepeatable { name, case, how }.into());
     }
     for tested in contestants {
         let found = tested.examine(&set)?;
@@ -315,7 +340,7 @@ fn confirm(
         match found.surprise {
             Some((place, failure)) if expectation_in(tested.solution, set[place].group).must_pass() => {
                 let again = tested.command_line("stress", &[]);
-                let counterexample = Counterexample { again, ..minimize(tested, &failure)? };
+                let counterexample = Counterexample { again, ..minimal_counterexample(tested, &failure)? };
                 made.disagreement = Some(Disagreement { solution: standing.path, counterexample });
                 return Ok(());
             }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::code::line_around;
+use super::code::{Code, line_around};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -73,4 +73,8 @@ impl Mutant {
             after: on_one_line(&self.applied(source, lines)),
         }
     }
+}
+
+pub fn replacing(code: &Code, kind: MutantKind, tokens: Range<usize>, text: &str) -> Mutant {
+    Mutant { kind, edits: vec![(code.span(tokens), text.to_owned())] }
 }

@@ -2,8 +2,7 @@
 
 use super::code::{Code, is_among};
 use super::lexer::{Class, Dialect};
-use super::mutant::{Mutant, MutantKind};
-use super::operators::replacing;
+use super::mutant::{Mutant, MutantKind, replacing};
 
 /// From here on a constant is a size, a modulus or an infinity, and not a count of steps.
 const LARGE: u128 = 1000;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::code::{Code, is_among};
 use super::lexer::{Class, Dialect};
-use super::mutant::{Mutant, MutantKind};
+use super::mutant::{Mutant, MutantKind, replacing};
 use super::numbers::{constants, narrower_types};
 use super::statements::Statements;
 
@@ -28,10 +28,6 @@ pub fn mutants(code: &Code, statements: &Statements) -> Vec<Mutant> {
     }
     found.extend(statements.simple.iter().filter_map(|statement| omitted(code, statement.clone())));
     found
-}
-
-pub fn replacing(code: &Code, kind: MutantKind, tokens: Range<usize>, text: &str) -> Mutant {
-    Mutant { kind, edits: vec![(code.span(tokens), text.to_owned())] }
 }
 
 fn other_operators(code: &Code, index: usize) -> &'static [(MutantKind, &'static str)] {

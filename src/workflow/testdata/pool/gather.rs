@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::admission::WeightBudget;
 use super::{Origin, Pool};
 use crate::input::generate::{Explorer, Generator, Plan};
 use crate::workflow::SetupError;
-use crate::workflow::testdata::supply::Order;
-use crate::workflow::testdata::weighed_case::{LIGHT, sloth, within};
+use crate::workflow::source::InputRequest;
+use crate::workflow::testdata::weighed_case::{LIGHT, within};
 
 /// The budgets, for a reference in a compiled language.
 const EXPLORED: u64 = 4000;
@@ -34,80 +35,46 @@ const NEAR: usize = 4;
 impl Pool<'_> {
     /// It has at least `least` candidates afterwards, if there are that many valid inputs to be found.
     pub fn gather(&mut self, least: usize) -> Result<(), SetupError> {
-        let sloth = sloth(self.reference);
-        if let Some(generator) = self.supply.generator.clone() {
+        let slowdown = self.reference.cost().slowdown;
+        if let Some(generator) = self.source.generator.clone() {
             self.add_landmarks(&generator)?;
-            self.explore(&generator, (EXPLORED / sloth).max(4 * least as u64), MIDDLING_WEIGHT / sloth)?;
-            let models = self.add_models(&generator, MODELS / sloth)?;
-            self.climb_to_great_answers(&generator, &models, CLIMB_WIDTH / sloth)?;
-            self.surround_rare_answers(&generator, RARE_PARENTS / sloth)?;
+            let explorer = Explorer::new(Arc::clone(&generator), self.source.seed_for("explorer", 0));
+            let budget =
+                WeightBudget { total: MIDDLING_WEIGHT / slowdown, heaviest: MIDDLING_WEIGHT / slowdown / 16 };
+            self.explore(explorer, (EXPLORED / slowdown).max(4 * least as u64), budget)?;
+            let models = self.add_models(&generator, MODELS / slowdown)?;
+            self.climb_to_great_answers(&generator, &models, CLIMB_WIDTH / slowdown)?;
+            self.surround_rare_answers(&generator, RARE_PARENTS / slowdown)?;
         }
-        self.run_programs((PROGRAM_RUNS / sloth).max(2 * least as u64))?;
+        self.run_programs((PROGRAM_RUNS / slowdown).max(2 * least as u64))?;
         self.conclude()
     }
 
     pub fn admit_plans(&mut self, plans: Vec<Plan>) -> Result<Vec<Option<usize>>, SetupError> {
-        self.admit(&plans.into_iter().map(Order::Plan).collect::<Vec<_>>(), |_| true)
-    }
-
-    fn progress(&self, fraction: f64) {
-        let prepared = self.supply.prepared;
-        prepared.session.progress(
-            &prepared.problem.id,
-            fraction,
-            &format!("{} inputs", self.candidates.len()),
-        );
+        self.admit(plans.into_iter().map(InputRequest::Plan).collect(), WeightBudget::UNLIMITED)
     }
 
     fn add_landmarks(&mut self, generator: &Generator) -> Result<(), SetupError> {
-        self.progress(0.0);
         let plans =
-            within(generator.edge_cases(self.supply.seed("landmarks", 0)), LANDMARK_TOKENS, Plan::size);
+            within(generator.edge_cases(self.source.seed_for("landmarks", 0)), LANDMARK_TOKENS, Plan::size);
         for (rank, place) in self.admit_plans(plans)?.into_iter().flatten().enumerate() {
             self.candidates[place].origin = Origin::Landmark(rank);
         }
         Ok(())
     }
 
-    fn explore(&mut self, generator: &Arc<Generator>, count: u64, mut room: u64) -> Result<(), SetupError> {
-        let mut explorer = Explorer::new(Arc::clone(generator), self.supply.seed("explorer", 0));
-        let (mut tried, largest) = (0, room / 16);
-        while tried < count {
-            self.progress(0.3 + 0.5 * tried as f64 / count as f64);
-            let mut plans = explorer.next_round();
-            tried += plans.len().max(1) as u64;
-            plans.retain(|plan| plan.size() <= LIGHT.max(room.min(largest)));
-            let orders: Vec<Order> = plans.iter().cloned().map(Order::Plan).collect();
-            let places = self.admit(&orders, |weight| {
-                let fits = weight > LIGHT && weight <= room.min(largest);
-                room -= if fits { weight } else { 0 };
-                fits || weight <= LIGHT
-            })?;
-            for (plan, place) in plans.iter().zip(places) {
-                if let Some((candidate, values)) = place
-                    .map(|place| &self.candidates[place])
-                    .and_then(|new| Some((new, new.values.as_ref()?)))
-                {
-                    let answer = candidate.specimen.answer.as_deref().unwrap_or_default();
-                    explorer.observe(plan, (values, generator.measure(values)), answer);
-                }
-            }
-        }
-        Ok(())
-    }
-
     /// Small copies of the inputs of full size.
     fn add_models(&mut self, generator: &Generator, count: u64) -> Result<Vec<usize>, SetupError> {
-        let plans = generator.full_size(self.supply.seed("models", 0)).take(count as usize);
-        let orders: Vec<Order> =
-            plans.map(|plan| Order::Plan(generator.resized(&plan, MODEL_TOKENS))).collect();
-        Ok(self.admit_modestly(&orders)?.into_iter().flatten().collect())
+        let plans = generator.full_size(self.source.seed_for("models", 0)).take(count as usize);
+        let requests: Vec<InputRequest> =
+            plans.map(|plan| InputRequest::Plan(generator.resized(&plan, MODEL_TOKENS))).collect();
+        Ok(self.admit_modestly(requests)?.into_iter().flatten().collect())
     }
 
     /// Where a few tokens can be heavy, only a few such inputs are taken.
-    fn admit_modestly(&mut self, orders: &[Order]) -> Result<Vec<Option<usize>>, SetupError> {
-        let mut room = LIGHT * orders.len() as u64;
-        self.admit(orders, |weight| room.checked_sub(weight).map(|left| room = left).is_some())
+    fn admit_modestly(&mut self, requests: Vec<InputRequest>) -> Result<Vec<Option<usize>>, SetupError> {
+        let total = LIGHT * requests.len() as u64;
+        self.admit(requests, WeightBudget { total, heaviest: total })
     }
 
     /// The greatest answers are the ones that overflow, or pass for infinity.
@@ -132,14 +99,13 @@ impl Pool<'_> {
                 break;
             }
             for round in 0..CLIMB_ROUNDS {
-                self.progress(0.8);
                 let parents: Vec<usize> = best.iter().copied().cycle().take(width as usize).collect();
                 let near = self.neighbours(generator, &parents, &format!("climb {measure} {round}"));
-                let orders: Vec<Order> = near
+                let requests: Vec<InputRequest> = near
                     .into_iter()
-                    .map(|(_, plan)| Order::Plan(generator.resized(&plan, MODEL_TOKENS)))
+                    .map(|(_, plan)| InputRequest::Plan(generator.resized(&plan, MODEL_TOKENS)))
                     .collect();
-                best.extend(self.admit_modestly(&orders)?.into_iter().flatten());
+                best.extend(self.admit_modestly(requests)?.into_iter().flatten());
                 rank(self, &mut best);
             }
             summits.extend(best);
@@ -160,7 +126,7 @@ impl Pool<'_> {
     pub fn neighbours(&self, generator: &Generator, parents: &[usize], purpose: &str) -> Vec<(usize, Plan)> {
         let near = parents.iter().enumerate().filter_map(|(turn, &parent)| {
             let candidate = &self.candidates[parent];
-            let seed = self.supply.seed(purpose, turn);
+            let seed = self.source.seed_for(purpose, turn);
             // An input from elsewhere has no recipe, and any small one will do to mutate it.
             let plan = candidate.plan.clone().or_else(|| generator.tiny(seed).next())?;
             Some((parent, generator.neighbour(&plan, candidate.values.as_ref()?, seed)))
@@ -184,20 +150,19 @@ impl Pool<'_> {
             holders.into_values().filter(|places| 2 * places.len() <= self.candidates.len()).collect();
         rare.sort_by_key(Vec::len);
         for (turn, mut places) in rare.into_iter().take(RARE_KINDS).enumerate() {
-            self.progress(0.9);
             places.sort_by_key(|&place| Reverse(self.specimen(place).weight));
             if turn == 0 {
                 self.enlarge(generator, &places[..places.len().min(RARE_ENLARGED)])?;
             }
             let spaced = places.iter().step_by(places.len().div_ceil(parents_each.max(1) as usize));
             let parents: Vec<usize> = spaced.flat_map(|&place| [place; NEIGHBOURS_EACH]).collect();
-            let (parents, orders): (Vec<usize>, Vec<Order>) = self
+            let (parents, requests): (Vec<usize>, Vec<InputRequest>) = self
                 .neighbours(generator, &parents, &format!("rare {turn}"))
                 .into_iter()
                 .filter(|(_, plan)| plan.size() <= LIGHT)
-                .map(|(parent, plan)| (parent, Order::Plan(plan)))
+                .map(|(parent, plan)| (parent, InputRequest::Plan(plan)))
                 .unzip();
-            for (parent, child) in parents.into_iter().zip(self.admit_modestly(&orders)?) {
+            for (parent, child) in parents.into_iter().zip(self.admit_modestly(requests)?) {
                 child
                     .into_iter()
                     .for_each(|child| self.candidates[child].origin = self.kinship(parent, child));
@@ -221,11 +186,10 @@ impl Pool<'_> {
     }
 
     fn run_programs(&mut self, count: u64) -> Result<(), SetupError> {
-        let orders: Vec<Order> = self.supply.program_orders().take(count as usize).collect();
+        let requests: Vec<InputRequest> = self.source.seeds().take(count as usize).collect();
         let mut weight = 0;
-        for (turn, orders) in orders.chunks(16).enumerate() {
-            self.progress(16.0 * turn as f64 / count as f64);
-            let places = self.admit(orders, |_| true)?;
+        for (turn, requests) in requests.chunks(16).enumerate() {
+            let places = self.admit(requests.to_vec(), WeightBudget::UNLIMITED)?;
             weight += places.into_iter().flatten().map(|place| self.specimen(place).weight).sum::<u64>();
             if weight > PROGRAM_WEIGHT && 32 * turn as u64 >= count.min(PROGRAM_RUNS / 4) {
                 break;

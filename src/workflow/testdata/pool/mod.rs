@@ -1,5 +1,6 @@
 //! Thousands of different inputs with their answers, from which test cases are chosen.
 
+mod admission;
 mod gather;
 
 use std::collections::HashSet;
@@ -7,19 +8,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::answers::Outline;
-use super::supply::{Made, Order, Supply};
-use super::weighed_case::{LIGHT, Scale, WeighedCase};
-use crate::exec::Worker;
+use super::weighed_case::{Scale, WeighedCase};
 use crate::input::generate::Plan;
 use crate::input::{Coverage, Input};
 use crate::judge::{Case, Executable, Judgement, digest};
-use crate::problem::Verdict;
-use crate::workflow::SetupError;
-use crate::workflow::stored::describe;
+use crate::spec::Spec;
+use crate::workflow::error::{ReferenceError, SetupError, excerpt};
+use crate::workflow::prepared_problem::PreparedProblem;
+use crate::workflow::solution_under_test::SolutionUnderTest;
+use crate::workflow::source::{InputSource, ValidInput};
 
-/// Orders are made this many tokens at a time, which bounds the memory of their values.
-const TOKENS_AT_ONCE: u64 = 2_000_000;
-const LIGHT_RUNS_AT_ONCE: usize = 32;
 /// The values of a larger input are not kept, so it has no neighbours.
 const LARGEST_KEPT: usize = 64 << 10;
 /// The budgets count work. This only guards against a reference far slower than its inputs' weight suggests.
@@ -50,7 +48,8 @@ pub struct Candidate {
 }
 
 pub struct Pool<'a> {
-    pub supply: Supply<'a>,
+    pub prepared: &'a PreparedProblem<'a>,
+    pub source: Arc<InputSource<'a>>,
     pub candidates: Vec<Candidate>,
     pub scale: Scale,
     /// Of no input.
@@ -67,20 +66,22 @@ pub struct Pool<'a> {
 }
 
 impl<'a> Pool<'a> {
-    pub fn empty(supply: Supply<'a>, reference: &'a Executable) -> Self {
-        Self {
-            scale: supply.spec.as_ref().map(Scale::new).unwrap_or_default(),
-            blank_coverage: supply.spec.as_ref().map(Coverage::new),
-            supply,
+    /// For the inputs of `spec`.
+    pub fn empty(reference: &'a SolutionUnderTest<'a>, spec: Option<Spec>) -> Result<Self, SetupError> {
+        Ok(Self {
+            prepared: reference.prepared,
+            scale: spec.as_ref().map(Scale::new).unwrap_or_default(),
+            blank_coverage: spec.as_ref().map(Coverage::new),
+            source: Arc::new(reference.input_source(spec)?),
             candidates: Vec::new(),
             timing: None,
-            reference,
+            reference: reference.executable(),
             seen: HashSet::new(),
             ceiling: u64::MAX,
             cpu: Duration::ZERO,
             bytes: 0,
             first_failure: None,
-        }
+        })
     }
 
     pub fn specimen(&self, index: usize) -> &WeighedCase {
@@ -95,47 +96,20 @@ impl<'a> Pool<'a> {
     }
 
     /// Adds one input whatever the budgets say. It gives its place, unless the reference fails on it.
-    pub fn insist_on(&mut self, made: Made) -> Result<Option<usize>, SetupError> {
+    pub fn insist_on(&mut self, made: ValidInput) -> Result<Option<usize>, SetupError> {
         if let Some(known) = self.candidates.iter().position(|known| known.specimen.input == made.text) {
             return Ok(Some(known));
         }
         let weight = self.scale.weigh(&made.text, made.values.as_deref());
-        let judgement = self.ask(self.supply.prepared.session.workers.first(), &[&made])?.swap_remove(0);
+        let (jury, worker) = (&self.prepared.jury, self.prepared.session.workers.first());
+        let judgement = jury
+            .run_reference(worker, self.reference, &[Case { input: &made.text, answer: None }])?
+            .swap_remove(0);
         Ok(self.take(made, weight, judgement))
     }
 
-    /// For each order, the place of the new candidate that it gave. `may_weigh` can turn one away.
-    pub fn admit(
-        &mut self,
-        orders: &[Order],
-        mut may_weigh: impl FnMut(u64) -> bool,
-    ) -> Result<Vec<Option<usize>>, SetupError> {
-        let tokens =
-            |order: &Order| if let Order::Plan(plan) = order { plan.size() } else { TOKENS_AT_ONCE / 16 };
-        let (mut places, mut start) = (vec![None; orders.len()], 0);
-        while start < orders.len() && !self.is_full() {
-            let count =
-                super::weighed_case::within(&orders[start..], TOKENS_AT_ONCE, |order| tokens(order)).len();
-            let (supply, mut fresh) = (&self.supply, Vec::new());
-            let made = supply
-                .prepared
-                .session
-                .workers
-                .try_map(&orders[start..start + count], |worker, order| supply.make(worker, order))?;
-            for (place, made) in (start..).zip(made).filter_map(|(place, made)| Some((place, made?))) {
-                let (weight, key) =
-                    (self.scale.weigh(&made.text, made.values.as_deref()), digest(&made.text));
-                if weight <= self.ceiling && !self.seen.contains(&key) && may_weigh(weight) {
-                    self.seen.insert(key);
-                    fresh.push((weight, place, made));
-                }
-            }
-            for ((weight, place, made), judgement) in self.answer(fresh)? {
-                places[place] = self.take(made, weight, judgement);
-            }
-            start += count;
-        }
-        Ok(places)
+    fn is_new(&mut self, input: &ValidInput) -> bool {
+        self.seen.insert(digest(&input.text))
     }
 
     fn is_full(&mut self) -> bool {
@@ -145,44 +119,14 @@ impl<'a> Pool<'a> {
         self.cpu > MOST_CPU || self.bytes > MOST_BYTES
     }
 
-    /// Runs the reference from light to heavy, and on nothing past an input on which it breaks a limit.
-    fn answer<T: Sync>(
-        &self,
-        mut fresh: Vec<(u64, T, Made)>,
-    ) -> Result<impl Iterator<Item = ((u64, T, Made), Judgement)> + use<T>, SetupError> {
-        fresh.sort_by_key(|(weight, ..)| *weight);
-        let (light, heavy) = fresh.split_at(fresh.partition_point(|(weight, ..)| *weight <= LIGHT));
-        let chunks: Vec<_> = light.chunks(LIGHT_RUNS_AT_ONCE).chain(heavy.chunks(1)).collect();
-        let judged = self.supply.prepared.session.workers.map_until(
-            &chunks,
-            |worker, chunk| self.ask(worker, &chunk.iter().map(|(.., made)| made).collect::<Vec<_>>()),
-            |judged| judged.as_ref().map_or(true, |judged| judged.last().is_some_and(breaks_a_limit)),
-        );
-        Ok(fresh.into_iter().zip(judged.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten()))
-    }
-
-    fn ask(&self, worker: Worker, inputs: &[&Made]) -> Result<Vec<Judgement>, SetupError> {
-        let cases: Vec<Case> = inputs.iter().map(|made| Case { input: &made.text, answer: None }).collect();
-        let (jury, mut judged) = (&self.supply.prepared.jury, Vec::new());
-        while judged.len() < cases.len() && !judged.last().is_some_and(breaks_a_limit) {
-            for mut judgement in jury.judge_some(worker, self.reference, &cases[judged.len()..])? {
-                if judgement.verdict == Verdict::RunTimeError {
-                    judgement = jury.confirm(worker, self.reference, cases[judged.len()], judgement)?;
-                }
-                judged.push(judgement);
-            }
-        }
-        Ok(judged)
-    }
-
-    fn take(&mut self, made: Made, weight: u64, judgement: Judgement) -> Option<usize> {
+    fn take(&mut self, made: ValidInput, weight: u64, judgement: Judgement) -> Option<usize> {
         self.cpu += judgement.run.cpu;
         if !judgement.passed() {
             self.note_failure(&made, weight, &judgement);
             return None;
         }
         let mut coverage = self.blank_coverage.clone();
-        if let (Some(coverage), Some(spec), Some(values)) = (&mut coverage, &self.supply.spec, &made.values) {
+        if let (Some(coverage), Some(spec), Some(values)) = (&mut coverage, &self.source.spec, &made.values) {
             coverage.record(spec, values);
         }
         let (answer, cpu) = (judgement.run.stdout, judgement.run.cpu);
@@ -192,27 +136,22 @@ impl<'a> Pool<'a> {
             extent: made.values.as_deref().map(|values| self.scale.extent(values)),
             values: made.values.filter(|_| made.text.len() <= LARGEST_KEPT),
             specimen: WeighedCase { input: made.text, answer: Some(answer.into()), weight, cpu },
-            purpose: made.purpose,
+            purpose: made.request.purpose(),
             origin: Origin::Drawn,
             coverage,
-            plan: made.plan,
+            plan: made.request.plan().cloned(),
         });
         Some(self.candidates.len() - 1)
     }
 
-    fn note_failure(&mut self, made: &Made, weight: u64, judgement: &Judgement) {
-        if breaks_a_limit(judgement) {
+    fn note_failure(&mut self, made: &ValidInput, weight: u64, judgement: &Judgement) {
+        if judgement.broke_a_limit() {
             self.ceiling = self.ceiling.min(weight - weight / 4 - weight.min(1));
             self.timing = Some("the reference broke a limit, so the inputs were kept smaller".to_owned());
         }
         self.first_failure.get_or_insert_with(|| {
-            let start = String::from_utf8_lossy(&made.text[..made.text.len().min(200)]).into_owned();
-            format!(
-                "{}\nthe input, of {} bytes, starts:\n{}",
-                describe(judgement),
-                made.text.len(),
-                start.trim_end()
-            )
+            let (how, bytes) = (self.prepared.reference_summary(judgement), made.text.len());
+            format!("{how}\nthe input, of {bytes} bytes:\n{}", excerpt(&made.text))
         });
     }
 
@@ -221,21 +160,16 @@ impl<'a> Pool<'a> {
         let name = &self.reference.name;
         match (&self.first_failure, self.candidates.is_empty()) {
             (Some(failure), true) => {
-                return Err(SetupError::Reference(format!(
-                    "the reference {name} answered no input: {failure}"
-                )));
+                return Err(
+                    ReferenceError::AnswersNothing { name: name.clone(), how: failure.clone() }.into()
+                );
             }
-            (None, true) => return Err(self.supply.failure()),
+            (None, true) => return Err(self.source.failure()),
             (Some(failure), false) => self
-                .supply
                 .prepared
                 .warn(format!("the reference {name} fails on valid inputs, which are left out: {failure}")),
             (None, false) => {}
         }
         Ok(())
     }
-}
-
-fn breaks_a_limit(judgement: &Judgement) -> bool {
-    matches!(judgement.verdict, Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit)
 }

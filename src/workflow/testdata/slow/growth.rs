@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use super::climb::Timed;
-use super::results::GrowthStep;
+use super::climb::TimedInput;
+
+use crate::exec::Worker;
 use crate::input::{self, Input, token_count};
 use crate::judge::{Case, Startup};
 use crate::problem::Verdict;
 use crate::spec::{Column, Role, Slot, Spec};
 use crate::workflow::solution_under_test::SolutionUnderTest;
-use crate::workflow::testdata::supply::{Made, Order, Supply};
-use crate::workflow::{SetupError, milliseconds};
+use crate::workflow::source::{InputRequest, InputSource, ValidInput};
+use crate::workflow::{GrowthStep, SetupError, milliseconds};
 
 const HALVINGS: u32 = 6;
 /// With fewer tokens, it is a number in the input that is its size.
@@ -24,17 +25,17 @@ type Copies = Vec<(u64, Arc<[u8]>)>;
 /// What the sizes count, and the steps up to `slowest` or to the first that breaks the limit.
 pub fn growth(
     tested: &SolutionUnderTest,
-    supply: &Supply,
-    slowest: &Timed,
+    source: &InputSource,
+    slowest: &TimedInput,
 ) -> Result<(String, Vec<GrowthStep>), SetupError> {
     let (jury, worker, made) =
-        (&tested.prepared.jury, tested.prepared.session.workers.first(), &slowest.made);
-    let tokens = made.plan.as_ref().map_or(0, |plan| plan.size()).max(token_count(&made.text) as u64);
-    let by_number = supply.spec.as_ref().zip(made.values.as_deref()).filter(|_| tokens < FEW_TOKENS as u64);
+        (&tested.prepared.jury, tested.prepared.session.workers.first(), &slowest.input);
+    let tokens = made.request.plan().map_or(0, |plan| plan.size()).max(token_count(&made.text) as u64);
+    let by_number = source.spec.as_ref().zip(made.values.as_deref()).filter(|_| tokens < FEW_TOKENS as u64);
     let (measure, size, copies) = match by_number.and_then(|(spec, values)| with_smaller_number(spec, values))
     {
         Some(found) => found,
-        None => ("tokens".to_owned(), tokens, with_fewer_tokens(supply, made, tokens)?),
+        None => ("tokens".to_owned(), tokens, with_fewer_tokens(source, worker, made, tokens)?),
     };
     let mut steps: Vec<GrowthStep> = Vec::new();
     for (size, text) in copies {
@@ -57,18 +58,21 @@ pub fn growth(
     Ok((measure, steps))
 }
 
-fn with_fewer_tokens(supply: &Supply, made: &Made, tokens: u64) -> Result<Copies, SetupError> {
-    let Some((generator, plan)) = supply.generator.as_ref().zip(made.plan.as_ref()) else {
+fn with_fewer_tokens(
+    source: &InputSource,
+    worker: Worker,
+    made: &ValidInput,
+    tokens: u64,
+) -> Result<Copies, SetupError> {
+    let Some((generator, plan)) = source.generator.as_ref().zip(made.request.plan()) else {
         return Ok(Vec::new());
     };
     let mut copies: Copies = Vec::new();
     for halvings in (1..=HALVINGS).rev() {
         let plan = generator.resized(plan, (tokens >> halvings).max(1));
-        let (size, order) = (plan.size(), Order::Plan(plan));
+        let (size, order) = (plan.size(), InputRequest::Plan(plan));
         if size < tokens && copies.last().is_none_or(|(last, _)| *last < size) {
-            copies.extend(
-                supply.make(supply.prepared.session.workers.first(), &order)?.map(|copy| (size, copy.text)),
-            );
+            copies.extend(source.make(worker, &order)?.map(|copy| (size, copy.text)));
         }
     }
     Ok(copies)

@@ -2,28 +2,26 @@
 
 mod climb;
 mod growth;
-mod results;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use climb::Timed;
-pub use climb::{Goal, climb};
-pub use results::Slowest;
+use climb::TimedInput;
+pub use climb::{SlowGoal, climb};
 
-use super::supply::Supply;
 use crate::exec;
 use crate::judge::{Answer, Case, Startup};
-use crate::problem::{Expectation, OutputKind, Solution, Verdict, shown, write_output};
+use crate::problem::{OutputKind, Verdict, shown, write_output};
 use crate::workflow::counterexample::{Failure, counterexample};
-use crate::workflow::minimize::minimize;
+use crate::workflow::minimize::minimal_counterexample;
 use crate::workflow::prepared_problem::PreparedProblem;
 use crate::workflow::regression::save_regression;
-use crate::workflow::search::Searched;
 use crate::workflow::solution_under_test::SolutionUnderTest;
+use crate::workflow::solutions::{Counterexamples, judge_each, meant_to_pass};
+use crate::workflow::source::InputSource;
 use crate::workflow::{
-    Budget, Cost, Counterexample, Ending, Extent, Report, SearchSummary, Session, SetupError, SolutionResult,
-    Subject, milliseconds,
+    Budget, Cost, Counterexample, Ending, Report, SearchSummary, Searched, Session, SetupError, Slowest,
+    SolutionResult, Subject, milliseconds,
 };
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -31,18 +29,20 @@ const TIMING_NOTE: &str = "the clock leads this search, so the same seed may fin
 
 /// The slowest input is written to `out`, if that is given.
 pub fn slow(session: &Session, subjects: &[Subject], out: Option<&Path>) -> Report {
-    let results = subjects.iter().map(|Subject { problem, solutions }| {
+    let results = subjects.iter().map(|Subject { problem, solutions, skipped }| {
         PreparedProblem::hold(session, problem, Ok(Default::default()), |prepared, hand_in| {
             prepared.refuse_impossible_search()?;
-            for solution in solutions.iter().take_while(|_| !exec::interrupted()) {
-                let (expectation, group_expectations) = (Expectation::default(), Default::default());
-                let solution = Solution { expectation, group_expectations, ..solution.clone() };
-                hand_in(match SolutionUnderTest::begin(prepared, &solution)? {
-                    Ok(tested) => slow_solution(&tested, out)?,
-                    Err(unbuilt) => *unbuilt,
-                });
-            }
-            Ok(())
+            let judge = |tested: &SolutionUnderTest| slow_solution(tested, out);
+            judge_each(
+                prepared,
+                (&meant_to_pass(solutions), skipped),
+                Counterexamples::Own,
+                judge,
+                &mut |place, result| {
+                    hand_in(place, result);
+                    Ok(())
+                },
+            )
         })
     });
     session.report("slow", results.collect())
@@ -50,8 +50,9 @@ pub fn slow(session: &Session, subjects: &[Subject], out: Option<&Path>) -> Repo
 
 fn slow_solution(tested: &SolutionUnderTest, out: Option<&Path>) -> Result<SolutionResult, SetupError> {
     let (options, started) = (&tested.prepared.session.options, Instant::now());
-    let supply = Supply::new(tested, tested.spec.clone())?;
-    let climbed = climb(tested, &supply, options.budget.or(Budget::of_time(DEFAULT_TIME)), Goal::AnyFailure)?;
+    let source = tested.input_source(tested.spec.clone())?;
+    let climbed =
+        climb(tested, &source, options.budget.or(Budget::of_time(DEFAULT_TIME)), SlowGoal::AnyFailure)?;
     let mut summary = SearchSummary {
         cases: climbed.cases,
         unanswered: climbed.cases,
@@ -62,12 +63,12 @@ fn slow_solution(tested: &SolutionUnderTest, out: Option<&Path>) -> Result<Solut
     };
     let mut result = tested.blank_result();
     let Some(slowest) = climbed.slowest.into_iter().next() else {
-        result.absorb(Some(Searched { summary, failures: Vec::new() }), Extent::Whole);
+        result.add_search(Searched { summary, failures: Vec::new(), undefined_behaviour: None });
         return Ok(result);
     };
     // Ctrl-C ends the search, and what it has found is still worth showing.
     let slowest = exec::despite_interrupt(|| timed_alone(tested, slowest))?;
-    summary.costs.push(Cost::of(&slowest.made.text, &slowest.judgement.run));
+    summary.costs.push(Cost::of(&slowest.input.text, &slowest.judgement.run));
     summary.warnings.push(TIMING_NOTE.to_owned());
     let mut failures = Vec::new();
     if !slowest.judgement.passed() {
@@ -76,32 +77,32 @@ fn slow_solution(tested: &SolutionUnderTest, out: Option<&Path>) -> Result<Solut
         let found = exec::despite_interrupt(|| present(tested, &slowest))?;
         failures.push(Counterexample { number: Some(climbed.cases), again, ..found });
     }
-    result.absorb(Some(Searched { summary, failures }), Extent::Whole);
+    result.add_search(Searched { summary, failures, undefined_behaviour: None });
     if options.save && out.is_none() {
-        save_regression(tested, &mut result);
+        save_regression(tested.prepared, &mut result);
     }
     if matches!(slowest.judgement.verdict, Verdict::Accepted | Verdict::TimeLimit) {
-        result.slowest = Some(describe(tested, &supply, &slowest)?);
+        result.slowest = Some(describe(tested, &source, &slowest)?);
     }
-    keep(tested, &slowest.made.text, out, &mut result)?;
+    keep(tested, &slowest.input.text, out, &mut result)?;
     Ok(result)
 }
 
 /// A time that is held against the limit comes from a cold run with nothing beside it.
-fn timed_alone(tested: &SolutionUnderTest, timed: Timed) -> Result<Timed, SetupError> {
+fn timed_alone(tested: &SolutionUnderTest, timed: TimedInput) -> Result<TimedInput, SetupError> {
     if !timed.judgement.passed() {
         return Ok(timed);
     }
-    let (prepared, case) = (tested.prepared, Case { input: &timed.made.text, answer: None });
+    let (prepared, case) = (tested.prepared, Case { input: &timed.input.text, answer: None });
     let judgement =
         prepared.jury.judge(prepared.session.workers.first(), tested.executable(), case, Startup::Cold)?;
-    Ok(Timed { judgement, ..timed })
+    Ok(TimedInput { judgement, ..timed })
 }
 
 /// A crash is shrunk. A time-out is not, since its size is the point.
 fn present(
     tested: &SolutionUnderTest,
-    Timed { made, judgement }: &Timed,
+    TimedInput { input: made, judgement }: &TimedInput,
 ) -> Result<Counterexample, SetupError> {
     let (prepared, input) = (tested.prepared, made.text.to_vec());
     let is_reference = prepared.problem.reference.as_ref().is_some_and(|it| it.path == tested.solution.path);
@@ -116,20 +117,24 @@ fn present(
     if judgement.verdict == Verdict::TimeLimit || exec::interrupted() {
         Ok(counterexample(tested, &failure))
     } else {
-        minimize(tested, &failure)
+        minimal_counterexample(tested, &failure)
     }
 }
 
-fn describe(tested: &SolutionUnderTest, supply: &Supply, slowest: &Timed) -> Result<Slowest, SetupError> {
-    let (measure, growth) = match growth::growth(tested, supply, slowest) {
+fn describe(
+    tested: &SolutionUnderTest,
+    source: &InputSource,
+    slowest: &TimedInput,
+) -> Result<Slowest, SetupError> {
+    let (measure, growth) = match growth::growth(tested, source, slowest) {
         Err(SetupError::Interrupted) => Default::default(),
         measured => measured?,
     };
     Ok(Slowest {
-        purpose: slowest.made.purpose.clone(),
+        purpose: slowest.input.request.purpose(),
         cpu_ms: milliseconds(slowest.judgement.run.cpu),
         over_limit: slowest.judgement.verdict == Verdict::TimeLimit,
-        input_bytes: slowest.made.text.len() as u64,
+        input_bytes: slowest.input.text.len() as u64,
         saved: None,
         measure,
         exponent: growth::exponent(&growth),
@@ -144,9 +149,9 @@ fn keep(
     out: Option<&Path>,
     result: &mut SolutionResult,
 ) -> Result<(), SetupError> {
-    let mut saved = result.counterexample.as_ref().and_then(|found| found.saved.clone());
+    let mut saved = result.counterexample().and_then(|found| found.saved.clone());
     if saved.is_none() || out.is_some() {
-        let input = result.counterexample.as_ref().map_or(slowest, |found| found.input.as_bytes());
+        let input = result.counterexample().map_or(slowest, |found| found.input.as_bytes());
         let cache = tested.prepared.session.toolchains.cache();
         let path = match out {
             Some(path) => write_output(path, input, OutputKind::Input(cache)).map(|()| path.to_owned())?,
@@ -157,7 +162,7 @@ fn keep(
         };
         saved = Some(shown(&path));
     }
-    result.counterexample.iter_mut().for_each(|found| found.saved.clone_from(&saved));
+    result.counterexample_mut().into_iter().for_each(|found| found.saved.clone_from(&saved));
     result.slowest.iter_mut().for_each(|slowest| slowest.saved.clone_from(&saved));
     Ok(())
 }
