@@ -4,6 +4,8 @@ use std::fs::File;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use clap::Parser;
+
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// `N` stands for the size.
@@ -18,8 +20,21 @@ const SHAPES: [(&str, &str); 6] = [
     ),
     ("Tests with a total", "t: 1..1e4; repeat t { n: 1..N; a[n]: 1..1e9 }; require sum(n) == N"),
 ];
-const SIZES: [u64; 2] = [200_000, 2_000_000];
+
 const SEEDS: u64 = 10;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo bench --bench inputs --")]
+struct Arguments {
+    #[arg(long, default_value_t = 200_000)]
+    size: u64,
+    /// The refute to measure
+    #[arg(long, value_name = "FILE", default_value = env!("CARGO_BIN_EXE_refute"))]
+    binary: String,
+    /// cargo passes this
+    #[arg(long, hide = true)]
+    bench: bool,
+}
 
 #[derive(Clone, Copy, Default)]
 struct Cost {
@@ -28,11 +43,12 @@ struct Cost {
 }
 
 fn main() -> Result<()> {
-    let refute = std::env::var("REFUTE").unwrap_or_else(|_| env!("CARGO_BIN_EXE_refute").to_owned());
-    println!("| Shape | Generate 200,000 | Ten times as many | Validate 200,000 | Ten times as many |");
+    let Arguments { size, binary: refute, .. } = Arguments::parse();
+    println!("| Shape | Generate {size} | Ten times as many | Validate {size} | Ten times as many |");
     println!("|---|---|---|---|---|");
     for (name, shape) in SHAPES {
-        let [small, large] = SIZES.map(|size| measure(&refute, &shape.replace('N', &size.to_string())));
+        let [small, large] =
+            [size, 10 * size].map(|size| measure(&refute, &shape.replace('N', &size.to_string())));
         print!("| {name} |");
         for (small, large) in small?.into_iter().zip(large?) {
             let (time, memory) = (large.milliseconds / small.milliseconds, large.megabytes / small.megabytes);

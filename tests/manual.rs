@@ -1,7 +1,8 @@
 //! Runs the examples of the manual. The word after a code fence says how:
 //!
 //! - `console`: each `$ refute …` line runs, in a copy of the shipped harness that the page has to itself.
-//!   It exits with 0, or with N if it ends in `# exits N`. The lines under it are not compared.
+//!   It exits with 0, or with N if it ends in `# exits N`. The lines under it are words of its output, in order:
+//!   `…` stands for any text, and times and sizes of memory are not compared.
 //! - `sh`: not run, but each `refute …` line has to name a real command and real flags.
 //! - `toml`: a whole `harness.toml`; `toml fragment`: any TOML.
 //! - `input`: a description, which is sampled and validated. A `text valid` block after it is one of its inputs.
@@ -52,8 +53,9 @@ impl Block {
         self.words.iter().map(String::as_str).filter(|word| !word.starts_with("file=")).eq(kind.split(' '))
     }
 
-    /// The arguments of each line that starts with `prompt`, and the line. A line may go on after `\` or inside quotes.
-    fn commands(&self, prompt: &str) -> Vec<(Vec<String>, String)> {
+    /// The arguments of each line that starts with `prompt`, the line, and the text under it.
+    /// A line may go on after `\` or inside quotes.
+    fn commands(&self, prompt: &str) -> Vec<(Vec<String>, String, String)> {
         let (mut commands, mut lines) = (Vec::new(), self.text.lines());
         while let Some(line) = lines.next() {
             let Some(rest) =
@@ -68,7 +70,8 @@ impl Block {
                     .strip_suffix('\\')
                     .map_or(format!("{whole}\n{next}"), |start| format!("{start} {next}"));
             }
-            commands.push((shlex::split(&whole).unwrap(), whole));
+            let under: Vec<&str> = lines.clone().take_while(|line| !line.starts_with(prompt)).collect();
+            commands.push((shlex::split(&whole).unwrap(), whole, under.join("\n")));
         }
         commands
     }
@@ -77,6 +80,25 @@ impl Block {
         let Outcome { status: found, stdout, stderr } = outcome;
         assert_eq!(found, Some(status), "{}: {what}\n{stdout}{stderr}", self.place);
     }
+}
+
+/// Its words, without times and sizes of memory.
+fn steady_words(text: &str) -> String {
+    let mut words = Vec::new();
+    for word in text.split_whitespace() {
+        if ["µs", "ms", "s", "KB", "MB"].contains(&word.trim_end_matches(',')) {
+            drop(words.pop())
+        } else {
+            words.push(word)
+        }
+    }
+    words.join(" ")
+}
+
+fn is_excerpt(shown: &str, printed: &str) -> bool {
+    let printed = steady_words(printed);
+    let mut pieces = shown.split('…').map(steady_words);
+    pieces.try_fold(&*printed, |rest, piece| Some(rest.split_once(&piece)?.1)).is_some()
 }
 
 fn all_blocks() -> Vec<Block> {
@@ -92,7 +114,8 @@ fn console_examples_run() {
             if let Some(name) = block.words.iter().find_map(|word| word.strip_prefix("file=")) {
                 folder.write(name, &block.text);
             }
-            for (words, line) in block.commands("$ refute").into_iter().filter(|_| block.is("console")) {
+            for (words, line, shown) in block.commands("$ refute").into_iter().filter(|_| block.is("console"))
+            {
                 let status =
                     line.rsplit_once("# exits ").map_or(0, |(_, status)| status[..1].parse().unwrap());
                 let mut parts = words.split(|word| word == "<");
@@ -100,7 +123,10 @@ fn console_examples_run() {
                 if let Some([input]) = parts.next() {
                     command.stdin(fs::File::open(folder.path().join(input)).unwrap());
                 }
-                block.expect(Outcome::of(&mut command), status, &line);
+                let outcome = Outcome::of(&mut command);
+                let printed = format!("{}{}", outcome.stdout, outcome.stderr);
+                assert!(is_excerpt(&shown, &printed), "{}: {line} printed\n{printed}", block.place);
+                block.expect(outcome, status, &line);
                 ran += 1;
             }
         }
@@ -112,7 +138,7 @@ fn console_examples_run() {
 fn other_commands_name_real_flags() {
     let folder = Folder::new();
     for block in all_blocks().iter().filter(|block| block.is("sh")) {
-        for (words, line) in block.commands("refute") {
+        for (words, line, _) in block.commands("refute") {
             let is_shell = |word: &&String| {
                 ["|", "&&", "||", "&", "--"].contains(&word.as_str()) || word.starts_with(['<', '>'])
             };

@@ -119,9 +119,6 @@ fn python_that_opens_a_file_is_forked_and_says_why() {
 
 #[test]
 fn python_draws_new_random_numbers_and_takes_new_arguments_in_each_run() {
-    if !has("python3") {
-        return;
-    }
     let folder = Folder::with(&[("right.c", &support::sum::program(""))]);
     for number in ["random.getrandbits(50)", "sys.argv[1]"] {
         folder.write("gen.py", format!("import random, sys\nprint({number}, 1)\n"));

@@ -1,8 +1,9 @@
 #!/bin/bash
-# Judges the second corpus: programs with the habits of real submissions.
+# Judges programs with the habits of real submissions, and runs the tests that are slow or need the whole sandbox.
 set -euo pipefail
 # shellcheck source=.ci/tools.sh
 . .ci/tools.sh
 
 need node:nodejs
-cargo test --locked --test verdicts -- --ignored submissions_in_c_and_cpp submissions_in_other_common_languages
+cargo test --locked --lib -- --ignored
+cargo test --locked --test verdicts -- --ignored --skip kotlin --skip go_and_pypy --skip gnu_time

@@ -74,6 +74,5 @@ fn own_share(process: u32) -> Result<f64> {
 }
 
 pub fn on_path(program: &str) -> Option<PathBuf> {
-    let path = std::env::var_os("PATH")?;
-    std::env::split_paths(&path).map(|folder| folder.join(program)).find(|file| file.is_file())
+    which::which(program).ok()
 }

@@ -6,7 +6,7 @@ use super::context::Context;
 use super::flags::Flags;
 use super::status::Status;
 use crate::exec;
-use crate::report::doctor::{Checkup, print_checkup};
+use crate::report::doctor::{DoctorReport, print_doctor_report};
 use crate::workflow::SetupError;
 
 /// Show the toolchains that were found, the sandbox features that this kernel gives, and the cache
@@ -27,7 +27,7 @@ pub fn doctor(flags: &Flags, _: &DoctorArguments) -> Result<Status, SetupError> 
     if exec::interrupted() {
         return Err(SetupError::Interrupted);
     }
-    let checkup = Checkup {
+    let report = DoctorReport {
         version: env!("CARGO_PKG_VERSION"),
         kernel: exec::kernel_name(),
         jobs: flags.jobs(),
@@ -36,9 +36,9 @@ pub fn doctor(flags: &Flags, _: &DoctorArguments) -> Result<Status, SetupError> 
         cache,
         error,
     };
-    let ok = checkup.error.is_none();
-    context.print(ok, &checkup, || {
-        print_checkup(&checkup);
+    let ok = report.error.is_none();
+    context.print(ok, &report, || {
+        print_doctor_report(&report);
         Ok(())
     })?;
     Ok(if ok { Status::AsExpected } else { Status::Unanswered })

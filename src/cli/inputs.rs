@@ -7,11 +7,11 @@ use serde_json::json;
 
 use super::context::Context;
 use super::flags::Format;
+use super::select_problem::{Named, Need};
 use super::status::Status;
-use super::target::{Named, Need};
 use crate::problem::{shown, write_new};
 use crate::report;
-use crate::workflow::{self, Mending, SetupError};
+use crate::workflow::{self, FixMode, SetupError};
 
 /// Generate inputs: one to stdout, or many into a folder
 #[derive(Args)]
@@ -101,8 +101,8 @@ pub fn validate(context: &Context, arguments: &ValidateArguments) -> Result<Stat
     };
     let terminal = context.terminal(None);
     let session = context.session(context.options(None), &terminal);
-    let mending = if arguments.fix { Mending::Fix } else { Mending::Leave };
-    let results = problems.iter().map(|problem| workflow::validate(&session, problem, &files, mending));
+    let fix_mode = if arguments.fix { FixMode::Fix } else { FixMode::Leave };
+    let results = problems.iter().map(|problem| workflow::validate(&session, problem, &files, fix_mode));
     let results: Vec<_> = results.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
     terminal.clear();
     let ok = results.iter().all(|file| file.valid);

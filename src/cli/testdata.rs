@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::context::Context;
 use super::flags::{Flags, Format};
+use super::select_problem::Need;
 use super::status::Status;
-use super::target::Need;
 use crate::exec;
 use crate::problem::{OutputKind, Problem, check_output};
 use crate::report::testdata::{print_audit, print_generated};

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::figures::counted;
-use super::harmless::harmless;
+use super::escape::escaped;
+use super::numbers::counted;
 use super::output::{print, print_error};
 use super::style::{BAD, CAUTION, FAINT, GOOD, STRONG, paint};
 use crate::exec::{ByteSize, Feature};
@@ -11,7 +11,7 @@ use crate::toolchain::{CacheStatus, LanguageStatus};
 use crate::workflow::ErrorReport;
 
 #[derive(Serialize)]
-pub struct Checkup {
+pub struct DoctorReport {
     pub version: &'static str,
     pub kernel: String,
     pub jobs: usize,
@@ -23,9 +23,9 @@ pub struct Checkup {
     pub error: Option<ErrorReport>,
 }
 
-pub fn print_checkup(checkup: &Checkup) {
-    let Checkup { version, kernel, jobs, languages, sandbox, cache, error } = checkup;
-    print(&format!("refute {version} on {}, {}", harmless(kernel), counted(*jobs as u64, "job")));
+pub fn print_doctor_report(report: &DoctorReport) {
+    let DoctorReport { version, kernel, jobs, languages, sandbox, cache, error } = report;
+    print(&format!("refute {version} on {}, {}", escaped(kernel), counted(*jobs as u64, "job")));
     print_section("Languages", languages.iter().map(language_row).collect());
     print_section("Sandbox", sandbox.iter().map(feature_row).collect());
     print_section("Cache", vec![cache_row(cache)]);
@@ -53,19 +53,19 @@ fn mark(is_well: bool) -> String {
 }
 
 fn language_row(language: &LanguageStatus) -> Row {
-    let shown = |text: &Option<String>| harmless(text.as_deref().unwrap_or_default());
+    let shown = |text: &Option<String>| escaped(text.as_deref().unwrap_or_default());
     let (mark, text) = match &language.install {
         Some(_) => {
             (paint(FAINT, "-"), paint(FAINT, format!("not found: install {}", shown(&language.install))))
         }
-        None if !language.found => (mark(false), harmless(shown_first_line(&language.error))),
+        None if !language.found => (mark(false), escaped(shown_first_line(&language.error))),
         None if language.version.is_none() => (mark(true), paint(FAINT, shown(&language.path))),
         None => {
             (mark(true), format!("{}  {}", shown(&language.version), paint(FAINT, shown(&language.path))))
         }
     };
     let caution = if language.unconfined { paint(CAUTION, "  unconfined") } else { String::new() };
-    Row { mark, name: harmless(&language.title), text: text + &caution }
+    Row { mark, name: escaped(&language.title), text: text + &caution }
 }
 
 fn shown_first_line(text: &Option<String>) -> &str {
@@ -80,5 +80,5 @@ fn feature_row(feature: &Feature) -> Row {
 
 fn cache_row(cache: &CacheStatus) -> Row {
     let text = format!("holds {} of at most {}", ByteSize(cache.bytes), ByteSize(cache.bound_bytes));
-    Row { mark: mark(cache.error.is_none()), name: harmless(&cache.path), text }
+    Row { mark: mark(cache.error.is_none()), name: escaped(&cache.path), text }
 }

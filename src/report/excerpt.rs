@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use imara_diff::{Algorithm, Diff, InternedInput};
 
-use super::harmless::harmless;
+use super::escape::escaped;
 use crate::workflow::{Counterexample, SHOWN_COLUMNS, SHOWN_LINES};
 
 const LINES_OF_CONTEXT: usize = 3;
@@ -31,7 +31,7 @@ pub struct Excerpt {
 }
 
 pub struct Line {
-    /// Already harmless.
+    /// Already escaped.
     pub text: String,
     /// The first differing token, as bytes of `text`. It is empty where a token is missing.
     pub mark: Option<Range<usize>>,
@@ -137,9 +137,9 @@ impl Line {
         let start = context.filter(|_| is_long).map_or(0, |(at, _)| at);
         let end = line[start..].char_indices().nth(columns).map_or(line.len(), |(length, _)| start + length);
         let token_end = line[at..end].find([' ', '\t', '\r']).map_or(end, |length| at + length.max(1));
-        let before = format!("{}{}", if start > 0 { "…" } else { "" }, harmless(&line[start..at]));
-        let token = harmless(&line[at..token_end]);
-        let after = format!("{}{}", harmless(&line[token_end..end]), if end < line.len() { "…" } else { "" });
+        let before = format!("{}{}", if start > 0 { "…" } else { "" }, escaped(&line[start..at]));
+        let token = escaped(&line[at..token_end]);
+        let after = format!("{}{}", escaped(&line[token_end..end]), if end < line.len() { "…" } else { "" });
         let mark = focus.map(|_| before.len()..before.len() + token.len());
         Self { text: before + &token + &after, mark, differs: false }
     }

@@ -5,9 +5,9 @@ use std::io;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::finding::plain_account;
-use super::harmless::{harmless, harmless_lines};
-use super::wording::{Standing, in_order, problem_name, sentence};
+use super::escape::{escaped, escaped_lines};
+use super::failure_text::plain_account;
+use super::wording::{Grade, in_order, problem_name, sentence};
 use crate::workflow::{ErrorKind, ErrorReport, Report, SolutionResult};
 
 struct Suite {
@@ -16,7 +16,7 @@ struct Suite {
     tests: Vec<Test>,
 }
 
-/// Its texts are harmless, and so hold none of the controls that XML cannot carry.
+/// Its texts are escaped, and so hold none of the controls that XML cannot carry.
 struct Test {
     name: String,
     is_file: bool,
@@ -40,7 +40,7 @@ pub fn junit(report: &Report) -> io::Result<Vec<u8>> {
     let mut xml = Writer::new_with_indent(Vec::new(), ' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     let all = suites.iter().flat_map(|suite| &suite.tests);
-    let name = format!("refute {}", harmless(&report.command));
+    let name = format!("refute {}", escaped(&report.command));
     xml.create_element("testsuites").with_attributes(pairs(&totals(name, all))).write_inner_content(
         |xml| {
             for Suite { name, class, tests } in &suites {
@@ -58,7 +58,7 @@ fn suites(report: &Report) -> Vec<Suite> {
     let of_problems = report.problems.iter().map(|problem| {
         let tests =
             in_order(problem).into_iter().map(Test::of).chain(problem.error.iter().map(Test::of_error));
-        Suite { name: problem_name(problem), class: harmless(&problem.id), tests: tests.collect() }
+        Suite { name: problem_name(problem), class: escaped(&problem.id), tests: tests.collect() }
     });
     // A run that did not reach its end must not read as one that passed.
     let interruption = ErrorReport::new(ErrorKind::Interrupted, "the run was interrupted".into());
@@ -90,14 +90,14 @@ impl Test {
     fn of(solution: &SolutionResult) -> Self {
         let message = sentence(solution);
         Self {
-            name: harmless(&solution.path),
+            name: escaped(&solution.path),
             is_file: true,
             seconds: solution.seconds,
-            outcome: match Standing::of(solution) {
-                Standing::Bad => Outcome::Failure,
+            outcome: match Grade::of(solution) {
+                Grade::Bad => Outcome::Failure,
                 // The format has no outcome of its own for a test that proved nothing.
-                Standing::Open | Standing::Inconclusive => Outcome::Skipped,
-                Standing::Good | Standing::Warned => Outcome::Passed,
+                Grade::Open | Grade::Inconclusive => Outcome::Skipped,
+                Grade::Good | Grade::Warned => Outcome::Passed,
             },
             kind: solution.verdict().to_string(),
             // GitLab shows the text and not the attribute, so the text repeats it.
@@ -113,8 +113,8 @@ impl Test {
             seconds: 0.0,
             outcome: Outcome::Error,
             kind: format!("{:?}", error.kind).to_lowercase(),
-            message: harmless(error.message.lines().next().unwrap_or_default()),
-            details: harmless_lines(&error.message),
+            message: escaped(error.message.lines().next().unwrap_or_default()),
+            details: escaped_lines(&error.message),
         }
     }
 

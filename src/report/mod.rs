@@ -1,17 +1,17 @@
 //! Typed events to terminal text, JSON, JUnit, annotations and HTML.
 
-mod coverage;
 pub mod doctor;
+mod escape;
 mod excerpt;
-mod figures;
-mod finding;
+mod failure_text;
 mod github;
-mod harmless;
 mod html;
 mod json;
 mod junit;
+mod numbers;
 mod output;
 mod progress;
+mod search_summary;
 mod single_run;
 mod style;
 mod table;
@@ -21,11 +21,11 @@ pub mod transfer;
 mod validation;
 mod wording;
 
-pub use figures::counted;
 pub use github::{annotations, is_github_actions, step_summary};
 pub use html::html;
 pub use json::{print_json, print_json_error};
 pub use junit::junit;
+pub use numbers::counted;
 pub use output::{print_bytes, print_bytes_aside, print_error, print_hint};
 pub use single_run::print_single_run;
 pub use terminal::{Terminal, Verbosity};

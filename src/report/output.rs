@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
+use super::escape::escaped_lines;
 use super::github::defused;
-use super::harmless::harmless_lines;
 use super::style::{BAD, FAINT, paint};
 
 /// A line or more on stdout, without its colours in a pipe or under `NO_COLOR`.
@@ -22,11 +22,11 @@ pub(super) fn print_aside(text: &str) {
 
 /// A remark on stderr, beside the results.
 pub fn print_hint(hint: &str) {
-    print_aside(&paint(FAINT, harmless_lines(hint)));
+    print_aside(&paint(FAINT, escaped_lines(hint)));
 }
 
 pub fn print_error(message: &str) {
-    print_aside(&format!("{} {}", paint(BAD.bold(), "error:"), harmless_lines(message)));
+    print_aside(&format!("{} {}", paint(BAD.bold(), "error:"), escaped_lines(message)));
 }
 
 /// Data on stderr, for a program that reads it there.

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
-use super::harmless::harmless;
+use super::escape::escaped;
 
 const STEPS: u64 = 1000;
 const TEMPLATE: &str = "{spinner} {prefix} {bar:24} {wide_msg}";
@@ -31,7 +31,7 @@ impl Progress {
         }
     }
 
-    /// Shows lines that are already harmless, until the next [`Self::clear_for`].
+    /// Shows lines that are already escaped, until the next [`Self::clear_for`].
     pub fn hold(&self, text: String) {
         if let (true, Ok(style)) = (self.is_shown, ProgressStyle::with_template("{msg}")) {
             let held = self.screen.add(ProgressBar::new(0).with_style(style));
@@ -56,8 +56,8 @@ impl Progress {
             bar.enable_steady_tick(TICK);
             bar
         });
-        bar.set_prefix(harmless(task));
-        bar.set_message(harmless(detail));
+        bar.set_prefix(escaped(task));
+        bar.set_message(escaped(detail));
         bar.set_position((fraction * STEPS as f64) as u64);
     }
 

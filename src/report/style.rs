@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
 
-use super::wording::Standing;
+use super::wording::Grade;
 
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default();
@@ -12,11 +12,11 @@ pub const CAUTION: Style = AnsiColor::Yellow.on_default();
 pub const STRONG: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
 
-pub fn style_of(standing: Standing) -> Style {
-    match standing {
-        Standing::Bad => BAD,
-        Standing::Open | Standing::Warned | Standing::Inconclusive => CAUTION,
-        Standing::Good => GOOD,
+pub fn style_of(grade: Grade) -> Style {
+    match grade {
+        Grade::Bad => BAD,
+        Grade::Open | Grade::Warned | Grade::Inconclusive => CAUTION,
+        Grade::Good => GOOD,
     }
 }
 

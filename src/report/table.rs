@@ -2,9 +2,9 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::figures::{grouped, memory, percent, time};
+use super::numbers::{grouped, memory, percent, time};
 use super::style::{FAINT, paint, style_of};
-use super::wording::{Standing, in_order, short_name};
+use super::wording::{Grade, in_order, short_name};
 use crate::workflow::{ProblemResult, SolutionResult};
 
 const HEADINGS: [&str; 7] = ["solution", "verdict", "cases", "median", "max", "of limit", "memory"];
@@ -37,7 +37,7 @@ pub fn timings(problem: &ProblemResult, columns: Option<usize>) -> String {
     let mut lines = vec![paint(FAINT, padded(&HEADINGS.map(str::to_owned)).join(GAP))];
     for (row, solution) in rows.iter().zip(solutions) {
         let mut row = padded(row);
-        row[1] = paint(style_of(Standing::of(solution)), &row[1]);
+        row[1] = paint(style_of(Grade::of(solution)), &row[1]);
         lines.push(row.join(GAP));
     }
     lines.iter().map(|line| format!("{GAP}{}", line.trim_end())).collect::<Vec<_>>().join("\n")

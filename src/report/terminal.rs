@@ -2,16 +2,16 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::coverage;
-use super::figures::{counted, grouped, memory, time};
-use super::finding::{details, explanation, labelled_rows};
-use super::harmless::{harmless, harmless_lines};
+use super::escape::{escaped, escaped_lines};
+use super::failure_text::{details, explanation, labelled_rows};
+use super::numbers::{counted, grouped, memory, time};
 use super::output::{columns, print, print_aside, print_error};
 use super::progress::Progress;
+use super::search_summary;
 use super::style::{BAD, CAUTION, FAINT, GOOD, STRONG, paint, style_of};
 use super::table::timings;
 use super::testdata::slowest_rows;
-use super::wording::{Conclusion, Standing, errors, failed, headline, problem_name, sentence, short_name};
+use super::wording::{Conclusion, Grade, errors, failed, headline, problem_name, sentence, short_name};
 use crate::problem::Verdict;
 use crate::workflow::{Ending, Event, Events, ProblemResult, Report, SolutionResult, milliseconds};
 
@@ -72,7 +72,7 @@ impl Terminal {
                 self.print(&paint(FAINT, format!("built {built} in {}{reused}", time(milliseconds(took)))));
             }
             Event::Provisional(name, found) => {
-                let title = format!("{}  {}", paint(STRONG, harmless(name)), headline(found));
+                let title = format!("{}  {}", paint(STRONG, escaped(name)), headline(found));
                 let caveat = paint(CAUTION, "provisional, until the checked builds have run");
                 self.progress.hold(format!("… {title} ({caveat})\n\n{}\n ", details(found)));
             }
@@ -98,7 +98,7 @@ impl Terminal {
             let shows_coverage =
                 command != "check" || self.verbosity == Verbosity::Verbose || !solution.is_ok();
             if shows_coverage && solution.counterexample().is_none() && solution.slowest.is_none() {
-                lines.extend(labelled_rows(&coverage::rows(search)));
+                lines.extend(labelled_rows(&search_summary::rows(search)));
             }
             lines.extend(search.all_warnings().map(|warning| format!("  {}", caution(warning))));
         }
@@ -114,9 +114,8 @@ impl Terminal {
     }
 
     fn verdict_line(&self, problem: &ProblemResult, solution: &SolutionResult) -> String {
-        let (standing, name) = (Standing::of(solution), paint(STRONG, short_name(problem, solution)));
-        let mut line =
-            format!("{} {name}  {}", paint(style_of(standing), standing.sign()), sentence(solution));
+        let (grade, name) = (Grade::of(solution), paint(STRONG, short_name(problem, solution)));
+        let mut line = format!("{} {name}  {}", paint(style_of(grade), grade.sign()), sentence(solution));
         let stopped_short = |ending| !matches!(ending, Ending::Exhausted | Ending::Refuted);
         if self.exhaustive && solution.search.as_ref().is_some_and(|search| stopped_short(search.ending)) {
             line += &format!(", {}", paint(CAUTION, "not finished: there are more valid inputs"));
@@ -130,16 +129,15 @@ impl Terminal {
     }
 
     fn conclude(&self, report: &Report) {
-        let Conclusion { standing, text, facts } = Conclusion::of(report);
+        let Conclusion { grade, text, facts } = Conclusion::of(report);
         if report.error.is_none() || report.solutions().next().is_some() {
-            let sign =
-                if standing == Standing::Open { String::new() } else { format!("{} ", standing.sign()) };
-            self.print(&format!("\n{} · {}", paint(style_of(standing), sign + &text), facts.join(" · ")));
+            let sign = if grade == Grade::Open { String::new() } else { format!("{} ", grade.sign()) };
+            self.print(&format!("\n{} · {}", paint(style_of(grade), sign + &text), facts.join(" · ")));
         }
         // By now they have scrolled out of sight.
         if report.problems.len() > 1 {
             for (_, solution) in failed(report).take(FAILURES_RECALLED) {
-                self.print(&format!("  {}  {}", paint(STRONG, harmless(&solution.path)), sentence(solution)));
+                self.print(&format!("  {}  {}", paint(STRONG, escaped(&solution.path)), sentence(solution)));
             }
             if let more @ 1.. = failed(report).skip(FAILURES_RECALLED).count() {
                 self.print(&format!("  and {} more", grouped(more as u64)));
@@ -158,7 +156,7 @@ impl Events for Terminal {
     fn emit(&self, event: Event) {
         match event {
             Event::Status { task, detail, .. } if !self.progress.is_shown => {
-                return print_aside(&harmless(&format!("{task}: {detail}")));
+                return print_aside(&escaped(&format!("{task}: {detail}")));
             }
             Event::Progress { task, fraction, detail } | Event::Status { task, fraction, detail } => {
                 return self.progress.show(task, fraction, detail);
@@ -167,9 +165,9 @@ impl Events for Terminal {
         }
         self.progress.clear_for(|| match (event, self.command) {
             (Event::Warning(warning), _) => print_aside(&caution(warning)),
-            (Event::Notice(notice), _) => print_aside(&paint(FAINT, harmless(notice))),
+            (Event::Notice(notice), _) => print_aside(&paint(FAINT, escaped(notice))),
             (Event::Detail(detail), _) if self.verbosity == Verbosity::Verbose => {
-                print_aside(&paint(FAINT, harmless(detail)))
+                print_aside(&paint(FAINT, escaped(detail)))
             }
             (_, Some(command)) => self.show_result(command, event),
             // The JSON may well be going to a file.
@@ -180,12 +178,12 @@ impl Events for Terminal {
 }
 
 fn caution(warning: &str) -> String {
-    format!("{} {}", paint(CAUTION, "warning:"), harmless_lines(warning))
+    format!("{} {}", paint(CAUTION, "warning:"), escaped_lines(warning))
 }
 
 fn problem_heading(problem: &ProblemResult) -> String {
     let (limit, memory, checker) =
-        (time(problem.time_limit_ms), memory(problem.memory_limit_kib), harmless(&problem.checker));
+        (time(problem.time_limit_ms), memory(problem.memory_limit_kib), escaped(&problem.checker));
     let rules = paint(FAINT, format!("{limit} · {memory} · checker: {checker}"));
     format!("\n{}  {rules}", paint(STRONG.underline(), problem_name(problem)))
 }
@@ -200,7 +198,7 @@ fn case_lines(solution: &SolutionResult) -> Vec<String> {
                 format!("{:3}", run.outcome.verdict().map_or("-", Verdict::code)),
             );
             let cost = format!("{:>8} {:>8}", time(run.cost.cpu_ms), memory(run.cost.memory_kib));
-            format!("  {verdict} {}  {}", paint(FAINT, cost), harmless(&run.case))
+            format!("  {verdict} {}  {}", paint(FAINT, cost), escaped(&run.case))
         })
         .collect();
     if let more @ 1.. = listed.count() {

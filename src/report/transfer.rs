@@ -1,7 +1,7 @@
 //! The results of `import`, `export`, `init` and `listen`.
 
-use super::figures::{counted, memory, time};
-use super::harmless::{harmless, harmless_lines};
+use super::escape::{escaped, escaped_lines};
+use super::numbers::{counted, memory, time};
 use super::output::print;
 use super::style::{CAUTION, FAINT, GOOD, STRONG, paint};
 use crate::workflow::transfer::{AddedProblem, Contents, ExportFormat, ExportedProblem, Omission};
@@ -10,10 +10,10 @@ use crate::workflow::transfer::{AddedProblem, Contents, ExportFormat, ExportedPr
 const SHOWN_NAMES: usize = 8;
 
 pub fn print_added(added: &AddedProblem) {
-    let title = added.title.as_deref().map(|title| format!("  {}", harmless(title))).unwrap_or_default();
+    let title = added.title.as_deref().map(|title| format!("  {}", escaped(title))).unwrap_or_default();
     let source =
         added.format.map(|format| paint(FAINT, format!("  from {}", format.title()))).unwrap_or_default();
-    print(&format!("{} {}{title}{source}", paint(GOOD, "✓"), paint(STRONG, harmless(&added.id))));
+    print(&format!("{} {}{title}{source}", paint(GOOD, "✓"), paint(STRONG, escaped(&added.id))));
     row("limits", &format!("{} · {}", time(added.time_limit_ms), memory(added.memory_limit_kib)));
     row("cases", &added.stored_cases.to_string());
     match &added.interactor {
@@ -34,7 +34,7 @@ pub fn print_added(added: &AddedProblem) {
 
 /// What to do with a problem that has just been started.
 pub fn print_next_steps(added: &AddedProblem) {
-    let id = harmless(&added.id);
+    let id = escaped(&added.id);
     let mut steps = Vec::new();
     if added.drafted {
         steps.push("the limits are guesses: copy the statement's into harness.toml".to_owned());
@@ -52,7 +52,7 @@ pub fn print_next_steps(added: &AddedProblem) {
 }
 
 pub fn print_exported(exported: &ExportedProblem, format: &ExportFormat) {
-    let (id, path) = (paint(STRONG, harmless(&exported.id)), harmless(&exported.path));
+    let (id, path) = (paint(STRONG, escaped(&exported.id)), escaped(&exported.path));
     print(&format!(
         "{} {id}  written to {path}  {}",
         paint(GOOD, "✓"),
@@ -72,7 +72,7 @@ pub fn print_exported(exported: &ExportedProblem, format: &ExportFormat) {
 
 /// Nothing, if there is no text.
 fn row(label: &str, text: &str) {
-    for (number, line) in harmless_lines(text).lines().enumerate() {
+    for (number, line) in escaped_lines(text).lines().enumerate() {
         print(&format!("  {}  {line}", paint(FAINT, format!("{:12}", if number == 0 { label } else { "" }))));
     }
 }
@@ -93,8 +93,8 @@ fn print_omissions(omissions: &[Omission]) {
         ));
     }
     for (reason, names) in grouped(omissions.iter().map(|omission| (&*omission.reason, &*omission.what))) {
-        let reason = harmless_lines(reason).lines().take(SHOWN_NAMES).collect::<Vec<_>>().join("\n      ");
-        print(&format!("    {}\n      {}", harmless(&listed(names.into_iter())), paint(FAINT, reason)));
+        let reason = escaped_lines(reason).lines().take(SHOWN_NAMES).collect::<Vec<_>>().join("\n      ");
+        print(&format!("    {}\n      {}", escaped(&listed(names.into_iter())), paint(FAINT, reason)));
     }
 }
 

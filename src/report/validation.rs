@@ -1,7 +1,7 @@
 //! The result of `refute validate`.
 
-use super::figures::counted;
-use super::harmless::{harmless, harmless_lines};
+use super::escape::{escaped, escaped_lines};
+use super::numbers::counted;
 use super::output::print;
 use super::style::{BAD, GOOD, paint};
 use crate::workflow::Validation;
@@ -14,7 +14,7 @@ pub fn print_validations(files: &[Validation]) {
             .map(|(line, column)| format!(":{line}:{column}"))
             .unwrap_or_default();
         let sign = if file.fixed { paint(GOOD, "fixed") } else { paint(BAD, "✗") };
-        print(&format!("{sign} {}{place}: {}", harmless(&file.path), harmless_lines(&fault.message)));
+        print(&format!("{sign} {}{place}: {}", escaped(&file.path), escaped_lines(&fault.message)));
     }
     let all = counted(files.len() as u64, "file");
     let invalid = files.iter().filter(|file| !file.valid).count();

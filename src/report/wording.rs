@@ -1,13 +1,13 @@
 //! What became of a solution and of a run, in the plain words that every report shares.
 
-use super::coverage;
-use super::figures::{counted, grouped, time};
-use super::harmless::harmless;
+use super::escape::escaped;
+use super::numbers::{counted, grouped, time};
+use super::search_summary;
 use crate::problem::Verdict;
 use crate::workflow::{BaselineChange, ChangeKind, Counterexample, ProblemResult, Report, SolutionResult};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
+pub enum Grade {
     Bad,
     /// Skipped, interrupted or run on nothing.
     Open,
@@ -18,7 +18,7 @@ pub enum Standing {
     Good,
 }
 
-impl Standing {
+impl Grade {
     pub fn of(solution: &SolutionResult) -> Self {
         let is_cut_off = solution.is_unfinished() && solution.counterexample().is_none();
         match () {
@@ -43,7 +43,7 @@ impl Standing {
 
 /// The id and the title.
 pub fn problem_name(problem: &ProblemResult) -> String {
-    harmless(
+    escaped(
         &problem.title.as_ref().map_or_else(|| problem.id.clone(), |title| format!("{} {title}", problem.id)),
     )
 }
@@ -54,7 +54,7 @@ pub fn short_name(problem: &ProblemResult, solution: &SolutionResult) -> String 
         .path
         .strip_prefix("solutions/")
         .and_then(|rest| rest.strip_prefix(&problem.id)?.strip_prefix('/'));
-    harmless(inside.unwrap_or(&solution.path))
+    escaped(inside.unwrap_or(&solution.path))
 }
 
 /// The reference first.
@@ -80,9 +80,7 @@ pub fn errors(report: &Report) -> Vec<&str> {
 
 /// Those that did not fail, and whose pass is not a plain one.
 pub fn doubted(report: &Report) -> impl Iterator<Item = &SolutionResult> {
-    report
-        .solutions()
-        .filter(|solution| matches!(Standing::of(solution), Standing::Warned | Standing::Inconclusive))
+    report.solutions().filter(|solution| matches!(Grade::of(solution), Grade::Warned | Grade::Inconclusive))
 }
 
 /// The counterexample that gives the verdict, and the first other one that breaks the expectation.
@@ -93,7 +91,7 @@ pub fn shown_failures(solution: &SolutionResult) -> impl Iterator<Item = &Counte
 /// `wrong answer on case 41, shrunk from 57 tokens to 3`
 pub fn headline(found: &Counterexample) -> String {
     let place = match (&found.case, found.number) {
-        (Some(case), _) => format!(" on {}", harmless(case)),
+        (Some(case), _) => format!(" on {}", escaped(case)),
         (None, Some(number)) => format!(" on case {}", grouped(number)),
         (None, None) => String::new(),
     };
@@ -106,9 +104,9 @@ pub fn headline(found: &Counterexample) -> String {
     format!("{}{place}{shrunk}", found.verdict.in_words())
 }
 
-/// One line, already harmless.
+/// One line, already escaped.
 pub fn sentence(solution: &SolutionResult) -> String {
-    let message = harmless(&solution.message().unwrap_or_default());
+    let message = escaped(&solution.message().unwrap_or_default());
     let mut text = match (solution.verdict(), solution.counterexample()) {
         (Verdict::Skipped, _) => return format!("skipped: {message}"),
         (Verdict::CompileError, _) => solution.verdict().in_words().to_owned(),
@@ -142,8 +140,8 @@ pub fn sentence(solution: &SolutionResult) -> String {
 fn passed(solution: &SolutionResult) -> String {
     let stored = counted(solution.stored_cases(), "stored case");
     match &solution.search {
-        Some(search) if solution.stored_cases() == 0 => coverage::claim(search),
-        Some(search) => format!("passed {stored}; {}", coverage::claim(search)),
+        Some(search) if solution.stored_cases() == 0 => search_summary::claim(search),
+        Some(search) => format!("passed {stored}; {}", search_summary::claim(search)),
         None if solution.is_unfinished() => format!("interrupted, with no failure in {stored}"),
         None if solution.is_untried() => "had no case to run".to_owned(),
         None if solution.stored_cases() == 0 => "passed".to_owned(),
@@ -152,7 +150,7 @@ fn passed(solution: &SolutionResult) -> String {
 }
 
 pub fn change(change: &BaselineChange) -> String {
-    let place = change.case.as_ref().map(|case| format!(" on {}", harmless(case))).unwrap_or_default();
+    let place = change.case.as_ref().map(|case| format!(" on {}", escaped(case))).unwrap_or_default();
     match change.kind {
         ChangeKind::Verdict { before, after } => {
             format!("the verdict{place} changed from the baseline's {before} to {after}")
@@ -170,7 +168,7 @@ pub fn change(change: &BaselineChange) -> String {
 
 /// The last word on a run.
 pub struct Conclusion {
-    pub standing: Standing,
+    pub grade: Grade,
     pub text: String,
     /// Short remarks, such as the seed and the time.
     pub facts: Vec<String>,
@@ -185,14 +183,14 @@ impl Conclusion {
         let judged = counted(count(|_| true) - skipped, "solution");
         let is_check = report.command == "check";
         let (good, bad) = if is_check { ("as expected", "not as expected") } else { ("passed", "failed") };
-        let (standing, text) = match () {
+        let (grade, text) = match () {
             () if report.interrupted && failed > 0 => {
-                (Standing::Open, format!("interrupted after {judged}, {failed} of them {bad}"))
+                (Grade::Open, format!("interrupted after {judged}, {failed} of them {bad}"))
             }
-            () if report.interrupted => (Standing::Open, format!("interrupted after {judged}")),
-            () if failed > 0 => (Standing::Bad, format!("{} of {judged} {bad}", grouped(failed))),
-            () if report.error.is_some() => (Standing::Bad, "not everything could be judged".to_owned()),
-            () if report.shard.is_some() => (Standing::Good, format!("nothing unexpected of {judged}")),
+            () if report.interrupted => (Grade::Open, format!("interrupted after {judged}")),
+            () if failed > 0 => (Grade::Bad, format!("{} of {judged} {bad}", grouped(failed))),
+            () if report.error.is_some() => (Grade::Bad, "not everything could be judged".to_owned()),
+            () if report.shard.is_some() => (Grade::Good, format!("nothing unexpected of {judged}")),
             () => {
                 let warned = count(|it| it.undefined_behaviour.is_some());
                 let remarks = [
@@ -203,8 +201,8 @@ impl Conclusion {
                     .iter()
                     .filter(|(count, _)| *count > 0)
                     .map(|(count, what)| format!(", {count} {what}"));
-                let standing = doubted(report).map(Standing::of).min().unwrap_or(Standing::Good);
-                (standing, format!("{judged} {good}{}", remarks.collect::<String>()))
+                let grade = doubted(report).map(Grade::of).min().unwrap_or(Grade::Good);
+                (grade, format!("{judged} {good}{}", remarks.collect::<String>()))
             }
         };
         let reused = count(|it| it.reused);
@@ -223,6 +221,6 @@ impl Conclusion {
         facts.extend(report.shard.map(|shard| format!("shard {shard}")));
         facts.extend(report.shards.map(|shards| format!("merged from {}", counted(shards, "shard"))));
         facts.push(time(report.seconds * 1000.0));
-        Self { standing, text, facts }
+        Self { grade, text, facts }
     }
 }

@@ -24,7 +24,7 @@ pub enum Blame {
 
 /// How much work a counterexample is worth.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Treatment {
+pub enum Effort {
     /// Shrunk, and explained by further runs.
     Shrink,
     Explain,
@@ -75,13 +75,9 @@ pub fn confirm(
 }
 
 /// Shrinks a confirmed failure, and vets the reference on the result.
-pub fn blame(
-    tested: &SolutionUnderTest,
-    failure: &Failure,
-    treatment: Treatment,
-) -> Result<Blame, SetupError> {
+pub fn blame(tested: &SolutionUnderTest, failure: &Failure, effort: Effort) -> Result<Blame, SetupError> {
     let (prepared, was_vetting) = (tested.prepared, tested.prepared.jury.vetting.has_checked_reference());
-    let shrinks = treatment == Treatment::Shrink && !exec::interrupted();
+    let shrinks = effort == Effort::Shrink && !exec::interrupted();
     let shrunk = if shrinks { minimize(tested, failure)? } else { Shrunk::default() };
     let smallest = shrunk.failure.as_ref().unwrap_or(failure);
     let mut found = shrunk.annotate(tested, failure, evidence(tested, smallest));
@@ -92,7 +88,7 @@ pub fn blame(
     prepared.session.events.emit(Event::Provisional(&tested.executable().name, &found));
     let vetted = (|| {
         prepared.session.progress(&tested.short_name(), 1.0, "making the checked builds");
-        let own = (treatment != Treatment::Show).then_some(tested.solution);
+        let own = (effort != Effort::Show).then_some(tested.solution);
         prepared.make_checked_builds(
             &prepared.problem.reference.iter().filter(|_| is_disputed).chain(own).collect::<Vec<_>>(),
         )?;
@@ -106,9 +102,9 @@ pub fn blame(
                 tested,
                 failure,
                 if was_vetting || !prepared.jury.vetting.has_checked_reference() {
-                    Treatment::Explain
+                    Effort::Explain
                 } else {
-                    treatment
+                    effort
                 },
             );
         }
@@ -121,7 +117,7 @@ pub fn blame(
         }
         Err(error) => return Err(error),
     }
-    if treatment != Treatment::Show {
+    if effort != Effort::Show {
         diagnose(tested, smallest, &mut found);
     }
     if smallest.answer.is_none() && prepared.jury.reference.is_some() && !tested.is_reference() {
@@ -134,7 +130,7 @@ pub fn blame(
 pub fn replay(
     tested: &SolutionUnderTest,
     input: &[u8],
-    treatment: Treatment,
+    effort: Effort,
 ) -> Result<Option<Counterexample>, SetupError> {
     let (jury, worker) = (&tested.prepared.jury, tested.prepared.session.workers.first());
     let is_outside =
@@ -157,12 +153,12 @@ pub fn replay(
         return Ok(None);
     };
     // Shrinking a time-out takes many time limits, and the input was worth reporting as it is.
-    let treatment = if treatment == Treatment::Shrink && failure.judgement.verdict == Verdict::TimeLimit {
-        Treatment::Explain
+    let effort = if effort == Effort::Shrink && failure.judgement.verdict == Verdict::TimeLimit {
+        Effort::Explain
     } else {
-        treatment
+        effort
     };
-    Ok(if let Blame::Solution(found) = blame(tested, &failure, treatment)? { Some(*found) } else { None })
+    Ok(if let Blame::Solution(found) = blame(tested, &failure, effort)? { Some(*found) } else { None })
 }
 
 fn fault_in_answer(tested: &SolutionUnderTest, failure: &Failure) -> Result<Option<AnswerFault>, SetupError> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::results::{ErrorKind, ErrorReport, Utterance, lossy};
+use super::results::{DialogueTurn, ErrorKind, ErrorReport, lossy};
 use crate::exec::ExecError;
 use crate::input::generate::GenerateError;
 use crate::judge::{AnswerFault, JudgeError, ToolError, ToolRole};
@@ -136,11 +136,11 @@ impl SetupError {
                 let Some(case) = &error.case else { return report };
                 report.message +=
                     &format!("\nit was judging {} on this input:\n{}", case.solution, excerpt(&case.input));
-                report.dialogue = case.dialogue.iter().map(Utterance::of).collect();
+                report.dialogue = case.dialogue.iter().map(DialogueTurn::of).collect();
                 if !report.dialogue.is_empty() {
                     report.message += &format!(
                         "\nthe end of the dialogue:\n{}",
-                        Utterance::last_lines(&report.dialogue).1.join("\n")
+                        DialogueTurn::last_lines(&report.dialogue).1.join("\n")
                     );
                 } else if let Some(output) = &case.output {
                     report.message += &format!("\nthe output:\n{}", excerpt(output));

@@ -1,6 +1,6 @@
 //! Remembers the last counterexample for a file, so that an edit which fixes nothing cannot pass.
 
-use super::blame::{Treatment, replay};
+use super::blame::{Effort, replay};
 use super::error::SetupError;
 use super::results::SolutionResult;
 use super::solution_under_test::SolutionUnderTest;
@@ -9,13 +9,13 @@ use crate::toolchain::Key;
 /// Adds it to `result` if it still fails.
 pub fn try_last_counterexample(
     tested: &SolutionUnderTest,
-    treatment: Treatment,
+    effort: Effort,
     result: &mut SolutionResult,
 ) -> Result<(), SetupError> {
     let Some(last) = tested.prepared.session.toolchains.cache().get::<String>(&key(tested)) else {
         return Ok(());
     };
-    if let Some(mut found) = replay(tested, last.info.as_bytes(), treatment)? {
+    if let Some(mut found) = replay(tested, last.info.as_bytes(), effort)? {
         found.notes.push("this input also broke it in an earlier run".to_owned());
         result.found.push(found);
     }

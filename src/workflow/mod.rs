@@ -45,4 +45,4 @@ pub use sample::sample;
 pub use session::{CHECK_SEED, Options, Replay, Session};
 pub use shard::Shard;
 pub use stress::{Subject, shrink, stress, test};
-pub use validate::{Mending, Validation, validate};
+pub use validate::{FixMode, Validation, validate};

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::blame::{Treatment, replay};
+use super::blame::{Effort, replay};
 use super::error::SetupError;
 use super::prepared_problem::PreparedProblem;
 use super::results::{BuildOutcome, Extent, SolutionResult};
@@ -112,7 +112,7 @@ fn try_shared_inputs(
             (SolutionUnderTest::begin(prepared, next.solution)?, *owner == next.result.path)
         {
             prepared.session.progress(&tested.short_name(), 1.0, "trying the others' counterexamples");
-            let found = replay(&tested, input.as_bytes(), Treatment::Shrink)?;
+            let found = replay(&tested, input.as_bytes(), Effort::Shrink)?;
             if let Some(mut found) =
                 found.filter(|found| next.result.found.iter().all(|known| known.verdict != found.verdict))
             {

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use super::baseline::Baselines;
-use super::blame::{Blame, Treatment, blame};
+use super::blame::{Blame, Effort, blame};
 use super::counterexample::Failure;
 use super::last_counterexample::{remember_counterexample, try_last_counterexample};
 use super::prepared_problem::PreparedProblem;
@@ -167,7 +167,7 @@ fn stress_solution(
         }
         match try_last_counterexample(
             tested,
-            if when == Replay::AtOnce { Treatment::Show } else { Treatment::Shrink },
+            if when == Replay::AtOnce { Effort::Show } else { Effort::Shrink },
             result,
         ) {
             Err(SetupError::Interrupted) => result.extent = Extent::Interrupted,
@@ -252,7 +252,7 @@ fn shrink_given(tested: &SolutionUnderTest, from: &Path) -> Result<SolutionResul
         SolutionResult { replay_cost: Some(Cost::of(&input, &judgement.run)), ..tested.blank_result() };
     let reference = tested.prepared.reference_name();
     if !judgement.passed() {
-        match blame(tested, &Failure { input, answer, judgement }, Treatment::Shrink)? {
+        match blame(tested, &Failure { input, answer, judgement }, Effort::Shrink)? {
             Blame::Solution(mut found) => {
                 found.again = tested.command_line("shrink", &["--from".to_owned(), name]);
                 result.found.push(*found);

@@ -15,7 +15,7 @@ use crate::problem::{Problem, case_text, edit_as_asked, is_utf16, shown};
 use crate::spec::Spec;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mending {
+pub enum FixMode {
     Leave,
     /// Rewrite a file whose only faults are in its formatting.
     Fix,
@@ -45,12 +45,12 @@ pub fn validate(
     session: &Session,
     problem: &Problem,
     files: &[PathBuf],
-    mending: Mending,
+    fix_mode: FixMode,
 ) -> Result<Vec<Validation>, SetupError> {
-    let inspector = Inspector {
+    let inspector = FileValidator {
         spec: problem.spec_where(&session.options.condition)?,
         validators: session.tools(problem, ToolRole::Validator, &problem.validators)?,
-        mending,
+        fix_mode,
     };
     if inspector.spec.is_none() && inspector.validators.is_empty() {
         let advice = "give --input, --input-file or --validator, or set `input` in harness.toml";
@@ -83,13 +83,13 @@ pub fn validate(
     Ok(results.into_iter().flatten().flatten().collect())
 }
 
-struct Inspector {
+struct FileValidator {
     spec: Option<Spec>,
     validators: Vec<BuiltTool>,
-    mending: Mending,
+    fix_mode: FixMode,
 }
 
-impl Inspector {
+impl FileValidator {
     fn input(&self, worker: Worker, file: &CaseFile) -> Result<Validation, SetupError> {
         let bytes = file.read_raw()?;
         let Some(fault) = self.fault(worker, &bytes)? else {
@@ -136,7 +136,7 @@ impl Inspector {
     }
 
     fn mend(&self, file: &CaseFile, mended: &[u8], fault: Fault) -> Result<Validation, SetupError> {
-        let fixed = self.mending == Mending::Fix && file.is_plain();
+        let fixed = self.fix_mode == FixMode::Fix && file.is_plain();
         if fixed {
             edit_as_asked(&file.path, mended)?;
         }

@@ -21,9 +21,6 @@ fn sparse(folder: &Folder, name: &str, len: u64) {
 
 #[test]
 fn files_past_their_limits_are_refused_unread() {
-    if !has("prlimit") {
-        return;
-    }
     let folder = sum::harness();
     sparse(&folder, "huge.in", 5 << 30);
     capped(&folder, "validate huge.in").exits(2).says("huge.in: the file is larger than the limit of 1 GB");
@@ -38,9 +35,6 @@ fn files_past_their_limits_are_refused_unread() {
 
 #[test]
 fn a_count_that_the_file_does_not_back_costs_nothing() {
-    if !has("prlimit") {
-        return;
-    }
     let folder = Folder::with(&[("1.in", "1000000000000\n1 2\n"), ("2.in", "1000000000000\n")]);
     for rest in ["a[n]: 1..n distinct", "repeat n - 1 as tree { u v: 1..n }", "s: string(n, \"1 2\")"] {
         capped(&folder, &format!("validate 1.in --input 'n: 1..1e12; {rest}'")).exits(1);
@@ -59,9 +53,6 @@ fn an_input_past_its_limit_is_refused_before_it_is_made() {
 
 #[test]
 fn two_outputs_of_50_mb_are_compared_and_shown_in_brief() {
-    if !has("prlimit") {
-        return;
-    }
     let folder = folder_of_cases();
     let line = "1234567 123456 12345 1234 123 12 1 0 1 12 123 123\n";
     folder.write("t/1.out", line.repeat(1_000_000));

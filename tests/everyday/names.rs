@@ -5,7 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::symlink;
 
 use crate::folder_of_cases;
-use crate::support::{Folder, has, solution, sum};
+use crate::support::{Folder, solution, sum};
 
 #[test]
 fn any_name_will_do_for_a_source_and_a_case() {
@@ -21,9 +21,6 @@ fn any_name_will_do_for_a_source_and_a_case() {
 
 #[test]
 fn every_extension_of_cpp_is_known_in_either_case() {
-    if !has("g++") {
-        return;
-    }
     let folder = folder_of_cases();
     let names = ["a.cc", "b.cxx", "c.CPP", "d.c++", "e.C"];
     let source =

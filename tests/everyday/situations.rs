@@ -73,9 +73,6 @@ fn icpc_gives_its_tolerance_to_integers_too() {
 
 #[test]
 fn an_endless_java_loop_times_out_on_each_case_and_leaves_no_jvm() {
-    if !has("javac") {
-        return;
-    }
     let folder = folder_of_cases();
     folder.write("Main.java", "public class Main { public static void main(String[] a) { for (;;); } }\n");
     for name in ["2", "3"] {

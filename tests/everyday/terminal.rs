@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::support::{Folder, Outcome, has, solution, sum};
+use crate::support::{Folder, Outcome, solution, sum};
 
 const RED: &str = "\x1b[31m";
 
@@ -21,9 +21,6 @@ fn on_terminal(folder: &Folder, variables: &str, line: &str) -> String {
 
 #[test]
 fn a_terminal_gets_colour_a_progress_bar_and_a_table_that_fits() {
-    if !has("script") {
-        return;
-    }
     let folder = sum::harness();
     folder.write("solutions/sum/a_long_name_that_says_how_it_goes_wrong.c", sum::program("a++;"));
     let coloured = on_terminal(&folder, "", "check --fresh --cases 0");

@@ -163,12 +163,9 @@ pub fn solution<'a>(report: &'a Value, name: &str) -> &'a Value {
     found.unwrap_or_else(|| panic!("no {name} in {report:#}"))
 }
 
-/// Whether a program is on the `PATH`. If not, it prints that a test is skipped.
+/// Whether an optional toolchain is on the `PATH`. `.ci/run` installs them all, and has a missing one fail the test.
 pub fn has(program: &str) -> bool {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let is_there = std::env::split_paths(&path).any(|folder| folder.join(program).is_file());
-    if !is_there {
-        eprintln!("skipped: {program} is not installed");
-    }
+    let is_there = which::which(program).is_ok();
+    assert!(is_there || std::env::var_os("REFUTE_TEST_EVERYTHING").is_none(), "{program} is not installed");
     is_there
 }

@@ -57,9 +57,6 @@ fn a_checker_in_the_other_convention_is_pointed_out() {
 
 #[test]
 fn a_harness_names_a_checker_with_its_convention() {
-    if !has("python3") {
-        return;
-    }
     let folder = fixture("split");
     folder.write(
         "harness.toml",

@@ -34,9 +34,6 @@ fn a_build_is_made_again_exactly_when_its_content_changes() {
 
 #[test]
 fn a_python_module_beside_the_solution_is_part_of_its_content() {
-    if !has("python3") {
-        return;
-    }
     let main = "from lib.add import add\nprint(add(*map(int, input().split())))\n";
     let folder = with_a_case(&[("mine.py", main), ("lib/add.py", "def add(a, b): return a + b\n")]);
     assert_eq!(verdict_of(&folder, "mine.py", ""), "AC");

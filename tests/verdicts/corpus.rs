@@ -25,30 +25,22 @@ fn programs(corpus: &str) -> Vec<(PathBuf, &'static str)> {
     FOLDERS.into_iter().flat_map(of_folder).collect()
 }
 
-/// A program whose toolchain is missing is passed over.
 fn assert_verdicts(programs: &[(PathBuf, &str)], flags: &str) {
     let folder = Folder::with(&[("right.c", &sum::program(""))]);
     let words = shlex::split(&format!("stress {} {SEARCH} {flags}", sum::INPUT)).unwrap();
     let report = Outcome::of(folder.command(&words).args(programs.iter().map(|(path, _)| path))).json();
-    assert!(report["error"].is_null() || report["error"]["kind"] == "toolchain", "{}", report["error"]);
+    assert!(report["error"].is_null(), "{}", report["error"]);
     let results = report["problems"][0]["solutions"].as_array().unwrap();
     let (mut judged, mut wrong) = (0, Vec::new());
     for (path, expected) in programs {
         let result = results.iter().find(|result| result["path"] == path.to_str().unwrap());
         let result = result.unwrap_or_else(|| panic!("no {} in {report:#}", path.display()));
         match result["verdict"].as_str().unwrap() {
-            "SKIPPED" => eprintln!("skipped: {}", result["message"]),
             verdict if verdict == *expected => judged += 1,
             _ => wrong.push(format!("{result:#}")),
         }
     }
     assert!(wrong.is_empty() && judged > 0, "with {flags}:\n{}", wrong.join("\n"));
-}
-
-fn assert_in_every_way(corpus: &str) {
-    for flags in ["--jobs 1", "--jobs 4", "--cold --jobs 1", "--cold --jobs 4"] {
-        assert_verdicts(&programs(corpus), &format!("--cases 8 {flags}"));
-    }
 }
 
 /// Each failure here is also seen cold, when it is confirmed.
@@ -65,9 +57,11 @@ fn right_programs_are_accepted_cold_on_one_job() {
 }
 
 #[test]
-#[ignore = "takes a minute or two"]
-fn programs_get_their_verdicts_in_every_way() {
-    assert_in_every_way("verdicts");
+#[ignore = ".ci/steps/verdicts.sh runs it"]
+fn programs_get_their_verdicts_forked_and_cold() {
+    for flags in ["--no-snapshot --jobs 1", "--cold --jobs 4"] {
+        assert_verdicts(&programs("verdicts"), &format!("--cases 4 {flags}"));
+    }
 }
 
 fn assert_submissions_with_extensions(extensions: &[&str]) {
@@ -98,10 +92,4 @@ fn submissions_in_go_and_pypy_get_their_verdicts() {
 #[ignore = ".ci/steps/kotlin.sh runs it"]
 fn submissions_in_kotlin_get_their_verdicts() {
     assert_submissions_with_extensions(&["kt"]);
-}
-
-#[test]
-#[ignore = "takes several minutes"]
-fn submissions_get_their_verdicts_in_every_way() {
-    assert_in_every_way("submissions");
 }

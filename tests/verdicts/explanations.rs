@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Outcome, has, solution, sum};
+use crate::support::{Outcome, solution, sum};
 use crate::{with_a_case, wrapped};
 
 /// The first number of the input picks the mistake, which saves building each.
@@ -25,9 +25,6 @@ int main() {
 
 #[test]
 fn a_failure_in_cpp_is_explained_in_one_line() {
-    if !has("g++") {
-        return;
-    }
     for (input, finding) in [
         ("1 2147000000", Some("mine.cpp:10: signed overflow: 2147000000 + 2147000000")),
         ("2 3", Some("mine.cpp:11: vector index out of range")),

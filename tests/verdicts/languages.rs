@@ -7,7 +7,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::support::{Folder, Outcome, has, solution, sum};
+use crate::support::{Folder, Outcome, solution, sum};
 use crate::{verdict_of, with_a_case};
 
 #[test]
@@ -32,9 +32,6 @@ fn a_compiler_that_never_ends_is_stopped() {
 
 #[test]
 fn a_bonus_changes_the_limits_of_its_language_alone() {
-    if !has("python3") {
-        return;
-    }
     let folder = sum::harness();
     folder.write("solutions/sum/mine.py", "table = b'x' * (40 << 20)\nprint(sum(map(int, input().split())))");
     let limits = |settings: &str, status| {

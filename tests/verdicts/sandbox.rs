@@ -13,13 +13,9 @@ use crate::{verdict_of, with_a_case, wrapped};
 
 const NOBODY: u32 = 65534;
 
-fn kernel_gives_everything() -> bool {
-    let report = Folder::new().json("doctor", 0);
-    let is_whole = report["sandbox"].as_array().unwrap().iter().all(|feature| feature["available"] == true);
-    if !is_whole {
-        eprintln!("skipped: this kernel lacks a part of the sandbox");
-    }
-    is_whole
+fn assert_kernel_gives_everything() {
+    let features = Folder::new().json("doctor", 0)["sandbox"].take();
+    assert!(features.as_array().unwrap().iter().all(|feature| feature["available"] == true), "{features:#}");
 }
 
 /// A home folder that holds refute itself, a harness and a secret, all owned by `user`.
@@ -68,10 +64,9 @@ impl Home {
 }
 
 #[test]
+#[ignore = "needs a kernel with the whole sandbox; .ci/steps/verdicts.sh runs it"]
 fn each_guard_holds_for_root_and_for_an_ordinary_user() {
-    if !kernel_gives_everything() {
-        return;
-    }
+    assert_kernel_gives_everything();
     let is_root = rustix::process::geteuid().is_root();
     for user in [None].into_iter().chain(is_root.then_some(Some(NOBODY))) {
         let home = Home::of(user);
@@ -101,10 +96,9 @@ fn each_guard_holds_for_root_and_for_an_ordinary_user() {
 }
 
 #[test]
+#[ignore = "needs a kernel with the whole sandbox; .ci/steps/verdicts.sh runs it"]
 fn where_the_kernel_lacks_a_feature_refute_says_so_once_and_the_other_guards_hold() {
-    if !kernel_gives_everything() {
-        return;
-    }
+    assert_kernel_gives_everything();
     let folder = sum::pair("");
     let fixtures = Path::new(REPOSITORY).join("tests/fixtures/exec");
     folder.copy(&fixtures.join("guards.c"), "guards.c");
@@ -134,10 +128,9 @@ fn a_solution_sees_nothing_of_the_users_environment() {
 }
 
 #[test]
+#[ignore = "needs a kernel with the whole sandbox; .ci/steps/verdicts.sh runs it"]
 fn a_crash_that_the_sandbox_may_have_caused_says_so() {
-    if !kernel_gives_everything() {
-        return;
-    }
+    assert_kernel_gives_everything();
     let folder = with_a_case(&[]);
     folder.write("mine.sh", format!("#!/bin/sh\nexec cat '{}/t/1.out'", folder.path().display()));
     folder.refute("test mine.sh --dir t").exits(1).says("try --no-sandbox");
@@ -145,10 +138,9 @@ fn a_crash_that_the_sandbox_may_have_caused_says_so() {
 }
 
 #[test]
+#[ignore = "needs a kernel with the whole sandbox; .ci/steps/verdicts.sh runs it"]
 fn a_source_can_include_its_own_data_but_not_an_answer_or_a_secret() {
-    if !kernel_gives_everything() {
-        return;
-    }
+    assert_kernel_gives_everything();
     let elsewhere = Folder::with(&[("secret.txt", "0")]);
     let secret = elsewhere.path().join("secret.txt");
     let folder =

@@ -29,7 +29,7 @@ fn holdings(process: u32) -> Option<(u64, usize)> {
 }
 
 #[test]
-#[ignore = "takes half a minute"]
+#[ignore = ".ci/steps/verdicts.sh runs it"]
 fn over_a_million_runs_memory_and_descriptors_stay_within_their_bounds() {
     const BOUND_MB: u64 = 100;
     let folder = sum::pair("");

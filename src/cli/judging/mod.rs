@@ -10,8 +10,8 @@ use clap::Args;
 
 use super::context::Context;
 use super::flags::Flags;
+use super::select_problem::Need;
 use super::status::Status;
-use super::target::Need;
 use super::watch::watching;
 use crate::problem::{Verdict, read_case, read_standard_input};
 use crate::workflow::{self, CHECK_SEED, Options, Replay, SetupError, Subject};

@@ -9,12 +9,9 @@ use super::*;
 
 static GUARDS: LazyLock<Built> = LazyLock::new(|| Built::new("guards.c"));
 
-fn kernel_has(name: &str) -> bool {
+fn assert_kernel_has(name: &str) {
     let is_there = sandbox_features().iter().any(|feature| feature.name == name && feature.available);
-    if !is_there {
-        eprintln!("skipped: this kernel has no {name}");
-    }
-    is_there
+    assert!(is_there, "this kernel has no {name}");
 }
 
 fn attempt(program: &Arc<Program>, sandbox: Sandbox, mode: Mode, action: &str) -> String {
@@ -30,10 +27,10 @@ fn assert_only_the_sandbox_refuses(action: &str) {
 }
 
 #[test]
+#[ignore = "needs a kernel with the whole sandbox; .ci/steps/verdicts.sh runs it"]
 fn the_files_of_the_user_cannot_be_read_or_changed() {
-    if !kernel_has("Landlock") || !kernel_has("seccomp") {
-        return;
-    }
+    assert_kernel_has("Landlock");
+    assert_kernel_has("seccomp");
     let folder = tempfile::tempdir().unwrap();
     let answer = folder.path().join("1.out");
     fs::write(&answer, "secret").unwrap();
@@ -45,10 +42,9 @@ fn the_files_of_the_user_cannot_be_read_or_changed() {
 }
 
 #[test]
+#[ignore = "needs a kernel with the whole sandbox; .ci/steps/verdicts.sh runs it"]
 fn a_hidden_folder_stays_closed_inside_a_readable_one_but_for_the_own_source() {
-    if !kernel_has("Landlock") {
-        return;
-    }
+    assert_kernel_has("Landlock");
     let root = tempfile::tempdir().unwrap();
     let at = |name: &str| root.path().join(name);
     fs::create_dir(at("harness")).unwrap();
@@ -67,10 +63,9 @@ fn a_hidden_folder_stays_closed_inside_a_readable_one_but_for_the_own_source() {
 }
 
 #[test]
+#[ignore = "needs a kernel with the whole sandbox; .ci/steps/verdicts.sh runs it"]
 fn no_listener_can_be_reached() {
-    if !kernel_has("seccomp") {
-        return;
-    }
+    assert_kernel_has("seccomp");
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("socket");
     let _local = UnixDatagram::bind(&path).unwrap();
@@ -81,10 +76,10 @@ fn no_listener_can_be_reached() {
 }
 
 #[test]
+#[ignore = "needs a kernel with the whole sandbox; .ci/steps/verdicts.sh runs it"]
 fn another_process_cannot_be_signalled_or_looked_into() {
-    if !kernel_has("Landlock") || !kernel_has("signal scoping") {
-        return;
-    }
+    assert_kernel_has("Landlock");
+    assert_kernel_has("signal scoping");
     let mut bystander = Command::new("cat").env_clear().stdin(Stdio::piped()).spawn().unwrap();
     let id = bystander.id();
     assert_only_the_sandbox_refuses(&format!("signal {id}"));
@@ -97,19 +92,17 @@ fn another_process_cannot_be_signalled_or_looked_into() {
 }
 
 #[test]
+#[ignore = "needs a kernel with the whole sandbox; .ci/steps/verdicts.sh runs it"]
 fn the_number_of_processes_is_bounded() {
-    if !kernel_has("seccomp notification") {
-        return;
-    }
+    assert_kernel_has("seccomp notification");
     assert_only_the_sandbox_refuses(&format!("processes {}", sandbox::task_limit() + 1));
     assert_eq!(attempt(&GUARDS.program, Sandbox::On, Mode::Fork, "processes 20"), "done");
 }
 
 #[test]
+#[ignore = "needs a kernel with the whole sandbox; .ci/steps/verdicts.sh runs it"]
 fn a_compiler_cannot_include_what_it_was_not_given() {
-    if !kernel_has("Landlock") {
-        return;
-    }
+    assert_kernel_has("Landlock");
     let (work, cases) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     let answer = cases.path().join("1.out");
     fs::write(&answer, "12345").unwrap();

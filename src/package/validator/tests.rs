@@ -40,9 +40,6 @@ fn mutant(text: &str, rng: &mut Xoshiro256PlusPlus) -> Vec<u8> {
 
 #[test]
 fn a_compiled_validator_accepts_just_what_refute_does() {
-    if Command::new("g++").arg("--version").output().is_err() {
-        return eprintln!("skipped: g++ is not installed");
-    }
     let cases = suite().cases;
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let (mut source, mut trials) = (RUNTIME.to_owned(), Vec::new());

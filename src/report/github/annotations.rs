@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::without_old_orders;
 use crate::problem::{HARNESS_FILE, Verdict, relative_to};
-use crate::report::finding::plain_account;
-use crate::report::harmless::{harmless, harmless_lines};
+use crate::report::escape::{escaped, escaped_lines};
+use crate::report::failure_text::plain_account;
 use crate::report::wording::{doubted, errors, failed, sentence, shown_failures};
 use crate::workflow::{Report, SolutionResult};
 
@@ -16,12 +16,12 @@ const MOST_ANNOTATIONS: usize = 50;
 pub fn annotations(report: &Report, root: &Path) -> String {
     let of_errors = errors(report).into_iter().map(|message| {
         let place = line_in(HARNESS_FILE, message).map(|line| (in_workspace(root, HARNESS_FILE), line));
-        command("error", place, "refute could not judge", &harmless_lines(message))
+        command("error", place, "refute could not judge", &escaped_lines(message))
     });
     let of_failures = failed(report).map(|(_, solution)| {
         let is_the_fault = !solution.expectation.permits(solution.verdict());
         let what = if is_the_fault { solution.verdict().in_words() } else { "not as expected" };
-        let title = format!("{}: {what}", harmless(&solution.path));
+        let title = format!("{}: {what}", escaped(&solution.path));
         command("error", Some(place(root, solution)), &title, &plain_account(solution))
     });
     let skipped = report.solutions().filter(|solution| solution.verdict() == Verdict::Skipped);
@@ -29,7 +29,7 @@ pub fn annotations(report: &Report, root: &Path) -> String {
     let of_doubts = doubted(report).map(|solution| {
         let what =
             if solution.undefined_behaviour.is_some() { "undefined behaviour" } else { "inconclusive" };
-        let title = format!("{}: {what}", harmless(&solution.path));
+        let title = format!("{}: {what}", escaped(&solution.path));
         command("warning", Some(place(root, solution)), &title, &plain_account(solution))
     });
     of_errors.chain(of_failures).chain(of_skips).chain(of_doubts).take(MOST_ANNOTATIONS).collect()
@@ -39,7 +39,7 @@ fn command(level: &str, place: Option<(String, u32)>, title: &str, message: &str
     let data =
         |text: &str| without_old_orders(text).replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-    let place = place.map(|(file, line)| format!("file={},line={line},", property(&harmless(&file))));
+    let place = place.map(|(file, line)| format!("file={},line={line},", property(&escaped(&file))));
     format!("::{level} {}title={}::{}\n", place.unwrap_or_default(), property(title), data(message))
 }
 

@@ -1,9 +1,9 @@
 //! The step summary, in Markdown. Users' text is only ever inside code spans and fences.
 
-use crate::report::figures::{grouped, memory, percent, time};
-use crate::report::finding::plain_account;
-use crate::report::harmless::{harmless, harmless_lines};
-use crate::report::wording::{Conclusion, Standing, doubted, errors, failed};
+use crate::report::escape::{escaped, escaped_lines};
+use crate::report::failure_text::plain_account;
+use crate::report::numbers::{grouped, memory, percent, time};
+use crate::report::wording::{Conclusion, Grade, doubted, errors, failed};
 use crate::workflow::{Report, SolutionResult};
 
 /// GitHub drops a summary of over 1 MiB, and one step may run refute more than once.
@@ -11,18 +11,17 @@ const FAILURE_BYTES: usize = 200_000;
 const TABLE_BYTES: usize = 100_000;
 
 pub fn step_summary(report: &Report) -> String {
-    let Conclusion { standing, text, facts } = Conclusion::of(report);
-    let mut page = format!("## {} refute: {text}\n\n{}\n\n", sign(standing), facts.join(" · "));
-    let of_errors = errors(report)
-        .into_iter()
-        .map(|message| format!("### Error\n\n{}", fenced(&harmless_lines(message))));
+    let Conclusion { grade, text, facts } = Conclusion::of(report);
+    let mut page = format!("## {} refute: {text}\n\n{}\n\n", sign(grade), facts.join(" · "));
+    let of_errors =
+        errors(report).into_iter().map(|message| format!("### Error\n\n{}", fenced(&escaped_lines(message))));
     let noted = failed(report).map(|(_, solution)| solution).chain(doubted(report));
     let of_failures =
         noted.map(|solution| format!("### {}\n\n{}", code(&solution.path), fenced(&plain_account(solution))));
     page += &within(FAILURE_BYTES, of_errors.chain(of_failures));
 
     let mut solutions: Vec<&SolutionResult> = report.solutions().collect();
-    solutions.sort_by_key(|solution| Standing::of(solution));
+    solutions.sort_by_key(|solution| Grade::of(solution));
     if !solutions.is_empty() {
         page += "| | Solution | Verdict | Expected | Stored | Generated | Max time | Of limit | Memory |\n";
         page += "|---|---|---|---|--:|--:|--:|--:|--:|\n";
@@ -48,7 +47,7 @@ fn within(most_bytes: usize, mut parts: impl Iterator<Item = String>) -> String 
 fn row(solution: &SolutionResult) -> String {
     let measured = |figure: String| if solution.has_timings() { figure } else { String::new() };
     let cells = [
-        sign(Standing::of(solution)).to_owned(),
+        sign(Grade::of(solution)).to_owned(),
         // A bar ends a cell even inside a code span.
         code(&solution.path.replace('|', "\\x7c")),
         solution.verdict().to_string(),
@@ -62,19 +61,19 @@ fn row(solution: &SolutionResult) -> String {
     format!("| {} |\n", cells.join(" | "))
 }
 
-fn sign(standing: Standing) -> &'static str {
-    match standing {
-        Standing::Bad => "❌",
-        Standing::Open | Standing::Warned => "⚠️",
-        Standing::Inconclusive => "❔",
-        Standing::Good => "✅",
+fn sign(grade: Grade) -> &'static str {
+    match grade {
+        Grade::Bad => "❌",
+        Grade::Open | Grade::Warned => "⚠️",
+        Grade::Inconclusive => "❔",
+        Grade::Good => "✅",
     }
 }
 
 fn code(text: &str) -> String {
     let ticks = longer_than_any_in(text, 1);
     let space = if text.contains('`') { " " } else { "" };
-    format!("{ticks}{space}{}{space}{ticks}", harmless(text))
+    format!("{ticks}{space}{}{space}{ticks}", escaped(text))
 }
 
 fn fenced(text: &str) -> String {

@@ -3,8 +3,8 @@
 use maud::{Markup, html};
 
 use crate::input::LimitReach;
-use crate::report::figures::{counted, percent};
-use crate::report::harmless::harmless;
+use crate::report::escape::escaped;
+use crate::report::numbers::{counted, percent};
 use crate::report::wording::short_name;
 use crate::workflow::{ProblemResult, SearchSummary, SolutionResult};
 
@@ -43,16 +43,16 @@ fn limit_row(limit: &LimitReach) -> Markup {
         let class = if is_reached { "good" } else { "open" };
         html! {
             td {
-                span.badge.(class) { (if is_reached { "✓ " } else { "✗ " }) (harmless(bound)) }
+                span.badge.(class) { (if is_reached { "✓ " } else { "✗ " }) (escaped(bound)) }
                 @if !is_reached {
-                    " " small { @match seen { Some(seen) => { "got to " (harmless(seen)) }, None => "never occurred" } }
+                    " " small { @match seen { Some(seen) => { "got to " (escaped(seen)) }, None => "never occurred" } }
                 }
             }
         }
     };
     html! {
         tr {
-            th scope="row" { code { (harmless(&limit.name)) } }
+            th scope="row" { code { (escaped(&limit.name)) } }
             (end(&limit.least, limit.reached_least, &limit.seen_least))
             (end(&limit.greatest, limit.reached_greatest, &limit.seen_greatest))
         }
@@ -74,7 +74,7 @@ fn answer_rows(search: &SearchSummary) -> Markup {
     };
     html! {
         @for answer in &search.answers {
-            @let label = if answer.answer.is_empty() { "(nothing)".to_owned() } else { harmless(&answer.answer) };
+            @let label = if answer.answer.is_empty() { "(nothing)".to_owned() } else { escaped(&answer.answer) };
             (row(html! { code { (label) } }, answer.count))
         }
         @if others > 0 { (row(html! { span.faint { "all others" } }, others)) }

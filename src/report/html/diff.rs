@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use crate::report::excerpt::{Excerpt, Line};
-use crate::report::figures::counted;
+use crate::report::numbers::counted;
 
 pub fn listing(excerpt: &Excerpt) -> Markup {
     html! {

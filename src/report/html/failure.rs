@@ -6,11 +6,11 @@ use super::diff::{listing, side_by_side};
 use super::figure::drawing;
 use super::{Fold, Numbered, breakable, class, scrolling, sign};
 use crate::problem::Verdict;
+use crate::report::escape::{escaped, escaped_lines};
 use crate::report::excerpt::{Excerpt, Window};
-use crate::report::figures::counted;
-use crate::report::finding::{RIGHT_BY_LUCK, notes};
-use crate::report::harmless::{harmless, harmless_lines};
-use crate::report::wording::{Standing, change, headline, sentence, shown_failures};
+use crate::report::failure_text::{RIGHT_BY_LUCK, notes};
+use crate::report::numbers::counted;
+use crate::report::wording::{Grade, change, headline, sentence, shown_failures};
 use crate::workflow::{Counterexample, SolutionResult, UndefinedBehaviour};
 
 const ROOMY: Window = Window { lines: 24, columns: 160 };
@@ -37,18 +37,18 @@ impl Cards {
 
     pub fn card(&mut self, (number, solution): Numbered, fold: Fold) -> Markup {
         self.made += 1;
-        let standing = Standing::of(solution);
+        let grade = Grade::of(solution);
         let compilers_words = solution.message().filter(|_| solution.verdict() == Verdict::CompileError);
         let heading = html! {
-            (sign(standing))
-            span.what { code.path { (breakable(&harmless(&solution.path))) } span.faint { (sentence(solution)) } }
-            span.badge.(class(standing)) { (solution.verdict()) }
+            (sign(grade))
+            span.what { code.path { (breakable(&escaped(&solution.path))) } span.faint { (sentence(solution)) } }
+            span.badge.(class(grade)) { (solution.verdict()) }
         };
         html! {
             @if solution.counterexample().is_none() && solution.undefined_behaviour.is_none() && compilers_words.is_none() && solution.changes().len() < 2 {
-                div.card.(class(standing)) id={ "s" (number) } { div.heading { (heading) } }
+                div.card.(class(grade)) id={ "s" (number) } { div.heading { (heading) } }
             } @else {
-                details.card.(class(standing)) id={ "s" (number) } open[fold == Fold::Open] {
+                details.card.(class(grade)) id={ "s" (number) } open[fold == Fold::Open] {
                     summary.heading { (heading) }
                     (fold.body(html! {
                         @if let Some(words) = &compilers_words { (block("The compiler says", words)) }
@@ -89,13 +89,13 @@ impl Cards {
             } @else {
                 div { h3 { "Output" } (listing(&actual)) }
             }
-            @if let Some(message) = &found.message { p.why { (harmless_lines(cut(message))) } }
+            @if let Some(message) = &found.message { p.why { (escaped_lines(cut(message))) } }
             @if !found.stderr.trim().is_empty() { (block("The end of stderr", &found.stderr)) }
             @if let Some(finding) = &found.finding { (block("The sanitizers say", finding)) }
             (compiler_warnings(&found.compiler_warnings))
-            @for note in found.hint.as_deref().into_iter().chain(notes(found)) { p.note { (harmless_lines(cut(note))) } }
+            @for note in found.hint.as_deref().into_iter().chain(notes(found)) { p.note { (escaped_lines(cut(note))) } }
             @for (label, path) in places {
-                @if let Some(path) = path { p.faint { (label) " " code { (harmless(path)) } } }
+                @if let Some(path) = path { p.faint { (label) " " code { (escaped(path)) } } }
             }
             (again(&found.again))
         }
@@ -132,14 +132,14 @@ fn compiler_warnings(warnings: &[String]) -> Markup {
 fn again(command: &str) -> Markup {
     html! {
         @if !command.is_empty() {
-            div.again { code { (harmless(command)) } button.copy type="button" hidden { "Copy" } }
+            div.again { code { (escaped(command)) } button.copy type="button" hidden { "Copy" } }
         }
     }
 }
 
 fn block(title: &str, text: &str) -> Markup {
     let more = if text.len() > LONGEST_TEXT { "…" } else { "" };
-    html! { div { h3 { (title) } (scrolling(title, html! { pre { (harmless_lines(cut(text))) (more) } })) } }
+    html! { div { h3 { (title) } (scrolling(title, html! { pre { (escaped_lines(cut(text))) (more) } })) } }
 }
 
 fn cut(text: &str) -> &str {
@@ -161,8 +161,8 @@ fn dialogue(found: &Counterexample, window: Window) -> Markup {
                 @if hidden > 0 { tr { td.gap colspan="2" { (counted(hidden as u64, "earlier line")) } } }
                 @for (from, line) in &lines[hidden..] {
                     tr.own[*from == "solution"] {
-                        th scope="row" { (harmless(from)) }
-                        td { (harmless(&format!("{line:.*}", window.columns))) }
+                        th scope="row" { (escaped(from)) }
+                        td { (escaped(&format!("{line:.*}", window.columns))) }
                     }
                 }
             }

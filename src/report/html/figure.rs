@@ -8,8 +8,8 @@ use maud::{Markup, html};
 use super::layout::{self, Point};
 use super::scrolling;
 use crate::input::{Figure, FigureEdge};
-use crate::report::figures::counted;
-use crate::report::harmless::harmless;
+use crate::report::escape::escaped;
+use crate::report::numbers::counted;
 
 const MOST_VERTICES: usize = 80;
 const MOST_EDGES: usize = 200;
@@ -59,7 +59,7 @@ struct Picture {
 
 fn label(text: &str) -> String {
     let more = if text.chars().nth(LABEL_LETTERS).is_some() { "…" } else { "" };
-    harmless(&format!("{text:.*}{more}", LABEL_LETTERS))
+    escaped(&format!("{text:.*}{more}", LABEL_LETTERS))
 }
 
 fn widest<'a>(texts: impl Iterator<Item = &'a String>) -> f64 {

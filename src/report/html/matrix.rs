@@ -6,8 +6,8 @@ use maud::{Markup, html};
 
 use super::{breakable, scrolling};
 use crate::problem::{Verdict, case_order};
-use crate::report::figures::{counted, memory, time};
-use crate::report::harmless::harmless;
+use crate::report::escape::escaped;
+use crate::report::numbers::{counted, memory, time};
 use crate::report::wording::short_name;
 use crate::workflow::{CaseRun, ProblemResult, SolutionResult};
 
@@ -44,7 +44,7 @@ pub fn matrix(problem: &ProblemResult, solutions: &[&SolutionResult]) -> Markup 
                     @if pages.len() == 1 { (table) } @else {
                         details.more open[place == unfolded] {
                             summary {
-                                code { (harmless(page[0].0)) } " to " code { (harmless(page[page.len() - 1].0)) }
+                                code { (escaped(page[0].0)) } " to " code { (escaped(page[page.len() - 1].0)) }
                                 @if let count @ 1.. = surprises(page) { " " span.badge.bad { (counted(count, "failure")) } }
                             }
                             (table)
@@ -68,7 +68,7 @@ fn table(problem: &ProblemResult, solutions: &[&SolutionResult], rows: &[Row]) -
                 @for solution in solutions { th scope="col" { (breakable(&short_name(problem, solution))) } }
             } }
             tbody { @for (case, runs) in rows { tr {
-                th scope="row" { (harmless(case)) }
+                th scope="row" { (escaped(case)) }
                 @for (run, solution) in runs.iter().zip(solutions) { (cell(solution, *run)) }
             } } }
         }

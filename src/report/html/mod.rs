@@ -11,9 +11,9 @@ mod problem;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::figures::{counted, grouped};
-use super::harmless::{harmless, harmless_lines};
-use super::wording::{Conclusion, Standing, errors};
+use super::escape::{escaped, escaped_lines};
+use super::numbers::{counted, grouped};
+use super::wording::{Conclusion, Grade, errors};
 use crate::workflow::{ProblemResult, Report, SolutionResult};
 use failure::Cards;
 
@@ -64,7 +64,7 @@ pub fn html(report: &Report) -> String {
             (it, super::wording::in_order(it).into_iter().zip(&mut numbers).map(|(it, n)| (n, it)).collect())
         })
         .collect();
-    problems.sort_by_key(|(problem, _)| problem::standing(problem) != Standing::Bad);
+    problems.sort_by_key(|(problem, _)| problem::grade(problem) != Grade::Bad);
     let solutions: Vec<Numbered> = problems.iter().flat_map(|(_, solutions)| solutions).copied().collect();
     let fold = if problems.len() > PARSED_AT_ONCE { Fold::Packed } else { Fold::Shut };
     let page = html! {
@@ -74,7 +74,7 @@ pub fn html(report: &Report) -> String {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
-                title { (conclusion.standing.sign()) " " (conclusion.text) " · refute" }
+                title { (conclusion.grade.sign()) " " (conclusion.text) " · refute" }
                 link rel="icon" href="data:,";
                 style { (PreEscaped(STYLE)) }
             }
@@ -94,17 +94,17 @@ pub fn html(report: &Report) -> String {
 
 fn masthead(report: &Report, conclusion: &Conclusion, problems: usize) -> Markup {
     let stored: u64 = report.solutions().map(|solution| solution.stored_cases()).sum();
-    let count = |standing| report.solutions().filter(|solution| Standing::of(solution) == standing).count();
+    let count = |grade| report.solutions().filter(|solution| Grade::of(solution) == grade).count();
     html! {
         header.masthead {
             div.bar {
-                span.brand { b { "refute" } " " (harmless(&report.command)) }
+                span.brand { b { "refute" } " " (escaped(&report.command)) }
                 button #theme type="button" hidden { "Switch theme" }
             }
-            h1 { (sign(conclusion.standing)) span { (conclusion.text) } }
+            h1 { (sign(conclusion.grade)) span { (conclusion.text) } }
             div.tally aria-hidden="true" {
-                @for standing in [Standing::Bad, Standing::Open, Standing::Warned, Standing::Inconclusive, Standing::Good] {
-                    @if count(standing) > 0 { i.(class(standing)) style={ "flex:" (count(standing)) } {} }
+                @for grade in [Grade::Bad, Grade::Open, Grade::Warned, Grade::Inconclusive, Grade::Good] {
+                    @if count(grade) > 0 { i.(class(grade)) style={ "flex:" (count(grade)) } {} }
                 }
             }
             ul.facts {
@@ -120,13 +120,13 @@ fn failures(report: &Report, solutions: &[Numbered], fold: Fold) -> Markup {
     let (errors, mut cards) = (errors(report), Cards::new());
     let with_cards = solutions.iter().filter(|(_, solution)| failure::has_card(solution));
     let (expected, unexpected): (Vec<&Numbered>, Vec<_>) =
-        with_cards.partition(|(_, solution)| Standing::of(solution) == Standing::Good);
+        with_cards.partition(|(_, solution)| Grade::of(solution) == Grade::Good);
     html! {
         @if !errors.is_empty() || !unexpected.is_empty() {
             section #failures aria-labelledby="failures-title" {
                 h2 #failures-title { (if report.ok { "Undefined behaviour" } else { "Failures" }) }
                 @for message in &errors {
-                    div.card.bad.error { h3 { "Could not be judged" } pre { (harmless_lines(message)) } }
+                    div.card.bad.error { h3 { "Could not be judged" } pre { (escaped_lines(message)) } }
                 }
                 @for (place, &&solution) in unexpected.iter().enumerate() {
                     (cards.card(solution, fold.open_if(place < UNFOLDED)))
@@ -161,7 +161,7 @@ fn problem_list(problems: &[(&ProblemResult, Vec<Numbered>)], fold: Fold) -> Mar
                     }
                 }
                 @for (place, (problem, solutions)) in problems.iter().enumerate() {
-                    @let is_bad = problem::standing(problem) == Standing::Bad;
+                    @let is_bad = problem::grade(problem) == Grade::Bad;
                     @let is_open = problems.len() <= UNFOLDED || (is_bad && place < UNFOLDED);
                     (problem::section(problem, solutions, fold.open_if(is_open)))
                 }
@@ -171,23 +171,23 @@ fn problem_list(problems: &[(&ProblemResult, Vec<Numbered>)], fold: Fold) -> Mar
     }
 }
 
-fn class(standing: Standing) -> &'static str {
-    match standing {
-        Standing::Bad => "bad",
-        Standing::Open | Standing::Warned | Standing::Inconclusive => "open",
-        Standing::Good => "good",
+fn class(grade: Grade) -> &'static str {
+    match grade {
+        Grade::Bad => "bad",
+        Grade::Open | Grade::Warned | Grade::Inconclusive => "open",
+        Grade::Good => "good",
     }
 }
 
-fn sign(standing: Standing) -> Markup {
-    let meaning = match standing {
-        Standing::Bad => "failed",
-        Standing::Open => "not settled",
-        Standing::Warned => "undefined behaviour",
-        Standing::Inconclusive => "inconclusive",
-        Standing::Good => "fine",
+fn sign(grade: Grade) -> Markup {
+    let meaning = match grade {
+        Grade::Bad => "failed",
+        Grade::Open => "not settled",
+        Grade::Warned => "undefined behaviour",
+        Grade::Inconclusive => "inconclusive",
+        Grade::Good => "fine",
     };
-    html! { span.sign.(class(standing)) role="img" aria-label=(meaning) { (standing.sign()) } }
+    html! { span.sign.(class(grade)) role="img" aria-label=(meaning) { (grade.sign()) } }
 }
 
 /// A box that scrolls by itself, so that the page never does sideways, and that the keyboard can reach.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use maud::{Markup, html};
 
-use crate::report::figures::{grouped, memory, time};
+use crate::report::numbers::{grouped, memory, time};
 use crate::report::wording::short_name;
 use crate::workflow::{Cost, ProblemResult, SolutionResult};
 

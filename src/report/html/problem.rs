@@ -4,17 +4,17 @@ use maud::{Markup, html};
 
 use super::failure::has_card;
 use super::{Fold, Numbered, breakable, class, coverage, matrix, plot, scrolling, sign};
-use crate::report::figures::{grouped, memory, percent, time};
-use crate::report::harmless::{harmless, harmless_lines};
+use crate::report::escape::{escaped, escaped_lines};
+use crate::report::numbers::{grouped, memory, percent, time};
 use crate::report::testdata::slowest_rows;
-use crate::report::wording::{Standing, sentence, short_name};
+use crate::report::wording::{Grade, sentence, short_name};
 use crate::workflow::{ProblemResult, SolutionResult};
 
 const DOTS: usize = 24;
 
-pub fn standing(problem: &ProblemResult) -> Standing {
-    let standings = problem.solutions.iter().map(Standing::of);
-    standings.chain(problem.error.as_ref().map(|_| Standing::Bad)).min().unwrap_or(Standing::Open)
+pub fn grade(problem: &ProblemResult) -> Grade {
+    let grades = problem.solutions.iter().map(Grade::of);
+    grades.chain(problem.error.as_ref().map(|_| Grade::Bad)).min().unwrap_or(Grade::Open)
 }
 
 pub fn section(problem: &ProblemResult, numbered: &[Numbered], fold: Fold) -> Markup {
@@ -22,20 +22,20 @@ pub fn section(problem: &ProblemResult, numbered: &[Numbered], fold: Fold) -> Ma
     html! {
         details.card.problem open[fold == Fold::Open] {
             summary.heading {
-                (sign(standing(problem)))
+                (sign(grade(problem)))
                 span.what {
-                    span.name { b { (harmless(&problem.id)) } " " (harmless(problem.title.as_deref().unwrap_or_default())) }
+                    span.name { b { (escaped(&problem.id)) } " " (escaped(problem.title.as_deref().unwrap_or_default())) }
                     span.faint {
                         (time(problem.time_limit_ms)) " · " (memory(problem.memory_limit_kib))
-                        " · checker: " (harmless(&problem.checker))
+                        " · checker: " (escaped(&problem.checker))
                     }
                 }
                 span.dots aria-hidden="true" {
-                    @for solution in solutions.iter().take(DOTS) { i.(class(Standing::of(solution))) {} }
+                    @for solution in solutions.iter().take(DOTS) { i.(class(Grade::of(solution))) {} }
                 }
             }
             (fold.body(html! {
-                @if let Some(error) = &problem.error { p.why { (harmless_lines(&error.message)) } }
+                @if let Some(error) = &problem.error { p.why { (escaped_lines(&error.message)) } }
                 @if !solutions.is_empty() { (scrolling("Solutions", table(problem, numbered))) }
                 (remarks(problem))
                 (matrix::matrix(problem, &solutions))
@@ -60,7 +60,7 @@ fn table(problem: &ProblemResult, solutions: &[Numbered]) -> Markup {
                     @if has_card(solution) { a href={ "#s" (number) } { (name) } } @else { (name) }
                 }
                 td {
-                    span.badge.(class(Standing::of(solution))) { (solution.verdict()) }
+                    span.badge.(class(Grade::of(solution))) { (solution.verdict()) }
                     @if !solution.is_ok() && solution.expectation.label() != solution.verdict().code() {
                         " " small { "not " (solution.expectation.label()) }
                     }
@@ -90,12 +90,12 @@ fn timings(solution: &SolutionResult) -> Markup {
 
 fn remarks(problem: &ProblemResult) -> Markup {
     html! {
-        @for warning in &problem.warnings { p.note { (harmless_lines(warning)) } }
+        @for warning in &problem.warnings { p.note { (escaped_lines(warning)) } }
         @for solution in &problem.solutions {
             @let name = html! { code { (short_name(problem, solution)) } ": " };
-            @if matches!(Standing::of(solution), Standing::Open | Standing::Inconclusive) { p.note { (name) (sentence(solution)) } }
+            @if matches!(Grade::of(solution), Grade::Open | Grade::Inconclusive) { p.note { (name) (sentence(solution)) } }
             @for warning in solution.search.iter().flat_map(|search| search.all_warnings()) {
-                p.note { (name) (harmless_lines(warning)) }
+                p.note { (name) (escaped_lines(warning)) }
             }
             @if let Some(slowest) = &solution.slowest {
                 div {

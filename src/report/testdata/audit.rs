@@ -3,9 +3,9 @@
 use super::rows::{
     answer_shares, headline, labelled, limit_rows, mutant_rows, print_outcome, short_path, solution_rows,
 };
-use crate::report::figures::{counted, time};
-use crate::report::finding;
-use crate::report::harmless::{harmless, harmless_lines};
+use crate::report::escape::{escaped, escaped_lines};
+use crate::report::failure_text;
+use crate::report::numbers::{counted, time};
 use crate::report::style::{BAD, CAUTION, GOOD, STRONG, paint};
 use crate::workflow::testdata::{Audit, Change, Hole, HoleKind, Margin, Outcome};
 
@@ -17,7 +17,7 @@ pub fn print_audit(outcome: &Outcome<Audit>) {
     print_outcome(outcome, |audit| {
         let id = &outcome.id;
         let mut lines = vec![headline(audit.is_ok(), &verdict(audit))];
-        let duplicates = audit.duplicates.iter().map(|names| paint(CAUTION, harmless(&names.join(" = "))));
+        let duplicates = audit.duplicates.iter().map(|names| paint(CAUTION, escaped(&names.join(" = "))));
         lines.extend(labelled("duplicates", cut_short(duplicates.collect())));
         lines.extend(limit_rows(&audit.missed_limits));
         if !audit.answers.is_empty() {
@@ -72,7 +72,7 @@ fn hole_lines(id: &str, hole: &Hole, others: Vec<&Change>) -> Vec<String> {
     let invalid = if hole.kind == HoleKind::InvalidInput { "invalid: " } else { "" };
     let mut lines = vec![
         String::new(),
-        headline(hole.fixed, &format!("{subject}{invalid}{}", harmless_lines(&hole.message))),
+        headline(hole.fixed, &format!("{subject}{invalid}{}", escaped_lines(&hole.message))),
     ];
     if let Some(change) = &hole.mutant {
         lines.extend(labelled(
@@ -84,7 +84,7 @@ fn hole_lines(id: &str, hole: &Hole, others: Vec<&Change>) -> Vec<String> {
         ));
     }
     match &hole.counterexample {
-        Some(found) => lines.push(finding::details(found)),
+        Some(found) => lines.push(failure_text::details(found)),
         None if hole.kind == HoleKind::WrongSolutionPasses => {
             lines.push("  no input that stops it was found".to_owned())
         }
@@ -122,7 +122,7 @@ fn margin_rows(id: &str, margin: &Margin) -> Vec<String> {
 
 fn code(line: &str) -> String {
     let end = line.char_indices().nth(CODE_COLUMNS).map_or(line.len(), |(at, _)| at);
-    harmless(&line[..end]) + if end < line.len() { "…" } else { "" }
+    escaped(&line[..end]) + if end < line.len() { "…" } else { "" }
 }
 
 fn cut_short(mut rows: Vec<String>) -> Vec<String> {

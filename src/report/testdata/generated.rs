@@ -3,10 +3,10 @@
 use super::rows::{
     answer_shares, headline, labelled, limit_rows, mutant_rows, print_outcome, short_path, solution_rows,
 };
-use crate::report::figures::counted;
-use crate::report::harmless::harmless;
+use crate::report::escape::escaped;
+use crate::report::numbers::counted;
 use crate::report::style::{CAUTION, paint};
-use crate::report::{finding, wording};
+use crate::report::{failure_text, wording};
 use crate::workflow::testdata::{Generated, Outcome, SetState};
 
 const FAULTS_SHOWN: usize = 12;
@@ -14,8 +14,8 @@ const FAULTS_SHOWN: usize = 12;
 pub fn print_generated(outcome: &Outcome<Generated>) {
     print_outcome(outcome, |set| {
         let (id, folder, cases) =
-            (&outcome.id, harmless(&set.folder), counted(set.cases.len() as u64, "case"));
-        let timing = set.timing.iter().map(|note| harmless(note));
+            (&outcome.id, escaped(&set.folder), counted(set.cases.len() as u64, "case"));
+        let timing = set.timing.iter().map(|note| escaped(note));
         let kept = "`gen` keeps this set while it is up to date; `gen --fresh` chooses again".to_owned();
         let timing = labelled("timing", timing.chain((!set.timing.is_empty()).then_some(kept)));
         match set.state {
@@ -30,11 +30,10 @@ pub fn print_generated(outcome: &Outcome<Generated>) {
             SetState::Stale => {
                 let mut lines = vec![headline(
                     false,
-                    &format!("{folder} is out of date; run `refute gen {}`", harmless(id)),
+                    &format!("{folder} is out of date; run `refute gen {}`", escaped(id)),
                 )];
-                lines.extend(
-                    set.stale.iter().take(FAULTS_SHOWN).map(|fault| format!("  {}", harmless(fault))),
-                );
+                lines
+                    .extend(set.stale.iter().take(FAULTS_SHOWN).map(|fault| format!("  {}", escaped(fault))));
                 lines.extend(
                     (set.stale.len() > FAULTS_SHOWN)
                         .then(|| format!("  and {} more", set.stale.len() - FAULTS_SHOWN)),
@@ -47,7 +46,7 @@ pub fn print_generated(outcome: &Outcome<Generated>) {
                     false,
                     &format!("nothing was written: {name} disagrees with the reference, {how}"),
                 );
-                format!("{title}\n\n{}", finding::details(&it.counterexample))
+                format!("{title}\n\n{}", failure_text::details(&it.counterexample))
             })),
             SetState::Written => {
                 let pool = counted(set.pool as u64, "input");

@@ -1,23 +1,20 @@
 //! The lines that `gen` and `audit` share.
 
 use crate::input::LimitReach;
-use crate::report::figures::{counted, percent};
-use crate::report::finding::labelled_rows;
-use crate::report::harmless::harmless;
+use crate::report::escape::escaped;
+use crate::report::failure_text::labelled_rows;
+use crate::report::numbers::{counted, percent};
 use crate::report::output::{print, print_error};
 use crate::report::style::{BAD, CAUTION, GOOD, STRONG, paint};
 use crate::workflow::AnswerCount;
-use crate::workflow::testdata::{MutationScore, Outcome, Standing};
+use crate::workflow::testdata::{MutationScore, Outcome, SolutionOnSet};
 
 const ANSWERS_SHOWN: usize = 4;
 
 /// Prints the heading, and then the error or the lines of the result.
 pub fn print_outcome<T>(outcome: &Outcome<T>, lines: impl FnOnce(&T) -> Vec<String>) {
-    let name: Vec<String> = [Some(&outcome.id), outcome.title.as_ref()]
-        .into_iter()
-        .flatten()
-        .map(|part| harmless(part))
-        .collect();
+    let name: Vec<String> =
+        [Some(&outcome.id), outcome.title.as_ref()].into_iter().flatten().map(|part| escaped(part)).collect();
     print(&paint(STRONG.underline(), name.join(" ")));
     match (&outcome.result, &outcome.error) {
         (Some(result), _) => print(&(lines(result).join("\n") + "\n")),
@@ -48,7 +45,7 @@ pub fn limit_rows(missed: &[LimitReach]) -> Vec<String> {
             }
             None => format!("{name} never occurs"),
         };
-        paint(CAUTION, harmless(&text))
+        paint(CAUTION, escaped(&text))
     };
     labelled("limits", missed.iter().map(shortfall))
 }
@@ -60,7 +57,7 @@ pub fn answer_shares(answers: &[AnswerCount], cases: u64) -> String {
         .filter(|answer| answer.count > 1 || answers.len() <= ANSWERS_SHOWN);
     let others = cases - shown.clone().map(|answer| answer.count).sum::<u64>();
     let shares = shown.map(|answer| {
-        let text = if answer.answer.is_empty() { "(nothing)".to_owned() } else { harmless(&answer.answer) };
+        let text = if answer.answer.is_empty() { "(nothing)".to_owned() } else { escaped(&answer.answer) };
         format!("{} {text}", percent(answer.count as f64, cases as f64))
     });
     let rest = (others > 0).then(|| match others {
@@ -70,42 +67,42 @@ pub fn answer_shares(answers: &[AnswerCount], cases: u64) -> String {
     shares.chain(rest).collect::<Vec<_>>().join(" · ")
 }
 
-pub fn solution_rows(id: &str, solutions: &[Standing]) -> Vec<String> {
-    let row = |standing: &Standing| {
-        let mut parts = vec![match &standing.stopped_by[..] {
-            [] if standing.must_fail => {
-                paint(BAD, format!("is not stopped, though it should get {}", standing.expected))
+pub fn solution_rows(id: &str, solutions: &[SolutionOnSet]) -> Vec<String> {
+    let row = |solution: &SolutionOnSet| {
+        let mut parts = vec![match &solution.stopped_by[..] {
+            [] if solution.must_fail => {
+                paint(BAD, format!("is not stopped, though it should get {}", solution.expected))
             }
-            [] if standing.unexpected.is_some() => paint(BAD, "fails"),
-            [] => format!("passes {}", counted(standing.cases_run as u64, "case")),
-            [only] => format!("is stopped by {} alone", harmless(only)),
+            [] if solution.unexpected.is_some() => paint(BAD, "fails"),
+            [] => format!("passes {}", counted(solution.cases_run as u64, "case")),
+            [only] => format!("is stopped by {} alone", escaped(only)),
             [first, others @ ..] => {
-                format!("is stopped by {} and at least {} more", harmless(first), others.len())
+                format!("is stopped by {} and at least {} more", escaped(first), others.len())
             }
         }];
         parts.extend(
-            standing
+            solution
                 .passes_groups
                 .iter()
-                .map(|group| paint(BAD, format!("passes the group {}", harmless(group)))),
+                .map(|group| paint(BAD, format!("passes the group {}", escaped(group)))),
         );
-        parts.extend(standing.unexpected.iter().map(|it| {
+        parts.extend(solution.unexpected.iter().map(|it| {
             paint(
                 CAUTION,
                 format!(
                     "gets {} on {}, which is neither expected nor allowed",
                     it.verdict,
-                    harmless(&it.case)
+                    escaped(&it.case)
                 ),
             )
         }));
-        format!("{} {}", short_path(id, &standing.path), parts.join(", "))
+        format!("{} {}", short_path(id, &solution.path), parts.join(", "))
     };
     labelled("solutions", solutions.iter().map(row))
 }
 
 pub fn short_path(id: &str, path: &str) -> String {
-    harmless(path.strip_prefix(&format!("solutions/{id}/")).unwrap_or(path))
+    escaped(path.strip_prefix(&format!("solutions/{id}/")).unwrap_or(path))
 }
 
 pub fn mutant_rows(mutants: &MutationScore) -> Vec<String> {

@@ -1,7 +1,7 @@
 //! The slowest input that was found, and how the time grows towards it.
 
-use crate::report::figures::{grouped, percent, time};
-use crate::report::harmless::harmless;
+use crate::report::escape::escaped;
+use crate::report::numbers::{grouped, percent, time};
 use crate::workflow::Slowest;
 
 const BAR_COLUMNS: f64 = 30.0;
@@ -15,10 +15,10 @@ pub fn slowest_rows(slowest: &Slowest, limit_ms: f64) -> Vec<(&'static str, Stri
     } else {
         format!("{} of the limit of {}", percent(slowest.cpu_ms, limit_ms), time(limit_ms))
     };
-    let (purpose, measure) = (harmless(&slowest.purpose), harmless(&slowest.measure));
+    let (purpose, measure) = (escaped(&slowest.purpose), escaped(&slowest.measure));
     let mut rows =
         vec![("slowest", format!("{}, {against}, on {purpose}", took(slowest.cpu_ms, slowest.over_limit)))];
-    rows.extend(slowest.saved.iter().map(|path| ("saved as", harmless(path))));
+    rows.extend(slowest.saved.iter().map(|path| ("saved as", escaped(path))));
     if slowest.growth.len() > 1 {
         let law = slowest.exponent.map(|exponent| format!(", about as {measure}^{exponent:.1}"));
         rows.push(("growth", format!("time by {measure}{}", law.unwrap_or_default())));

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::calibration::Calibration;
 use super::file::{Baseline, RecordedRun, RecordedSolution, ReferenceRun};
-use super::stopwatch::Stopwatch;
+use super::timer::SolutionTimer;
 use crate::problem::case_order;
 use crate::workflow::fingerprint::source_fingerprint;
 use crate::workflow::prepared_problem::PreparedProblem;
@@ -27,7 +27,7 @@ type Pair<'a> = (&'a str, &'a RecordedRun, &'a RecordedRun);
 pub fn compare(
     baseline: &Baseline,
     prepared: &PreparedProblem,
-    stopwatch: Option<&Stopwatch>,
+    timer: Option<&SolutionTimer>,
     result: &mut SolutionResult,
 ) -> Result<(), SetupError> {
     let problem = baseline.problems.get(&prepared.problem.id);
@@ -37,10 +37,10 @@ pub fn compare(
     };
     warn_of_missing_cases(prepared, recorded);
     let mut changes = Vec::new();
-    if let Some(stopwatch) = stopwatch {
-        let mut runs = stopwatch.stored_runs(result);
-        if result.search.is_some() && recorded.runs.keys().any(|case| Stopwatch::is_full_size(case)) {
-            runs.extend(stopwatch.full_size_runs()?);
+    if let Some(timer) = timer {
+        let mut runs = timer.stored_runs(result);
+        if result.search.is_some() && recorded.runs.keys().any(|case| SolutionTimer::is_full_size(case)) {
+            runs.extend(timer.full_size_runs()?);
         }
         let (mut pairs, edited): (Vec<Pair>, Vec<Pair>) = (runs.iter())
             .filter_map(|(case, now)| Some((case.as_str(), recorded.runs.get(case)?, now)))
@@ -56,12 +56,11 @@ pub fn compare(
         let speed = recorded.machine.as_ref().unwrap_or(&problem.machine);
         let machine = Machine {
             calibration: &speed.calibration,
-            reference: reference.as_ref().map(Stopwatch::new).zip(speed.reference_run.as_ref()),
+            reference: reference.as_ref().map(SolutionTimer::new).zip(speed.reference_run.as_ref()),
         };
         let is_unchanged =
             result.program().is_some_and(|program| program.fingerprint == recorded.fingerprint);
-        let slower =
-            slow_down(pairs, stopwatch, &machine, if is_unchanged { SLOWER_UNCHANGED } else { SLOWER })?;
+        let slower = slow_down(pairs, timer, &machine, if is_unchanged { SLOWER_UNCHANGED } else { SLOWER })?;
         match slower.as_ref().and_then(|change| change.case.as_ref()) {
             // Nothing sound is left to measure the measure by.
             Some(case) if result.reference => prepared.warn(format!(
@@ -77,7 +76,7 @@ pub fn compare(
 
 fn warn_of_missing_cases(prepared: &PreparedProblem, recorded: &RecordedSolution) {
     let stored: HashSet<&str> = prepared.stored.iter().map(|case| case.name.as_str()).collect();
-    let is_missing = |case: &str| !Stopwatch::is_full_size(case) && !stored.contains(case);
+    let is_missing = |case: &str| !SolutionTimer::is_full_size(case) && !stored.contains(case);
     let mut missing: Vec<_> = recorded.runs.iter().filter(|(case, _)| is_missing(case)).collect();
     missing.sort_by(|left, right| right.1.cpu_ms.total_cmp(&left.1.cpu_ms));
     let mut named: Vec<&str> =
@@ -111,7 +110,7 @@ fn changed_verdicts(
 /// The worst slow-down that stands up to being measured again.
 fn slow_down(
     mut pairs: Vec<Pair>,
-    stopwatch: &Stopwatch,
+    timer: &SolutionTimer,
     machine: &Machine,
     threshold: f64,
 ) -> Result<Option<BaselineChange>, SetupError> {
@@ -128,7 +127,7 @@ fn slow_down(
         // The machine and the solution take turns, so that what slows one slows the other.
         let (mut after_ms, mut machine_factor) = (now.cpu_ms, f64::INFINITY);
         for _ in 0..ROUNDS {
-            after_ms = stopwatch.time(case)?.map_or(after_ms, |again| again.cpu_ms.min(after_ms));
+            after_ms = timer.time(case)?.map_or(after_ms, |again| again.cpu_ms.min(after_ms));
             if !is_slower(before.cpu_ms * first_factor.min(machine_factor), after_ms) {
                 continue 'suspects;
             }
@@ -144,18 +143,17 @@ fn slow_down(
 
 struct Machine<'a> {
     calibration: &'a Calibration,
-    reference: Option<(Stopwatch<'a>, &'a ReferenceRun)>,
+    reference: Option<(SolutionTimer<'a>, &'a ReferenceRun)>,
 }
 
 impl Machine<'_> {
     /// How many times slower it is just now than when the baseline was recorded.
     fn slowing(&self) -> Result<f64, SetupError> {
-        let Some((stopwatch, reference_run)) = &self.reference else { return Ok(self.calibration.slowing()) };
-        let now = stopwatch.time(&reference_run.case)?.filter(|now| now.input == reference_run.run.input);
-        let prepared = stopwatch.tested.prepared;
-        let is_edited =
-            source_fingerprint(prepared.session, prepared.problem, &stopwatch.tested.solution.path)
-                != reference_run.source_fingerprint;
+        let Some((timer, reference_run)) = &self.reference else { return Ok(self.calibration.slowing()) };
+        let now = timer.time(&reference_run.case)?.filter(|now| now.input == reference_run.run.input);
+        let prepared = timer.tested.prepared;
+        let is_edited = source_fingerprint(prepared.session, prepared.problem, &timer.tested.solution.path)
+            != reference_run.source_fingerprint;
         Ok(match now.map(|now| now.cpu_ms / reference_run.run.cpu_ms) {
             // A reference that was made faster must not make the others look slow.
             Some(ratio) if is_edited => ratio.max(self.calibration.slowing()),

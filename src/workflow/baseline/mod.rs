@@ -4,7 +4,7 @@ mod calibration;
 mod compare;
 mod file;
 mod record;
-mod stopwatch;
+mod timer;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ use crate::workflow::solution_under_test::SolutionUnderTest;
 use crate::workflow::{Event, Events, Report, SetupError, SolutionResult};
 use calibration::Calibration;
 use file::{Baseline, MachineSpeed, RecordedProblem};
-use stopwatch::Stopwatch;
+use timer::SolutionTimer;
 
 /// The baseline to compare with and the one to record, each if it is asked for.
 #[derive(Default)]
@@ -72,9 +72,9 @@ impl Baselines {
         } else {
             SolutionUnderTest::begin(prepared, &solution)?.ok()
         };
-        let stopwatch = tested.as_ref().map(Stopwatch::new);
+        let timer = tested.as_ref().map(SolutionTimer::new);
         if let Some((_, earlier)) = &self.earlier {
-            compare::compare(earlier, prepared, stopwatch.as_ref(), result)?;
+            compare::compare(earlier, prepared, timer.as_ref(), result)?;
         }
         if let Some(Recording { calibration, baseline, .. }) = &self.recording {
             // It has no timings, and its repair must not count as a change.
@@ -88,7 +88,7 @@ impl Baselines {
             let blank = || RecordedProblem { machine: machine(), solutions: BTreeMap::new() };
             record::record(
                 baseline.problems.entry(problem.id.clone()).or_insert_with(blank),
-                stopwatch.as_ref(),
+                timer.as_ref(),
                 result,
             )?;
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::file::{RecordedProblem, RecordedRun, RecordedSolution, ReferenceRun};
-use super::stopwatch::Stopwatch;
+use super::timer::SolutionTimer;
 use crate::workflow::{SetupError, SolutionResult};
 
 /// A shorter run is mostly the start of its process.
@@ -14,16 +14,16 @@ const MORE_TIMINGS: usize = 3;
 
 pub fn record(
     problem: &mut RecordedProblem,
-    stopwatch: Option<&Stopwatch>,
+    timer: Option<&SolutionTimer>,
     result: &SolutionResult,
 ) -> Result<(), SetupError> {
     let mut runs = BTreeMap::new();
-    if let Some(stopwatch) = stopwatch {
-        runs = stopwatch.stored_runs(result);
+    if let Some(timer) = timer {
+        runs = timer.stored_runs(result);
         if is_busier_on_generated_inputs(result) {
-            runs.extend(stopwatch.full_size_runs()?);
+            runs.extend(timer.full_size_runs()?);
         }
-        let longest = time_longest_again(stopwatch, &mut runs)?;
+        let longest = time_longest_again(timer, &mut runs)?;
         if result.reference {
             let source_fingerprint = result.source_fingerprint.clone();
             problem.machine.reference_run =
@@ -50,7 +50,7 @@ fn is_busier_on_generated_inputs(result: &SolutionResult) -> bool {
 
 /// Gives the longest of them, if it is long enough to measure.
 fn time_longest_again(
-    stopwatch: &Stopwatch,
+    timer: &SolutionTimer,
     runs: &mut BTreeMap<String, RecordedRun>,
 ) -> Result<Option<(String, RecordedRun)>, SetupError> {
     let mut longest: Vec<_> =
@@ -59,7 +59,7 @@ fn time_longest_again(
     longest.truncate(LONGEST_RUNS);
     for _ in 0..MORE_TIMINGS {
         for (case, run) in &mut longest {
-            run.cpu_ms = stopwatch.time(case)?.map_or(run.cpu_ms, |again| again.cpu_ms.min(run.cpu_ms));
+            run.cpu_ms = timer.time(case)?.map_or(run.cpu_ms, |again| again.cpu_ms.min(run.cpu_ms));
         }
     }
     let measurable = longest.into_iter().filter(|(_, run)| run.cpu_ms >= MEASURABLE_MS);

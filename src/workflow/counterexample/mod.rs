@@ -5,7 +5,7 @@ mod diagnosis;
 use std::sync::Arc;
 
 use super::solution_under_test::SolutionUnderTest;
-use super::{Counterexample, SHOWN_COLUMNS, SHOWN_LINES, Utterance, lossy};
+use super::{Counterexample, DialogueTurn, SHOWN_COLUMNS, SHOWN_LINES, lossy};
 use crate::compare::suggest_checker;
 use crate::input;
 use crate::judge::{Case, Judgement, OutputChecker};
@@ -70,7 +70,7 @@ pub fn evidence(
             .filter(|_| judgement.verdict == Verdict::WrongAnswer)
             .and_then(|answer| hint(tested, answer, actual)),
         tokens: input::token_count(input),
-        dialogue: judgement.dialogue.iter().map(Utterance::of).collect(),
+        dialogue: judgement.dialogue.iter().map(DialogueTurn::of).collect(),
         figure: values.and_then(|(spec, values)| input::figure(spec, &values)),
         files: folder
             .filter(|_| texts.iter().any(|(_, text)| is_too_long_to_show(text)))

@@ -27,7 +27,7 @@ pub struct CheckedSearch<'a> {
 }
 
 /// An input that the real jury should see.
-pub struct Lead {
+pub struct CheckedFinding {
     pub input: Arc<[u8]>,
     /// `None` where the usual build crashed on it.
     pub finding: Option<String>,
@@ -43,7 +43,7 @@ enum CheckedRun {
 
 struct FindingObjective {
     exploration: Exploration,
-    lead: Option<Lead>,
+    lead: Option<CheckedFinding>,
     timeouts: u32,
 }
 
@@ -97,7 +97,7 @@ impl<'a> CheckedSearch<'a> {
         self.search.cases()
     }
 
-    pub fn take_lead(&mut self) -> Option<Lead> {
+    pub fn take_finding(&mut self) -> Option<CheckedFinding> {
         self.objective.lead.take()
     }
 }
@@ -120,7 +120,7 @@ impl Objective for FindingObjective {
                 self.exploration.note_answer(&input, measure, &output)
             }
             Attempt::Ran(input, CheckedRun::Suspicious(finding)) => {
-                self.lead.get_or_insert(Lead { input: input.text, finding });
+                self.lead.get_or_insert(CheckedFinding { input: input.text, finding });
                 return Next::Pause;
             }
             Attempt::Ran(input, CheckedRun::TooSlow) => {

@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread::Scope;
 use std::time::{Duration, Instant};
 
-use super::checked_search::{CheckedSearch, Lead};
+use super::checked_search::{CheckedFinding, CheckedSearch};
 use crate::exec::Deadline;
 use crate::workflow::budget::Budget;
 use crate::workflow::error::SetupError;
@@ -91,7 +91,7 @@ impl<'a> CheckedTurns<'a> {
     }
 
     /// Gives it what it is still owed, now that the main search has passed.
-    pub fn finish(&mut self, clock: &mut SearchClock) -> Result<Option<Lead>, SetupError> {
+    pub fn finish(&mut self, clock: &mut SearchClock) -> Result<Option<CheckedFinding>, SetupError> {
         let available = clock.time.map(|_| clock.left().max(OVERTIME));
         let owed = self.period.mul_f64(TURN.1).max(OVERTIME).saturating_sub(self.spent);
         match available {
@@ -99,7 +99,7 @@ impl<'a> CheckedTurns<'a> {
             _ if owed < self.spent => {}
             available => self.run_for(Some(available.map_or(owed, |time| time.min(owed))), clock)?,
         }
-        Ok(self.search.as_mut().and_then(CheckedSearch::take_lead))
+        Ok(self.search.as_mut().and_then(CheckedSearch::take_finding))
     }
 
     pub fn cases(&self) -> u64 {

@@ -1,6 +1,6 @@
 //! Drives one search for a failure: confirms what it sees, blames the right program, and sums up.
 
-use super::checked_search::Lead;
+use super::checked_search::CheckedFinding;
 use super::checked_turns::CheckedTurns;
 use super::doubts::add_doubts;
 use super::objective::{FailureObjective, Suspect};
@@ -10,7 +10,7 @@ use crate::exec::{self, Mode};
 use crate::input;
 use crate::judge::AnswerFault;
 use crate::problem::{Expectation, Verdict};
-use crate::workflow::blame::{Blame, Confirmation, Treatment, blame, confirm, replay};
+use crate::workflow::blame::{Blame, Confirmation, Effort, blame, confirm, replay};
 use crate::workflow::counterexample::Failure;
 use crate::workflow::error::{ReferenceError, SetupError};
 use crate::workflow::events::Event;
@@ -240,7 +240,7 @@ impl<'a> FailureSearch<'a> {
         let found = match blame(
             self.tested,
             failure,
-            if is_left_whole { Treatment::Explain } else { Treatment::Shrink },
+            if is_left_whole { Effort::Explain } else { Effort::Shrink },
         )? {
             Blame::Solution(found) => *found,
             Blame::Reference(fault) => return Ok(Some(fault)),
@@ -261,10 +261,13 @@ impl<'a> FailureSearch<'a> {
     }
 
     /// Puts an input from the checked search to the real jury, and reports undefined behaviour if it passes there.
-    fn follow(&mut self, Lead { input, finding }: Lead) -> Result<Option<UndefinedBehaviour>, SetupError> {
+    fn follow(
+        &mut self,
+        CheckedFinding { input, finding }: CheckedFinding,
+    ) -> Result<Option<UndefinedBehaviour>, SetupError> {
         let shrunk = finding.map(|finding| minimize_finding(self.tested, &input, finding)).transpose()?;
         for input in shrunk.iter().map(|shrunk| shrunk.input.as_bytes()).chain([&*input]) {
-            if let Some(found) = replay(self.tested, input, Treatment::Shrink)? {
+            if let Some(found) = replay(self.tested, input, Effort::Shrink)? {
                 self.failures.push(found);
                 return Ok(None);
             }

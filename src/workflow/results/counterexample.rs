@@ -50,7 +50,7 @@ pub struct Counterexample {
     pub unshrunk: Option<Unshrunk>,
     pub notes: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub dialogue: Vec<Utterance>,
+    pub dialogue: Vec<DialogueTurn>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub figure: Option<Figure>,
     /// A folder with the whole input and outputs, when they are too long to show.
@@ -86,7 +86,7 @@ pub struct UndefinedBehaviour {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Utterance {
+pub struct DialogueTurn {
     /// `solution` or `interactor`.
     pub from: String,
     pub text: String,
@@ -102,7 +102,7 @@ impl Counterexample {
     }
 }
 
-impl Utterance {
+impl DialogueTurn {
     pub fn of((side, bytes): &(Side, Vec<u8>)) -> Self {
         let from = if *side == Side::Solution { "solution" } else { "interactor" };
         Self { from: from.to_owned(), text: lossy(bytes) }

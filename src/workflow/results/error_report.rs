@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::counterexample::Utterance;
+use super::counterexample::DialogueTurn;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ErrorReport {
@@ -16,7 +16,7 @@ pub struct ErrorReport {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub dialogue: Vec<Utterance>,
+    pub dialogue: Vec<DialogueTurn>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

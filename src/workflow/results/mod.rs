@@ -15,7 +15,7 @@ mod verdict;
 pub use baseline::{BaselineChange, BaselineComparison, ChangeKind};
 pub use case_run::{CaseRun, Cost, RunOutcome, milliseconds};
 pub use counterexample::{
-    Counterexample, SHOWN_COLUMNS, SHOWN_LINES, UndefinedBehaviour, Unshrunk, Utterance, lossy,
+    Counterexample, DialogueTurn, SHOWN_COLUMNS, SHOWN_LINES, UndefinedBehaviour, Unshrunk, lossy,
 };
 pub use error_report::{ErrorKind, ErrorReport};
 pub use report::{ProblemResult, Report, SCHEMA};

@@ -1,24 +1,24 @@
 //! Makes test sets and grades them: `gen`, `audit` and `slow`.
 //!
-//! A `pool` of inputs is gathered. The `mutants` and the wrong solutions `walk` along it,
+//! A `pool` of inputs is gathered. The `mutants` and the wrong solutions are run on it,
 //! and `generate` chooses the cases that stop them, while `audit` looks for those that a stored set lacks.
 
-mod answers;
+mod answer_outline;
 mod audit;
-mod examine;
+mod failing_inputs;
 mod generate;
-mod hunt;
+mod judge_set;
 mod mutants;
 mod outcome;
 mod pool;
 mod slow;
 
-mod walk;
+mod pool_run;
 mod weighed_case;
 
 pub use audit::{Audit, AuditSettings, Hole, HoleKind, Margin, audit};
-pub use examine::Standing;
 pub use generate::{Generated, Recipe, SetState, check_set, generate, stored_recipe};
+pub use judge_set::SolutionOnSet;
 pub use mutants::{Change, DEFAULT_MUTANTS};
 pub use outcome::{MutationScore, Outcome};
 pub use slow::slow;

@@ -18,7 +18,7 @@ const COUNTS_IN_A_BYTE: u64 = 2;
 pub struct WeighedCase {
     pub input: Arc<[u8]>,
     pub answer: Option<Arc<[u8]>>,
-    /// See [`Scale`].
+    /// See [`Weigher`].
     pub weight: u64,
     /// What the reference took.
     pub cpu: Duration,
@@ -36,12 +36,12 @@ impl WeighedCase {
 
 /// Stands in for the clock: an input weighs its bytes, and the greatest number in it that may bound a loop.
 #[derive(Clone, Default)]
-pub struct Scale {
+pub struct Weigher {
     counts: Vec<Slot>,
     has_lists: bool,
 }
 
-impl Scale {
+impl Weigher {
     pub fn new(spec: &Spec) -> Self {
         let limits = Coverage::new(spec).limits(spec);
         let is_count = |name: &str| {

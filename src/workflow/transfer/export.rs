@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{Contents, ExportFormat, ExportedProblem, Omission, measure};
+use super::{Contents, ExportFormat, ExportedProblem, Omission, derive_time_limit};
 use crate::exec;
 use crate::judge::{Case, Startup};
 use crate::package::{
@@ -211,7 +211,7 @@ fn observe(session: &Session, copy: &Problem) -> Result<BTreeMap<PathBuf, Observ
     if solutions.is_empty() {
         return Ok(BTreeMap::new());
     }
-    let result = measure::on_stored_cases(session, copy, solutions)?;
+    let result = derive_time_limit::on_stored_cases(session, copy, solutions)?;
     if let Some(error) = result.error {
         return Err(SetupError::Package(error.message));
     }

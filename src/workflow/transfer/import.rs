@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::{AddedProblem, AddedSolution, Format, Overrides, materialize, measure};
+use super::{AddedProblem, AddedSolution, Format, Overrides, derive_time_limit, generate_tests};
 use crate::exec;
 use crate::package::{self, HarnessFile, Package, Staging};
 use crate::problem::{Checker, FolderLock, HARNESS_FILE, Harness, Problem, Tool, is_problem_id};
@@ -145,13 +145,13 @@ fn complete(
     }
     let mut notes = Vec::new();
     if overrides.no_run {
-        materialize::leave_out(package);
+        generate_tests::leave_out(package);
     } else {
-        notes.extend(materialize::generate_cases(session, &problem, staging, package)?);
-        materialize::adopt_generators(session, &problem, package)?;
+        notes.extend(generate_tests::generate_cases(session, &problem, staging, package)?);
+        generate_tests::adopt_generators(session, &problem, package)?;
     }
     if let Some(rule) = package.time_rule.filter(|_| overrides.settings.time_limit.is_none()) {
-        match if overrides.no_run { None } else { measure::time_limit(session, &problem, rule)? } {
+        match if overrides.no_run { None } else { derive_time_limit::time_limit(session, &problem, rule)? } {
             Some((limit, reason)) => {
                 package.settings.set_time("time_limit", limit);
                 package.settings.explain("time_limit", &reason);

@@ -1,16 +1,16 @@
 //! Problems into and out of the harness: `import`, `export`, `init` and `listen`.
 
+mod derive_time_limit;
 mod export;
+mod generate_tests;
 mod import;
-mod materialize;
-mod measure;
-mod start;
+mod init;
 
 use serde::Serialize;
 
 pub use export::export;
 pub use import::import;
-pub use start::{add_from_browser, init};
+pub use init::{add_from_browser, init};
 
 use super::SetupError;
 use crate::package::PackageError;

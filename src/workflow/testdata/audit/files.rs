@@ -12,14 +12,14 @@ use crate::problem::Verdict;
 use crate::workflow::loaded_case::LoadedCase;
 use crate::workflow::prepared_problem::PreparedProblem;
 use crate::workflow::solution_under_test::SolutionUnderTest;
-use crate::workflow::testdata::weighed_case::{Scale, WeighedCase};
+use crate::workflow::testdata::weighed_case::{WeighedCase, Weigher};
 use crate::workflow::{ReferenceError, SetupError};
 
 pub struct Inspected<'a> {
     pub case: &'a LoadedCase,
     pub holes: Vec<Hole>,
     /// `None` if the input is invalid in more than its spacing, so that what it shows is worth nothing.
-    pub specimen: Option<WeighedCase>,
+    pub weighed: Option<WeighedCase>,
     /// Whether the reference has given the answer, or agreed with it.
     pub is_confirmed: bool,
     pub coverage: Option<Coverage>,
@@ -32,12 +32,12 @@ pub fn inspect<'a>(
     let (problem, session) = (prepared.problem, prepared.session);
     let spec = problem.spec_where(&session.options.condition)?;
     let (scale, blank) =
-        (spec.as_ref().map(Scale::new).unwrap_or_default(), spec.as_ref().map(Coverage::new));
+        (spec.as_ref().map(Weigher::new).unwrap_or_default(), spec.as_ref().map(Coverage::new));
     let cases: Vec<&LoadedCase> = prepared.stored.iter().filter(|case| case.fits(spec.as_ref())).collect();
     session.workers.try_map(&cases, |worker, &case| {
         session.progress(&problem.id, 0.0, &case.name);
         let mut inspected =
-            Inspected { case, holes: Vec::new(), specimen: None, is_confirmed: false, coverage: None };
+            Inspected { case, holes: Vec::new(), weighed: None, is_confirmed: false, coverage: None };
         let (fault, is_usable) = fault(prepared, worker, case)?;
         inspected.holes.extend(
             fault.map(|fault| Hole::new(HoleKind::InvalidInput, problem.name_of(&case.file.path), fault)),
@@ -51,16 +51,16 @@ pub fn inspect<'a>(
             inspected.coverage = Some(coverage);
         }
         let weight = scale.weigh(&case.input, values.as_ref());
-        let mut specimen = WeighedCase {
+        let mut weighed = WeighedCase {
             input: Arc::from(&*case.input),
             answer: case.stored_answer.clone(),
             weight,
             cpu: Duration::ZERO,
         };
         if let Some(reference) = reference.filter(|reference| reference.may_run_on(&case.input)) {
-            inspected.ask(reference, worker, &mut specimen)?;
+            inspected.ask(reference, worker, &mut weighed)?;
         }
-        Ok(Inspected { specimen: Some(specimen), ..inspected })
+        Ok(Inspected { weighed: Some(weighed), ..inspected })
     })
 }
 
@@ -98,25 +98,25 @@ impl Inspected<'_> {
         &mut self,
         reference: &SolutionUnderTest,
         worker: Worker,
-        specimen: &mut WeighedCase,
+        weighed: &mut WeighedCase,
     ) -> Result<(), SetupError> {
         let prepared = reference.prepared;
-        let case = Case { input: &specimen.input, answer: specimen.answer.as_deref() };
+        let case = Case { input: &weighed.input, answer: weighed.answer.as_deref() };
         let judgement = prepared.jury.judge(worker, reference.executable(), case, Startup::Cold)?;
         let path = prepared.problem.name_of(&self.case.file.path);
-        (specimen.cpu, self.is_confirmed) = (judgement.run.cpu, judgement.passed());
+        (weighed.cpu, self.is_confirmed) = (judgement.run.cpu, judgement.passed());
         match judgement.verdict {
             Verdict::Accepted => {
-                specimen.answer.get_or_insert_with(|| judgement.run.stdout.into());
+                weighed.answer.get_or_insert_with(|| judgement.run.stdout.into());
             }
             Verdict::WrongAnswer => {
                 let message =
                     format!("the reference disagrees with its stored answer: {}", judgement.summary());
                 self.holes.push(Hole::new(HoleKind::WrongAnswer, path, message));
                 // It is not known which of the two is right.
-                specimen.answer = None;
+                weighed.answer = None;
             }
-            _ if specimen.answer.is_none() && !self.case.is_regression() => {
+            _ if weighed.answer.is_none() && !self.case.is_regression() => {
                 let lack = format!("the reference fails on it: {}", prepared.reference_summary(&judgement));
                 return Err(ReferenceError::NoAnswer { case: path, lack }.into());
             }

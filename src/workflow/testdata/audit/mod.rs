@@ -1,19 +1,19 @@
 //! `audit`: says how strong a stored test set is, and proves the holes in it.
 
 mod files;
-mod margin;
+mod hole_inputs;
 mod results;
-mod witness;
+mod time_margin;
 
 use std::path::{Path, PathBuf};
 
 use files::Inspected;
-use margin::Times;
 pub use results::{Audit, Hole, HoleKind, Margin};
+use time_margin::Times;
 
 use super::Outcome;
-use super::answers::spread;
-use super::examine::{Exhibit, build_all, contestants, expectation_in};
+use super::answer_outline::spread;
+use super::judge_set::{SetCase, build_all, built_solutions, expectation_in};
 use super::mutants::build_mutants;
 use super::pool::Pool;
 
@@ -95,8 +95,8 @@ fn grade(prepared: &PreparedProblem, settings: &AuditSettings) -> Result<Audit, 
     grade_solutions(prepared, reference.as_ref(), &cases, pool.as_mut(), &mut audit)?;
     if let Some((reference, pool)) = reference.as_ref().zip(pool.as_ref()) {
         let confirmed: Vec<&WeighedCase> =
-            cases.iter().filter(|case| case.is_confirmed).flat_map(|case| &case.specimen).collect();
-        witness::try_mutants(
+            cases.iter().filter(|case| case.is_confirmed).flat_map(|case| &case.weighed).collect();
+        hole_inputs::try_mutants(
             reference,
             &build_mutants(prepared, settings.mutants)?,
             &confirmed,
@@ -131,7 +131,7 @@ fn grade_limits(
 
 fn grade_answers(prepared: &PreparedProblem, cases: &[Inspected], pool: Option<&Pool>, audit: &mut Audit) {
     let answers: Vec<&[u8]> =
-        cases.iter().filter_map(|case| case.specimen.as_ref()?.answer.as_deref()).collect();
+        cases.iter().filter_map(|case| case.weighed.as_ref()?.answer.as_deref()).collect();
     if answers.is_empty() || prepared.jury.interactor.is_some() {
         return;
     }
@@ -141,7 +141,8 @@ fn grade_answers(prepared: &PreparedProblem, cases: &[Inspected], pool: Option<&
         && 100 * commonest.count >= SKEWED_SHARE * audit.answered_cases;
     // A checker program may accept the one answer on the other input too.
     let is_one = audit.answers.len() == 1 && prepared.jury.checker.program().is_none();
-    if let Some(found) = pool.filter(|_| is_one).and_then(|pool| witness::other_answer(pool, answers[0])) {
+    if let Some(found) = pool.filter(|_| is_one).and_then(|pool| hole_inputs::other_answer(pool, answers[0]))
+    {
         let message =
             format!("every answer is `{}`, so a program that prints only that passes", commonest.answer);
         audit.holes.push(Hole {
@@ -157,7 +158,7 @@ fn grade_checker(
     cases: &[Inspected],
     audit: &mut Audit,
 ) -> Result<(), SetupError> {
-    let light = cases.iter().flat_map(|case| &case.specimen).filter(|case| case.is_light());
+    let light = cases.iter().flat_map(|case| &case.weighed).filter(|case| case.is_light());
     let answered = light.filter_map(|case| Some((case.input.clone(), case.answer.clone()?)));
     match prepared.checker_leniency(&answered.take(CHECKER_PROBES).collect::<Vec<_>>())? {
         Some((true, message)) => {
@@ -176,45 +177,45 @@ fn grade_solutions(
     mut pool: Option<&mut Pool>,
     audit: &mut Audit,
 ) -> Result<(), SetupError> {
-    let set: Vec<Exhibit> = (cases.iter())
-        .filter_map(|Inspected { case, specimen, .. }| {
+    let set: Vec<SetCase> = (cases.iter())
+        .filter_map(|Inspected { case, weighed, .. }| {
             let group = prepared.problem.group_of(&case.name).map(|group| group.name.as_str());
-            Some(Exhibit { name: case.name.clone(), group, specimen: specimen.as_ref()? })
+            Some(SetCase { name: case.name.clone(), group, weighed: weighed.as_ref()? })
         })
         .collect();
     let mut times = Times::default();
-    if let Some((reference, cpu)) = reference.zip(set.iter().map(|case| case.specimen.cpu).max()) {
+    if let Some((reference, cpu)) = reference.zip(set.iter().map(|case| case.weighed.cpu).max()) {
         times.add_accepted(reference, cpu);
     }
-    for tested in contestants(prepared)? {
-        let found = tested.examine(&set)?;
-        let standing = tested.standing(&set, &found);
+    for tested in built_solutions(prepared)? {
+        let found = tested.judge_on_set(&set)?;
+        let on_set = tested.on_set(&set, &found);
         times.add(&tested, &set, &found)?;
-        if let Some((place, failure)) = &found.surprise
+        if let Some((place, failure)) = &found.unexpected_failure
             && expectation_in(tested.solution, set[*place].group).must_pass()
         {
             let message =
                 format!("it has to pass {}, and gets {}", set[*place].name, failure.judgement.summary());
-            audit.holes.push(Hole::new(HoleKind::AcceptedSolutionFails, standing.path.clone(), message));
+            audit.holes.push(Hole::new(HoleKind::AcceptedSolutionFails, on_set.path.clone(), message));
         }
         let mut hole = |message, counterexample| {
             audit.holes.push(Hole {
                 counterexample,
-                ..Hole::new(HoleKind::WrongSolutionPasses, standing.path.clone(), message)
+                ..Hole::new(HoleKind::WrongSolutionPasses, on_set.path.clone(), message)
             });
         };
-        if standing.must_fail && !standing.stopped {
+        if on_set.must_fail && !on_set.stopped {
             let pool = pool.as_deref_mut().filter(|_| prepared.can_search());
-            let found =
-                pool.map(|pool| witness::stopper(pool, &tested, &tested.solution.expectation)).transpose()?;
-            let how =
-                if standing.unexpected.is_some() { "gets that on no case" } else { "passes every case" };
-            hole(format!("it is expected to get {}, and {how}", standing.expected), found.flatten());
+            let found = pool
+                .map(|pool| hole_inputs::stopper(pool, &tested, &tested.solution.expectation))
+                .transpose()?;
+            let how = if on_set.unexpected.is_some() { "gets that on no case" } else { "passes every case" };
+            hole(format!("it is expected to get {}, and {how}", on_set.expected), found.flatten());
         }
-        for group in &standing.passes_groups {
+        for group in &on_set.passes_groups {
             hole(format!("it is expected to fail in the group {group}, and passes it"), None);
         }
-        audit.solutions.push(standing);
+        audit.solutions.push(on_set);
     }
     audit.margin = times.margin(prepared.problem.limits.cpu);
     Ok(())
@@ -223,7 +224,7 @@ fn grade_solutions(
 /// Stores each hole's input, once every accepted solution has confirmed its answer.
 fn fix(prepared: &PreparedProblem, folder: &Path, holes: &mut [Hole]) -> Result<(), SetupError> {
     let (jury, worker) = (&prepared.jury, prepared.session.workers.first());
-    let mut accepted = contestants(prepared)?;
+    let mut accepted = built_solutions(prepared)?;
     accepted.retain(|tested| tested.solution.expectation.must_pass());
     prepared.make_checked_builds(&Vec::from_iter(&prepared.problem.reference))?;
     jury.vet_every_answer();

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::input::LimitReach;
-use crate::workflow::testdata::{Change, MutationScore, Standing};
+use crate::workflow::testdata::{Change, MutationScore, SolutionOnSet};
 use crate::workflow::{AnswerCount, Counterexample};
 
 #[derive(Default, Serialize)]
@@ -20,7 +20,7 @@ pub struct Audit {
     pub answered_cases: u64,
     /// Whether nearly all cases have one answer.
     pub skewed: bool,
-    pub solutions: Vec<Standing>,
+    pub solutions: Vec<SolutionOnSet>,
     pub margin: Option<Margin>,
     pub mutants: MutationScore,
     /// The mutants that nothing tells from the reference.

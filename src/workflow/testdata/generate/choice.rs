@@ -19,7 +19,7 @@ pub enum Goal {
     /// One of an outline's heights is at its greatest.
     ExtremeAnswer(usize),
     /// With its rank.
-    Landmark(usize),
+    EdgeCase(usize),
     /// A solution with a `where`, by its path, can confirm the answer.
     Confirmed(String),
     Size(u64),
@@ -35,34 +35,34 @@ pub enum Goal {
 
 impl Goal {
     /// What it is worth to meet it once more. A demand outweighs any number of wishes.
-    fn worth(&self, times_met: u64) -> Worth {
-        let demand = |demand| Worth { demand, wish: 0 };
-        let wish = |wish: u64| Worth { demand: 0, wish };
-        let fading = |first: u64| wish(first / (1 + times_met).pow(2));
+    fn worth(&self, times_met: u64) -> Priority {
+        let required = |required| Priority { required, desired: 0 };
+        let desired = |desired: u64| Priority { required: 0, desired };
+        let fading = |first: u64| desired(first / (1 + times_met).pow(2));
         match (self, times_met) {
-            (Self::Stop(_), 0) => demand(1 << 40),
-            (Self::Limit(_), 0) => demand(1 << 30),
-            (Self::Stop(_), 1) => demand(1 << 20),
-            (Self::Mutant(_), 0) => demand(1),
-            (Self::Mutant(_), 1) => wish(400),
-            (Self::ExtremeAnswer(_), 0) => wish(40_000),
-            (Self::Landmark(rank), 0) => wish(400_000 / (20 + *rank as u64)),
+            (Self::Stop(_), 0) => required(1 << 40),
+            (Self::Limit(_), 0) => required(1 << 30),
+            (Self::Stop(_), 1) => required(1 << 20),
+            (Self::Mutant(_), 0) => required(1),
+            (Self::Mutant(_), 1) => desired(400),
+            (Self::ExtremeAnswer(_), 0) => desired(40_000),
+            (Self::EdgeCase(rank), 0) => desired(400_000 / (20 + *rank as u64)),
             (Self::Confirmed(_), _) => fading(8000),
-            (Self::Size(_), _) => wish(8000 / (1 + times_met)),
+            (Self::Size(_), _) => desired(8000 / (1 + times_met)),
             (Self::AnswerKind(_), _) => fading(4000),
             (Self::AnswerKindAtSize(..), _) => fading(2000),
-            (Self::NearMiss | Self::Reordered, _) => wish(16_000 / (1 + times_met)),
-            (Self::Corner(_), 0) => wish(2000),
+            (Self::NearMiss | Self::Reordered, _) => desired(16_000 / (1 + times_met)),
+            (Self::Corner(_), 0) => desired(2000),
             (Self::Structure(..), _) => fading(800),
-            _ => wish(0),
+            _ => desired(0),
         }
     }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Worth {
-    demand: u64,
-    wish: u64,
+struct Priority {
+    required: u64,
+    desired: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -82,11 +82,11 @@ pub struct Pick {
 
 /// For each candidate, the goals that it meets by itself, and those that runs have shown: `shown`.
 fn goals_of(pool: &Pool, shown: &[(usize, Goal)]) -> Vec<Vec<Goal>> {
-    let heaviest = pool.candidates.iter().map(|candidate| candidate.specimen.weight).max().unwrap_or(1);
+    let heaviest = pool.candidates.iter().map(|candidate| candidate.weighed.weight).max().unwrap_or(1);
     let witnesses = pool.coverage(0..pool.candidates.len());
     let mut goals: Vec<Vec<Goal>> = Vec::new();
     for candidate in &pool.candidates {
-        let size = u64::from(candidate.specimen.weight.max(1).ilog2()) * SIZES
+        let size = u64::from(candidate.weighed.weight.max(1).ilog2()) * SIZES
             / u64::from(heaviest.max(1).ilog2() + 1);
         let mut met = vec![Goal::Size(size)];
         met.extend(
@@ -96,7 +96,7 @@ fn goals_of(pool: &Pool, shown: &[(usize, Goal)]) -> Vec<Vec<Goal>> {
             met.extend([Goal::AnswerKind(kind.clone()), Goal::AnswerKindAtSize(kind.clone(), size)]);
         }
         met.extend(match candidate.origin {
-            Origin::Landmark(rank) => Some(Goal::Landmark(rank)),
+            Origin::EdgeCase(rank) => Some(Goal::EdgeCase(rank)),
             Origin::NearMiss => Some(Goal::NearMiss),
             Origin::Reordered => Some(Goal::Reordered),
             Origin::Drawn => None,
@@ -119,8 +119,8 @@ fn goals_of(pool: &Pool, shown: &[(usize, Goal)]) -> Vec<Vec<Goal>> {
     }
     for measure in 0..3 {
         let height = |place: usize| pool.candidates[place].outline.heights.map(|heights| heights[measure]);
-        let summit = (0..goals.len()).filter_map(height).max();
-        for place in (0..goals.len()).filter(|&place| summit.is_some() && height(place) == summit) {
+        let highest = (0..goals.len()).filter_map(height).max();
+        for place in (0..goals.len()).filter(|&place| highest.is_some() && height(place) == highest) {
             goals[place].push(Goal::ExtremeAnswer(measure));
         }
     }
@@ -155,14 +155,16 @@ pub fn choose(
     open.retain(|&(_, availability)| availability != Availability::Taken);
     let (mut picks, mut answers) = (Vec::new(), HashMap::<u128, usize>::new());
     while picks.len() < count {
-        let worths: Vec<Worth> = tallies.iter().map(|(_, goal, times_met)| goal.worth(*times_met)).collect();
+        let worths: Vec<Priority> =
+            tallies.iter().map(|(_, goal, times_met)| goal.worth(*times_met)).collect();
         let merit = |&(place, availability): &(usize, Availability)| {
             let repeats = answers.get(&pool.candidates[place].outline.key).copied().unwrap_or(0);
-            let sum =
-                |part: fn(&Worth) -> u64| goals[place].iter().map(|&goal| part(&worths[goal])).sum::<u64>();
+            let sum = |part: fn(&Priority) -> u64| {
+                goals[place].iter().map(|&goal| part(&worths[goal])).sum::<u64>()
+            };
             let is_welcome = 100 * repeats < MOST_OF_ONE_ANSWER * count;
-            let wish = sum(|worth| worth.wish) * 6 / (6 + repeats as u64);
-            (sum(|worth| worth.demand), availability == Availability::Free, is_welcome, wish)
+            let desired = sum(|worth| worth.desired) * 6 / (6 + repeats as u64);
+            (sum(|worth| worth.required), availability == Availability::Free, is_welcome, desired)
         };
         let Some(best) = (0..open.len()).rev().max_by_key(|&at| merit(&open[at])) else { break };
         let (place, _) = open.remove(best);
@@ -171,7 +173,7 @@ pub fn choose(
         for &goal in &goals[place] {
             let (_, kind, times_met) = &mut tallies[goal];
             reasons.extend(
-                (worths[goal].demand > 0 || (worths[goal].wish > 0 && !matches!(kind, Goal::Mutant(_))))
+                (worths[goal].required > 0 || (worths[goal].desired > 0 && !matches!(kind, Goal::Mutant(_))))
                     .then(|| kind.clone()),
             );
             *times_met += 1;

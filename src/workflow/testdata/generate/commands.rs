@@ -6,7 +6,7 @@ use crate::judge::{Answer, Startup, ToolRole};
 use crate::problem::{Problem, Tool, clean_case};
 use crate::workflow::prepared_problem::PreparedProblem;
 use crate::workflow::source::PRINTED_NOTHING;
-use crate::workflow::testdata::weighed_case::{Scale, WeighedCase};
+use crate::workflow::testdata::weighed_case::{WeighedCase, Weigher};
 use crate::workflow::{ReferenceError, SetupError};
 
 /// The program and its arguments. The first word is a path, or the bare name of one of the problem's generators.
@@ -36,7 +36,7 @@ pub fn run_commands(
     groups: &[&crate::problem::Group],
 ) -> Result<Vec<Chosen>, SetupError> {
     let (problem, session) = (prepared.problem, prepared.session);
-    let scale = problem.spec.as_ref().map(Scale::new).unwrap_or_default();
+    let scale = problem.spec.as_ref().map(Weigher::new).unwrap_or_default();
     let group_specs: Vec<_> =
         groups.iter().map(|group| problem.spec_where(&group.condition)).collect::<Result<_, _>>()?;
     let mut cases: Vec<Chosen> = Vec::new();
@@ -62,7 +62,7 @@ pub fn run_commands(
         if let Some(objection) = prepared.jury.objection(worker, &text)? {
             return Err(fault(format!("gives an invalid input: {objection}")));
         }
-        if let Some(earlier) = cases.iter().find(|earlier| *earlier.specimen.input == *text) {
+        if let Some(earlier) = cases.iter().find(|earlier| *earlier.weighed.input == *text) {
             prepared.warn(format!("`{line}` is left out: it gives the same input as {}", earlier.reasons[0]));
             continue;
         }
@@ -89,7 +89,7 @@ pub fn run_commands(
             purpose: slug(&format!("{stem} {}", tool.args.join(" "))),
             reasons: vec![format!("`{line}`")],
             by_the_clock: false,
-            specimen: WeighedCase { input: text.into(), answer, weight, cpu: Default::default() },
+            weighed: WeighedCase { input: text.into(), answer, weight, cpu: Default::default() },
         });
     }
     Ok(cases)

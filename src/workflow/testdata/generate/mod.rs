@@ -10,15 +10,15 @@ mod store;
 
 use std::path::{Path, PathBuf};
 
-use group::{Chooser, Fate};
+use group::{Chooser, MutantStatus};
 pub use manifest::Recipe;
 use manifest::{Entry, FORMAT, MANIFEST, Manifest};
 use naming::Chosen;
 use serde::Serialize;
 use store::Store;
 
-use super::answers::spread;
-use super::examine::{Exhibit, Standing, build_all, contestants, expectation_in};
+use super::answer_outline::spread;
+use super::judge_set::{SetCase, SolutionOnSet, build_all, built_solutions, expectation_in};
 use super::mutants::build_mutants;
 use super::{MutationScore, Outcome};
 use crate::input::{self, LimitReach};
@@ -55,7 +55,7 @@ pub struct Generated {
     pub pool: usize,
     pub missed_limits: Vec<LimitReach>,
     pub answers: Vec<AnswerCount>,
-    pub solutions: Vec<Standing>,
+    pub solutions: Vec<SolutionOnSet>,
     pub mutants: MutationScore,
     pub timing: Vec<String>,
     /// The flags that the stored set was made with, if there is one.
@@ -75,7 +75,7 @@ pub struct Disagreement {
 impl Generated {
     pub fn is_ok(&self) -> bool {
         matches!(self.state, SetState::Written | SetState::Fresh)
-            && !self.solutions.iter().any(Standing::gets_through)
+            && !self.solutions.iter().any(SolutionOnSet::gets_through)
     }
 }
 
@@ -164,21 +164,21 @@ fn make_set(prepared: &PreparedProblem, recipe: Recipe, store: &Store) -> Result
     let sources = staleness::sources(problem)?;
     let dependencies = Some(staleness::dependencies(prepared.session, problem)?);
     let reference = checked_reference(prepared)?;
-    let contestants = contestants(prepared)?;
-    let (mut cases, mut made) = choose_cases(&reference, &contestants, recipe)?;
+    let built_solutions = built_solutions(prepared)?;
+    let (mut cases, mut made) = choose_cases(&reference, &built_solutions, recipe)?;
     if has_unsound_answer(prepared, &cases)? {
         prepared.jury.vet_every_answer();
-        (cases, made) = choose_cases(&reference, &contestants, recipe)?;
+        (cases, made) = choose_cases(&reference, &built_solutions, recipe)?;
     }
     naming::number(&mut cases);
     made.folder = problem.name_of(store.folder());
-    confirm(&reference, &contestants, &cases, &mut made)?;
+    confirm(&reference, &built_solutions, &cases, &mut made)?;
     if made.disagreement.is_some() {
         return Ok(made);
     }
     let rules = StoringRules::of(prepared.session, problem.without_flags.as_deref())?;
     for case in &cases {
-        if let Some(objection) = rules.objection(&case.specimen.input, Some(answer_of(case)))? {
+        if let Some(objection) = rules.objection(&case.weighed.input, Some(answer_of(case)))? {
             let advice = "make the change in the harness, and not with a flag";
             return Err(SetupError::Usage(format!(
                 "{} cannot be stored, since {objection}; {advice}",
@@ -204,7 +204,7 @@ fn make_set(prepared: &PreparedProblem, recipe: Recipe, store: &Store) -> Result
     let (manifest, mut files) = (manifest.to_bytes(), Vec::new());
     for case in &cases {
         files.extend([
-            (format!("{}.in", case.name), &*case.specimen.input),
+            (format!("{}.in", case.name), &*case.weighed.input),
             (format!("{}.out", case.name), answer_of(case)),
         ]);
     }
@@ -230,7 +230,7 @@ fn has_unsound_answer(prepared: &PreparedProblem, cases: &[Chosen]) -> Result<bo
     prepared.session.progress(&prepared.problem.id, 1.0, "checking the reference for undefined behaviour");
     prepared.make_checked_builds(&Vec::from_iter(&prepared.problem.reference))?;
     let faults = prepared.session.workers.try_map(cases, |worker, case| {
-        prepared.jury.undefined_behaviour_of_reference(worker, case.specimen.case())
+        prepared.jury.undefined_behaviour_of_reference(worker, case.weighed.case())
     })?;
     Ok(faults.iter().any(Option::is_some))
 }
@@ -249,7 +249,7 @@ fn refuse_unrepeatable_generators(prepared: &PreparedProblem) -> Result<(), Setu
 
 fn choose_cases(
     reference: &SolutionUnderTest,
-    contestants: &[SolutionUnderTest],
+    built_solutions: &[SolutionUnderTest],
     recipe: Recipe,
 ) -> Result<(Vec<Chosen>, Generated), SetupError> {
     let (prepared, problem) = (reference.prepared, reference.prepared.problem);
@@ -272,12 +272,12 @@ fn choose_cases(
     };
     let mut chooser = Chooser {
         reference,
-        contestants,
+        built_solutions,
         mutants: &mutants,
         samples: prepared.stored.iter().map(|sample| digest(&sample.input)).collect(),
         chosen,
-        fates: vec![Fate::NotToldApart; mutants.len()],
-        stops: vec![0; contestants.len()],
+        statuses: vec![MutantStatus::NotToldApart; mutants.len()],
+        stops: vec![0; built_solutions.len()],
         timing: Vec::new(),
         missed_limits: Vec::new(),
         pool_size: 0,
@@ -285,14 +285,18 @@ fn choose_cases(
     for (index, &(group, count)) in shares.iter().enumerate() {
         chooser.add_group(group, count, index + 1 == shares.len())?;
     }
-    let Chooser { chosen, fates, mut timing, missed_limits, pool_size: pool, .. } = chooser;
+    let Chooser { chosen, statuses, mut timing, missed_limits, pool_size: pool, .. } = chooser;
     if chosen.iter().any(|case| case.by_the_clock) && timing.is_empty() {
         timing.push("a case was chosen for a mutant that runs out of time".to_owned());
     }
     timing.sort();
     timing.dedup();
-    let count = |fate| fates.iter().filter(|&&met| met == fate).count();
-    let mutants = MutationScore::new(count(Fate::Stopped), count(Fate::Survives), count(Fate::NotToldApart));
+    let count = |status| statuses.iter().filter(|&&met| met == status).count();
+    let mutants = MutationScore::new(
+        count(MutantStatus::Stopped),
+        count(MutantStatus::Survives),
+        count(MutantStatus::NotToldApart),
+    );
     Ok((chosen, Generated { pool, missed_limits, mutants, timing, ..Generated::default() }))
 }
 
@@ -307,26 +311,22 @@ fn breadth(problem: &Problem, group: &Group) -> usize {
 /// Validates each input strictly, and runs the reference again and every other solution, all cold.
 fn confirm(
     reference: &SolutionUnderTest,
-    contestants: &[SolutionUnderTest],
+    built_solutions: &[SolutionUnderTest],
     cases: &[Chosen],
     made: &mut Generated,
 ) -> Result<(), SetupError> {
     let (prepared, problem) = (reference.prepared, reference.prepared.problem);
     prepared.session.workers.try_map(cases, |_, case| {
-        let flaw = problem.spec.as_ref().and_then(|spec| input::validate(spec, &case.specimen.input).err());
+        let flaw = problem.spec.as_ref().and_then(|spec| input::validate(spec, &case.weighed.input).err());
         flaw.map_or(Ok(()), |flaw| {
             Err(SetupError::System(format!("the generated case {} is invalid: {flaw}", case.name)))
         })
     })?;
-    let set: Vec<Exhibit> = cases
+    let set: Vec<SetCase> = cases
         .iter()
-        .map(|case| Exhibit {
-            name: case.name.clone(),
-            group: case.group.as_deref(),
-            specimen: &case.specimen,
-        })
+        .map(|case| SetCase { name: case.name.clone(), group: case.group.as_deref(), weighed: &case.weighed })
         .collect();
-    if let Some((place, failure)) = reference.examine(&set)?.surprise {
+    if let Some((place, failure)) = reference.judge_on_set(&set)?.unexpected_failure {
         let (name, case, how) = (
             prepared.reference_name(),
             set[place].name.clone(),
@@ -334,24 +334,24 @@ fn confirm(
         );
         return Err(ReferenceError::Unrepeatable { name, case, how }.into());
     }
-    for tested in contestants {
-        let found = tested.examine(&set)?;
-        let standing = tested.standing(&set, &found);
-        match found.surprise {
+    for tested in built_solutions {
+        let found = tested.judge_on_set(&set)?;
+        let on_set = tested.on_set(&set, &found);
+        match found.unexpected_failure {
             Some((place, failure)) if expectation_in(tested.solution, set[place].group).must_pass() => {
                 let again = tested.command_line("stress", &[]);
                 let counterexample = Counterexample { again, ..minimal_counterexample(tested, &failure)? };
-                made.disagreement = Some(Disagreement { solution: standing.path, counterexample });
+                made.disagreement = Some(Disagreement { solution: on_set.path, counterexample });
                 return Ok(());
             }
-            _ => made.solutions.push(standing),
+            _ => made.solutions.push(on_set),
         }
     }
     Ok(())
 }
 
 fn answer_of(case: &Chosen) -> &[u8] {
-    case.specimen.answer.as_deref().unwrap_or_default()
+    case.weighed.answer.as_deref().unwrap_or_default()
 }
 
 fn entry_of(case: &Chosen) -> Entry {
@@ -360,7 +360,7 @@ fn entry_of(case: &Chosen) -> Entry {
         purpose: case.purpose.clone(),
         reasons: case.reasons.clone(),
         timing: case.by_the_clock,
-        input_sha256: sha256(&case.specimen.input),
+        input_sha256: sha256(&case.weighed.input),
         answer_sha256: sha256(answer_of(case)),
     }
 }

@@ -18,7 +18,7 @@ pub struct Chosen {
     /// What it is the first to do, in words.
     pub reasons: Vec<String>,
     pub by_the_clock: bool,
-    pub specimen: WeighedCase,
+    pub weighed: WeighedCase,
 }
 
 impl Chosen {
@@ -42,7 +42,7 @@ impl Chosen {
             purpose: slug(&format!("{} {}", description(pool, candidate), role.unwrap_or_default())),
             reasons: stated.chain((mutants > 0).then(|| format!("stops {mutants} of the mutants"))).collect(),
             by_the_clock,
-            specimen: candidate.specimen.clone(),
+            weighed: candidate.weighed.clone(),
         }
     }
 }
@@ -63,7 +63,7 @@ fn description(pool: &Pool, candidate: &Candidate) -> String {
             _ if extent == greatest => "max",
             // Tests that share a total, or the edges of a tree, fall a little short of it.
             _ if aim == "max"
-                && matches!(candidate.origin, Origin::Landmark(_))
+                && matches!(candidate.origin, Origin::EdgeCase(_))
                 && 10 * extent > 9 * greatest =>
             {
                 "max"
@@ -101,5 +101,5 @@ pub fn number(cases: &mut [Chosen]) {
 }
 
 fn key(case: &Chosen) -> (&Option<String>, usize, &[u8]) {
-    (&case.group, case.specimen.input.len(), &case.specimen.input)
+    (&case.group, case.weighed.input.len(), &case.weighed.input)
 }

@@ -1,12 +1,12 @@
 //! Mutants of the reference: copies with one small change, which a strong test set tells from it.
 
 mod code;
+mod combined_source;
 mod lexer;
 mod mutant;
 mod numbers;
 mod operators;
 mod plan;
-mod schema;
 mod statements;
 #[cfg(test)]
 mod tests;
@@ -15,11 +15,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use code::Code;
+use combined_source::{CHOICE, CombinedSource, EmbeddedMutant};
 use lexer::Dialect;
 pub use mutant::Change;
 use mutant::Mutant;
 use plan::Batch;
-use schema::{CHOICE, Guest, Schema};
 
 use crate::exec;
 use crate::problem::{Solution, read_case};
@@ -64,7 +64,7 @@ pub fn build_mutants(prepared: &PreparedProblem, most: usize) -> Result<Vec<Buil
         let fraction = done.fetch_add(1, Ordering::Relaxed) as f64 / batches.len() as f64;
         prepared.session.progress(&prepared.problem.id, fraction, "building mutants");
         match batch {
-            Batch::Together(guests) => builder.together(guests.clone()),
+            Batch::Together(embedded) => builder.together(embedded.clone()),
             Batch::Alone(mutant) => builder.alone(mutant),
         }
     })?;
@@ -88,28 +88,28 @@ impl Builder<'_> {
         ))
     }
 
-    fn together(&self, guests: Vec<Guest>) -> Result<Vec<BuiltMutant>, SetupError> {
+    fn together(&self, embedded: Vec<EmbeddedMutant>) -> Result<Vec<BuiltMutant>, SetupError> {
         let extension = self.reference.path.extension().unwrap_or_default().to_string_lossy();
-        let (mut waiting, mut mutants) = (vec![guests], Vec::new());
+        let (mut waiting, mut mutants) = (vec![embedded], Vec::new());
         for _ in 0..ATTEMPTS {
-            let Some(mut guests) = waiting.pop() else { break };
-            let schema = Schema::new(self.code.text, self.code.dialect, &guests);
-            match self.compile(&schema.text)? {
-                Ok(program) => mutants.extend(guests.iter().zip(1..).map(|(guest, number)| BuiltMutant {
-                    change: guest.mutant.change(self.code.text),
+            let Some(mut embedded) = waiting.pop() else { break };
+            let combined = CombinedSource::new(self.code.text, self.code.dialect, &embedded);
+            match self.compile(&combined.text)? {
+                Ok(program) => mutants.extend(embedded.iter().zip(1..).map(|(entry, number)| BuiltMutant {
+                    change: entry.mutant.change(self.code.text),
                     built: program.with_variable(CHOICE, &format!("{number}")).into(),
                 })),
                 Err(message) => {
-                    let blamed = schema.blamed_by(&message, &extension);
-                    if blamed.is_empty() && guests.len() > 1 {
-                        waiting.push(guests.split_off(guests.len() / 2));
+                    let blamed = combined.blamed_by(&message, &extension);
+                    if blamed.is_empty() && embedded.len() > 1 {
+                        waiting.push(embedded.split_off(embedded.len() / 2));
                     } else if blamed.is_empty() {
                         continue;
                     }
                     let innocent =
-                        guests.into_iter().enumerate().filter(|(index, _)| !blamed.contains(index));
-                    waiting.push(innocent.map(|(_, guest)| guest).collect());
-                    waiting.retain(|guests| !guests.is_empty());
+                        embedded.into_iter().enumerate().filter(|(index, _)| !blamed.contains(index));
+                    waiting.push(innocent.map(|(_, entry)| entry).collect());
+                    waiting.retain(|embedded| !embedded.is_empty());
                 }
             }
         }

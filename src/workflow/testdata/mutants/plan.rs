@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::code::Code;
+use super::combined_source::EmbeddedMutant;
 use super::lexer::Dialect;
 use super::mutant::Mutant;
 use super::operators;
-use super::schema::Guest;
 use super::statements::statements;
 use crate::judge::digest;
 
@@ -20,7 +20,7 @@ const JAVA_BATCH_BYTES: usize = 6_000;
 
 /// One compilation, if all goes well.
 pub enum Batch<'a> {
-    Together(Vec<Guest<'a>>),
+    Together(Vec<EmbeddedMutant<'a>>),
     Alone(&'a Mutant),
 }
 
@@ -44,15 +44,16 @@ pub fn batches<'a>(code: &Code, ranked: &'a [Mutant], most: usize) -> Vec<Batch<
         return ranked.iter().take(most.div_ceil(2)).map(Batch::Alone).collect();
     }
     let hosts: Vec<_> = statements(code).movable.into_iter().map(|tokens| code.span(tokens)).collect();
-    let (mut guests, mut alone) = (Vec::new(), Vec::new());
+    let (mut embedded, mut alone) = (Vec::new(), Vec::new());
     let mut room = most.saturating_mul(COPIED_BYTES_EACH);
     for mutant in ranked {
         let extent = mutant.extent();
-        let around = hosts.iter().filter(|host| host.start <= extent.start && extent.end <= host.end);
-        match around.min_by_key(|host| host.len()) {
-            Some(host) if host.len() <= room && guests.len() < most => {
-                room -= host.len();
-                guests.push(Guest { mutant, host: host.clone() });
+        let around =
+            hosts.iter().filter(|statement| statement.start <= extent.start && extent.end <= statement.end);
+        match around.min_by_key(|statement| statement.len()) {
+            Some(statement) if statement.len() <= room && embedded.len() < most => {
+                room -= statement.len();
+                embedded.push(EmbeddedMutant { mutant, statement: statement.clone() });
             }
             Some(_) => {}
             None => alone.push(mutant),
@@ -60,10 +61,10 @@ pub fn batches<'a>(code: &Code, ranked: &'a [Mutant], most: usize) -> Vec<Batch<
     }
     alone.sort_by_key(|mutant| !mutant.kind.depends_on_size());
     alone.truncate(most.div_ceil(ALONE_ONE_IN));
-    guests.truncate(most - alone.len());
+    embedded.truncate(most - alone.len());
 
     let batch_bytes = if code.dialect == Dialect::Java { JAVA_BATCH_BYTES } else { BATCH_BYTES };
-    let count = guests.iter().map(|guest| guest.host.len()).sum::<usize>().div_ceil(batch_bytes);
-    let share = |first| Batch::Together(guests.iter().skip(first).step_by(count).cloned().collect());
-    (0..count.min(guests.len())).map(share).chain(alone.into_iter().map(Batch::Alone)).collect()
+    let count = embedded.iter().map(|entry| entry.statement.len()).sum::<usize>().div_ceil(batch_bytes);
+    let share = |first| Batch::Together(embedded.iter().skip(first).step_by(count).cloned().collect());
+    (0..count.min(embedded.len())).map(share).chain(alone.into_iter().map(Batch::Alone)).collect()
 }

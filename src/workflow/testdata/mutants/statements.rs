@@ -76,7 +76,7 @@ impl Finder<'_> {
             _ if depth > DEEPEST || start >= code.len() => return code.step(start),
             _ if code.is(start, Class::Directive) => return start + 1,
             ";" | "else" | "finally" => return start + 1,
-            "try" | "catch" => return code.find(start, "{").unwrap_or(start + 1),
+            "try" | "failing" => return code.find(start, "{").unwrap_or(start + 1),
             "case" | "default" => return code.find(start, ": ->").unwrap_or(start) + 1,
             "{" => {
                 let (mut index, end) = (start + 1, code.step(start));

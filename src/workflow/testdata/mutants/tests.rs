@@ -48,11 +48,11 @@ fn the_budget_bounds_the_mutants_and_keeps_every_kind() {
     let source = format!("int main() {{ {} }}", "{ long long a = 5000; if (a < 2) a = a + 1; }".repeat(200));
     let code = Code::new(&source, Dialect::C);
     let ranked = plan::ranked(&code);
-    let [Batch::Together(guests)] = &plan::batches(&code, &ranked, 12)[..] else {
+    let [Batch::Together(embedded)] = &plan::batches(&code, &ranked, 12)[..] else {
         panic!("one batch will do")
     };
-    let kinds: std::collections::BTreeSet<_> = guests.iter().map(|guest| guest.mutant.kind).collect();
-    assert_eq!((guests.len(), kinds.len()), (12, 6));
+    let kinds: std::collections::BTreeSet<_> = embedded.iter().map(|entry| entry.mutant.kind).collect();
+    assert_eq!((embedded.len(), kinds.len()), (12, 6));
 }
 
 #[test]
@@ -68,13 +68,13 @@ fn an_error_is_blamed_on_the_copy_that_it_points_at() {
     let source = "int main() {\n  f(a < b);\n  g(a + b);\n}\n";
     let code = Code::new(source, Dialect::C);
     let ranked = plan::ranked(&code);
-    let [Batch::Together(guests)] = &plan::batches(&code, &ranked, 100)[..] else {
+    let [Batch::Together(embedded)] = &plan::batches(&code, &ranked, 100)[..] else {
         panic!("one batch will do")
     };
-    let schema = Schema::new(source, Dialect::C, guests);
-    let line = schema.text.lines().position(|line| line.contains("a - b")).unwrap() + 1;
-    let blamed = schema.blamed_by(&format!("a.c:1:1: warning: x\na.c:{line}:9: error: y"), "c");
-    let changes: Vec<_> = blamed.iter().map(|&index| guests[index].mutant.change(source).after).collect();
+    let combined = CombinedSource::new(source, Dialect::C, embedded);
+    let line = combined.text.lines().position(|line| line.contains("a - b")).unwrap() + 1;
+    let blamed = combined.blamed_by(&format!("a.c:1:1: warning: x\na.c:{line}:9: error: y"), "c");
+    let changes: Vec<_> = blamed.iter().map(|&index| embedded[index].mutant.change(source).after).collect();
     assert_eq!(changes, ["g(a - b);"]);
 }
 
@@ -95,8 +95,8 @@ proptest! {
                 prop_assert!(mutant.change(&source).line >= 1);
             }
             for batch in plan::batches(&code, &ranked, 50) {
-                if let Batch::Together(guests) = batch {
-                    prop_assert!(Schema::new(&source, dialect, &guests).text.len() > source.len());
+                if let Batch::Together(embedded) = batch {
+                    prop_assert!(CombinedSource::new(&source, dialect, &embedded).text.len() > source.len());
                 }
             }
         }

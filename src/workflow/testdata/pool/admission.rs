@@ -8,7 +8,7 @@ use crate::judge::{Case, Executable, Judgement};
 use crate::workflow::prepared_problem::PreparedProblem;
 use crate::workflow::search::{Attempt, Next, Objective, RunControl, SearchClock, SearchLoop, Trial};
 use crate::workflow::source::{InputRequest, ValidInput};
-use crate::workflow::testdata::weighed_case::{LIGHT, Scale};
+use crate::workflow::testdata::weighed_case::{LIGHT, Weigher};
 use crate::workflow::{SetupError, Shard};
 
 /// How much weight may be admitted. An input that is light by itself is not counted.
@@ -41,7 +41,7 @@ struct PoolObjective<'p, 'a> {
 struct AnswerTrial<'a> {
     prepared: &'a PreparedProblem<'a>,
     reference: &'a Executable,
-    scale: Scale,
+    scale: Weigher,
     heaviest: &'a AtomicU64,
 }
 

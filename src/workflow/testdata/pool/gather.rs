@@ -1,4 +1,4 @@
-//! Fills a pool: the landmarks, a search with feedback, the greatest answers, and the rare ones.
+//! Fills a pool: the edge cases, a search with feedback, the greatest answers, and the rare ones.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -14,8 +14,8 @@ use crate::workflow::testdata::weighed_case::{LIGHT, within};
 /// The budgets, for a reference in a compiled language.
 const EXPLORED: u64 = 4000;
 const PROGRAM_RUNS: u64 = 600;
-const LANDMARK_TOKENS: u64 = 40_000_000;
-/// The weight of the inputs that are neither light nor landmarks.
+const EDGE_CASE_TOKENS: u64 = 40_000_000;
+/// The weight of the inputs that are neither light nor edge cases.
 const MIDDLING_WEIGHT: u64 = 3_000_000;
 const PROGRAM_WEIGHT: u64 = 100_000_000;
 
@@ -37,7 +37,7 @@ impl Pool<'_> {
     pub fn gather(&mut self, least: usize) -> Result<(), SetupError> {
         let slowdown = self.reference.cost().slowdown;
         if let Some(generator) = self.source.generator.clone() {
-            self.add_landmarks(&generator)?;
+            self.add_edge_cases(&generator)?;
             let explorer = Explorer::new(Arc::clone(&generator), self.source.seed_for("explorer", 0));
             let budget =
                 WeightBudget { total: MIDDLING_WEIGHT / slowdown, heaviest: MIDDLING_WEIGHT / slowdown / 16 };
@@ -54,11 +54,11 @@ impl Pool<'_> {
         self.admit(plans.into_iter().map(InputRequest::Plan).collect(), WeightBudget::UNLIMITED)
     }
 
-    fn add_landmarks(&mut self, generator: &Generator) -> Result<(), SetupError> {
+    fn add_edge_cases(&mut self, generator: &Generator) -> Result<(), SetupError> {
         let plans =
-            within(generator.edge_cases(self.source.seed_for("landmarks", 0)), LANDMARK_TOKENS, Plan::size);
+            within(generator.edge_cases(self.source.seed_for("landmarks", 0)), EDGE_CASE_TOKENS, Plan::size);
         for (rank, place) in self.admit_plans(plans)?.into_iter().flatten().enumerate() {
-            self.candidates[place].origin = Origin::Landmark(rank);
+            self.candidates[place].origin = Origin::EdgeCase(rank);
         }
         Ok(())
     }
@@ -84,7 +84,7 @@ impl Pool<'_> {
         models: &[usize],
         width: u64,
     ) -> Result<(), SetupError> {
-        let mut summits = Vec::new();
+        let mut highest = Vec::new();
         for measure in 0..2 {
             let height =
                 |pool: &Self, place: usize| pool.candidates[place].outline.heights.map(|all| all[measure]);
@@ -108,9 +108,9 @@ impl Pool<'_> {
                 best.extend(self.admit_modestly(requests)?.into_iter().flatten());
                 rank(self, &mut best);
             }
-            summits.extend(best);
+            highest.extend(best);
         }
-        self.enlarge(generator, &summits)
+        self.enlarge(generator, &highest)
     }
 
     fn is_one_number(&self, place: usize) -> bool {
@@ -150,7 +150,7 @@ impl Pool<'_> {
             holders.into_values().filter(|places| 2 * places.len() <= self.candidates.len()).collect();
         rare.sort_by_key(Vec::len);
         for (turn, mut places) in rare.into_iter().take(RARE_KINDS).enumerate() {
-            places.sort_by_key(|&place| Reverse(self.specimen(place).weight));
+            places.sort_by_key(|&place| Reverse(self.weighed(place).weight));
             if turn == 0 {
                 self.enlarge(generator, &places[..places.len().min(RARE_ENLARGED)])?;
             }
@@ -165,14 +165,14 @@ impl Pool<'_> {
             for (parent, child) in parents.into_iter().zip(self.admit_modestly(requests)?) {
                 child
                     .into_iter()
-                    .for_each(|child| self.candidates[child].origin = self.kinship(parent, child));
+                    .for_each(|child| self.candidates[child].origin = self.origin_of_child(parent, child));
             }
         }
         Ok(())
     }
 
-    fn kinship(&self, parent: usize, child: usize) -> Origin {
-        let (old, new) = (&self.specimen(parent).input, &self.specimen(child).input);
+    fn origin_of_child(&self, parent: usize, child: usize) -> Origin {
+        let (old, new) = (&self.weighed(parent).input, &self.weighed(child).input);
         let (mut gone, mut come): (Vec<u8>, Vec<u8>) =
             old.iter().zip(new.iter()).filter(|(old, new)| old != new).unzip();
         let is_near = old.len() == new.len() && gone.len() <= NEAR;
@@ -190,7 +190,7 @@ impl Pool<'_> {
         let mut weight = 0;
         for (turn, requests) in requests.chunks(16).enumerate() {
             let places = self.admit(requests.to_vec(), WeightBudget::UNLIMITED)?;
-            weight += places.into_iter().flatten().map(|place| self.specimen(place).weight).sum::<u64>();
+            weight += places.into_iter().flatten().map(|place| self.weighed(place).weight).sum::<u64>();
             if weight > PROGRAM_WEIGHT && 32 * turn as u64 >= count.min(PROGRAM_RUNS / 4) {
                 break;
             }

@@ -7,8 +7,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::answers::Outline;
-use super::weighed_case::{Scale, WeighedCase};
+use super::answer_outline::AnswerOutline;
+use super::weighed_case::{WeighedCase, Weigher};
 use crate::input::generate::Plan;
 use crate::input::{Coverage, Input};
 use crate::judge::{Case, Executable, Judgement, digest};
@@ -27,7 +27,7 @@ const MOST_BYTES: usize = 512 << 20;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
     /// With its place among them, the most important first.
-    Landmark(usize),
+    EdgeCase(usize),
     Drawn,
     /// A small change to an input with a rare answer, which changes the answer.
     NearMiss,
@@ -36,12 +36,12 @@ pub enum Origin {
 }
 
 pub struct Candidate {
-    pub specimen: WeighedCase,
+    pub weighed: WeighedCase,
     pub purpose: String,
-    /// See [`Scale::extent`]. `None` without a description.
+    /// See [`Weigher::extent`]. `None` without a description.
     pub extent: Option<u64>,
     pub origin: Origin,
-    pub outline: Outline,
+    pub outline: AnswerOutline,
     pub coverage: Option<Coverage>,
     pub plan: Option<Plan>,
     pub values: Option<Arc<Input>>,
@@ -51,7 +51,7 @@ pub struct Pool<'a> {
     pub prepared: &'a PreparedProblem<'a>,
     pub source: Arc<InputSource<'a>>,
     pub candidates: Vec<Candidate>,
-    pub scale: Scale,
+    pub scale: Weigher,
     /// Of no input.
     pub blank_coverage: Option<Coverage>,
     /// How the clock has shaped it, if it has.
@@ -70,7 +70,7 @@ impl<'a> Pool<'a> {
     pub fn empty(reference: &'a SolutionUnderTest<'a>, spec: Option<Spec>) -> Result<Self, SetupError> {
         Ok(Self {
             prepared: reference.prepared,
-            scale: spec.as_ref().map(Scale::new).unwrap_or_default(),
+            scale: spec.as_ref().map(Weigher::new).unwrap_or_default(),
             blank_coverage: spec.as_ref().map(Coverage::new),
             source: Arc::new(reference.input_source(spec)?),
             candidates: Vec::new(),
@@ -84,8 +84,8 @@ impl<'a> Pool<'a> {
         })
     }
 
-    pub fn specimen(&self, index: usize) -> &WeighedCase {
-        &self.candidates[index].specimen
+    pub fn weighed(&self, index: usize) -> &WeighedCase {
+        &self.candidates[index].weighed
     }
 
     /// The limits that these candidates reach.
@@ -96,8 +96,8 @@ impl<'a> Pool<'a> {
     }
 
     /// Adds one input whatever the budgets say. It gives its place, unless the reference fails on it.
-    pub fn insist_on(&mut self, made: ValidInput) -> Result<Option<usize>, SetupError> {
-        if let Some(known) = self.candidates.iter().position(|known| known.specimen.input == made.text) {
+    pub fn add_regardless(&mut self, made: ValidInput) -> Result<Option<usize>, SetupError> {
+        if let Some(known) = self.candidates.iter().position(|known| known.weighed.input == made.text) {
             return Ok(Some(known));
         }
         let weight = self.scale.weigh(&made.text, made.values.as_deref());
@@ -132,10 +132,10 @@ impl<'a> Pool<'a> {
         let (answer, cpu) = (judgement.run.stdout, judgement.run.cpu);
         self.bytes += made.text.len() + answer.len();
         self.candidates.push(Candidate {
-            outline: Outline::of(&answer),
+            outline: AnswerOutline::of(&answer),
             extent: made.values.as_deref().map(|values| self.scale.extent(values)),
             values: made.values.filter(|_| made.text.len() <= LARGEST_KEPT),
-            specimen: WeighedCase { input: made.text, answer: Some(answer.into()), weight, cpu },
+            weighed: WeighedCase { input: made.text, answer: Some(answer.into()), weight, cpu },
             purpose: made.request.purpose(),
             origin: Origin::Drawn,
             coverage,

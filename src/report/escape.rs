@@ -1,7 +1,7 @@
 //! Makes users' text safe to show: it stays text, and what is invisible becomes visible.
 
 /// On one line.
-pub fn harmless(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for letter in text.chars() {
         match letter {
@@ -17,8 +17,8 @@ pub fn harmless(text: &str) -> String {
 }
 
 /// Keeps its lines and their indentation.
-pub fn harmless_lines(text: &str) -> String {
-    text.lines().map(|line| harmless(&line.replace('\t', "    "))).collect::<Vec<_>>().join("\n")
+pub fn escaped_lines(text: &str) -> String {
+    text.lines().map(|line| escaped(&line.replace('\t', "    "))).collect::<Vec<_>>().join("\n")
 }
 
 /// Controls, marks of direction, and characters with no width.
@@ -36,6 +36,6 @@ mod tests {
 
     #[test]
     fn escapes_and_invisible_marks_are_spelt_out() {
-        assert_eq!(harmless("\u{feff}3\x1b[2J\r\n예제"), "\\u{feff}3\\x1b[2J\\r\\n예제");
+        assert_eq!(escaped("\u{feff}3\x1b[2J\r\n예제"), "\\u{feff}3\\x1b[2J\\r\\n예제");
     }
 }

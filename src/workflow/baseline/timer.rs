@@ -13,13 +13,13 @@ use crate::workflow::{CHECK_SEED, RunOutcome, SetupError, SolutionResult, millis
 const FULL_SIZE_INPUTS: usize = 3;
 const FULL_SIZE_NAME: &str = "generated full-size input ";
 
-pub struct Stopwatch<'a> {
+pub struct SolutionTimer<'a> {
     pub tested: &'a SolutionUnderTest<'a>,
     stored: HashMap<&'a str, &'a [u8]>,
     full_size: OnceLock<Vec<(String, Vec<u8>)>>,
 }
 
-impl<'a> Stopwatch<'a> {
+impl<'a> SolutionTimer<'a> {
     pub fn new(tested: &'a SolutionUnderTest<'a>) -> Self {
         let stored =
             tested.prepared.stored.iter().map(|case| (case.name.as_str(), &case.input[..])).collect();

@@ -6,7 +6,7 @@ use super::results::{Margin, Timing};
 use crate::judge::{Case, Startup};
 use crate::problem::Verdict;
 use crate::workflow::solution_under_test::SolutionUnderTest;
-use crate::workflow::testdata::examine::{Examination, Exhibit, is_about_time};
+use crate::workflow::testdata::judge_set::{SetCase, SetRuns, is_about_time};
 use crate::workflow::{SetupError, milliseconds};
 
 /// A time-out is run again with this many times the limit, to see by how much it misses.
@@ -31,11 +31,11 @@ impl Times {
     pub fn add(
         &mut self,
         tested: &SolutionUnderTest,
-        set: &[Exhibit],
-        found: &Examination,
+        set: &[SetCase],
+        found: &SetRuns,
     ) -> Result<(), SetupError> {
         let Some(&(place, verdict, cpu)) = found.runs.iter().max_by_key(|&&(place, verdict, cpu)| {
-            if verdict == Verdict::TimeLimit { (Duration::MAX, set[place].specimen.weight) } else { (cpu, 0) }
+            if verdict == Verdict::TimeLimit { (Duration::MAX, set[place].weighed.weight) } else { (cpu, 0) }
         }) else {
             return Ok(());
         };
@@ -51,7 +51,7 @@ impl Times {
         let (prepared, cpu) = (tested.prepared, tested.executable().limits.cpu * EXTENSION);
         prepared.session.progress(&tested.short_name(), 1.0, "timing it past the limit");
         let patient = tested.executable().with_time_limit(cpu);
-        let case = Case { input: &set[place].specimen.input, answer: None };
+        let case = Case { input: &set[place].weighed.input, answer: None };
         let again = prepared.jury.judge(prepared.session.workers.first(), &patient, case, Startup::Cold)?;
         let is_cut_off = again.verdict == Verdict::TimeLimit;
         list.push(timing(tested, if is_cut_off { cpu } else { again.run.cpu }, is_cut_off));

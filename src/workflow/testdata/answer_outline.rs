@@ -11,7 +11,7 @@ const LONGEST_WORD: usize = 16;
 
 /// What tells one answer from another.
 #[derive(Clone, Default)]
-pub struct Outline {
+pub struct AnswerOutline {
     /// The same for all answers that a program could give by printing one line over and over.
     pub key: u128,
     /// Words and small numbers as they are, and other numbers by their sign and magnitude.
@@ -20,7 +20,7 @@ pub struct Outline {
     pub heights: Option<[i128; 3]>,
 }
 
-impl Outline {
+impl AnswerOutline {
     pub fn of(answer: &[u8]) -> Self {
         let mut outline = Self { key: digest(repeated_line(answer)), ..Self::default() };
         let mut last: &[u8] = &[];
@@ -83,7 +83,7 @@ mod tests {
 
     #[test]
     fn numbers_are_known_by_their_magnitude() {
-        let outline = Outline::of(b"300 none\n-1 400.5\n");
+        let outline = AnswerOutline::of(b"300 none\n-1 400.5\n");
         assert_eq!(Vec::from_iter(outline.kinds), ["-1", "1*2^8", "none"]);
         assert_eq!(outline.heights, Some([300, 400, 1]));
     }

@@ -2,12 +2,12 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::examine::STOPS_WANTED;
+use super::judge_set::STOPS_WANTED;
 use super::mutants::BuiltMutant;
 use super::pool::Pool;
 use super::slow::{self, SlowGoal};
 
-use super::walk::{Patience, Reach, Walk, Walker};
+use super::pool_run::{InputSizes, PoolRun, PoolRunner, TimeAllowed};
 
 use crate::problem::{Expectation, Verdict};
 use crate::workflow::refutation::refute;
@@ -24,30 +24,32 @@ const NEIGHBOURS: usize = 200;
 
 /// Candidates that stop a solution.
 #[derive(Default)]
-pub struct Catch {
+pub struct FailingInputs {
     pub places: Vec<usize>,
     pub by_the_clock: bool,
 }
 
 impl Pool<'_> {
     /// Takes each mutant along the pool until `wanted` candidates have stopped it.
-    pub fn walk_mutants(
+    pub fn run_mutants(
         &self,
         mutants: &[&BuiltMutant],
         wanted: Option<usize>,
-    ) -> Result<Vec<Walk>, SetupError> {
+    ) -> Result<Vec<PoolRun>, SetupError> {
         let (prepared, done) = (self.prepared, AtomicUsize::new(0));
         let Some(reference) = &prepared.jury.reference else { return Ok(Vec::new()) };
-        let (short, long) = (self.route(reference, Reach::Middling), self.route(reference, Reach::FullSize));
+        let (short, long) =
+            (self.sequence(reference, InputSizes::Middling), self.sequence(reference, InputSizes::FullSize));
         prepared.session.workers.try_map(mutants, |worker, mutant| {
             let fraction = done.fetch_add(1, Ordering::Relaxed) as f64 / mutants.len() as f64;
             prepared.session.progress(&prepared.problem.id, fraction, "running mutants");
             let is_done = |failures: &[(usize, Verdict)]| {
-                let is_heavy = failures.last().is_some_and(|&(place, _)| !self.specimen(place).is_light());
+                let is_heavy = failures.last().is_some_and(|&(place, _)| !self.weighed(place).is_light());
                 failures.len() >= wanted.unwrap_or(if is_heavy { STOPS_WANTED } else { CHOICES })
             };
-            let route = if mutant.change.kind.depends_on_size() { &long } else { &short };
-            Walker { prepared, worker, built: &mutant.built, patience: Patience::Short }.walk(route, is_done)
+            let sequence = if mutant.change.kind.depends_on_size() { &long } else { &short };
+            PoolRunner { prepared, worker, built: &mutant.built, time_allowed: TimeAllowed::Short }
+                .run(sequence, is_done)
         })
     }
 
@@ -58,9 +60,9 @@ impl Pool<'_> {
         tested: &SolutionUnderTest,
         expectation: &Expectation,
         is_free: impl Fn(usize) -> bool,
-    ) -> Result<Catch, SetupError> {
-        let mut route = self.route(tested.executable(), Reach::FullSize);
-        route.retain(|&(place, specimen)| is_free(place) && tested.may_run_on(&specimen.input));
+    ) -> Result<FailingInputs, SetupError> {
+        let mut sequence = self.sequence(tested.executable(), InputSizes::FullSize);
+        sequence.retain(|&(place, weighed)| is_free(place) && tested.may_run_on(&weighed.input));
         let expected = |failures: &[(usize, Verdict)]| -> Vec<usize> {
             failures
                 .iter()
@@ -71,60 +73,60 @@ impl Pool<'_> {
         let is_done = |failures: &[(usize, Verdict)]| {
             let found = expected(failures);
             found.len()
-                >= if found.last().is_some_and(|&place| self.specimen(place).is_light()) {
+                >= if found.last().is_some_and(|&place| self.weighed(place).is_light()) {
                     CHOICES
                 } else {
                     STOPS_WANTED
                 }
         };
-        let walker = Walker {
+        let runner = PoolRunner {
             prepared: tested.prepared,
             worker,
             built: &tested.executable().built,
-            patience: Patience::TheLimit,
+            time_allowed: TimeAllowed::TheLimit,
         };
-        let walk = walker.walk(&route, is_done)?;
-        let mut places = expected(&walk.failures);
+        let pool_run = runner.run(&sequence, is_done)?;
+        let mut places = expected(&pool_run.failures);
         let is_short = places.len() < STOPS_WANTED;
-        places.extend(expected(walk.overran.as_slice()).into_iter().filter(|_| is_short));
-        let timed_out = walk.overran.is_some_and(|(_, verdict)| verdict == Verdict::TimeLimit);
-        Ok(Catch { places, by_the_clock: is_short && (timed_out || walk.ran_out) })
+        places.extend(expected(pool_run.overran.as_slice()).into_iter().filter(|_| is_short));
+        let timed_out = pool_run.overran.is_some_and(|(_, verdict)| verdict == Verdict::TimeLimit);
+        Ok(FailingInputs { places, by_the_clock: is_short && (timed_out || pool_run.ran_out) })
     }
 
     /// Searches as `stress` does, and adds what that finds.
-    pub fn hunt(
+    pub fn search_for_failure(
         &mut self,
         tested: &SolutionUnderTest,
         expectation: &Expectation,
-    ) -> Result<Catch, SetupError> {
+    ) -> Result<FailingInputs, SetupError> {
         let tested = self.narrowed(tested)?;
         let budget = budget(&tested, SEARCH_CASES / tested.executable().cost().slowdown.pow(2).min(25));
         let searched = refute(&tested, expectation, budget, Shard::WHOLE)?;
         if searched.summary.ending == Ending::Interrupted || crate::exec::interrupted() {
             return Err(SetupError::Interrupted);
         }
-        let mut catch = Catch { places: Vec::new(), by_the_clock: budget.time.is_some() };
+        let mut failing = FailingInputs { places: Vec::new(), by_the_clock: budget.time.is_some() };
         for found in searched.failures.into_iter().filter(|found| expectation.expects(found.verdict)) {
-            catch.by_the_clock |= found.verdict == Verdict::TimeLimit || found.is_shaped_by_timing;
+            failing.by_the_clock |= found.verdict == Verdict::TimeLimit || found.is_shaped_by_timing;
             let request = InputRequest::Text(found.valid_case().0.as_bytes().into());
             if let Some(made) = self.source.make(self.prepared.session.workers.first(), &request)? {
-                catch.places.extend(self.insist_on(made)?);
+                failing.places.extend(self.add_regardless(made)?);
             }
         }
-        Ok(catch)
+        Ok(failing)
     }
 
     /// More candidates that stop a solution, from among the neighbours of one that does.
-    pub fn hunt_near(
+    pub fn search_near(
         &mut self,
         tested: &SolutionUnderTest,
         expectation: &Expectation,
         place: usize,
-    ) -> Result<Catch, SetupError> {
-        let Some(generator) = self.source.generator.clone() else { return Ok(Catch::default()) };
-        let count = if self.specimen(place).is_light() { NEIGHBOURS } else { NEIGHBOURS / 10 };
+    ) -> Result<FailingInputs, SetupError> {
+        let Some(generator) = self.source.generator.clone() else { return Ok(FailingInputs::default()) };
+        let count = if self.weighed(place).is_light() { NEIGHBOURS } else { NEIGHBOURS / 10 };
         let near = self.neighbours(&generator, &vec![place; count], "second stop");
-        let size = 4 * self.specimen(place).weight;
+        let size = 4 * self.weighed(place).weight;
         let first_new = self.candidates.len();
         self.admit_plans(
             near.into_iter().map(|(_, plan)| plan).filter(|plan| plan.size() <= size).collect(),
@@ -135,19 +137,23 @@ impl Pool<'_> {
     }
 
     /// Searches as `slow` does, and adds the inputs on which the solution runs out of time.
-    pub fn hunt_slowness(&mut self, tested: &SolutionUnderTest, wanted: usize) -> Result<Catch, SetupError> {
+    pub fn search_for_timeouts(
+        &mut self,
+        tested: &SolutionUnderTest,
+        wanted: usize,
+    ) -> Result<FailingInputs, SetupError> {
         let tested = self.narrowed(tested)?;
         let source = tested.input_source(tested.spec.clone())?;
         let climbed = slow::climb(&tested, &source, budget(&tested, SLOW_CASES), SlowGoal::TimeOuts(wanted))?;
         if crate::exec::interrupted() {
             return Err(SetupError::Interrupted);
         }
-        let mut catch = Catch { places: Vec::new(), by_the_clock: true };
+        let mut failing = FailingInputs { places: Vec::new(), by_the_clock: true };
         for timed in climbed.slowest.into_iter().filter(|timed| timed.judgement.verdict == Verdict::TimeLimit)
         {
-            catch.places.extend(self.insist_on(timed.input)?);
+            failing.places.extend(self.add_regardless(timed.input)?);
         }
-        Ok(catch)
+        Ok(failing)
     }
 
     /// The same trial, within the conditions of this pool.

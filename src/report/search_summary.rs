@@ -1,7 +1,7 @@
 //! What a search that found nothing did cover, in a few lines.
 
-use super::figures::{counted, grouped, percent, time};
-use super::harmless::harmless;
+use super::escape::escaped;
+use super::numbers::{counted, grouped, percent, time};
 use crate::input::LimitReach;
 use crate::workflow::{Ending, SearchSummary};
 
@@ -40,9 +40,9 @@ pub fn rows(search: &SearchSummary) -> Vec<(&'static str, String)> {
         search.limits.iter().partition(|limit| limit.reached_least && limit.reached_greatest);
     if !reached.is_empty() {
         let names: Vec<&str> = reached.iter().map(|limit| limit.name.as_str()).collect();
-        rows.push(("limits", format!("reached both ends of {}", harmless(&names.join(", ")))));
+        rows.push(("limits", format!("reached both ends of {}", escaped(&names.join(", ")))));
     }
-    rows.extend(missed.into_iter().map(|limit| ("missed", harmless(&shortfall(limit)))));
+    rows.extend(missed.into_iter().map(|limit| ("missed", escaped(&shortfall(limit)))));
     if !search.answers.is_empty() {
         rows.push(("answers", spread(search)));
     }
@@ -60,7 +60,7 @@ fn shortfall(limit: &LimitReach) -> String {
 fn spread(search: &SearchSummary) -> String {
     let answered = (search.cases.saturating_sub(search.unanswered)) as f64;
     let shares = search.answers.iter().take(ANSWERS_SHOWN).map(|answer| {
-        let text = if answer.answer.is_empty() { "(nothing)".to_owned() } else { harmless(&answer.answer) };
+        let text = if answer.answer.is_empty() { "(nothing)".to_owned() } else { escaped(&answer.answer) };
         format!("{} {text}", percent(answer.count as f64, answered))
     });
     let others = search.distinct_answers.saturating_sub(ANSWERS_SHOWN) as u64;

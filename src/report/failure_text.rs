@@ -3,13 +3,13 @@
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
+use super::escape::{escaped, escaped_lines};
 use super::excerpt::{Excerpt, Window};
-use super::figures::counted;
-use super::harmless::{harmless, harmless_lines};
+use super::numbers::counted;
 use super::style::{BAD, CAUTION, FAINT, GOOD, paint};
 use super::wording::{change, headline, sentence, shown_failures};
 use crate::problem::Verdict;
-use crate::workflow::{Counterexample, SolutionResult, UndefinedBehaviour, Utterance};
+use crate::workflow::{Counterexample, DialogueTurn, SolutionResult, UndefinedBehaviour};
 
 pub const RIGHT_BY_LUCK: &str = "the output is right here, and may be wrong on the judge";
 const LABEL_WIDTH: usize = 10;
@@ -37,7 +37,7 @@ pub fn explanation(solution: &SolutionResult) -> Vec<String> {
 /// The sentence, the reasons for doubt and the explanation, with no colours.
 pub fn plain_account(solution: &SolutionResult) -> String {
     let doubts =
-        solution.search.iter().flat_map(|search| &search.doubts).map(|doubt| harmless_lines(&doubt.message));
+        solution.search.iter().flat_map(|search| &search.doubts).map(|doubt| escaped_lines(&doubt.message));
     let blocks: Vec<String> =
         [sentence(solution)].into_iter().chain(doubts).chain(explanation(solution)).collect();
     anstream::adapter::strip_str(blocks.join("\n\n").trim_end()).to_string()
@@ -47,7 +47,7 @@ fn undefined_behaviour(found: &UndefinedBehaviour) -> String {
     let mut rows = labelled("input", excerpt_rows(&Excerpt::start_of(&found.input, Window::TERMINAL), FAINT));
     rows.extend(sanitizer_rows(&found.finding, &found.compiler_warnings));
     rows.extend(labelled("note", text_rows(RIGHT_BY_LUCK)));
-    rows.extend(labelled("again", vec![indented(&harmless(&found.again))]));
+    rows.extend(labelled("again", vec![indented(&escaped(&found.again))]));
     rows.join("\n")
 }
 
@@ -92,10 +92,10 @@ pub fn details(found: &Counterexample) -> String {
     rows.extend(labelled("note", notes(found).flat_map(text_rows).collect()));
     let places = [("in full", &found.files), ("saved as", &found.saved)];
     rows.extend(places.into_iter().flat_map(|(label, path)| {
-        labelled(label, path.iter().map(|path| indented(&harmless(path))).collect())
+        labelled(label, path.iter().map(|path| indented(&escaped(path))).collect())
     }));
     if !found.again.is_empty() {
-        rows.extend(labelled("again", vec![indented(&harmless(&found.again))]));
+        rows.extend(labelled("again", vec![indented(&escaped(&found.again))]));
     }
     rows.join("\n")
 }
@@ -107,7 +107,7 @@ pub fn text_rows(text: &str) -> Vec<String> {
         None => line.to_owned(),
     };
     let mut rows: Vec<String> =
-        text.lines().take(MESSAGE_LINES).map(|line| indented(&harmless_lines(&cut(line)))).collect();
+        text.lines().take(MESSAGE_LINES).map(|line| indented(&escaped_lines(&cut(line)))).collect();
     rows.extend(gap(text.lines().count().saturating_sub(MESSAGE_LINES)));
     rows
 }
@@ -160,6 +160,6 @@ fn excerpt_rows(excerpt: &Excerpt, style: Style) -> Vec<String> {
 
 /// The end of the dialogue, where it went wrong.
 fn dialogue_rows(found: &Counterexample) -> Vec<String> {
-    let (hidden, lines) = Utterance::last_lines(&found.dialogue);
+    let (hidden, lines) = DialogueTurn::last_lines(&found.dialogue);
     gap(hidden).into_iter().chain(text_rows(&lines.join("\n"))).collect()
 }

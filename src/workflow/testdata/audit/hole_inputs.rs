@@ -11,11 +11,11 @@ use crate::workflow::counterexample::{Failure, counterexample};
 use crate::workflow::minimize::minimal_counterexample;
 use crate::workflow::solution_under_test::SolutionUnderTest;
 use crate::workflow::testdata::MutationScore;
-use crate::workflow::testdata::answers::Outline;
-use crate::workflow::testdata::examine::is_about_time;
+use crate::workflow::testdata::answer_outline::AnswerOutline;
+use crate::workflow::testdata::judge_set::is_about_time;
 use crate::workflow::testdata::mutants::BuiltMutant;
 use crate::workflow::testdata::pool::Pool;
-use crate::workflow::testdata::walk::{Patience, Walker};
+use crate::workflow::testdata::pool_run::{PoolRunner, TimeAllowed};
 use crate::workflow::testdata::weighed_case::{WeighedCase, within};
 use crate::workflow::{Counterexample, SetupError, lossy};
 
@@ -24,10 +24,9 @@ const WEIGHT_FOR_A_LIKELY_EQUAL: u64 = 3_000_000;
 
 /// A smallest candidate with another answer than `only`, which all the stored cases have.
 pub fn other_answer(pool: &Pool, only: &[u8]) -> Option<Counterexample> {
-    let key = Outline::of(only).key;
+    let key = AnswerOutline::of(only).key;
     let others = pool.candidates.iter().filter(|candidate| candidate.outline.key != key);
-    let WeighedCase { input, answer, .. } =
-        &others.min_by_key(|candidate| candidate.specimen.weight)?.specimen;
+    let WeighedCase { input, answer, .. } = &others.min_by_key(|candidate| candidate.weighed.weight)?.weighed;
     Some(Counterexample {
         input: lossy(input),
         expected: answer.as_deref().map(lossy),
@@ -49,16 +48,16 @@ pub fn stopper(
         places =
             pool.stoppers(tested.prepared.session.workers.first(), tested, expectation, |_| true)?.places;
         if places.is_empty() {
-            places = pool.hunt(tested, expectation)?.places;
+            places = pool.search_for_failure(tested, expectation)?.places;
         }
     }
     if places.is_empty() && expectation.expects(Verdict::TimeLimit) {
-        places = pool.hunt_slowness(tested, 1)?.places;
+        places = pool.search_for_timeouts(tested, 1)?.places;
     }
-    let Some(place) = places.into_iter().min_by_key(|&place| pool.specimen(place).weight) else {
+    let Some(place) = places.into_iter().min_by_key(|&place| pool.weighed(place).weight) else {
         return Ok(None);
     };
-    let Some(failure) = failure_on(tested, pool.specimen(place).case())? else { return Ok(None) };
+    let Some(failure) = failure_on(tested, pool.weighed(place).case())? else { return Ok(None) };
     let is_slow = failure.judgement.verdict == Verdict::TimeLimit;
     Ok(Some(if is_slow {
         counterexample(tested, &failure)
@@ -91,21 +90,21 @@ pub fn try_mutants(
     audit: &mut Audit,
 ) -> Result<(), SetupError> {
     let prepared = reference.prepared;
-    let mut route: Vec<(usize, &WeighedCase)> = stored.iter().copied().enumerate().collect();
-    route.sort_by_key(|(_, specimen)| specimen.weight);
-    let (light, heavy) = route.split_at(route.partition_point(|(_, specimen)| specimen.is_light()));
-    let passes = |worker, mutant: &BuiltMutant, route: &[(usize, &WeighedCase)]| {
+    let mut sequence: Vec<(usize, &WeighedCase)> = stored.iter().copied().enumerate().collect();
+    sequence.sort_by_key(|(_, weighed)| weighed.weight);
+    let (light, heavy) = sequence.split_at(sequence.partition_point(|(_, weighed)| weighed.is_light()));
+    let passes = |worker, mutant: &BuiltMutant, sequence: &[(usize, &WeighedCase)]| {
         prepared.session.progress(&prepared.problem.id, 0.0, "running mutants on the stored cases");
-        let walker = Walker { prepared, worker, built: &mutant.built, patience: Patience::Short };
-        walker.walk(route, |failures| !failures.is_empty()).map(|walk| walk.first_stop().is_none())
+        let runner = PoolRunner { prepared, worker, built: &mutant.built, time_allowed: TimeAllowed::Short };
+        runner.run(sequence, |failures| !failures.is_empty()).map(|pool_run| pool_run.first_stop().is_none())
     };
     let passed = prepared.session.workers.try_map(mutants, |worker, mutant| passes(worker, mutant, light))?;
     let suspects: Vec<&BuiltMutant> =
         mutants.iter().zip(passed).filter(|(_, passed)| *passed).map(|(it, _)| it).collect();
-    let walks = pool.walk_mutants(&suspects, Some(1))?;
-    let suspects: Vec<_> = suspects.into_iter().zip(walks.iter().map(|walk| walk.first_stop())).collect();
-    let some_heavy =
-        within(heavy.iter().copied(), WEIGHT_FOR_A_LIKELY_EQUAL, |(_, specimen)| specimen.weight);
+    let pool_runs = pool.run_mutants(&suspects, Some(1))?;
+    let suspects: Vec<_> =
+        suspects.into_iter().zip(pool_runs.iter().map(|pool_run| pool_run.first_stop())).collect();
+    let some_heavy = within(heavy.iter().copied(), WEIGHT_FOR_A_LIKELY_EQUAL, |(_, weighed)| weighed.weight);
     let passed = prepared.session.workers.try_map(&suspects, |worker, (mutant, stop)| {
         passes(
             worker,
@@ -121,8 +120,8 @@ pub fn try_mutants(
             &reference.solution.path,
             Arc::clone(&mutant.built),
         );
-        let found =
-            stop.map(|place| witness(&reference.with_executable(program), pool.specimen(place), &holes));
+        let found = stop
+            .map(|place| smallest_stopper(&reference.with_executable(program), pool.weighed(place), &holes));
         match found.transpose()?.flatten() {
             Some(found) => {
                 let message = format!("a mutant of line {} passes every case", mutant.change.line);
@@ -139,14 +138,14 @@ pub fn try_mutants(
 }
 
 /// It tries the inputs of the `earlier` holes first, so that few cases close many holes.
-fn witness(
+fn smallest_stopper(
     mutant: &SolutionUnderTest,
-    specimen: &WeighedCase,
+    weighed: &WeighedCase,
     earlier: &[Hole],
 ) -> Result<Option<Counterexample>, SetupError> {
     let mut known: Vec<&Counterexample> = earlier.iter().flat_map(|hole| &hole.counterexample).collect();
     known.retain(|found| {
-        found.unshrunk.is_none() && found.expected.is_some() && found.input.len() <= specimen.input.len()
+        found.unshrunk.is_none() && found.expected.is_some() && found.input.len() <= weighed.input.len()
     });
     known.sort_by_key(|found| (found.input.len(), &found.input));
     known.dedup_by_key(|found| &found.input);
@@ -157,7 +156,7 @@ fn witness(
             return Ok(Some(counterexample(mutant, &failure)));
         }
     }
-    let found = failure_on(mutant, specimen.case())?
+    let found = failure_on(mutant, weighed.case())?
         .map(|failure| minimal_counterexample(mutant, &failure))
         .transpose()?;
     if exec::interrupted() { Err(SetupError::Interrupted) } else { Ok(found) }

@@ -20,25 +20,25 @@ use crate::workflow::{Session, SetupError, milliseconds};
 pub const STOPS_WANTED: usize = 2;
 
 /// A case of a set.
-pub struct Exhibit<'a> {
+pub struct SetCase<'a> {
     pub name: String,
     pub group: Option<&'a str>,
-    pub specimen: &'a WeighedCase,
+    pub weighed: &'a WeighedCase,
 }
 
 #[derive(Default)]
-pub struct Examination {
+pub struct SetRuns {
     /// Places in the set, in the order of the runs.
     pub runs: Vec<(usize, Verdict, Duration)>,
     /// The places at which it failed as it is expected to.
     pub stops: Vec<usize>,
     /// The first failure that is neither expected nor allowed.
-    pub surprise: Option<(usize, Failure)>,
+    pub unexpected_failure: Option<(usize, Failure)>,
 }
 
 /// How a set deals with one solution.
 #[derive(Serialize)]
-pub struct Standing {
+pub struct SolutionOnSet {
     pub path: String,
     pub expected: &'static str,
     /// Whether it fails where it must. `unexpected` tells whether it passes where it must.
@@ -60,7 +60,7 @@ pub struct Unexpected {
     pub verdict: Verdict,
 }
 
-impl Standing {
+impl SolutionOnSet {
     pub fn gets_through(&self) -> bool {
         (self.must_fail && !self.stopped) || !self.passes_groups.is_empty()
     }
@@ -82,7 +82,9 @@ pub fn build_all(session: &Session, problem: &crate::problem::Problem) {
 }
 
 /// The solutions, other than the reference, that give a program.
-pub fn contestants<'a>(prepared: &'a PreparedProblem<'a>) -> Result<Vec<SolutionUnderTest<'a>>, SetupError> {
+pub fn built_solutions<'a>(
+    prepared: &'a PreparedProblem<'a>,
+) -> Result<Vec<SolutionUnderTest<'a>>, SetupError> {
     let mut tested_solutions = Vec::new();
     for solution in &prepared.problem.solutions {
         let unbuilt = match SolutionUnderTest::begin(prepared, solution)? {
@@ -112,19 +114,19 @@ impl SolutionUnderTest<'_> {
         narrowed.is_none_or(|spec| input::validate(spec, input).is_ok())
     }
 
-    pub(super) fn examine(&self, set: &[Exhibit]) -> Result<Examination, SetupError> {
+    pub(super) fn judge_on_set(&self, set: &[SetCase]) -> Result<SetRuns, SetupError> {
         let (jury, session) = (&self.prepared.jury, self.prepared.session);
         let expectation = |place: usize| expectation_in(self.solution, set[place].group);
         let scope = |place: usize| {
             set[place].group.filter(|&group| self.solution.group_expectations.contains_key(group))
         };
         let mut waiting: Vec<usize> =
-            (0..set.len()).filter(|&place| self.may_run_on(&set[place].specimen.input)).collect();
+            (0..set.len()).filter(|&place| self.may_run_on(&set[place].weighed.input)).collect();
         waiting.sort_by_key(|&place| {
-            let weight = set[place].specimen.weight;
+            let weight = set[place].weighed.weight;
             (Reverse(is_about_time(expectation(place)).then_some(weight)), weight)
         });
-        let mut found = Examination::default();
+        let mut found = SetRuns::default();
         while !waiting.is_empty() {
             let is_free = |place: usize| expectation(place).must_pass();
             let count = if is_free(waiting[0]) { 4 * session.workers.jobs } else { session.workers.jobs };
@@ -137,48 +139,53 @@ impl SolutionUnderTest<'_> {
             let judged = session.workers.map_until(
                 &places,
                 |worker, &place| {
-                    jury.judge(worker, self.executable(), set[place].specimen.case(), Startup::Cold)
+                    jury.judge(worker, self.executable(), set[place].weighed.case(), Startup::Cold)
                 },
                 Result::is_err,
             );
             for (place, judgement) in places.into_iter().zip(judged) {
-                let (specimen, mut judgement) = (set[place].specimen, judgement?);
+                let (weighed, mut judgement) = (set[place].weighed, judgement?);
                 let is_news = if expectation(place).permits(judgement.verdict) {
                     found.stops.is_empty()
                 } else {
-                    found.surprise.is_none()
+                    found.unexpected_failure.is_none()
                 };
                 if !judgement.passed() && is_news {
                     judgement =
-                        jury.confirm(session.workers.first(), self.executable(), specimen.case(), judgement)?;
+                        jury.confirm(session.workers.first(), self.executable(), weighed.case(), judgement)?;
                 }
                 found.runs.push((place, judgement.verdict, judgement.run.cpu));
                 if !expectation(place).passes_over(judgement.verdict)
                     && expectation(place).permits(judgement.verdict)
                 {
                     found.stops.push(place);
-                } else if !expectation(place).permits(judgement.verdict) && found.surprise.is_none() {
-                    let (input, answer) = (specimen.input.to_vec(), specimen.answer.clone());
-                    found.surprise = Some((place, Failure { input, answer, judgement }));
+                } else if !expectation(place).permits(judgement.verdict) && found.unexpected_failure.is_none()
+                {
+                    let (input, answer) = (weighed.input.to_vec(), weighed.answer.clone());
+                    found.unexpected_failure = Some((place, Failure { input, answer, judgement }));
                 }
             }
             waiting.retain(|&place| {
                 let stops = found.stops.iter().filter(|&&stop| scope(stop) == scope(place)).count();
                 let is_cheap =
-                    set[place].specimen.is_light() && !expectation(place).expects(Verdict::TimeLimit);
-                if is_free(place) { found.surprise.is_none() } else { stops < STOPS_WANTED || is_cheap }
+                    set[place].weighed.is_light() && !expectation(place).expects(Verdict::TimeLimit);
+                if is_free(place) {
+                    found.unexpected_failure.is_none()
+                } else {
+                    stops < STOPS_WANTED || is_cheap
+                }
             });
         }
         Ok(found)
     }
 
-    pub(super) fn standing(&self, set: &[Exhibit], found: &Examination) -> Standing {
+    pub(super) fn on_set(&self, set: &[SetCase], found: &SetRuns) -> SolutionOnSet {
         let mut stops = found.stops.clone();
         stops.sort_unstable();
         let passes = |(group, expectation): &(&String, &Expectation)| {
             expectation.must_fail() && !stops.iter().any(|&stop| set[stop].group == Some(group))
         };
-        Standing {
+        SolutionOnSet {
             path: self.prepared.problem.name_of(&self.solution.path),
             expected: self.solution.expectation.label(),
             stopped: !stops.is_empty(),
@@ -190,7 +197,7 @@ impl SolutionUnderTest<'_> {
                 .filter(passes)
                 .map(|(group, _)| group.clone())
                 .collect(),
-            unexpected: (found.surprise.as_ref()).map(|(place, failure)| Unexpected {
+            unexpected: (found.unexpected_failure.as_ref()).map(|(place, failure)| Unexpected {
                 case: set[*place].name.clone(),
                 verdict: failure.judgement.verdict,
             }),

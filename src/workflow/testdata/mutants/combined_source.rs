@@ -28,19 +28,19 @@ class RefuteMutant { static final int CHOICE = java.lang.Integer.parseInt(java.l
 
 /// A mutant, and the bytes of the statement that is copied for it.
 #[derive(Clone)]
-pub struct Guest<'a> {
+pub struct EmbeddedMutant<'a> {
     pub mutant: &'a Mutant,
-    pub host: Range<usize>,
+    pub statement: Range<usize>,
 }
 
-pub struct Schema {
+pub struct CombinedSource {
     pub text: String,
-    /// For each guest, where its copy is in `text`. Its number is its place here, from 1.
+    /// For each mutant, where its copy is in `text`. Its number is its place here, from 1.
     copies: Vec<Range<usize>>,
 }
 
-impl Schema {
-    pub fn new(source: &str, dialect: Dialect, guests: &[Guest]) -> Self {
+impl CombinedSource {
+    pub fn new(source: &str, dialect: Dialect, embedded: &[EmbeddedMutant]) -> Self {
         let (choice, prelude, postlude) = match dialect {
             Dialect::Rust => ("crate::refute_mutant()", "", RUST_POSTLUDE),
             Dialect::Java => ("RefuteMutant.CHOICE", "", JAVA_POSTLUDE),
@@ -48,33 +48,34 @@ impl Schema {
         };
         // The precompiled header is used only if it comes first.
         let header = source.find("bits/stdc++.h").and_then(|at| Some(at + source[at..].find('\n')? + 1));
-        let first_host = guests.iter().map(|guest| guest.host.start).min().unwrap_or(0);
-        let mut at = header.filter(|&at| at <= first_host).unwrap_or(0);
-        let mut schema =
-            Self { text: format!("{}{prelude}", &source[..at]), copies: vec![0..0; guests.len()] };
+        let first_statement = embedded.iter().map(|entry| entry.statement.start).min().unwrap_or(0);
+        let mut at = header.filter(|&at| at <= first_statement).unwrap_or(0);
+        let mut combined =
+            Self { text: format!("{}{prelude}", &source[..at]), copies: vec![0..0; embedded.len()] };
 
         // At one place, what ends is closed first, and then the longer statement is opened.
         let mut marks: BTreeMap<(usize, bool, usize), Vec<usize>> = BTreeMap::new();
-        for (index, Guest { host, .. }) in guests.iter().enumerate() {
-            marks.entry((host.start, true, usize::MAX - host.end)).or_default().push(index);
-            marks.entry((host.end, false, host.start)).or_default();
+        for (index, EmbeddedMutant { statement, .. }) in embedded.iter().enumerate() {
+            marks.entry((statement.start, true, usize::MAX - statement.end)).or_default().push(index);
+            marks.entry((statement.end, false, statement.start)).or_default();
         }
         for ((place, opens, _), here) in marks {
-            schema.text.extend([&source[at..place], if opens { "{" } else { "\n}}" }]);
+            combined.text.extend([&source[at..place], if opens { "{" } else { "\n}}" }]);
             at = place;
             for index in here {
-                let (Guest { mutant, host }, start) = (&guests[index], schema.text.len() + 1);
-                let copy = mutant.applied(source, host.clone());
-                schema.text += &format!("\nif ({choice} == {}) {{ {copy}\n}} else", index + 1);
-                schema.copies[index] = start..schema.text.len();
+                let (EmbeddedMutant { mutant, statement }, start) =
+                    (&embedded[index], combined.text.len() + 1);
+                let copy = mutant.applied(source, statement.clone());
+                combined.text += &format!("\nif ({choice} == {}) {{ {copy}\n}} else", index + 1);
+                combined.copies[index] = start..combined.text.len();
             }
-            schema.text += if opens { "\n{ " } else { "" };
+            combined.text += if opens { "\n{ " } else { "" };
         }
-        schema.text.extend([&source[at..], postlude]);
-        schema
+        combined.text.extend([&source[at..], postlude]);
+        combined
     }
 
-    /// The guests whose copies a compiler's errors point at.
+    /// The mutants whose copies a compiler's errors point at.
     pub fn blamed_by(&self, message: &str, extension: &str) -> Vec<usize> {
         let starts: Vec<usize> = self.text.match_indices('\n').map(|(at, _)| at + 1).collect();
         let is_error = |line: &&str| ["error", "required from", "-->"].iter().any(|word| line.contains(word));

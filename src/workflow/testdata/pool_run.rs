@@ -24,10 +24,10 @@ const MIDDLING_WEIGHT: u64 = 2_000_000;
 const HEAVY_WEIGHT: u64 = 30_000_000;
 
 #[derive(Clone, Default)]
-pub struct Walk {
+pub struct PoolRun {
     /// Places in the list, with what happened there.
     pub failures: Vec<(usize, Verdict)>,
-    /// Where it broke a limit, which ends a walk and may depend on the clock.
+    /// Where it broke a limit, which ends the run and may depend on the clock.
     pub overran: Option<(usize, Verdict)>,
     /// Whether the clock ended it.
     pub ran_out: bool,
@@ -36,92 +36,97 @@ pub struct Walk {
 
 /// Which heavy inputs a program is taken along.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
+pub enum InputSizes {
     Middling,
     FullSize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Patience {
+pub enum TimeAllowed {
     TheLimit,
     /// A multiple of the reference's time, since a mutant may loop for ever.
     Short,
 }
 
-pub struct Walker<'a> {
+pub struct PoolRunner<'a> {
     pub prepared: &'a PreparedProblem<'a>,
     pub worker: Worker,
     pub built: &'a Arc<Built>,
-    pub patience: Patience,
+    pub time_allowed: TimeAllowed,
 }
 
-impl Walk {
+impl PoolRun {
     /// The first place at which it failed in any way.
     pub fn first_stop(&self) -> Option<usize> {
         self.failures.first().or(self.overran.as_ref()).map(|&(place, _)| place)
     }
 }
 
-impl Walker<'_> {
+impl PoolRunner<'_> {
     /// Goes on until `is_done` says so of the failures so far. The light inputs come first.
-    pub fn walk(
+    pub fn run(
         &self,
-        route: &[(usize, &WeighedCase)],
+        sequence: &[(usize, &WeighedCase)],
         is_done: impl Fn(&[(usize, Verdict)]) -> bool,
-    ) -> Result<Walk, SetupError> {
-        let (light, heavy): (Vec<_>, Vec<_>) = route.iter().partition(|(_, specimen)| specimen.is_light());
-        let mut walk = Walk::default();
+    ) -> Result<PoolRun, SetupError> {
+        let (light, heavy): (Vec<_>, Vec<_>) = sequence.iter().partition(|(_, weighed)| weighed.is_light());
+        let mut pool_run = PoolRun::default();
         for (mut rest, at_once) in [(&light[..], RUNS_AT_ONCE), (&heavy[..], 1)] {
-            let program =
-                self.program(rest.iter().map(|(_, specimen)| specimen.cpu).max().unwrap_or_default());
+            let program = self.program(rest.iter().map(|(_, weighed)| weighed.cpu).max().unwrap_or_default());
             while !rest.is_empty() {
-                let cases: Vec<Case> =
-                    rest.iter().take(at_once).map(|(_, specimen)| specimen.case()).collect();
+                let cases: Vec<Case> = rest.iter().take(at_once).map(|(_, weighed)| weighed.case()).collect();
                 for judgement in self.prepared.jury.judge_some(self.worker, &program, &cases)? {
                     let ((place, _), verdict) = (rest[0], judgement.verdict);
-                    (rest, walk.cpu) = (&rest[1..], walk.cpu + judgement.run.cpu);
+                    (rest, pool_run.cpu) = (&rest[1..], pool_run.cpu + judgement.run.cpu);
                     // An endless recursion ends in a crash or at a limit, whichever comes first.
                     let is_late =
-                        self.patience == Patience::Short && judgement.run.cpu > program.limits.cpu / 3;
+                        self.time_allowed == TimeAllowed::Short && judgement.run.cpu > program.limits.cpu / 3;
                     match verdict {
                         Verdict::Accepted => {}
-                        Verdict::RunTimeError if is_late => walk.overran = Some((place, verdict)),
-                        Verdict::WrongAnswer | Verdict::RunTimeError => walk.failures.push((place, verdict)),
-                        _ => walk.overran = Some((place, verdict)),
+                        Verdict::RunTimeError if is_late => pool_run.overran = Some((place, verdict)),
+                        Verdict::WrongAnswer | Verdict::RunTimeError => {
+                            pool_run.failures.push((place, verdict))
+                        }
+                        _ => pool_run.overran = Some((place, verdict)),
                     }
-                    walk.ran_out = walk.cpu > MOST_CPU;
-                    if walk.overran.is_some() || walk.ran_out || is_done(&walk.failures) {
-                        return Ok(walk);
+                    pool_run.ran_out = pool_run.cpu > MOST_CPU;
+                    if pool_run.overran.is_some() || pool_run.ran_out || is_done(&pool_run.failures) {
+                        return Ok(pool_run);
                     }
                 }
             }
         }
-        Ok(walk)
+        Ok(pool_run)
     }
 
     fn program(&self, reference_cpu: Duration) -> Executable {
         let problem = self.prepared.problem;
         let program =
             self.prepared.session.executable(problem, &problem.root, Arc::clone(self.built)).unaudited();
-        if self.patience == Patience::Short { program.shortened(reference_cpu * RUNAWAY) } else { program }
+        if self.time_allowed == TimeAllowed::Short {
+            program.shortened(reference_cpu * RUNAWAY)
+        } else {
+            program
+        }
     }
 }
 
 impl Pool<'_> {
     /// The candidates to take a program like `program` along, the most promising first.
-    pub fn route(&self, program: &Executable, reach: Reach) -> Vec<(usize, &WeighedCase)> {
-        let all = self.candidates.iter().map(|candidate| &candidate.specimen).enumerate();
-        let (light, mut heavy): (Vec<_>, Vec<_>) = all.partition(|(_, specimen)| specimen.is_light());
+    pub fn sequence(&self, program: &Executable, reach: InputSizes) -> Vec<(usize, &WeighedCase)> {
+        let all = self.candidates.iter().map(|candidate| &candidate.weighed).enumerate();
+        let (light, mut heavy): (Vec<_>, Vec<_>) = all.partition(|(_, weighed)| weighed.is_light());
         let (slowdown, weight) =
-            (program.cost().slowdown, |(_, specimen): &(usize, &WeighedCase)| specimen.weight);
+            (program.cost().slowdown, |(_, weighed): &(usize, &WeighedCase)| weighed.weight);
         heavy.sort_by_key(weight);
         let middling = within(heavy.iter().copied(), MIDDLING_WEIGHT / slowdown, weight);
-        let mut rest = heavy.split_off(if reach == Reach::FullSize { middling.len() } else { heavy.len() });
+        let mut rest =
+            heavy.split_off(if reach == InputSizes::FullSize { middling.len() } else { heavy.len() });
         let height = |place: usize| self.candidates[place].outline.heights.map(|[_, greatest, _]| greatest);
-        let summit = rest.iter().map(|&(place, _)| place).max_by_key(|&place| height(place));
+        let highest = rest.iter().map(|&(place, _)| place).max_by_key(|&place| height(place));
         rest.sort_by_key(|&(place, _)| match self.candidates[place].origin {
-            _ if Some(place) == summit => 0,
-            Origin::Landmark(rank) => 1 + rank,
+            _ if Some(place) == highest => 0,
+            Origin::EdgeCase(rank) => 1 + rank,
             _ => usize::MAX,
         });
         let spaced =
