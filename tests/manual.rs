@@ -87,7 +87,7 @@ fn steady_words(text: &str) -> String {
     let mut words = Vec::new();
     for word in text.split_whitespace() {
         if ["µs", "ms", "s", "KB", "MB"].contains(&word.trim_end_matches(',')) {
-            drop(words.pop())
+            words.pop();
         } else {
             words.push(word)
         }

@@ -58,7 +58,7 @@ fn main() -> Result<ExitCode> {
         let search = |seconds: f64, flags: &[&str]| search(&arguments.binary, pair, seconds, flags);
         let full = search(arguments.seconds, &[])?;
         let small = fs::read_to_string(pair.join("tiny.txt"))?;
-        let tiny = search(arguments.seconds / 2.0, &["--where", small.trim(), "--no-checked-build"])?;
+        let tiny = search(arguments.seconds / 2.0, &["--where", small.trim()])?;
         sheet::rate("full limits", full.rate);
         sheet::rate("tiny inputs", tiny.rate);
         ratios.push(full.rate / tiny.rate);

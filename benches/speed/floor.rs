@@ -1,5 +1,6 @@
 //! The rate of a bare driver that does nothing but run the same programs from their snapshots.
 
+#[allow(dead_code, reason = "refute uses the rest")]
 #[path = "../../src/exec/hosts/native/mod.rs"]
 mod native;
 

@@ -6,7 +6,7 @@ use crate::exec::{Limits, Run};
 
 /// So many of the first hand-overs are each compared with a cold run, as far as this time allows.
 const FIRST_AUDITS: u32 = 4;
-const FIRST_AUDITS_TIME: Duration = Duration::from_millis(600);
+const FIRST_AUDITS_TIME: Duration = Duration::from_millis(200);
 /// A program that is too slow to start for those has its first audit after this many times its cost.
 const LATE_FIRST_AUDIT: u32 = 4;
 /// Later audits take one part in this many of a program's time.

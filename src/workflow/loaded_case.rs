@@ -9,6 +9,9 @@ use crate::judge::digest;
 use crate::package::{CaseFile, StoredCase};
 use crate::spec::Spec;
 
+/// An input and its answer.
+pub type AnsweredInput = (Arc<[u8]>, Arc<[u8]>);
+
 pub struct LoadedCase {
     pub name: String,
     pub file: CaseFile,

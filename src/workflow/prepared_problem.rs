@@ -1,10 +1,10 @@
 //! One problem, with its jury built and its stored cases read.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::fingerprint::shard_fingerprint;
-use super::loaded_case::LoadedCase;
+use super::loaded_case::{AnsweredInput, LoadedCase};
 use super::session::{BuildOrder, Unbuilt};
 use super::{Event, ProblemResult, ReferenceError, Session, SetupError, SolutionResult, milliseconds};
 use crate::judge::{AnswerMemo, BuiltTool, CheckedBuild, Judgement, Jury, OutputChecker, ToolRole, Vetting};
@@ -163,10 +163,7 @@ impl<'a> PreparedProblem<'a> {
     }
 
     /// How a checker program accepts damaged copies of these answers, and whether that is surely a fault.
-    pub fn checker_leniency(
-        &self,
-        cases: &[(Arc<[u8]>, Arc<[u8]>)],
-    ) -> Result<Option<(bool, String)>, SetupError> {
+    pub fn checker_leniency(&self, cases: &[AnsweredInput]) -> Result<Option<(bool, String)>, SetupError> {
         let Some(checker) = self.jury.checker.program().filter(|_| self.jury.interactor.is_none()) else {
             return Ok(None);
         };

@@ -17,6 +17,8 @@ const USUAL_TOKEN_BYTES: usize = 11;
 pub const PRINTED_NOTHING: &str =
     "printed nothing; a generator writes its input to standard output, not to a file";
 
+type TextAndValues = (Vec<u8>, Option<Input>);
+
 /// An input that is yet to be made.
 #[derive(Clone)]
 pub enum InputRequest {
@@ -154,7 +156,7 @@ impl<'a> InputSource<'a> {
         let _ = self.first_rejection.set(error);
     }
 
-    fn realize(&self, plan: &Plan) -> Option<(Vec<u8>, Option<Input>)> {
+    fn realize(&self, plan: &Plan) -> Option<TextAndValues> {
         let generator = self.generator.as_ref()?;
         let values = generator.realize(plan).map_err(|error| self.reject(error.into())).ok()?;
         let mut text = Vec::with_capacity((plan.size().min(1 << 20) as usize + 4) * USUAL_TOKEN_BYTES);
@@ -162,12 +164,12 @@ impl<'a> InputSource<'a> {
         Some((text, Some(values)))
     }
 
-    fn within_conditions(&self, text: Vec<u8>) -> Option<(Vec<u8>, Option<Input>)> {
+    fn within_conditions(&self, text: Vec<u8>) -> Option<TextAndValues> {
         let values = self.spec.as_ref().map(|spec| input::validate(spec, &text)).transpose().ok()?;
         Some((text, values))
     }
 
-    fn run_program(&self, worker: Worker, seed: u64) -> Result<Option<(Vec<u8>, Option<Input>)>, SetupError> {
+    fn run_program(&self, worker: Worker, seed: u64) -> Result<Option<TextAndValues>, SetupError> {
         let output = clean_case(self.program_for(seed).generate(worker, &[&seed.to_string()])?);
         if output.trim_ascii().is_empty() {
             self.reject(self.program_for(seed).error(PRINTED_NOTHING.to_owned()).into());

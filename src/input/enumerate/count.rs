@@ -16,15 +16,31 @@ const PROBES: usize = 16;
 const FUEL_FOR_A_PROBE: u64 = 300_000;
 /// Probes stay this near to the size of the smallest input, which keeps them cheap.
 const SPARE_TOKENS: usize = 24;
+/// From this many inputs on, a forecast of so many times too many ends the count.
+const SURE_COUNT: u64 = 1000;
+const MARGIN: u64 = 4;
 
 /// How many valid inputs there are; `None` if there are more than `at_most`, or they cannot be listed.
-pub fn count_inputs(spec: &Spec, at_most: u64) -> Option<u64> {
+/// The longest of them has about `most_items` items.
+pub fn count_inputs(spec: &Spec, at_most: u64, most_items: u64) -> Option<u64> {
     if is_clearly_more(spec, at_most) {
         return None;
     }
     let mut inputs = Enumeration::new(spec, PassKey::Tokens);
-    let count = inputs.by_ref().take(at_most.saturating_add(1).try_into().unwrap_or(usize::MAX)).count();
-    Some(count as u64).filter(|&count| count <= at_most && inputs.finished())
+    let (mut count, mut least_bytes) = (0, None);
+    for text in inputs.by_ref() {
+        count += 1;
+        // Longer inputs are seldom fewer than shorter ones.
+        let bytes = text.len() as u64;
+        let sizes = bytes.saturating_sub(*least_bytes.get_or_insert(bytes)) + 1;
+        if count > at_most
+            || (count > SURE_COUNT
+                && (count / sizes).saturating_mul(most_items) > at_most.saturating_mul(MARGIN))
+        {
+            return None;
+        }
+    }
+    inputs.finished().then_some(count)
 }
 
 /// Knuth's estimate: a walk that tosses k coins on its way to a valid input stands for 2^k inputs.

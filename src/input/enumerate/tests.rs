@@ -50,8 +50,8 @@ fn small_spaces_are_covered_exactly_once() {
             "{description}"
         );
         assert!(all.is_sorted_by_key(|text| token_count(text)), "{description}");
-        assert_eq!(count_inputs(&spec, expected as u64), Some(expected as u64), "{description}");
-        assert!(expected == 0 || count_inputs(&spec, expected as u64 - 1).is_none(), "{description}");
+        assert_eq!(count_inputs(&spec, expected as u64, 1), Some(expected as u64), "{description}");
+        assert!(expected == 0 || count_inputs(&spec, expected as u64 - 1, 1).is_none(), "{description}");
     }
 }
 
@@ -92,6 +92,6 @@ fn the_smallest_input_is_found_at_huge_limits() {
 fn a_where_narrows_the_space_and_a_large_one_is_not_counted() {
     let wide = spec("n: 1..100_000");
     let narrow = wide.narrowed(Source::new("--where", "n <= 3000")).unwrap();
-    assert_eq!((count_inputs(&narrow, 200_000), count_inputs(&wide, 500)), (Some(3000), None));
-    assert_eq!(count_inputs(&spec("n: 1..2e5; a[n]: 1..1e9"), u64::MAX >> 24), None);
+    assert_eq!((count_inputs(&narrow, 200_000, 1), count_inputs(&wide, 500, 1)), (Some(3000), None));
+    assert_eq!(count_inputs(&spec("n: 1..2e5; a[n]: 1..1e9"), u64::MAX >> 24, 1), None);
 }

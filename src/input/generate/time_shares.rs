@@ -17,9 +17,9 @@ pub const TIERS: [(u64, f64); 9] = [
 ];
 const SMALL_TIERS: usize = 3;
 /// Percentages of the time. Inputs without an answer take theirs from the middle tiers.
-const SMALL_SHARE: f64 = 44.0;
-const MIDDLE_SHARE: f64 = 16.0;
-const LARGEST_SHARE: f64 = 40.0;
+const SMALL_SHARE: f64 = 48.0;
+const MIDDLE_SHARE: f64 = 15.0;
+const LARGEST_SHARE: f64 = 37.0;
 const UNANSWERED_SHARE: f64 = 8.0;
 /// Bounds on the numbers in an input. They matter where a program's time grows with a number.
 const MAGNITUDES: [u128; 3] = [20, 3000, u128::MAX];
@@ -70,6 +70,8 @@ pub struct Offer {
     /// By tier.
     pub scales: [Option<RangeInclusive<u64>>; TIERS.len()],
     pub has_unanswered: bool,
+    /// Nothing is known yet of what the largest inputs cost. One worker finds that out, and at once.
+    pub is_probing: bool,
 }
 
 /// In seconds.
@@ -98,7 +100,12 @@ impl TimeShares {
             let next = if matches!(stratum, Stratum::Tier { .. }) { cost } else { 0.0 };
             (cost > left.as_secs_f64(), (account.charged + running + next) / share)
         };
-        let ranked = self.shares(offer).into_iter().map(|entry| (progress(&entry), entry.0));
+        let is_probe_open = self.accounts[Stratum::Largest.index()].open > 0.0;
+        let is_eligible = |(stratum, _): &(Stratum, f64)| {
+            !offer.is_probing || (*stratum == Stratum::Largest) != is_probe_open
+        };
+        let ranked =
+            self.shares(offer).into_iter().filter(is_eligible).map(|entry| (progress(&entry), entry.0));
         let behind =
             ranked.min_by(|(left, _), (right, _)| left.0.cmp(&right.0).then(left.1.total_cmp(&right.1)));
         let stratum = behind.map_or(Stratum::Largest, |(_, stratum)| stratum);
@@ -182,7 +189,11 @@ mod tests {
 
     /// The seconds that one worker gives to each stratum in ten, and the number of runs.
     fn simulate(cost: impl Fn(Stratum) -> f64) -> (TimeShares, usize) {
-        let offer = Offer { scales: TIERS.map(|(scale, _)| Some(1..=scale)), has_unanswered: false };
+        let offer = Offer {
+            scales: TIERS.map(|(scale, _)| Some(1..=scale)),
+            has_unanswered: false,
+            is_probing: false,
+        };
         let (mut shares, mut now, mut runs, end) =
             (TimeShares::default(), Duration::ZERO, 0, Duration::from_secs(10));
         while now < end {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::trial::{CaseOutcome, SolutionRun};
 use crate::judge::digest;
+use crate::workflow::loaded_case::AnsweredInput;
 use crate::workflow::results::{AnswerCount, Cost, SearchSummary};
 use crate::workflow::source::ValidInput;
 use crate::workflow::timings::Timings;
@@ -28,7 +29,7 @@ pub struct Tally {
     pub greatest_scale: u64,
     pub has_seen_output: bool,
     /// Small inputs with different answers.
-    pub samples: Vec<(Arc<[u8]>, Arc<[u8]>)>,
+    pub samples: Vec<AnsweredInput>,
     tokens: Option<(usize, usize)>,
     answers: HashMap<u64, AnswerCount>,
     timings: Timings,

@@ -2,6 +2,7 @@
 
 use crate::workflow::source::ValidInput;
 
+#[expect(clippy::large_enum_variant, reason = "nearly every attempt is the large variant")]
 pub enum Attempt<Outcome> {
     /// It was run before, or is another shard's.
     Repeat,

@@ -271,9 +271,9 @@ impl Exploration {
         if matches!(self.listing, Listing::NotTried) && self.requests >= REQUESTS_BEFORE_ENUMERATING {
             self.listing = Listing::TooLarge;
             let at_most = self.settings.budget.cases.unwrap_or(SMALL_SPACE).min(10 * SMALL_SPACE);
-            if let Some(size) =
-                self.generator.as_ref().and_then(|generator| input::count_inputs(generator.spec(), at_most))
-            {
+            if let Some(size) = self.generator.as_ref().and_then(|generator| {
+                input::count_inputs(generator.spec(), at_most, *generator.scales().end())
+            }) {
                 self.start_enumerating(Some(size));
             }
         }

@@ -7,7 +7,7 @@ use crate::input::generate::plan::Plan;
 use crate::input::generate::time_shares::{Offer, Spending, Stratum, TIERS, TimeShares};
 
 /// After this the climb leaps to full size, so that the largest inputs start at once.
-const CLIMB_TIME: Duration = Duration::from_millis(250);
+const CLIMB_TIME: Duration = Duration::from_millis(150);
 /// Even a brute force manages these, so they need not wait for the climb.
 const SAFE_SCALE: u64 = 7;
 const SAFE_MAGNITUDE: u128 = 20;
@@ -54,6 +54,7 @@ impl Explorer {
         Offer {
             scales: std::array::from_fn(scales),
             has_unanswered: self.tries_unanswered && self.ceiling.is_some(),
+            is_probing: !self.timing.knows_the_top && self.ceiling.is_none(),
         }
     }
 
