@@ -58,9 +58,11 @@ fn execute(Cli { mut flags, command }: Cli, name: &str) -> Result<Status, SetupE
     // While `run` waits for typed input, Ctrl-C has to end it in the ordinary way.
     if !matches!(command, Some(Command::Run(_))) {
         exec::catch_interrupts();
+        crate::spec::stop_evaluating_when(|| exec::check_interrupt().is_err());
     }
     flags.refuse_misuse_in(name)?;
-    let run = || dispatch(&flags, command.unwrap_or_default());
+    let blame_interrupt = |error| if exec::interrupted() { SetupError::Interrupted } else { error };
+    let run = || dispatch(&flags, command.unwrap_or_default()).map_err(blame_interrupt);
     if flags::JUDGING_COMMANDS.contains(&name) {
         reporting::reporting_errors(&flags, name, run)
     } else {

@@ -1,9 +1,10 @@
 //! The tree, graph or grid in an input, for drawing.
 
-use super::{Cursor, Input, Tokens};
+use super::Input;
+use super::replay::ReplayPlan;
 use crate::spec::{
-    Column, CountKind, Domain, Env, Expr, Graph, GraphKind, Line, Repeat, Shape, Slot, Spec, Statement,
-    Values, for_each_field, for_each_statement, show_number,
+    Column, CountKind, Cursor, Domain, Expr, Graph, GraphKind, Line, Repeat, Shape, Slot, Spec, Statement,
+    Tokens, Values, for_each_field, for_each_statement, show_number,
 };
 
 /// Beyond these a picture shows nothing that the text does not.
@@ -136,17 +137,7 @@ impl Drawing<'_> {
 
     /// A bound of something that occurs once, so that its names have their last values.
     fn number(&self, bound: &Expr) -> Option<i128> {
-        let mut env = Env::new(self.spec);
-        for (slot, column) in self.input.columns().iter().enumerate() {
-            env.column_mut(Slot(slot)).clone_from(column);
-        }
-        for_each_statement(self.spec.body(), &mut |statement| {
-            if let Statement::Let(binding) = statement {
-                // One that has no value here leaves the bound without one, if the bound uses it.
-                let _ = env.bind(binding);
-            }
-        });
-        env.number(bound).ok()
+        ReplayPlan::new(self.spec, &[bound]).replay(self.spec, self.input, |_, _| ())?.number(bound).ok()
     }
 
     fn token(&self, slot: Slot, at: usize) -> String {

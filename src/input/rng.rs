@@ -3,7 +3,7 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng as _, SeedableRng};
 
-use crate::input::interval::Interval;
+use crate::spec::Interval;
 
 #[derive(Clone)]
 pub struct Rng(Xoshiro256PlusPlus);

@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use super::Input;
-use super::cursor::{Cursor, Tokens};
-use crate::spec::{Column, Slot, Spec, write_number};
+use crate::spec::{Column, Cursor, Slot, Spec, Tokens, write_number};
 
 /// Appends the text of `input`.
 pub fn write(spec: &Spec, input: &Input, out: &mut Vec<u8>) {

@@ -36,25 +36,20 @@ pub fn rows(search: &SearchSummary) -> Vec<(&'static str, String)> {
         (grouped(search.least_tokens as u64), counted(search.greatest_tokens as u64, "token"));
     let is_one_size = search.least_tokens == search.greatest_tokens;
     let mut rows = vec![("sizes", if is_one_size { greatest } else { format!("{least} to {greatest}") })];
-    let (reached, missed): (Vec<&LimitReach>, _) =
-        search.limits.iter().partition(|limit| limit.reached_least && limit.reached_greatest);
+    let (reached, missed): (Vec<&LimitReach>, _) = search
+        .limits
+        .iter()
+        .filter(|limit| !limit.is_choice || !limit.is_reached())
+        .partition(|limit| limit.is_reached());
     if !reached.is_empty() {
         let names: Vec<&str> = reached.iter().map(|limit| limit.name.as_str()).collect();
         rows.push(("limits", format!("reached both ends of {}", escaped(&names.join(", ")))));
     }
-    rows.extend(missed.into_iter().map(|limit| ("missed", escaped(&shortfall(limit)))));
+    rows.extend(missed.into_iter().map(|limit| ("missed", escaped(&limit.shortfall()))));
     if !search.answers.is_empty() {
         rows.push(("answers", spread(search)));
     }
     rows
-}
-
-fn shortfall(limit: &LimitReach) -> String {
-    let LimitReach { name, least, greatest, .. } = limit;
-    match limit.seen_least.as_ref().zip(limit.seen_greatest.as_ref()) {
-        Some((low, high)) => format!("{name} went over {low}..{high} of {least}..{greatest}"),
-        None => format!("{name} never occurred"),
-    }
 }
 
 fn spread(search: &SearchSummary) -> String {

@@ -2,24 +2,32 @@
 
 use std::collections::HashMap;
 
-use super::edit_model::{Axis, Cell, Edges, EditModel, ItemRef, Limits, References, Sequence};
+use std::rc::Rc;
+
+use super::edit_model::{Axis, Cell, Edges, EditModel, ItemRef, References, Sequence};
 use super::slot_roles::{ItemFit, SlotRoles};
-use crate::input::{Cursor, Input};
+use crate::input::Input;
+use crate::spec::walk::{self, Supplier};
 use crate::spec::{
-    CountKind, Domain, Env, Extent, GraphKind, Line, Piece, Repeat, Shape, Slot, Spec, Statement, Values,
+    Cursor, Domain, Env, EvalError, Expr, Extent, GraphKind, If, Interval, Kind, Line, OneOf, Repeat, Role,
+    Shape, Slot, Spec, Statement, Values,
 };
 
+/// The limits of a value that has none of its own. Edits can add and subtract such numbers.
+const WIDE: Interval = Interval::new(-(1 << 126), 1 << 126);
 /// An axis costs memory for each position, even if nothing is there.
 const LONGEST_EMPTY_AXIS: i128 = 2_000_000;
 
-pub fn build_model(spec: &Spec, roles: &SlotRoles, input: &Input) -> EditModel {
+pub fn build_model(spec: &Spec, roles: &SlotRoles, input: &Rc<Input>) -> EditModel {
     let slots = spec.slots().len();
     let model = EditModel {
         cells: vec![Vec::new(); slots],
-        lengths: vec![Vec::new(); slots],
+        input: Rc::clone(input),
+        firsts: vec![vec![0]; slots],
         limits: vec![Vec::new(); slots],
         holders: vec![Vec::new(); slots],
-        ..EditModel::default()
+        sequences: Vec::new(),
+        axes: Vec::new(),
     };
     let mut builder = ModelBuilder {
         env: Env::new(spec),
@@ -27,13 +35,16 @@ pub fn build_model(spec: &Spec, roles: &SlotRoles, input: &Input) -> EditModel {
         input,
         roles,
         model,
-        items: vec![0; slots],
+
         depths: vec![0; slots],
         axes: HashMap::new(),
         holder: None,
         depth: 0,
     };
-    builder.block(spec.body()).expect("a valid input can be evaluated");
+    // The walk of a valid input fails only when the run is ending. No edit can then be rebuilt from the model.
+    if walk::block(&mut builder, spec.body()).is_err() {
+        builder.model.axes.clear();
+    }
     builder.model
 }
 
@@ -43,42 +54,52 @@ struct ModelBuilder<'a> {
     input: &'a Input,
     roles: &'a SlotRoles,
     model: EditModel,
-    /// By slot: how many items its sequences have had, and the depth of its last value.
-    items: Vec<usize>,
+    /// By slot, the depth of its last value.
     depths: Vec<usize>,
     axes: HashMap<Cell, usize>,
     holder: Option<ItemRef>,
     depth: usize,
 }
 
-impl ModelBuilder<'_> {
-    fn block(&mut self, body: &[Statement]) -> Option<()> {
-        body.iter().try_for_each(|statement| match statement {
-            Statement::Line(line) => self.line(line),
-            Statement::Let(binding) => self.env.bind(binding).ok(),
-            Statement::Require(_) => Some(()),
-            Statement::Repeat(repeat) => self.repeat(repeat),
-            Statement::OneOf(one_of) => {
-                let choice = self.count(one_of.choice, 0, one_of.lines.len() - 1);
-                self.line(&one_of.lines[choice])
-            }
-            Statement::If(branch) => {
-                let choice = self.count(branch.choice, 0, 1);
-                self.block(branch.branch(choice))
-            }
-        })
+impl<'a> Supplier<'a> for ModelBuilder<'a> {
+    type Stop = ();
+
+    fn env(&mut self) -> &mut Env<'a> {
+        &mut self.env
     }
 
-    fn repeat(&mut self, repeat: &Repeat) -> Option<()> {
-        let extent = self.env.extent(&repeat.count).ok()?;
-        let sequence = self.counted(repeat.count.slot, &extent);
+    fn undefined(&self, _: EvalError) {}
+
+    fn line(&mut self, line: &'a Line) -> Result<(), ()> {
+        self.fields(line).ok_or(())
+    }
+
+    fn one_of(&mut self, one_of: &'a OneOf) -> Result<(), ()> {
+        let choice = self.count(one_of.choice, 0, one_of.alternatives.len() - 1);
+        walk::alternative(self, one_of, choice)
+    }
+
+    fn branch(&mut self, branch: &'a If, choice: usize) -> Result<(), ()> {
+        self.count(branch.choice, 0, 1);
+        walk::block(self, branch.branch(choice))
+    }
+
+    fn require(&mut self, _: &'a Expr, _: bool) -> Result<(), ()> {
+        Ok(())
+    }
+
+    fn is_known_valid(&self) -> bool {
+        true
+    }
+
+    fn repeat(&mut self, repeat: &'a Repeat, extent: &Extent) -> Result<(), ()> {
+        let sequence = self.counted(repeat.count.slot, extent);
         let (len, outer) = (self.model.sequences[sequence].len, self.holder);
         let firsts: Vec<Cell> = repeat.slots.iter().map(|&slot| self.next_cell(slot)).collect();
         self.depth += 1;
         for round in 0..len {
             self.enter(sequence, round);
-            self.env.begin_round(repeat, &extent, round);
-            self.block(&repeat.body)?;
+            walk::round(self, repeat, extent, round)?;
         }
         (self.depth, self.holder) = (self.depth - 1, outer);
         let lines = repeat.body.iter().filter_map(|statement| match statement {
@@ -91,9 +112,11 @@ impl ModelBuilder<'_> {
             slots.filter_map(first_of).filter(|first| self.next_cell(first.slot).at == first.at + len);
         self.model.sequences[sequence].columns = columns.collect();
         self.add_graph(repeat, sequence, first_of);
-        Some(())
+        Ok(())
     }
+}
 
+impl ModelBuilder<'_> {
     /// `n - 1` pairs of positions among `n` are taken for a tree, whether the description says so or not.
     fn add_graph(
         &mut self,
@@ -103,7 +126,9 @@ impl ModelBuilder<'_> {
     ) -> Option<()> {
         let Sequence { len, ref columns, .. } = self.model.sequences[sequence];
         let (ends, graph) = match (&repeat.shape, &columns[..]) {
-            (Some(Shape::Graph(graph)), _) => {
+            (Some(Shape::Graph(graph)), _)
+                if graph.ends.iter().all(|end| self.env.spec().slot(end.slot).role == Role::Value) =>
+            {
                 let [from, to] =
                     graph.ends.map(|end| Some((first_of(end.slot)?.plus(end.nth), end.per_round)));
                 ([from?, to?], Some(graph))
@@ -128,7 +153,7 @@ impl ModelBuilder<'_> {
             .then(|| self.model.axes[axis].graphs.push(edges))
     }
 
-    fn line(&mut self, line: &Line) -> Option<()> {
+    fn fields(&mut self, line: &Line) -> Option<()> {
         for (values, target) in
             line.values().flat_map(|values| values.targets.iter().map(move |target| (values, target)))
         {
@@ -143,7 +168,7 @@ impl ModelBuilder<'_> {
             for element in 0..len {
                 self.enter(sequence, element);
                 self.env.begin_element(&extent, element);
-                let known = limits.filter(|_| !matches!(array.kind, CountKind::Indexed { .. }));
+                let known = limits.filter(|_| array.index().is_none());
                 limits = Some(self.value(values, target.slot, known)?);
             }
             self.holder = outer;
@@ -154,15 +179,22 @@ impl ModelBuilder<'_> {
         Some(())
     }
 
-    fn value(&mut self, values: &Values, slot: Slot, known: Option<Limits>) -> Option<Limits> {
-        let limits = known.or_else(|| limits_of(&self.env, &values.domain))?;
+    fn value(&mut self, values: &Values, slot: Slot, known: Option<Interval>) -> Option<Interval> {
+        let is_text = self.env.spec().slot(slot).kind == Kind::Text;
+        let limits = match (&values.domain, known) {
+            (_, Some(known)) => known,
+            (Domain::Texts(options), _) => Interval::of_counts(0, options.len() - 1),
+            (domain, _) if is_text => character_limits(domain),
+            (Domain::Any, _) => WIDE,
+            (domain, _) => domain.members(&self.env).ok()?.range,
+        };
         let (input, first) = (self.input, self.next_cell(slot));
         let at = self.cursor.take(input.columns(), slot, 1);
         self.env.column_mut(slot).extend_from(input.column(slot), at.clone());
         self.depths[slot.0] = self.depth;
         let text = || input.texts(slot).get(at.start);
-        let (least, most) = match &values.domain {
-            Domain::Range { .. } | Domain::Numbers(_) => {
+        let Interval { low: least, high: most } = match &values.domain {
+            _ if !is_text => {
                 self.push(slot, limits, [input.numbers(slot)[at.start]]);
                 self.add_reference(first);
                 return Some(limits);
@@ -171,11 +203,10 @@ impl ModelBuilder<'_> {
                 self.push(slot, limits, [options.iter().position(|option| option == text())? as i128]);
                 return Some(limits);
             }
-            Domain::String { length, .. } => self.env.bounds(length).ok()?,
-            Domain::Pattern(pattern) => (pattern.lengths.0 as i128, pattern.lengths.1 as i128),
+            domain => domain.members(&self.env).ok()?.range,
         };
         self.push(slot, limits, text().iter().map(|&character| character as i128));
-        self.model.lengths[slot.0].push(text().len());
+
         let sequence = Sequence {
             slot,
             first: first.at,
@@ -192,7 +223,7 @@ impl ModelBuilder<'_> {
         Cell { slot, at: self.model.cells[slot.0].len() }
     }
 
-    fn push(&mut self, slot: Slot, limits: Limits, values: impl IntoIterator<Item = i128>) {
+    fn push(&mut self, slot: Slot, limits: Interval, values: impl IntoIterator<Item = i128>) {
         let (cells, runs) = (&mut self.model.cells[slot.0], &mut self.model.limits[slot.0]);
         if runs.last().is_none_or(|&(_, last)| last != limits) {
             runs.push((cells.len(), limits));
@@ -202,8 +233,7 @@ impl ModelBuilder<'_> {
 
     fn count(&mut self, slot: Slot, least: usize, most: usize) -> usize {
         let count = self.cursor.count(self.input.columns(), slot);
-        self.push(slot, Limits { low: least as i128, high: most as i128 }, [count as i128]);
-        self.env.push_count(slot, count);
+        self.push(slot, Interval { low: least as i128, high: most as i128 }, [count as i128]);
         count
     }
 
@@ -215,15 +245,10 @@ impl ModelBuilder<'_> {
 
     fn counted(&mut self, slot: Slot, extent: &Extent) -> usize {
         let (nth, len) = (self.next_cell(slot).at, self.count(slot, extent.least, extent.most));
-        let sequence = Sequence {
-            slot,
-            first: self.items[slot.0],
-            len,
-            is_text: false,
-            columns: Vec::new(),
-            axis: None,
-        };
-        self.items[slot.0] += len;
+        let first = self.model.firsts[slot.0][nth];
+        let sequence = Sequence { slot, first, len, is_text: false, columns: Vec::new(), axis: None };
+        self.model.firsts[slot.0].push(first + len);
+        self.env.push_count(slot, len);
         self.add_sequence(sequence, nth, (extent.least < extent.most).then_some(extent.least))
     }
 
@@ -298,26 +323,6 @@ impl ModelBuilder<'_> {
     }
 }
 
-/// For a string, they are those of its characters.
-pub fn limits_of(env: &Env, domain: &Domain) -> Option<Limits> {
-    let (low, high) = match domain {
-        Domain::Range { bounds, .. } => env.bounds(bounds).ok()?,
-        Domain::Numbers(options) => (*options.first()?, *options.last()?),
-        Domain::Texts(options) => (0, options.len() as i128 - 1),
-        Domain::String { alphabet, .. } => {
-            (alphabet.nth(0) as i128, alphabet.nth(alphabet.len() - 1) as i128)
-        }
-        Domain::Pattern(pattern) => characters(&pattern.root)?,
-    };
-    Some(Limits { low, high })
-}
-
-fn characters(piece: &Piece) -> Option<(i128, i128)> {
-    match piece {
-        Piece::Class(class) => Some((class.nth(0) as i128, class.nth(class.len() - 1) as i128)),
-        Piece::Sequence(pieces) | Piece::Either(pieces) => {
-            pieces.iter().filter_map(characters).reduce(|one, other| (one.0.min(other.0), one.1.max(other.1)))
-        }
-        Piece::Repeat { piece, .. } => characters(piece),
-    }
+pub fn character_limits(domain: &Domain) -> Interval {
+    domain.characters().unwrap_or(Interval::new('!' as i128, char::MAX as i128))
 }

@@ -3,20 +3,14 @@
 use std::ops::Range;
 
 use super::slot_roles::ItemFit;
-use crate::spec::Slot;
+use crate::input::Input;
+use crate::spec::{Interval, Slot};
 
 /// A number, a character, the choice among words or among lines, or a count.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cell {
     pub slot: Slot,
     pub at: usize,
-}
-
-/// The least and the greatest value that a cell may have while the rest stays as it is.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Limits {
-    pub low: i128,
-    pub high: i128,
 }
 
 /// The elements of one array, the rounds of one `repeat` or the characters of one string.
@@ -71,14 +65,14 @@ pub struct ItemRef {
     pub item: u32,
 }
 
-#[derive(Default)]
 pub struct EditModel {
+    pub input: std::rc::Rc<Input>,
     /// By slot.
     pub cells: Vec<Vec<i128>>,
-    /// By slot, how many cells each string has.
-    pub lengths: Vec<Vec<usize>>,
-    /// By slot, each with the first cell of the run that it holds for.
-    pub limits: Vec<Vec<(usize, Limits)>>,
+    /// By the slot of a count, the number of the first item of each sequence, and then that of all items.
+    pub firsts: Vec<Vec<usize>>,
+    /// By slot, what a cell may be while the rest stays as it is, each with the first cell of the run that it holds for.
+    pub limits: Vec<Vec<(usize, Interval)>>,
     /// By slot, for references: the innermost item that could be cut to be rid of each.
     pub holders: Vec<Vec<Option<ItemRef>>>,
     pub sequences: Vec<Sequence>,
@@ -91,17 +85,11 @@ impl Cell {
     }
 }
 
-impl Limits {
-    pub fn clamp(self, value: i128) -> i128 {
-        value.min(self.high).max(self.low)
-    }
-
-    pub fn plainest(self) -> i128 {
-        self.clamp(0)
-    }
-}
-
 impl EditModel {
+    /// Those that this count counts.
+    pub fn items(&self, Cell { slot, at }: Cell) -> Range<usize> {
+        self.firsts[slot.0][at]..self.firsts[slot.0][at + 1]
+    }
     pub fn value(&self, cell: Cell) -> i128 {
         self.cells[cell.slot.0][cell.at]
     }
@@ -110,13 +98,13 @@ impl EditModel {
         cell.at < self.cells[cell.slot.0].len()
     }
 
-    pub fn limits(&self, cell: Cell) -> Limits {
+    pub fn limits(&self, cell: Cell) -> Interval {
         let runs = &self.limits[cell.slot.0];
         runs[runs.partition_point(|&(first, _)| first <= cell.at) - 1].1
     }
 
     pub fn is_plain(&self, cell: Cell) -> bool {
-        self.value(cell) == self.limits(cell).plainest()
+        self.value(cell) == self.limits(cell).origin()
     }
 
     pub fn cells_of(&self, slots: &[Slot]) -> Vec<Cell> {

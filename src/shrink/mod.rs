@@ -11,6 +11,8 @@ mod delete_chunks;
 mod edit;
 mod edit_model;
 mod passes;
+#[cfg(test)]
+mod random_descriptions;
 mod rebuild;
 mod repair;
 mod shrinker;

@@ -1,14 +1,17 @@
-//! Carries out an edit, and repairs what depends on it: counts, ranges, branches, orders and totals.
+//! Carries out an edit, and repairs what depends on it: counts, ranges, branches, orders, lists and totals.
 
 use std::collections::VecDeque;
 
-use super::build_model::limits_of;
 use super::edit::Edit;
-use super::edit_model::{Cell, Limits};
-use super::repair::{Origins, fit_character, fit_number, mend_order, mend_requirement};
+use super::edit_model::Cell;
+use super::repair::{Origins, mend_requirement};
 use super::slot_roles::SlotRoles;
 use crate::input::{Input, text_of};
-use crate::spec::{Count, CountKind, Domain, Env, Extent, Line, Slot, Spec, Statement, Values};
+use crate::spec::walk::{self, Supplier};
+use crate::spec::{
+    Count, CountKind, Cursor, Domain, Env, EvalError, Expr, Extent, If, Kind, Line, Members, OneOf, Repeat,
+    Slot, Spec, Statement, Tokens, Values,
+};
 
 /// Mending one `require` may break another.
 const ROUNDS_OF_MENDING: usize = 3;
@@ -16,23 +19,27 @@ const ROUNDS_OF_MENDING: usize = 3;
 const MOST_INVENTED: usize = 1_000_000;
 /// A new element or round counts as this many.
 const ITEM_WEIGHT: usize = 1000;
+/// Numbers of a branch that is no longer taken, which are kept for the one that is.
+const MOST_SPARE: usize = 8;
+
+type Step = Result<(), ()>;
 
 /// The text of the edited input. It is nearly always valid, but the reader has to say so.
 pub fn rebuild(spec: &Spec, roles: &SlotRoles, mut edit: Edit) -> Option<Vec<u8>> {
     for _ in 0..ROUNDS_OF_MENDING {
-        let slots = spec.slots().len();
         let mut rebuild = Rebuild {
             env: Env::new(spec),
             roles,
             edit: &edit,
-            next: vec![Place::default(); slots],
+            old: &edit.model.input,
+            cursor: Cursor::new(edit.model.input.columns()),
             is_inventing: false,
             invented: 0,
             spare: VecDeque::new(),
-            origins: Origins::new(slots),
+            origins: Origins::new(spec.slots().len()),
             mends: Vec::new(),
         };
-        rebuild.block(spec.body())?;
+        walk::block(&mut rebuild, spec.body()).ok()?;
         if rebuild.mends.is_empty() {
             return Some(text_of(spec, &Input::from(rebuild.env)));
         }
@@ -42,120 +49,137 @@ pub fn rebuild(spec: &Spec, roles: &SlotRoles, mut edit: Edit) -> Option<Vec<u8>
     None
 }
 
-/// How much of one slot of the model has been used.
-#[derive(Clone, Copy, Default)]
-struct Place {
-    cells: usize,
-    items: usize,
-    strings: usize,
-}
-
 struct Rebuild<'a> {
     env: Env<'a>,
     roles: &'a SlotRoles,
     edit: &'a Edit<'a>,
-    next: Vec<Place>,
+    old: &'a Input,
+    cursor: Cursor,
     /// In a part that the model does not have, values come from `spare` or are the plainest.
     is_inventing: bool,
     invented: usize,
-    /// The numbers of a branch that is no longer taken.
     spare: VecDeque<i128>,
     origins: Origins,
     mends: Vec<(Cell, i128)>,
 }
 
-impl Rebuild<'_> {
-    fn block(&mut self, body: &[Statement]) -> Option<()> {
-        body.iter().try_for_each(|statement| match statement {
-            Statement::Line(line) => self.line(line),
-            Statement::Let(binding) => self.env.bind(binding).ok(),
-            Statement::Require(require) => require.condition.conjuncts().into_iter().try_for_each(|part| {
-                if !self.env.holds(part).ok()? {
-                    self.mends.extend(mend_requirement(
-                        &self.env,
-                        self.roles,
-                        self.edit,
-                        &self.origins,
-                        part,
-                    )?);
-                }
-                Some(())
-            }),
-            Statement::Repeat(repeat) => self.items(
-                &repeat.count,
-                |rebuild, extent, round| {
-                    rebuild.env.begin_round(repeat, extent, round);
-                    rebuild.block(&repeat.body)
-                },
-                |rebuild| rebuild.skip_block(&repeat.body),
-            ),
-            Statement::OneOf(one_of) => {
-                let cell = self.take(one_of.choice);
-                let choice =
-                    cell.map_or(0, |cell| self.edit.value(cell)).clamp(0, one_of.lines.len() as i128 - 1);
-                self.branch(
-                    (one_of.choice, cell, choice as usize),
-                    |rebuild, choice| rebuild.line(&one_of.lines[choice]),
-                    |rebuild, choice| rebuild.skip_line(&one_of.lines[choice]),
-                )
-            }
-            Statement::If(branch) => {
-                let (cell, choice) =
-                    (self.take(branch.choice), usize::from(!self.env.holds(&branch.condition).ok()?));
-                self.branch(
-                    (branch.choice, cell, choice),
-                    |rebuild, choice| rebuild.block(branch.branch(choice)),
-                    |rebuild, choice| rebuild.skip_block(branch.branch(choice)),
-                )
-            }
-        })
+impl<'a> Supplier<'a> for Rebuild<'a> {
+    type Stop = ();
+
+    fn env(&mut self) -> &mut Env<'a> {
+        &mut self.env
     }
 
-    fn branch(
+    fn undefined(&self, _: EvalError) {}
+
+    fn line(&mut self, line: &'a Line) -> Step {
+        line.values().try_for_each(|values| self.field(values)).ok_or(())
+    }
+
+    /// With a `var`, a round that an edit has made illegal goes too, as the removal of what is no longer added does.
+    fn repeat(&mut self, repeat: &'a Repeat, extent: &Extent) -> Step {
+        let may_lose_rounds = self.roles.has_vars;
+        let build = |rebuild: &mut Self, nth| {
+            let before = (may_lose_rounds && !rebuild.is_inventing).then(|| rebuild.cursor.clone());
+            if walk::round(rebuild, repeat, extent, nth).is_ok() {
+                return Some(true);
+            }
+            (rebuild.cursor, rebuild.is_inventing) = (before?, false);
+            rebuild.env.undo_round(repeat);
+            rebuild.skip(&repeat.body);
+            Some(false)
+        };
+        self.items(&repeat.count, extent, build, |rebuild| rebuild.skip(&repeat.body)).ok_or(())
+    }
+
+    fn one_of(&mut self, one_of: &'a OneOf) -> Step {
+        let cell = self.take(one_of.choice);
+        let choice = cell
+            .map_or(0, |cell| self.edit.value(cell))
+            .clamp(0, one_of.alternatives.len() as i128 - 1) as usize;
+        self.switch(
+            cell,
+            choice,
+            |old| &one_of.alternatives[old].body,
+            |rebuild| walk::alternative(rebuild, one_of, choice),
+        )
+    }
+
+    fn branch(&mut self, branch: &'a If, choice: usize) -> Step {
+        let cell = self.take(branch.choice);
+        self.switch(
+            cell,
+            choice,
+            |old| branch.branch(old),
+            |rebuild| walk::block(rebuild, branch.branch(choice)),
+        )
+    }
+
+    fn require(&mut self, condition: &'a Expr, holds: bool) -> Step {
+        if holds {
+            return Ok(());
+        }
+        for part in condition.conjuncts().into_iter().filter(|part| self.env.holds(part) != Ok(true)) {
+            self.mends
+                .extend(mend_requirement(&self.env, self.roles, self.edit, &self.origins, part).ok_or(())?);
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Rebuild<'a> {
+    /// Builds the branch that is now taken, anew if the model took another.
+    fn switch(
         &mut self,
-        (slot, cell, choice): (Slot, Option<Cell>, usize),
-        build: impl Fn(&mut Self, usize) -> Option<()>,
-        skip: impl Fn(&mut Self, usize),
-    ) -> Option<()> {
-        self.env.push_count(slot, choice);
+        cell: Option<Cell>,
+        choice: usize,
+        body: impl Fn(usize) -> &'a [Statement],
+        build: impl FnOnce(&mut Self) -> Step,
+    ) -> Step {
         match cell.map(|cell| self.edit.model.value(cell) as usize) {
             Some(old) if old != choice => {
                 self.spare.clear();
-                skip(self, old);
-                self.invent(|rebuild| build(rebuild, choice))
+                self.skip(body(old));
+                self.invent(build)
             }
-            _ => build(self, choice),
+            _ => build(self),
         }
     }
 
-    fn invent(&mut self, build: impl FnOnce(&mut Self) -> Option<()>) -> Option<()> {
+    fn invent<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
         let before = std::mem::replace(&mut self.is_inventing, true);
-        build(self)?;
+        let built = build(self);
         self.is_inventing = before;
-        Some(())
+        built
     }
 
     /// Builds as many items as the count now asks for: those that were not dropped, then new ones.
+    /// `build` says whether the item stays.
     fn items(
         &mut self,
         count: &Count,
-        mut build: impl FnMut(&mut Self, &Extent, usize) -> Option<()>,
+        extent: &Extent,
+        mut build: impl FnMut(&mut Self, usize) -> Option<bool>,
         skip: impl Fn(&mut Self),
     ) -> Option<()> {
-        let (extent, old) = (self.env.extent(count).ok()?, self.take_items(count.slot));
+        let model = self.edit.model;
+        let old = self.take(count.slot).map_or(0..0, |cell| model.items(cell));
         let kept = old.clone().filter(|&item| !self.edit.is_dropped(count.slot, item)).count();
-        let (wanted, mut made) = (kept.clamp(extent.least, extent.most), 0);
+        let (wanted, mut made, mut lost) = (kept.clamp(extent.least, extent.most), 0, 0);
         self.allow_new(wanted.saturating_sub(kept).saturating_mul(ITEM_WEIGHT))?;
-        self.env.push_count(count.slot, wanted);
         for item in old {
-            if made == wanted || self.edit.is_dropped(count.slot, item) {
+            if made + lost == wanted || self.edit.is_dropped(count.slot, item) {
                 skip(self);
             } else {
-                build(self, &extent, made)?;
-                made += 1;
+                *(if build(self, made)? { &mut made } else { &mut lost }) += 1;
             }
         }
-        (made..wanted).try_for_each(|item| self.invent(|rebuild| build(rebuild, &extent, item)))
+        (made..wanted - lost).try_for_each(|item| self.invent(|rebuild| build(rebuild, item)).map(drop))?;
+        self.env.push_count(count.slot, wanted - lost);
+        if lost > 0 && !matches!(count.kind, CountKind::Unstated(_)) {
+            *self.env.column_mut(count.high().name()?).numbers_mut().last_mut()? -= lost as i128;
+        }
+        Some(())
     }
 
     fn allow_new(&mut self, weight: usize) -> Option<()> {
@@ -163,124 +187,86 @@ impl Rebuild<'_> {
         (self.invented <= MOST_INVENTED).then_some(())
     }
 
-    fn line(&mut self, line: &Line) -> Option<()> {
-        for values in line.values() {
-            for target in &values.targets {
-                let Some(array) = &target.array else {
-                    self.value(values, target.slot, limits_of(&self.env, &values.domain)?)?;
-                    continue;
-                };
-                let mut fixed = None;
-                let build = |rebuild: &mut Self, extent: &Extent, element| {
-                    rebuild.env.begin_element(extent, element);
-                    let limits = fixed.or_else(|| limits_of(&rebuild.env, &values.domain))?;
-                    fixed = Some(limits).filter(|_| !matches!(array.kind, CountKind::Indexed { .. }));
-                    rebuild.value(values, target.slot, limits)
-                };
-                self.items(array, build, |rebuild| rebuild.skip_value(values, target.slot))?;
-            }
-            mend_order(&mut self.env, values);
+    fn field(&mut self, values: &'a Values) -> Option<()> {
+        let mut members = None;
+        for target in &values.targets {
+            let mut value = |rebuild: &mut Self| {
+                if members.is_none() || target.array.as_ref().is_some_and(|array| array.index().is_some()) {
+                    members = values.domain.members(&rebuild.env).ok();
+                }
+                rebuild.value(values, target.slot, members.as_ref()?)
+            };
+            let Some(array) = &target.array else {
+                value(self)?;
+                continue;
+            };
+            let extent = self.env.extent(array).ok()?;
+            let build = |rebuild: &mut Self, element| {
+                rebuild.env.begin_element(&extent, element);
+                value(rebuild).map(|()| true)
+            };
+            self.items(array, &extent, build, |rebuild| _ = rebuild.take(target.slot))?;
+        }
+        if let Some(members) = members.filter(|_| values.clash(&self.env).is_some()) {
+            values.repair_order(&mut self.env, &members);
+        }
+        values.first_misplaced(&self.env).ok()?.is_none().then_some(())
+    }
+
+    fn value(&mut self, values: &Values, slot: Slot, members: &Members) -> Option<()> {
+        let is_text = self.env.spec().slot(slot).kind == Kind::Text;
+        if is_text && !matches!(values.domain, Domain::Texts(_)) {
+            return self.text(&values.domain, slot, members);
+        }
+        let cell = self.take(slot);
+        let proposal = cell.map(|cell| self.edit.value(cell)).or_else(|| self.spare.pop_front()).unwrap_or(0);
+        self.origins.push(slot, cell);
+        match &values.domain {
+            Domain::Texts(options) => self.env.push_text(
+                slot,
+                options[proposal.clamp(0, options.len() as i128 - 1) as usize].iter().copied(),
+            ),
+            _ => self.env.push_number(
+                slot,
+                members.at_most(members.range.clamp(proposal)).or_else(|| members.at_least(proposal))?,
+            ),
         }
         Some(())
     }
 
-    fn value(&mut self, values: &Values, slot: Slot, limits: Limits) -> Option<()> {
-        let (least, most) = match &values.domain {
-            Domain::String { length, .. } => self.env.bounds(length).ok()?,
-            Domain::Pattern(pattern) => (pattern.lengths.0 as i128, pattern.lengths.1 as i128),
-            domain => {
-                let cell = self.take(slot);
-                let proposal = cell.map(|cell| self.edit.value(cell)).or_else(|| self.spare.pop_front());
-                let value = fit_number(domain, limits, proposal.unwrap_or(0))?;
-                self.origins.push(slot, cell);
-                match domain {
-                    Domain::Texts(options) => {
-                        self.env.push_text(slot, options[value as usize].iter().copied())
-                    }
-                    _ => self.env.push_number(slot, value),
-                }
-                return Some(());
-            }
-        };
-        let (edit, old) = (self.edit, self.take_string(slot));
-        let kept = old.filter(|&at| !edit.is_dropped(slot, at)).map(|at| Cell { slot, at });
-        let kept =
-            kept.take(usize::try_from(most).ok()?).inspect(|&cell| self.origins.push(slot, Some(cell)));
-        let mut text: Vec<char> =
-            kept.map(|cell| fit_character(&values.domain, limits, edit.value(cell))).collect();
-        let missing = usize::try_from(least - text.len() as i128).unwrap_or(0);
-        self.allow_new(missing)?;
-        (0..missing).for_each(|_| self.origins.push(slot, None));
-        let len = text.len() + missing;
-        text.extend((text.is_empty() && missing > 0).then(|| fit_character(&values.domain, limits, 0)));
-        while text.len() < len {
-            text.extend_from_within(..text.len().min(len - text.len()));
-        }
+    fn text(&mut self, domain: &Domain, slot: Slot, lengths: &Members) -> Option<()> {
+        let (edit, old) =
+            (self.edit, self.take(slot).map_or(0..0, |string| self.old.texts(slot).place(string.at)));
+        let kept: Vec<Cell> =
+            old.filter(|&at| !edit.is_dropped(slot, at)).map(|at| Cell { slot, at }).collect();
+        let len =
+            usize::try_from(lengths.at_most(kept.len() as i128).or_else(|| lengths.at_least(0))?).ok()?;
+        self.allow_new(len.saturating_sub(kept.len()))?;
+        (0..len).for_each(|at| self.origins.push(slot, kept.get(at).copied()));
+        let codes = super::build_model::character_limits(domain);
+        let character =
+            |code: i128| char::from_u32(codes.clamp(code) as u32).unwrap_or(char::REPLACEMENT_CHARACTER);
+        let old = kept.iter().map(|&cell| edit.value(cell)).chain(kept.is_empty().then_some(0));
+        let mut text: Vec<char> = old.map(character).cycle().take(len).collect();
+        domain.repair_text(&mut text);
         self.env.push_text(slot, text);
         Some(())
     }
 
+    /// The next value of the old input. For a string, it is its number among the strings.
     fn take(&mut self, slot: Slot) -> Option<Cell> {
-        (!self.is_inventing).then(|| {
-            self.next[slot.0].cells += 1;
-            Cell { slot, at: self.next[slot.0].cells - 1 }
-        })
+        (!self.is_inventing).then(|| Cell { slot, at: self.cursor.take(self.old.columns(), slot, 1).start })
     }
 
-    fn take_count(&mut self, slot: Slot) -> usize {
-        self.take(slot).map_or(0, |cell| self.edit.model.value(cell) as usize)
-    }
-
-    fn take_items(&mut self, slot: Slot) -> std::ops::Range<usize> {
-        let (first, count) = (self.next[slot.0].items, self.take_count(slot));
-        self.next[slot.0].items += count;
-        first..first + count
-    }
-
-    fn take_string(&mut self, slot: Slot) -> std::ops::Range<usize> {
-        let place = &mut self.next[slot.0];
-        let first = place.cells;
-        if !self.is_inventing {
-            place.cells += self.edit.model.lengths[slot.0][place.strings];
-            place.strings += 1;
-        }
-        first..place.cells
-    }
-
-    fn skip_block(&mut self, body: &[Statement]) {
-        for statement in body {
-            match statement {
-                Statement::Line(line) => self.skip_line(line),
-                Statement::Repeat(repeat) => {
-                    self.take_items(repeat.count.slot).for_each(|_| self.skip_block(&repeat.body));
-                }
-                Statement::OneOf(one_of) => {
-                    let choice = self.take_count(one_of.choice);
-                    self.skip_line(&one_of.lines[choice]);
-                }
-                Statement::If(branch) => {
-                    let choice = self.take_count(branch.choice);
-                    self.skip_block(branch.branch(choice));
-                }
-                Statement::Let(_) | Statement::Require(_) => {}
+    fn skip(&mut self, body: &[Statement]) {
+        let Self { cursor, old, edit, spare, .. } = self;
+        cursor.walk(old.columns(), body, &mut |tokens| {
+            if let Tokens::Values(slot, part) = tokens
+                && !old.numbers(slot).is_empty()
+            {
+                let room = MOST_SPARE.saturating_sub(spare.len());
+                spare.extend(part.take(room).map(|at| edit.value(Cell { slot, at })));
             }
-        }
-    }
-
-    fn skip_line(&mut self, line: &Line) {
-        for values in line.values() {
-            for target in &values.targets {
-                let count = target.array.as_ref().map_or(1, |array| self.take_items(array.slot).len());
-                (0..count).for_each(|_| self.skip_value(values, target.slot));
-            }
-        }
-    }
-
-    fn skip_value(&mut self, values: &Values, slot: Slot) {
-        if let Domain::String { .. } | Domain::Pattern(_) = values.domain {
-            self.take_string(slot);
-        } else if let Some(cell) = self.take(slot).filter(|_| self.spare.len() < 8) {
-            self.spare.push_back(self.edit.value(cell));
-        }
+        });
     }
 }

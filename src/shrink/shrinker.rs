@@ -46,7 +46,7 @@ impl Pass {
 const FEWEST_QUESTIONS: usize = 5;
 
 struct Current {
-    input: Input,
+    input: Rc<Input>,
     model: OnceCell<Rc<EditModel>>,
 }
 
@@ -81,7 +81,7 @@ impl<'a> Shrinker<'a> {
             roles: Rc::new(SlotRoles::new(spec)),
             oracle: CachedOracle::new(text_of(spec, &input), oracle),
             rng: Rng::new(0),
-            parsed: Rc::new(Current { input, model: OnceCell::new() }),
+            parsed: Rc::new(Current { input: Rc::new(input), model: OnceCell::new() }),
             failed_on: HashMap::new(),
         }
     }
@@ -153,7 +153,7 @@ impl<'a> Shrinker<'a> {
     pub fn attempt_texts(&mut self, texts: impl Iterator<Item = Option<Vec<u8>>>) -> Outcome<Option<usize>> {
         let found = self.oracle.attempt(texts, |text| values_of(self.spec, text))?;
         Ok(found.map(|(nth, input)| {
-            self.parsed = Rc::new(Current { input, model: OnceCell::new() });
+            self.parsed = Rc::new(Current { input: Rc::new(input), model: OnceCell::new() });
             nth
         }))
     }

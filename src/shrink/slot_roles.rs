@@ -46,13 +46,17 @@ pub struct SlotRoles {
     purposes: Vec<SlotRole>,
     /// By slot, what a `let` stands for, or the upper end of an index.
     definitions: Vec<Option<Expr>>,
+    pub has_vars: bool,
 }
 
 impl SlotRoles {
     pub fn new(spec: &Spec) -> Self {
         let slots = spec.slots();
-        let mut roles =
-            Self { purposes: vec![SlotRole::default(); slots.len()], definitions: vec![None; slots.len()] };
+        let mut roles = Self {
+            purposes: vec![SlotRole::default(); slots.len()],
+            definitions: vec![None; slots.len()],
+            has_vars: false,
+        };
         let mut fields: Vec<&Values> = Vec::new();
         let mut ends = Vec::new();
         for_each_statement(spec.body(), &mut |statement| match statement {
@@ -60,9 +64,9 @@ impl SlotRoles {
             Statement::OneOf(one_of) => {
                 let role = &mut roles.purposes[one_of.choice.0];
                 (role.is_editable, role.may_repeat) = (true, true);
-                let values = one_of.lines.iter().flat_map(|line| line.values());
-                values.for_each(|values| fields.push(roles.add_field(values)));
             }
+            Statement::Update(_) => roles.has_vars = true,
+            Statement::Let(binding) if !slots[binding.slot.0].merged_from.is_empty() => {}
             Statement::Let(binding) => roles.definitions[binding.slot.0] = Some(binding.value.clone()),
             Statement::Repeat(repeat) => {
                 roles.add_count(&repeat.count);
@@ -73,7 +77,7 @@ impl SlotRoles {
             }
             Statement::Require(_) | Statement::If(_) => {}
         });
-        fields.into_iter().for_each(|values| roles.add_references(values));
+        fields.into_iter().for_each(|values| roles.add_references(spec, values));
         for (end, is_constrained) in ends {
             let role = &mut roles.purposes[end.0];
             (role.is_end, role.may_repeat) = (true, role.may_repeat && !is_constrained);
@@ -151,9 +155,13 @@ impl SlotRoles {
         self.purposes[counter.0].is_counter = true;
     }
 
-    fn add_references(&mut self, values: &Values) {
+    fn add_references(&mut self, spec: &Spec, values: &Values) {
         let Domain::Range { bounds, .. } = &values.domain else { return };
-        let Some(counter) = self.leading_name(&bounds.high) else { return };
+        let Some(counter) =
+            self.leading_name(&bounds.high).filter(|&slot| spec.slot(slot).role == Role::Value)
+        else {
+            return;
+        };
         let base = bounds.low.constant().unwrap_or(i128::from(bounds.high.name().is_some())).clamp(0, 1);
         for target in &values.targets {
             let (own, other) = (self.of(target.slot), self.of(counter));

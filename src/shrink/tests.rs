@@ -9,9 +9,9 @@ pub struct Predicate<'a> {
     fails: &'a dyn Fn(&str) -> bool,
     pub smallest: String,
     pub knows_validity: bool,
-    effort: u32,
+    pub effort: u32,
     questions: usize,
-    most_questions: usize,
+    pub most_questions: usize,
 }
 
 impl<'a> Predicate<'a> {
@@ -98,6 +98,17 @@ fn assert_minimum(values: &str, planted: &[i64], fails: fn(&[i64]) -> bool, mini
 
 fn any_pair(values: &[i64], holds: impl Fn(i64, i64) -> bool) -> bool {
     (0..values.len()).any(|second| (0..second).any(|first| holds(values[first], values[second])))
+}
+
+#[test]
+fn operations_stay_legal_while_they_shrink() {
+    let description = "q: 1..999; var s = []; repeat q { one of { { 1, x: 1..1e9 not in s; add x to s }; { 2, x: in s; remove x from s } } }";
+    let values = noise(1, 150, 1, 1_000_000_000);
+    let operations = |kind: i64| values.iter().map(|&value| line([kind, value])).collect::<String>();
+    let removes_twice =
+        |text: &str| numbers(text)[1..].chunks(2).filter(|operation| operation[0] == 2).count() >= 2;
+    let smallest = shrunk(description, &format!("300\n{}{}", operations(1), operations(2)), removes_twice);
+    assert_eq!((numbers(&smallest)[0], smallest.len()), (4, 18), "{smallest}");
 }
 
 #[test]

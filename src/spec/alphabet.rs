@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use super::Interval;
+
 /// A set of characters in code-point order.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Alphabet {
@@ -58,6 +60,17 @@ impl Alphabet {
             }
         }
         unreachable!("an index beyond the alphabet")
+    }
+
+    /// The codes of its least and its greatest member.
+    pub fn ends(&self) -> Interval {
+        Interval::new(self.nth(0) as i128, self.nth(self.len() - 1) as i128)
+    }
+
+    /// The least member whose code is at least this.
+    pub fn at_least(&self, code: i128) -> Option<char> {
+        let range = self.ranges.iter().find(|range| *range.end() as i128 >= code)?;
+        char::from_u32(code.max(*range.start() as i128) as u32)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = char> + '_ {

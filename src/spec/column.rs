@@ -17,6 +17,40 @@ pub struct Texts {
     ends: Vec<usize>,
 }
 
+/// One value of a column.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Scalar<'a> {
+    Number(i128),
+    Text(&'a [char]),
+}
+
+/// Around the characters of a text in a key, so that it differs from numbers and sorts before its extensions.
+pub(super) const TEXT_MARKS: [i128; 2] = [i128::MAX, i128::MIN];
+
+impl Scalar<'_> {
+    /// Appends numbers that compare as the value does.
+    #[inline]
+    pub fn append_to(self, key: &mut Vec<i128>) {
+        match self {
+            Self::Number(number) => key.push(number),
+            Self::Text(text) => {
+                key.push(TEXT_MARKS[0]);
+                key.extend(text.iter().map(|&character| character as i128));
+                key.push(TEXT_MARKS[1]);
+            }
+        }
+    }
+
+    /// The number itself, or the length of the text.
+    #[inline]
+    pub fn extent(self) -> i128 {
+        match self {
+            Self::Number(number) => number,
+            Self::Text(text) => text.len() as i128,
+        }
+    }
+}
+
 static NO_TEXTS: Texts = Texts { chars: Vec::new(), ends: Vec::new() };
 
 impl Column {
@@ -27,10 +61,27 @@ impl Column {
         }
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         match self {
             Self::Numbers(numbers) => numbers.len(),
             Self::Texts(texts) => texts.len(),
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> Scalar<'_> {
+        match self {
+            Self::Numbers(numbers) => Scalar::Number(numbers[index]),
+            Self::Texts(texts) => Scalar::Text(texts.get(index)),
+        }
+    }
+
+    #[inline]
+    pub fn push(&mut self, value: Scalar) {
+        match value {
+            Scalar::Number(number) => self.numbers_mut().push(number),
+            Scalar::Text(text) => self.texts_mut().push(text.iter().copied()),
         }
     }
 

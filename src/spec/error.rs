@@ -31,6 +31,10 @@ impl Span {
     pub fn to(self, last: Span) -> Self {
         Self { end: last.end, ..self }
     }
+
+    pub fn covers(self, other: Span) -> bool {
+        self.source == other.source && self.start <= other.start && other.end <= self.end
+    }
 }
 
 /// A fault of a description, before it is joined with its source.

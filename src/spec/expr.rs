@@ -33,6 +33,10 @@ pub enum Node {
         slot: Slot,
         depth: usize,
     },
+    /// The items that a `var` list holds now.
+    List(Slot),
+    /// Whether the item, which has several parts if it is a tuple, is in the list.
+    Member(Vec<Expr>, Box<Expr>),
     /// Element by element.
     Unary(Unary, Box<Expr>),
     /// Element by element.
@@ -88,6 +92,8 @@ pub enum Reduce {
     Any,
     All,
     Distinct,
+    /// `count(distinct(a))`
+    Different,
     /// `len` of a list of numbers.
     Len,
     /// `count(truths)`
@@ -150,24 +156,51 @@ impl Expr {
 
     pub fn children(&self) -> impl Iterator<Item = &Expr> {
         let pair = match &self.node {
-            Node::Constant(_) | Node::Text(_) | Node::Name { .. } => [None, None],
-            Node::Unary(_, inner) | Node::Reduce(_, inner) => [Some(&**inner), None],
+            Node::Constant(_) | Node::Text(_) | Node::Name { .. } | Node::List(_) => [None, None],
+            Node::Unary(_, inner) | Node::Reduce(_, inner) | Node::Member(_, inner) => [Some(&**inner), None],
             Node::Binary(_, left, right) | Node::Element(left, right) | Node::Character(left, right) => {
                 [Some(&**left), Some(&**right)]
             }
         };
-        pair.into_iter().flatten()
+        let item = if let Node::Member(item, _) = &self.node { &item[..] } else { &[] };
+        item.iter().chain(pair.into_iter().flatten())
     }
 
     /// Whether it uses a name for which `test` holds.
     pub fn uses(&self, test: &impl Fn(Slot) -> bool) -> bool {
-        self.name().is_some_and(test) || self.children().any(|child| child.uses(test))
+        match self.node {
+            Node::Name { slot, .. } | Node::List(slot) => test(slot),
+            _ => self.children().any(|child| child.uses(test)),
+        }
+    }
+
+    /// Itself, and all its parts at any depth.
+    pub fn parts(&self) -> Vec<&Expr> {
+        std::iter::once(self).chain(self.children().flat_map(Self::parts)).collect()
+    }
+
+    /// A comparison, as written and with its sides exchanged. Nothing for any other expression.
+    pub fn comparisons(&self) -> impl Iterator<Item = (&Expr, Comparison, &Expr)> {
+        let both = match &self.node {
+            Node::Binary(Binary::Compare(comparison), left, right) => {
+                Some([(&**left, *comparison, &**right), (right, comparison.mirrored(), left)])
+            }
+            _ => None,
+        };
+        both.into_iter().flatten()
     }
 
     /// The operands of its outermost `and`s, or else itself.
     pub fn conjuncts(&self) -> Vec<&Expr> {
+        self.operands(Binary::And)
+    }
+
+    /// The operands of its outermost uses of `operator`, or else itself.
+    pub fn operands(&self, operator: Binary) -> Vec<&Expr> {
         match &self.node {
-            Node::Binary(Binary::And, left, right) => [left.conjuncts(), right.conjuncts()].concat(),
+            Node::Binary(own, left, right) if *own == operator => {
+                [left.operands(operator), right.operands(operator)].concat()
+            }
             _ => vec![self],
         }
     }

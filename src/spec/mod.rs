@@ -3,27 +3,38 @@
 mod alphabet;
 mod check;
 mod column;
+mod cursor;
+mod domain;
 mod error;
 mod eval;
 mod expr;
+mod interval;
 pub mod limits;
 mod number;
 mod parse;
 mod pattern;
+mod rule;
+mod shape;
 mod slot;
 #[cfg(test)]
 mod tests;
 mod tree;
+pub mod walk;
 
 use std::sync::Arc;
 
 pub use alphabet::Alphabet;
-pub use column::{Column, Texts};
+pub use column::{Column, Scalar, Texts};
+pub use cursor::{Cursor, Tokens};
+pub use domain::{FieldFlaw, Members, TextFlaw};
 pub use error::{Source, Span, SpecError, printable};
-pub use eval::{Env, EvalError, Extent};
+pub use eval::{Cause, Env, EvalError, Extent, stop_evaluating_when};
 pub use expr::{Arity, Binary, Comparison, Expr, Node, Reduce, Unary};
-pub use number::{gcd, is_prime, show_number, write_number};
+pub use interval::Interval;
+pub use number::{gcd, is_prime, show_number, sort_numbers, write_number};
 pub use pattern::{Pattern, Piece, TooAmbiguous};
+pub use rule::{BRACKETS, NumberRule, StringRule};
+pub use shape::{Clash, Components, Flaw, Pair, ShapeCheck, WIDEST_COORDINATE, first_clash, turn};
 pub use slot::{Kind, Role, Slot, SlotInfo};
 pub use tree::*;
 
@@ -75,6 +86,11 @@ impl Spec {
 
     pub fn slot(&self, slot: Slot) -> &SlotInfo {
         &self.0.slots[slot.0]
+    }
+
+    /// Each slot that has this role, in the order written.
+    pub fn slots_with(&self, role: Role) -> impl Iterator<Item = Slot> {
+        (0..self.slots().len()).map(Slot).filter(move |&slot| self.slot(slot).role == role)
     }
 
     /// A part of the description or of a `where`, as written.

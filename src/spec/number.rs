@@ -30,6 +30,16 @@ pub fn show_number(value: i128, decimals: u32) -> String {
     String::from_utf8_lossy(&text).into_owned()
 }
 
+/// Narrower numbers sort about twice as fast.
+pub fn sort_numbers(numbers: &mut [i128]) {
+    if numbers.len() < 256 || numbers.iter().any(|&number| i64::try_from(number).is_err()) {
+        return numbers.sort_unstable();
+    }
+    let mut narrow: Vec<i64> = numbers.iter().map(|&number| number as i64).collect();
+    narrow.sort_unstable();
+    numbers.iter_mut().zip(narrow).for_each(|(number, sorted)| *number = sorted.into());
+}
+
 pub fn gcd(mut left: u128, mut right: u128) -> u128 {
     while right != 0 {
         (left, right) = (right, left % right);

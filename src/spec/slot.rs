@@ -16,6 +16,10 @@ pub enum Role {
     Choice,
     /// A `let` or an index. Its column is filled while evaluating, and is empty in a finished input.
     Derived,
+    /// A `var` with one value, the last in its column. The column is empty in a finished input.
+    Running,
+    /// A `var` that is a list. The evaluator holds its items, and its column stays empty.
+    List,
 }
 
 #[derive(Debug, Clone)]
@@ -23,8 +27,10 @@ pub struct SlotInfo {
     pub name: String,
     pub role: Role,
     pub kind: Kind,
-    /// Where it is first declared.
+    /// Where it is declared.
     pub span: Span,
+    /// For a name that several branches declare: their slots, whose values this one collects.
+    pub merged_from: Vec<Slot>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 //! Every name is resolved to a [`Slot`], and an input holds one column of values for each slot.
 //! Counts and choices have slots too, so an input can be walked without evaluating anything.
 
-use super::{Alphabet, Expr, Pattern, Slot, Span};
+use super::{Alphabet, Column, Expr, NumberRule, Pattern, Slot, Span, StringRule};
 
 #[derive(Debug, Clone)]
 #[expect(
@@ -13,6 +13,7 @@ use super::{Alphabet, Expr, Pattern, Slot, Span};
 pub enum Statement {
     Line(Line),
     Let(Let),
+    Update(Update),
     Require(Require),
     Repeat(Repeat),
     OneOf(OneOf),
@@ -21,6 +22,7 @@ pub enum Statement {
 
 #[derive(Debug, Clone)]
 pub struct Line {
+    /// An empty line has none.
     pub fields: Vec<Field>,
     pub span: Span,
 }
@@ -39,8 +41,20 @@ pub struct Values {
     pub targets: Vec<Target>,
     /// It can use the index of an array, so it may differ for each element.
     pub domain: Domain,
+    pub membership: Option<Membership>,
     pub order: Option<Order>,
+    /// The one value to which the order does not apply.
+    pub except: Option<Column>,
     pub span: Span,
+}
+
+/// `in held` or `not in held`, after a field's domain.
+#[derive(Debug, Clone)]
+pub struct Membership {
+    pub list: Expr,
+    pub is_inside: bool,
+    /// The field's names are together one item of the list, as in `u v: in edges`.
+    pub is_tuple: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -87,20 +101,25 @@ pub enum Domain {
     },
     /// `1 | 2 | 5`, in increasing order.
     Numbers(Vec<i128>),
+    /// `-1 | 1..n`
+    Ranges(Vec<Bounds>),
     /// `"L" | "R"`, in increasing order.
     Texts(Vec<Vec<char>>),
     String {
         length: Bounds,
         alphabet: Alphabet,
+        rule: Option<&'static dyn StringRule>,
     },
     Pattern(Pattern),
+    /// Any token of the slot's kind. The field's membership says which.
+    Any,
 }
 
 /// Which numbers of a range are allowed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy)]
 pub enum Filter {
     All,
-    Prime,
+    Rule(&'static dyn NumberRule),
     /// Every so many, counted from the lower end.
     Step(i128),
 }
@@ -118,6 +137,23 @@ pub struct Let {
     pub value: Expr,
 }
 
+/// Declares or changes a `var`.
+#[derive(Debug, Clone)]
+pub struct Update {
+    pub slot: Slot,
+    pub action: Action,
+    pub span: Span,
+}
+
+/// An item has one expression for each part of a tuple. A list in its place stands for each of its elements.
+#[derive(Debug, Clone)]
+pub enum Action {
+    Set(Expr),
+    Clear,
+    Add(Vec<Expr>),
+    Remove(Vec<Expr>),
+}
+
 /// A `require`, or a `where` at the end of the description.
 #[derive(Debug, Clone)]
 pub struct Require {
@@ -133,7 +169,7 @@ pub struct Repeat {
     pub terminator: Option<Vec<String>>,
     /// 1 for a `repeat` that is inside no other.
     pub depth: usize,
-    /// All the slots declared in the body, at any depth and of any role.
+    /// The slots declared in the body at any depth, other than those of a `var`.
     pub slots: Vec<Slot>,
     /// From `repeat` to the end of the shape.
     pub span: Span,
@@ -147,6 +183,15 @@ pub enum Shape {
         chosen: Option<Vec<Slot>>,
     },
     Graph(Box<Graph>),
+    /// The corners, counter-clockwise.
+    Polygon {
+        is_convex: bool,
+        coordinates: [End; 2],
+    },
+    /// Closed intervals that share no point.
+    Disjoint([End; 2]),
+    /// Independent tests. It rules out no input.
+    Cases,
 }
 
 #[derive(Debug, Clone)]
@@ -168,7 +213,8 @@ pub enum GraphKind {
     Dag,
 }
 
-/// Where one end of each edge is: value `nth` of the `per_round` that a round adds to `slot`.
+/// Where one end of each edge or interval, or one coordinate of each point, is:
+/// value `nth` of the `per_round` that a round adds to `slot`.
 /// These are 0 and 1 unless the ends are in an array, as in `e[2]: 1..n`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct End {
@@ -180,7 +226,15 @@ pub struct End {
 #[derive(Debug, Clone)]
 pub struct OneOf {
     pub choice: Slot,
-    pub lines: Vec<Line>,
+    pub alternatives: Vec<Alternative>,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone)]
+pub struct Alternative {
+    pub body: Vec<Statement>,
+    /// As for a [`Repeat`].
+    pub slots: Vec<Slot>,
     pub span: Span,
 }
 
@@ -203,10 +257,60 @@ impl Line {
     }
 }
 
+impl Alternative {
+    pub fn first_line(&self) -> Option<&Line> {
+        if let Some(Statement::Line(line)) = self.body.first() { Some(line) } else { None }
+    }
+
+    /// The literal that it starts with.
+    pub fn tag(&self) -> Option<&str> {
+        if let Field::Literal(token) = self.first_line()?.fields.first()? { Some(token) } else { None }
+    }
+}
+
+impl Shape {
+    /// The two values of each round that it is about, unless it is about whole rounds.
+    pub fn pair(&self) -> Option<[End; 2]> {
+        match self {
+            Self::Graph(graph) => Some(graph.ends),
+            Self::Polygon { coordinates: ends, .. } | Self::Disjoint(ends) => Some(*ends),
+            Self::Order { .. } | Self::Cases => None,
+        }
+    }
+}
+
 impl Domain {
     /// Such a string runs to the end of its line.
     pub fn has_spaces(&self) -> bool {
         matches!(self, Self::String { alphabet, .. } if alphabet.has_space())
+    }
+
+    /// Its ranges of numbers or of lengths, as far as expressions give them.
+    pub fn bounds(&self) -> &[Bounds] {
+        match self {
+            Self::Range { bounds, .. } | Self::String { length: bounds, .. } => std::slice::from_ref(bounds),
+            Self::Ranges(ranges) => ranges,
+            _ => &[],
+        }
+    }
+
+    /// Whether its limits use a name for which `test` holds.
+    pub fn uses(&self, test: &impl Fn(Slot) -> bool) -> bool {
+        self.bounds().iter().any(|bounds| bounds.low.uses(test) || bounds.high.uses(test))
+    }
+}
+
+impl Count {
+    pub fn index(&self) -> Option<Slot> {
+        if let CountKind::Indexed { index, .. } = self.kind { Some(index) } else { None }
+    }
+
+    /// The expression of the greatest count, or of the last index.
+    pub fn high(&self) -> &Expr {
+        match &self.kind {
+            CountKind::Exact(high) => high,
+            CountKind::Unstated(bounds) | CountKind::Indexed { range: bounds, .. } => &bounds.high,
+        }
     }
 }
 
@@ -238,6 +342,12 @@ pub fn for_each_statement<'a>(body: &'a [Statement], visit: &mut impl FnMut(&'a 
         visit(statement);
         match statement {
             Statement::Repeat(repeat) => for_each_statement(&repeat.body, visit),
+            Statement::OneOf(one_of) => {
+                one_of
+                    .alternatives
+                    .iter()
+                    .for_each(|alternative| for_each_statement(&alternative.body, visit));
+            }
             Statement::If(branch) => {
                 for_each_statement(&branch.then, visit);
                 for_each_statement(&branch.otherwise, visit);
@@ -249,9 +359,16 @@ pub fn for_each_statement<'a>(body: &'a [Statement], visit: &mut impl FnMut(&'a 
 
 /// Calls `visit` on each field that has names, at any depth, in the order written.
 pub fn for_each_field<'a>(body: &'a [Statement], visit: &mut impl FnMut(&'a Values)) {
-    for_each_statement(body, &mut |statement| match statement {
-        Statement::Line(line) => line.values().for_each(&mut *visit),
-        Statement::OneOf(one_of) => one_of.lines.iter().flat_map(Line::values).for_each(&mut *visit),
-        _ => {}
+    for_each_statement(body, &mut |statement| {
+        if let Statement::Line(line) = statement {
+            line.values().for_each(&mut *visit);
+        }
     });
+}
+
+/// Whether the block reads a line, at any depth.
+pub fn has_line(body: &[Statement]) -> bool {
+    let mut found = false;
+    for_each_statement(body, &mut |statement| found |= matches!(statement, Statement::Line(_)));
+    found
 }

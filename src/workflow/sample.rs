@@ -13,7 +13,9 @@ use crate::problem::Problem;
 /// Tries in a row that give nothing new and valid, before the source is given up.
 const MOST_FRUITLESS: usize = 500;
 /// The first edge cases are the least and the greatest inputs.
-const ENDS: u64 = 5;
+const ENDS: u64 = 12;
+/// Fewer inputs than this are not expected to reach every limit.
+const ENOUGH_FOR_LIMITS: u64 = 100;
 
 /// Hands `count` inputs to `take`. They are all different, as long as there are that many.
 pub fn sample(
@@ -46,6 +48,11 @@ pub fn sample(
         None => Box::new(source.seeds()),
     };
 
+    let mut coverage = generator
+        .filter(|generator| {
+            count >= ENOUGH_FOR_LIMITS && !session.options.exhaustive && !generator.is_capped()
+        })
+        .map(|generator| input::Coverage::new(generator.spec()));
     let (mut seen, mut repeats, mut refused, mut given) = (HashSet::new(), 0, 0, 0);
     for request in requests {
         if given == count || exec::interrupted() {
@@ -71,8 +78,16 @@ pub fn sample(
             continue;
         }
         take(&input.text)?;
+        if let (Some(coverage), Some(spec), Some(values)) = (&mut coverage, &source.spec, &input.values) {
+            coverage.record(spec, values);
+        }
         (given, refused, repeats) = (given + 1, 0, if repeats == MOST_FRUITLESS { repeats } else { 0 });
         session.progress("generating", given as f64 / count as f64, "");
     }
-    if exec::interrupted() { Err(SetupError::Interrupted) } else { Ok(()) }
+    exec::check_interrupt()?;
+    let missed = coverage.iter().flat_map(input::Coverage::limits).filter(input::LimitReach::is_far_short);
+    for warning in source.size_note().into_iter().chain(missed.map(|limit| limit.shortfall())) {
+        session.events.emit(Event::Warning(&warning));
+    }
+    Ok(())
 }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::error::SetupError;
-use crate::exec::Worker;
+use crate::exec::{self, Worker};
 use crate::input::generate::{Generator, Plan, SourceConstants};
 use crate::input::{self, Input};
 use crate::judge::{BuiltTool, digest, objection};
@@ -123,6 +123,9 @@ impl<'a> InputSource<'a> {
             InputRequest::Text(text) => self.within_conditions(text.to_vec()),
             InputRequest::Seed(seed) => self.run_program(worker, *seed)?,
         };
+        if made.is_none() {
+            exec::check_interrupt()?;
+        }
         Ok(made.map(|(text, values)| ValidInput {
             text: text.into(),
             values: values.map(Arc::new),
@@ -152,8 +155,20 @@ impl<'a> InputSource<'a> {
         }
     }
 
+    /// Says so if the limits allow larger inputs than are made.
+    pub fn size_note(&self) -> Option<String> {
+        self.generator.as_ref().filter(|generator| generator.is_capped())?;
+        let limit = self.problem.input_limit;
+        Some(format!(
+            "the limits allow inputs over {limit}, and none is made larger; limit a total, as in `require sum(n) <= 2e5`, or raise --input-limit"
+        ))
+    }
+
     fn reject(&self, error: SetupError) {
-        let _ = self.first_rejection.set(error);
+        // An evaluation that was stopped says nothing of the input.
+        if exec::check_interrupt().is_ok() {
+            let _ = self.first_rejection.set(error);
+        }
     }
 
     fn realize(&self, plan: &Plan) -> Option<TextAndValues> {

@@ -80,6 +80,7 @@ pub fn validate(
         let answer = case.answer.as_ref().map(|file| inspector.answer(file)).transpose()?;
         Ok::<_, SetupError>([Some(inspector.input(worker, &case.input)?), answer.flatten()])
     })?;
+    crate::exec::check_interrupt()?;
     Ok(results.into_iter().flatten().flatten().collect())
 }
 

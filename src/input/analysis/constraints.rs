@@ -1,12 +1,14 @@
-//! Walks a description once, to lay out its slots and collect all that a valid input must meet.
+//! Goes over a description once, to lay out its slots and collect all that a valid input must meet.
+
+use std::collections::HashMap;
 
 use super::layout::{Layout, Rounds, Scope, SlotPlace};
 use super::translate::Translator;
 use super::{Interval, Term};
-use crate::spec::Comparison::{AtLeast, AtMost, Equal};
+use crate::spec::Comparison::{AtLeast, AtMost, Less};
 use crate::spec::{
-    Binary, Bounds, Count, CountKind, Domain, Expr, Filter, Graph, GraphKind, Line, Node, Order, Reduce,
-    Repeat, Shape, Slot, Span, Spec, Statement, Values, for_each_field,
+    Arity, Binary, Bounds, Count, CountKind, Domain, Expr, Kind, Let, Line, Node, Order, Reduce, Slot, Span,
+    Spec, Statement, Values,
 };
 
 /// What a `require` says, or what a range, an order or a shape needs in order to be possible.
@@ -22,6 +24,8 @@ pub struct Constraint {
 pub enum Origin {
     Require,
     Structure,
+    /// What the order of a field implies. It only narrows hulls, since the values are put in order together.
+    Order,
     /// The upper end of this slot's own range.
     High(Slot),
     Low(Slot),
@@ -33,22 +37,38 @@ pub struct GraphSize {
     pub edges: Term,
 }
 
-#[derive(Default)]
-pub struct Collector {
+pub struct Collector<'s> {
+    pub spec: &'s Spec,
     pub layout: Layout,
     pub constraints: Vec<Constraint>,
     pub graphs: Vec<GraphSize>,
     /// The slots that `require distinct(…)` is about.
     pub distinct: Vec<Slot>,
-    pub translator: Translator,
-    open: Vec<usize>,
-    turn: usize,
+    /// The sides of each comparison and of each `or` that a `require` joins with `and`.
+    pub operands: HashMap<Span, Term>,
+    pub translator: Translator<'s>,
+    pub(super) open: Vec<usize>,
+    /// The side of an `or` that is taken to hold.
+    assumed: Option<Span>,
 }
 
-impl Collector {
-    pub fn of(spec: &Spec) -> Self {
-        let mut collector = Self { turn: 1, ..Self::default() };
-        collector.layout.places.resize(spec.slots().len(), SlotPlace::default());
+impl<'s> Collector<'s> {
+    pub fn of(spec: &'s Spec, assumed: Option<Span>) -> Self {
+        let mut collector = Self {
+            spec,
+            layout: Layout {
+                places: vec![SlotPlace::default(); spec.slots().len()],
+                scopes: Vec::new(),
+                turn: 1,
+            },
+            constraints: Vec::new(),
+            graphs: Vec::new(),
+            distinct: Vec::new(),
+            operands: HashMap::new(),
+            translator: Translator::new(spec),
+            open: Vec::new(),
+            assumed,
+        };
         collector.block(spec.body());
         collector
     }
@@ -57,54 +77,82 @@ impl Collector {
         for statement in body {
             match statement {
                 Statement::Line(line) => self.line(line),
-                Statement::Let(binding) => {
-                    self.translator.bind(&self.layout, binding.slot, &binding.value);
-                    self.declare(binding.slot, None);
-                }
+                Statement::Let(binding) => self.binding(binding),
+                Statement::Update(update) => self.translator.update(&self.layout, update),
                 Statement::Require(require) => {
-                    require.condition.conjuncts().into_iter().for_each(|part| self.require(part));
+                    require.condition.conjuncts().into_iter().for_each(|part| self.require(part))
                 }
-                Statement::Repeat(repeat) => self.repeat(repeat),
+                Statement::Repeat(repeat) => {
+                    let count = self.looped(&repeat.count, |collector| collector.block(&repeat.body));
+                    self.shape(repeat, count);
+                }
                 Statement::OneOf(one_of) => {
-                    for line in &one_of.lines {
-                        let guard = Term::Within(if one_of.lines.len() > 1 {
-                            Interval::EITHER
-                        } else {
-                            Interval::TRUE
+                    self.declare(one_of.choice, None);
+                    let guard = Term::Within(Interval::new((one_of.alternatives.len() == 1).into(), 1));
+                    for alternative in &one_of.alternatives {
+                        self.inside(guard.clone(), None, alternative.span, |collector| {
+                            collector.block(&alternative.body)
                         });
-                        self.inside(guard, None, line.span, |collector| collector.line(line));
                     }
                 }
                 Statement::If(branch) => {
                     let condition = &branch.condition;
-                    let is_single = condition.arity == crate::spec::Arity::One;
-                    let guard = if is_single { self.term(condition) } else { Term::Within(Interval::EITHER) };
-                    self.inside(guard.clone(), None, condition.span, |collector| {
-                        collector.block(&branch.then)
-                    });
-                    self.inside(guard.negation(), None, condition.span, |collector| {
-                        collector.block(&branch.otherwise)
-                    });
+                    let guard = if condition.arity == Arity::One {
+                        self.term(condition)
+                    } else {
+                        Term::Within(Interval::EITHER)
+                    };
+                    self.layout.places[branch.choice.0].term = Some(guard.clone());
+                    for (guard, body) in
+                        [(guard.clone(), &branch.then), (guard.negation(), &branch.otherwise)]
+                    {
+                        self.inside(guard, None, condition.span, |collector| collector.block(body));
+                    }
                 }
             }
         }
+    }
+
+    fn binding(&mut self, Let { slot, value }: &Let) {
+        if self.spec.slot(*slot).merged_from.is_empty() {
+            self.translator.bind(&self.layout, *slot, value);
+            return self.declare(*slot, None);
+        }
+        // A name that branches share has its value once the last of them is over.
+        let (source, branch) = (self.translator.some_value_of(&self.layout, value), self.open.pop());
+        self.layout.places[slot.0].turn = 0;
+        self.declare(*slot, Some((source.clone(), source)));
+        self.open.extend(branch);
     }
 
     fn require(&mut self, condition: &Expr) {
         for holds in self.translator.constraints(&self.layout, condition) {
             self.constraint(holds, condition.span, Origin::Require);
         }
+        let sides = condition.operands(Binary::Or);
+        for operand in condition.comparisons().map(|(left, ..)| left).chain(sides.iter().copied()) {
+            let term = self.term(operand);
+            self.operands.insert(operand.span, term);
+        }
+        if let Some(side) = sides.iter().find(|side| sides.len() > 1 && Some(side.span) == self.assumed) {
+            side.conjuncts().into_iter().for_each(|part| self.require(part));
+        }
         if let Node::Reduce(Reduce::Distinct, list) = &condition.node
-            && let Some(slot) = list.name()
+            && let Node::Name { slot, depth } = list.node
         {
+            let place = &mut self.layout.places[slot.0];
+            place.distinct_within = place.distinct_within.or(place.scopes.starts_with(&self.open).then_some(depth));
             self.distinct.push(slot);
             let list = self.term(list);
             let length = self.translator.length_of(&self.layout, &list);
-            let place = self.layout.place(slot);
-            if let (Some(length), [(low, high)], None) = (length, &place.domains[..], &place.length) {
+            if let (Some(length), [(low, high)], false) =
+                (length, &self.layout.place(slot).domains[..], self.spec.slot(slot).kind == Kind::Text)
+            {
                 let room = Term::span(low.clone(), high.clone());
-                if room.names().iter().all(|&(name, _)| self.layout.place(name).loops.is_empty()) {
-                    self.constraint(length.is(AtMost, room), condition.span, Origin::Structure);
+                if room.is_plain()
+                    && room.names().iter().all(|&(name, _)| self.layout.place(name).loops.is_empty())
+                {
+                    self.constraint(length.is(AtMost, room.or_zero()), condition.span, Origin::Structure);
                 }
             }
         }
@@ -116,152 +164,79 @@ impl Collector {
             for target in &values.targets {
                 let declare = |collector: &mut Self| collector.target(target.slot, values);
                 let count = match &target.array {
-                    Some(count) => self.looped(count, declare),
+                    Some(count) => {
+                        let length = self.looped(count, declare);
+                        self.fit_in_hull(values, target.slot, count, &length);
+                        length
+                    }
                     None => (declare(self), Term::constant(1)).1,
                 };
                 total = total.with(Binary::Add, count);
             }
-            if let (Some(Order::Distinct | Order::Increasing), Some(room)) = (values.order, self.room(values))
-            {
-                self.constraint(
-                    total.is(AtMost, room.with(Binary::Max, Term::constant(0))),
-                    values.span,
-                    Origin::Structure,
-                );
+            let Some(order) = values.order.filter(|_| values.except.is_none()) else { continue };
+            if let Some(room) = self.room(values).filter(|_| order != Order::Sorted) {
+                self.constraint(total.is(AtMost, room.or_zero()), values.span, Origin::Structure);
+            }
+            let is_number = |slot| self.spec.slot(slot).kind != Kind::Text;
+            let singles =
+                values.targets.iter().filter(|target| target.array.is_none() && is_number(target.slot));
+            let names: Vec<Term> = singles.map(|target| self.own_name(target.slot)).collect();
+            for pair in names.windows(2).filter(|_| order != Order::Distinct) {
+                let comparison = if order == Order::Sorted { AtMost } else { Less };
+                self.constraint(pair[0].clone().is(comparison, pair[1].clone()), values.span, Origin::Order);
             }
         }
     }
 
+    /// A `require` may leave distinct numbers less room than their range has.
+    fn fit_in_hull(&mut self, values: &Values, slot: Slot, count: &Count, length: &Term) {
+        if matches!(values.order, Some(Order::Distinct | Order::Increasing)) && values.except.is_none() && self.spec.slot(slot).kind != Kind::Text {
+            let any = Term::any_value(count.high(), self.own_name(slot));
+            self.constraint(length.clone().is(AtMost, Term::span(any.clone(), any)), values.span, Origin::Order);
+        }
+    }
+
     fn target(&mut self, slot: Slot, values: &Values) {
-        let constants = |low: i128, high: i128| (Term::constant(low), Term::constant(high));
-        let ends = match &values.domain {
-            Domain::Range { bounds, .. } | Domain::String { length: bounds, .. } => self.ends(bounds),
-            Domain::Numbers(options) => constants(options[0], options[options.len() - 1]),
-            Domain::Texts(options) => {
-                let lengths = options.iter().map(|option| option.len() as i128);
-                constants(lengths.clone().min().unwrap_or(0), lengths.max().unwrap_or(0))
+        let domain = &values.domain;
+        let written: Vec<(Term, Term)> = domain.bounds().iter().map(|bounds| self.ends(bounds)).collect();
+        let outer = written
+            .into_iter()
+            .reduce(|all, next| (all.0.with(Binary::Min, next.0), all.1.with(Binary::Max, next.1)));
+        let ends = outer.unwrap_or_else(|| match (domain, &values.membership) {
+            (Domain::Any, Some(membership)) if membership.is_inside => {
+                let item = self.translator.some_value_of(&self.layout, &membership.list);
+                (item.clone(), item)
             }
-            Domain::Pattern(pattern) => constants(pattern.lengths.0 as i128, pattern.lengths.1 as i128),
-        };
-        let length = match &values.domain {
+            _ => {
+                let range = super::constant_members(domain).range.meet(Interval::ALL);
+                (Term::constant(range.low), Term::constant(range.high))
+            }
+        });
+        let length = match domain {
             Domain::String { length, .. } if length.low.span == length.high.span => Some(ends.1.clone()),
-            Domain::String { .. } | Domain::Pattern(_) => Some(self.own_name(slot)),
-            _ => None,
+            _ => domain.is_spelled().then(|| self.own_name(slot)),
         };
         self.bounded(slot, ends, values.span);
-        if let Some(length) = length {
+        if self.spec.slot(slot).kind == Kind::Text {
             self.constraint(
                 self.own_name(slot).is(AtLeast, Term::constant(0)),
                 values.span,
                 Origin::Structure,
             );
-            self.layout.places[slot.0].length.get_or_insert(length);
         }
+        if let (Domain::String { rule: Some(rule), alphabet, .. }, Some(length)) = (domain, &length) {
+            let rest = length.clone().with(Binary::Remainder, Term::constant(rule.length_step(alphabet)));
+            self.constraint(
+                rest.is(crate::spec::Comparison::Equal, Term::constant(0)),
+                values.span,
+                Origin::Structure,
+            );
+        }
+        let place = &mut self.layout.places[slot.0];
+        (place.length, place.domain) = (length, Some(domain.clone()));
     }
 
-    /// How many different values a field can have, if that is known and the same for all its elements.
-    fn room(&mut self, values: &Values) -> Option<Term> {
-        match &values.domain {
-            _ if values.targets.iter().any(|target| {
-                matches!(target.array, Some(Count { kind: CountKind::Indexed { index, .. }, .. })
-                    if matches!(&values.domain, Domain::Range { bounds, .. } | Domain::String { length: bounds, .. }
-                        if [&bounds.low, &bounds.high].iter().any(|end| end.uses(&|slot| slot == index))))
-            }) => None,
-            Domain::Range { bounds, filter } => {
-                let (low, high) = self.ends(bounds);
-                Some(match filter {
-                    Filter::Step(step) => high.with(Binary::Subtract, low).with(Binary::Divide, Term::constant(*step)).plus(1),
-                    Filter::All | Filter::Prime => Term::span(low, high),
-                })
-            }
-            Domain::Numbers(options) => Some(Term::constant(options.len() as i128)),
-            Domain::Texts(options) => Some(Term::constant(options.len() as i128)),
-            Domain::String { length, alphabet } => {
-                let (least, most) = length.low.constant().zip(length.high.constant())?;
-                let words = |length: i128| (alphabet.len() as i128).saturating_pow(length.clamp(0, 127) as u32);
-                (most - least < 128).then(|| Term::constant((least..=most).map(words).fold(0, i128::saturating_add)))
-            }
-            Domain::Pattern(_) => None,
-        }
-    }
-
-    fn repeat(&mut self, repeat: &Repeat) {
-        let count = self.looped(&repeat.count, |collector| collector.block(&repeat.body));
-        match &repeat.shape {
-            Some(Shape::Graph(graph)) => self.graph(repeat, graph, count),
-            Some(Shape::Order { order: Order::Distinct | Order::Increasing, chosen }) => {
-                if let Some(room) = self.room_of_rounds(repeat, chosen.as_deref()) {
-                    self.constraint(
-                        count.is(AtMost, room.with(Binary::Max, Term::constant(0))),
-                        repeat.span,
-                        Origin::Structure,
-                    );
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn room_of_rounds(&mut self, repeat: &Repeat, chosen: Option<&[Slot]>) -> Option<Term> {
-        let is_flat = |statement: &Statement| {
-            !matches!(statement, Statement::Repeat(_) | Statement::OneOf(_) | Statement::If(_))
-        };
-        if !repeat.body.iter().all(is_flat) {
-            return None;
-        }
-        let mut fields = Vec::new();
-        for_each_field(&repeat.body, &mut |values| fields.push(values));
-        let mut factors = Vec::new();
-        for values in fields {
-            let is_key = |slot| chosen.is_none_or(|chosen| chosen.contains(&slot));
-            let keys = values.targets.iter().filter(|target| is_key(target.slot));
-            if keys.clone().any(|target| target.array.is_some()) {
-                return None;
-            }
-            match (keys.count(), values.order) {
-                (0, _) => {}
-                (2, Some(order)) if values.targets.len() == 2 => {
-                    let room = self.room(values)?;
-                    let pairs =
-                        Term::product([room.clone(), room.plus(if order == Order::Sorted { 1 } else { -1 })]);
-                    factors.push(
-                        pairs.with(
-                            Binary::Divide,
-                            Term::constant(if order == Order::Distinct { 1 } else { 2 }),
-                        ),
-                    );
-                }
-                (keys, _) => factors.extend(std::iter::repeat_n(self.room(values)?, keys)),
-            }
-        }
-        let room = Term::product(factors);
-        let is_outside = |&(slot, _): &(Slot, usize)| self.layout.place(slot).loops.len() <= self.depth();
-        room.names().iter().all(is_outside).then_some(room)
-    }
-
-    fn graph(&mut self, repeat: &Repeat, graph: &Graph, edges: Term) {
-        let (low, high) = self.ends(&graph.vertices);
-        let vertices = Term::span(low, high);
-        let mut constraint = |holds| self.constraint(holds, repeat.span, Origin::Structure);
-        let spanning = vertices.clone().plus(-1).with(Binary::Max, Term::constant(0));
-        let pairs = Term::product([vertices.clone(), spanning.clone()]);
-        let halved = pairs.clone().with(Binary::Divide, Term::constant(2));
-        match graph.kind {
-            GraphKind::Tree => constraint(edges.clone().is(Equal, spanning.clone())),
-            GraphKind::Digraph if graph.simple => constraint(edges.clone().is(AtMost, pairs)),
-            _ if graph.simple => constraint(edges.clone().is(AtMost, halved)),
-            GraphKind::Dag => {
-                constraint(edges.clone().with(Binary::Min, Term::constant(1)).is(AtMost, halved))
-            }
-            _ => {}
-        }
-        if graph.connected && graph.kind != GraphKind::Tree {
-            constraint(edges.clone().is(AtLeast, spanning));
-        }
-        self.graphs.push(GraphSize { vertices, edges });
-    }
-
-    /// Surveys `body` as the inside of a loop, and gives the loop's count.
+    /// Goes over `body` as the inside of a loop, and gives the loop's count.
     fn looped(&mut self, count: &Count, body: impl FnOnce(&mut Self)) -> Term {
         let mut index = None;
         let rounds = match &count.kind {
@@ -274,10 +249,12 @@ impl Collector {
             CountKind::Indexed { index: slot, range } => {
                 let (low, high) = self.ends(range);
                 index = Some((*slot, (low.clone(), high.clone())));
-                Term::span(low, high).with(Binary::Max, Term::constant(0))
+                Term::span(low, high).or_zero()
             }
         };
         self.constraint(rounds.clone().is(AtLeast, Term::constant(0)), count.span, Origin::Structure);
+        let place = &mut self.layout.places[count.slot.0];
+        (place.term, place.first_turn_inside) = (Some(rounds.clone()), self.layout.turn);
         let guard = rounds.clone().is(AtLeast, Term::constant(1));
         self.inside(
             guard,
@@ -296,11 +273,19 @@ impl Collector {
 
     fn inside(&mut self, guard: Term, rounds: Option<Rounds>, span: Span, body: impl FnOnce(&mut Self)) {
         let scope = self.layout.scopes.len();
-        self.layout.scopes.push(Scope { guard, rounds, turns: self.turn..usize::MAX, span });
         self.open.push(scope);
+        self.layout.scopes.push(Scope {
+            guard,
+            rounds,
+            turns: self.layout.turn..usize::MAX,
+            span,
+            path: self.open.clone(),
+        });
+        self.translator.forget_vars(self.layout.turn);
         body(self);
+        self.translator.forget_vars(self.layout.turn);
         self.open.pop();
-        self.layout.scopes[scope].turns.end = self.turn;
+        self.layout.scopes[scope].turns.end = self.layout.turn;
     }
 
     /// Declares a slot, and requires earlier values to leave it room.
@@ -316,35 +301,52 @@ impl Collector {
             self.open.iter().copied().filter(|&scope| self.layout.scopes[scope].rounds.is_some()).collect();
         let place = &mut self.layout.places[slot.0];
         if place.turn == 0 {
-            (place.turn, place.scopes, place.loops) = (self.turn, self.open.clone(), loops);
+            (place.turn, place.scopes, place.loops) = (self.layout.turn, self.open.clone(), loops);
         }
         place.domains.extend(domain);
-        self.turn += 1;
+        self.layout.turn += 1;
     }
 
-    fn constraint(&mut self, holds: Term, span: Span, origin: Origin) {
+    pub(super) fn constraint(&mut self, holds: Term, span: Span, origin: Origin) {
         let mut scopes = self.open.clone();
         // What is said of every element of a list says nothing if the list is empty.
         for (slot, _) in holds.names() {
             let own = self.layout.place(slot).scopes.iter().filter(|scope| !scopes.contains(scope));
             scopes.extend(own.copied().collect::<Vec<_>>());
         }
+        if matches!(origin, Origin::Require | Origin::Structure) {
+            self.note_limit(&holds, &scopes);
+        }
         self.constraints.push(Constraint { holds, scopes, span, origin });
     }
 
+    /// Keeps a comparison of a name with earlier single values, if it applies wherever the name has a value.
+    fn note_limit(&mut self, holds: &Term, scopes: &[usize]) {
+        let Term::Binary(Binary::Compare(comparison), left, right) = holds else { return };
+        for (name, comparison, other) in [(left, *comparison, right), (right, comparison.mirrored(), left)] {
+            let Some(slot) = name.name() else { continue };
+            let (place, names) = (self.layout.place(slot), other.names());
+            let is_earlier =
+                |other: &SlotPlace| other.turn < place.turn && place.scopes.starts_with(&other.scopes);
+            if other.is_plain()
+                && !names.is_empty()
+                && names.iter().all(|&(name, _)| is_earlier(self.layout.place(name)))
+                && scopes.iter().all(|scope| place.scopes.contains(scope))
+            {
+                self.layout.places[slot.0].limits.push((comparison, (**other).clone()));
+            }
+        }
+    }
+
     fn own_name(&self, slot: Slot) -> Term {
-        Term::Name { slot, depth: self.depth() }
+        Term::Name { slot, depth: self.layout.rounds(&self.open).count() }
     }
 
-    fn depth(&self) -> usize {
-        self.layout.rounds(&self.open).count()
-    }
-
-    fn ends(&mut self, bounds: &Bounds) -> (Term, Term) {
+    pub(super) fn ends(&mut self, bounds: &Bounds) -> (Term, Term) {
         (self.term(&bounds.low), self.term(&bounds.high))
     }
 
-    fn term(&mut self, expr: &Expr) -> Term {
+    pub(super) fn term(&mut self, expr: &Expr) -> Term {
         self.translator.term(&self.layout, expr)
     }
 }

@@ -36,6 +36,11 @@ impl<'s> PartialInput<'s> {
         let progress = vec![None; env.columns().len()];
         Self { env, progress, sums: vec![RefCell::default(); totals] }
     }
+
+    /// After values were taken back: the last item of each running sum may have been among them.
+    pub fn forget_sums(&mut self) {
+        self.sums.iter_mut().for_each(|sum| _ = sum.get_mut().prefixes.pop());
+    }
 }
 
 impl Progress {
@@ -96,9 +101,12 @@ impl<'a> IntervalEval<'a> {
                 others.plus(copies.times(self.value(&total.item)))
             }
             Term::Opaque(opaque) => {
-                let partial = self.partial.filter(|_| opaque.ready < self.horizon);
+                let is_in_time = |focus: Slot| opaque.turns.contains(&self.layout.place(focus).turn);
+                let partial = self
+                    .partial
+                    .filter(|_| opaque.turns.start < self.horizon && self.focus.is_some_and(is_in_time));
                 let known = partial.and_then(|partial| partial.env.number(&opaque.expr).ok());
-                known.map_or_else(|| self.before(0).value(&opaque.like), Interval::point)
+                known.map_or_else(|| Self { position: None, ..self.before(0) }.value(&opaque.like), Interval::point)
             }
         }
     }
@@ -183,6 +191,16 @@ impl<'a> IntervalEval<'a> {
         done
     }
 
+    /// For the rounds of a loop that have not begun.
+    pub fn in_later_rounds(self, count: Slot) -> Self {
+        self.before(self.layout.place(count).first_turn_inside)
+    }
+
+    /// The value of a count, or the condition of an `if`.
+    pub fn decided(&self, slot: Slot) -> Interval {
+        self.layout.place(slot).term.as_ref().map_or(Interval::ALL, |term| self.value(term))
+    }
+
     fn before(self, horizon: usize) -> Self {
         Self { horizon: horizon.min(self.horizon), ..self }
     }
@@ -215,16 +233,24 @@ impl<'a> IntervalEval<'a> {
     }
 
     fn still_to_come(&self, slot: Slot) -> Interval {
+        Some(self.next_value(slot)).filter(|range| !range.is_empty()).unwrap_or(self.hulls[slot.0])
+    }
+
+    /// What a value that is not chosen yet can be. It is empty if those before it leave it none.
+    pub fn next_value(&self, slot: Slot) -> Interval {
         let (hull, place) = (self.hulls[slot.0], self.layout.place(slot));
-        match &place.domains[..] {
-            [(Term::Within(_), Term::Within(_))] => hull,
-            [(low, high)] if self.look_back > 0 && self.position.is_none() => {
-                let earlier = Self { look_back: self.look_back - 1, ..*self };
-                let narrower = hull.meet(Interval::new(earlier.value(low).low, earlier.value(high).high));
-                if narrower.is_empty() { hull } else { narrower }
-            }
-            _ => hull,
+        if self.look_back == 0 || self.position.is_some() {
+            return hull;
         }
+        let earlier = Self { look_back: self.look_back - 1, ..*self };
+        let range = match &place.domains[..] {
+            [(Term::Within(_), Term::Within(_))] => hull,
+            [(low, high)] => hull.meet(Interval::new(earlier.value(low).low, earlier.value(high).high)),
+            _ => hull,
+        };
+        place.limits.iter().fold(range, |range, (comparison, other)| {
+            range.meet(earlier.value(other).admitted_by(*comparison))
+        })
     }
 }
 

@@ -1,12 +1,12 @@
 //! Where each slot of a description lies: its turn, and the loops and branches around it.
 
 use super::Term;
-use crate::spec::{Slot, Span};
-
-#[derive(Default)]
+use crate::spec::{Comparison, Domain, Slot, Span};
 pub struct Layout {
     pub places: Vec<SlotPlace>,
     pub scopes: Vec<Scope>,
+    /// That of the next slot to be declared.
+    pub turn: usize,
 }
 
 #[derive(Default, Clone)]
@@ -22,6 +22,15 @@ pub struct SlotPlace {
     /// For a text, how long it is.
     pub length: Option<Term>,
     pub is_index: bool,
+    pub domain: Option<Domain>,
+    /// Its values within each round at this depth must all differ.
+    pub distinct_within: Option<usize>,
+    /// How its values compare with earlier ones, beyond what its range says.
+    pub limits: Vec<(Comparison, Term)>,
+    /// For a count, its value; for the choice of an `if`, the condition.
+    pub term: Option<Term>,
+    /// For a count, where its loop starts.
+    pub first_turn_inside: usize,
 }
 
 /// A `repeat`, an array, a branch or an alternative.
@@ -31,6 +40,8 @@ pub struct Scope {
     pub rounds: Option<Rounds>,
     /// The first turn inside, and the first after.
     pub turns: std::ops::Range<usize>,
+    /// The scopes around it, and then itself.
+    pub path: Vec<usize>,
     pub span: Span,
 }
 

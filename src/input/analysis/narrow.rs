@@ -34,6 +34,28 @@ impl IntervalEval<'_> {
         ends.map_or(Interval::EMPTY, Interval::from)
     }
 
+    /// What the rules' remainders suggest in place of `near`: numbers close to it, and a number to divide.
+    pub fn by_remainders(&self, rules: &[Rule], near: i128) -> (Vec<i128>, Option<u128>) {
+        let (eval, mut close, mut multiple) = (self.trying(Interval::point(near)), Vec::new(), None);
+        let mut note = |term: &Term| {
+            let Term::Binary(Binary::Compare(Comparison::Equal), left, right) = term else { return };
+            for (remainder, rest) in [(left, right), (right, left)] {
+                let Term::Binary(Binary::Remainder, dividend, divisor) = &**remainder else { continue };
+                let Some(excess) = eval.value(dividend).minus(eval.value(rest)).single() else { continue };
+                if divisor.name() == self.focus {
+                    multiple = Some(excess.unsigned_abs());
+                } else if let Some(step @ 1..) = eval.value(divisor).single() {
+                    let down = excess.rem_euclid(step);
+                    close.extend(
+                        [-down, step - down, down, down - step].map(|offset| near.saturating_add(offset)),
+                    );
+                }
+            }
+        };
+        rules.iter().for_each(|rule| rule.holds.visit(&mut note));
+        (close, multiple)
+    }
+
     fn end(&self, rules: &[Rule], candidates: Interval, end: End) -> Option<i128> {
         let edge = |range: Interval| if end == End::Least { range.low } else { range.high };
         if candidates.is_empty() || self.admits(rules, Interval::point(edge(candidates))) {

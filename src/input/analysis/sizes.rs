@@ -102,9 +102,11 @@ impl Sizes {
                 let innermost = chain.factors.last().and_then(|factor| factor.0);
                 innermost.map_or(spec.slot(chain.slot).span, |scope| layout.scopes[scope].span)
             }),
-            is_rough: requires.iter().any(|holds| {
-                layout.slots_of(holds).iter().any(is_dimension) && limited_products(&eval, holds).is_empty()
-            }),
+            is_rough: chains.iter().flat_map(Chain::terms).any(|term| !term.is_plain())
+                || requires.iter().any(|holds| {
+                    layout.slots_of(holds).iter().any(is_dimension)
+                        && limited_products(&eval, holds).is_empty()
+                }),
             dimensions,
         }
     }
@@ -138,10 +140,9 @@ impl Chain {
         let limits = requires.iter().flat_map(|holds| limited_products(eval, holds));
         let bound = |mut limit: Limit| {
             let mut is_covered = |(scope, term): &(Option<usize>, Term)| {
-                let named = limit
-                    .names
-                    .iter()
-                    .position(|name| matches!(term.names()[..], [(only, _)] if only == *name));
+                let named = limit.names.iter().position(
+                    |&name| matches!(term.names()[..], [(only, _)] if is_at_most(eval, only, name)),
+                );
                 let is_own_length = scope.is_none() && limit.names.contains(&self.slot);
                 scope.is_some_and(|scope| limit.loops.contains(&scope))
                     || is_own_length
@@ -154,6 +155,22 @@ impl Chain {
         };
         limits.chain([Limit { names: Vec::new(), loops: Vec::new(), most: 1 }]).map(bound).min().unwrap_or(0)
     }
+}
+
+/// Whether one name is the other, or has a range that ends at the other or below it.
+fn is_at_most(eval: &IntervalEval, name: Slot, other: Slot) -> bool {
+    let ends_below = |mut high: &Term| loop {
+        match high {
+            Term::Binary(Binary::Subtract | Binary::Divide, left, right) if eval.value(right).low > 0 => {
+                high = left
+            }
+            Term::Binary(Binary::Min, left, right) => {
+                high = if left.names().is_empty() { right } else { left }
+            }
+            _ => return high.name().is_some_and(|name| is_at_most(eval, name, other)),
+        }
+    };
+    name == other || matches!(&eval.layout.place(name).domains[..], [(_, high)] if ends_below(high))
 }
 
 fn factors<'a>(layout: &'a Layout, loops: &'a [usize]) -> impl Iterator<Item = (Option<usize>, Term)> {
@@ -234,10 +251,11 @@ fn dimension(collector: &Collector, chains: &[Chain], hulls: &[Interval], slot: 
     let layout = &collector.layout;
     let place = layout.place(slot);
     let is_named = |term: &Term| term.names().iter().any(|&(name, _)| name == slot);
+    let stands_for = |name: Slot| name == slot || collector.translator.sources(name).contains(&slot);
     let is_hidden = |term: &Term| {
-        let mut is_hidden = layout.slots_of(term).contains(&slot);
+        let mut is_hidden = layout.slots_of(term).into_iter().any(stands_for);
         term.visit(&mut |part| {
-            is_hidden |= matches!(part, Term::Opaque(opaque) if opaque.expr.uses(&|name| name == slot))
+            is_hidden |= matches!(part, Term::Opaque(opaque) if opaque.expr.uses(&stands_for))
         });
         is_hidden
     };

@@ -33,9 +33,9 @@ pub struct Total {
 #[derive(Debug, Clone)]
 pub struct Opaque {
     pub expr: Expr,
-    /// The first turn at which it has its value.
-    pub ready: usize,
-    /// Until then, it is some value of this.
+    /// The turns in which evaluating it gives its value.
+    pub turns: std::ops::Range<usize>,
+    /// At any other, it is some value of this.
     pub like: Term,
 }
 
@@ -57,6 +57,22 @@ impl Term {
 
     pub fn plus(self, constant: i128) -> Self {
         if constant == 0 { self } else { self.with(Binary::Add, Self::constant(constant)) }
+    }
+
+    /// Some value of `like`, without a tie to any other list. `expr` is never evaluated.
+    pub fn any_value(expr: &Expr, like: Self) -> Self {
+        Self::Opaque(Box::new(Opaque { expr: expr.clone(), turns: 0..0, like }))
+    }
+
+    pub fn or_zero(self) -> Self {
+        self.with(Binary::Max, Self::constant(0))
+    }
+
+    /// Whether it is made of names and constants alone.
+    pub fn is_plain(&self) -> bool {
+        let mut is_plain = true;
+        self.visit(&mut |term| is_plain &= !matches!(term, Self::Total(_) | Self::Opaque(_)));
+        is_plain
     }
 
     pub fn negation(self) -> Self {

@@ -32,7 +32,7 @@ fn damaged_inputs_are_read_or_refused() {
             let shown = (&case.description, text.escape_ascii().to_string());
             naming(shown, || taken += usize::from(take(&spec, &text, &mut coverage)));
         }
-        naming(&case.description, || assert!(coverage.is_within_ends(&spec)));
+        naming(&case.description, || assert!(coverage.is_within_ends()));
     }
     assert!(taken > 500, "{taken}");
 }
@@ -57,7 +57,7 @@ fn damaged_descriptions_are_refused_or_give_valid_inputs_within_their_limits() {
                     coverage.record(&spec, &validate(&spec, &text_of(&spec, &input)).unwrap());
                 }
             }
-            assert!(coverage.is_within_ends(&spec));
+            assert!(coverage.is_within_ends());
         });
     }
     assert!(accepted > 200, "{accepted}");

@@ -3,7 +3,7 @@
 use super::fit::{Fit, Position};
 use super::outline::{DraftCount, Step, Var, rows_of, vars_in_scope};
 use super::sample::Token;
-use crate::input::Components;
+use crate::spec::Components;
 
 pub struct TokenColumn<'f> {
     pub fit: &'f Fit<'f>,

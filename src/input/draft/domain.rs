@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::column::TokenColumn;
 use super::sample::Token;
-use crate::input::BRACKETS;
+use crate::spec::BRACKETS;
 
 /// Orders are guessed only where chance would give them less often than once in 2^this.
 const ENOUGH_BITS: f64 = 6.0;

@@ -2,7 +2,7 @@
 
 use super::remaining_size::Sizes;
 use super::walk::{Chooser, SizesWith};
-use crate::input::interval::Interval;
+use crate::spec::Interval;
 
 /// Tokens, then bytes.
 pub type Size = (i128, i128);

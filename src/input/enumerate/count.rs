@@ -5,11 +5,10 @@ use std::cell::Cell;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use super::rules::Rules;
 use super::walk::{Chooser, Fuel, SizesWith, walk};
 use super::{Enumeration, PassKey, enumerate};
-use crate::input::interval::Interval;
 use crate::input::token_count;
+use crate::spec::Interval;
 use crate::spec::Spec;
 
 const PROBES: usize = 16;
@@ -46,8 +45,9 @@ pub fn count_inputs(spec: &Spec, at_most: u64, most_items: u64) -> Option<u64> {
 /// Knuth's estimate: a walk that tosses k coins on its way to a valid input stands for 2^k inputs.
 /// A probe reports c times the true number with a chance of at most 1 in c.
 fn is_clearly_more(spec: &Spec, at_most: u64) -> bool {
-    let Some(smallest) = enumerate(spec).next() else { return false };
-    let (rules, most_tokens) = (Rules::new(spec), (token_count(&smallest) + SPARE_TOKENS) as i128);
+    let mut inputs = enumerate(spec);
+    let Some((smallest, rules)) = inputs.next().zip(inputs.rules) else { return false };
+    let most_tokens = (token_count(&smallest) + SPARE_TOKENS) as i128;
     let mut probe = Probe { random: Xoshiro256PlusPlus::seed_from_u64(0), most_tokens, tosses: 0 };
     let (needed, mut votes) = (at_most.max(1).ilog2() + 1, 0);
     (0..PROBES).any(|_| {

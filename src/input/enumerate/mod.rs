@@ -6,21 +6,19 @@
 mod backtracker;
 mod count;
 mod field;
-mod interval_eval;
-mod prefix;
+
 mod remaining_size;
-mod rules;
+
 #[cfg(test)]
 mod tests;
 mod walk;
 
 use std::cell::Cell;
 
-use crate::input::interval::Interval;
+use crate::spec::Interval;
 use backtracker::{Backtracker, Size};
 pub use count::count_inputs;
-use rules::Rules;
-use walk::{Fuel, walk};
+use walk::{Fuel, Rules, walk};
 
 use crate::spec::Spec;
 
@@ -47,7 +45,8 @@ enum Progress {
 /// The texts of the inputs. A decimal comes once, in its shortest spelling.
 pub struct Enumeration {
     spec: Spec,
-    rules: Rules,
+    /// `None` if no input can be valid.
+    rules: Option<Rules>,
     pass_key: PassKey,
     backtracker: Backtracker,
     progress: Progress,
@@ -82,7 +81,7 @@ impl Enumeration {
     /// Only inputs of at most `tokens` whose values, sizes apart, are at most `reach` from the plainest.
     /// It is a sample, so it does not search for long.
     pub fn plain(mut self, tokens: usize, reach: Option<u32>) -> Self {
-        self.rules.reach = reach.map(i128::from);
+        self.rules.iter_mut().for_each(|rules| rules.reach = reach.map(i128::from));
         Self { most_tokens: tokens as i128, patience: PATIENCE_FOR_BYTES / 4, ..self }
     }
 
@@ -94,7 +93,8 @@ impl Enumeration {
     fn search(&mut self, patience: u64) -> Option<Vec<u8>> {
         let fuel = Fuel(Cell::new(patience.saturating_add(self.tokens_given * PATIENCE_PER_TOKEN)));
         while self.progress == Progress::Running {
-            let walked = walk(&self.spec, &self.rules, &fuel, &mut self.backtracker);
+            let walked =
+                self.rules.as_ref().and_then(|rules| walk(&self.spec, rules, &fuel, &mut self.backtracker));
             if fuel.is_spent() {
                 return None;
             }
@@ -122,7 +122,9 @@ impl Enumeration {
             Some(size) if size.0 <= self.most_tokens => {
                 (self.backtracker, self.given) = (pass(self.pass_key, size), 0);
             }
-            None if self.rules.reach.is_none() => self.progress = Progress::Finished,
+            None if self.rules.as_ref().is_none_or(|rules| rules.reach.is_none()) => {
+                self.progress = Progress::Finished
+            }
             _ => self.progress = Progress::GaveUp,
         }
     }

@@ -2,23 +2,18 @@
 
 use std::ops::Add;
 
-use super::interval_eval::{Future, IntervalEval};
-use super::rules::Rules;
-use crate::input::interval::Interval;
-use crate::spec::{
-    Arity, Bounds, Count, CountKind, Domain, Field, Graph, GraphKind, Kind, Line, Repeat, Shape, Slot,
-    Statement, Target, Values,
-};
+use crate::input::analysis::IntervalEval;
+use crate::spec::{Alternative, Field, Interval, Kind, Repeat, Slot, Spec, Statement, Target};
 
 /// A part of the description that has yet to be walked.
 #[derive(Clone, Copy)]
 pub enum Pending<'s> {
     /// The number being chosen, or the length of the text.
     Value(Slot, Interval),
-    Elements(&'s Values, &'s Target, Interval),
-    Targets(&'s Values, &'s [Target]),
+    Elements(&'s Target, Interval),
+    Targets(&'s [Target]),
     Fields(&'s [Field]),
-    OneOf(&'s [Line]),
+    OneOf(&'s [Alternative]),
     Rounds(&'s Repeat, Interval),
     Statements(&'s [Statement]),
 }
@@ -61,188 +56,79 @@ impl Add for Sizes {
     }
 }
 
-/// Each method gives the size of doing its part once, and notes the values of doing it `times` times.
+/// Each method gives `None` if no input can have its part.
+#[derive(Clone, Copy)]
 pub struct RemainingSize<'a> {
+    pub spec: &'a Spec,
     pub eval: IntervalEval<'a>,
-    pub rules: &'a Rules,
-    pub is_possible: bool,
 }
 
 impl RemainingSize<'_> {
-    /// The parts come innermost first.
-    pub fn rest<'s>(&mut self, parts: impl Iterator<Item = Pending<'s>>) -> Sizes {
-        let once = Interval::ONE;
-        parts.fold(Sizes::NOTHING, |sizes, part| {
-            let size = match part {
-                _ if !self.is_possible => Sizes::NOTHING,
-                Pending::Value(slot, values) => {
-                    self.eval.current = Some((slot, values));
-                    Sizes::of_value(self.eval.env.spec().slot(slot).kind, values)
-                }
-                Pending::Elements(values, target, count) => self.elements(values, target, count, once),
-                Pending::Targets(values, targets) => self.targets(values, targets, once),
-                Pending::Fields(fields) => self.fields(fields, once),
-                Pending::OneOf(lines) => self.one_of(lines, once),
-                Pending::Rounds(repeat, count) => self.rounds(repeat, count, once),
-                Pending::Statements(body) => self.block(body, once),
-            };
-            sizes + size
-        })
+    pub fn of(self, part: Pending) -> Option<Sizes> {
+        match part {
+            Pending::Value(slot, values) => Some(Sizes::of_value(self.spec.slot(slot).kind, values)),
+            Pending::Elements(target, count) => self.elements(target, count),
+            Pending::Targets(targets) => total(targets, |target| {
+                self.elements(
+                    target,
+                    target.array.as_ref().map_or(Interval::ONE, |array| self.eval.decided(array.slot)),
+                )
+            }),
+            Pending::Fields(fields) => total(fields, |field| match field {
+                Field::Literal(token) => Some(Sizes::of_literal(token)),
+                Field::Values(values) => self.of(Pending::Targets(&values.targets)),
+            }),
+            Pending::OneOf(alternatives) => {
+                self.either(alternatives.iter().map(|alternative| &alternative.body[..]))
+            }
+            Pending::Rounds(repeat, count) => {
+                self.repeated(repeat.count.slot, count, |later| later.of(Pending::Statements(&repeat.body)))
+            }
+            Pending::Statements(body) => total(body, |statement| self.statement(statement)),
+        }
     }
 
-    fn block(&mut self, body: &[Statement], times: Interval) -> Sizes {
-        body.iter().fold(Sizes::NOTHING, |sizes, statement| sizes + self.statement(statement, times))
-    }
-
-    fn statement(&mut self, statement: &Statement, times: Interval) -> Sizes {
+    fn statement(self, statement: &Statement) -> Option<Sizes> {
         match statement {
-            Statement::Line(line) => self.fields(&line.fields, times),
-            Statement::OneOf(one_of) => self.one_of(&one_of.lines, times),
-            Statement::Let(binding) => {
-                let count = if binding.value.arity == Arity::One { times } else { Interval::NATURAL };
-                self.note(binding.slot, self.eval.number(&binding.value), count);
-                Sizes::NOTHING
-            }
-            Statement::Require(require) => {
-                self.is_possible &= times.low == 0 || self.eval.may_hold(&require.condition);
-                Sizes::NOTHING
-            }
+            Statement::Line(line) => self.of(Pending::Fields(&line.fields)),
+            Statement::OneOf(one_of) => self.of(Pending::OneOf(&one_of.alternatives)),
             Statement::Repeat(repeat) => {
-                let mut count = self.count(&repeat.count);
-                if let Some(Shape::Graph(graph)) = &repeat.shape {
-                    count = count.meet(self.edges(graph));
-                }
-                let count = self.unless_empty(count, times);
-                self.rounds(repeat, count, times)
+                self.of(Pending::Rounds(repeat, self.eval.decided(repeat.count.slot)))
             }
-            Statement::If(branch) => match self.eval.number(&branch.condition).single() {
-                Some(truth) => self.hypothetical(branch.branch(usize::from(truth == 0)), times),
-                None => {
-                    let times = times * Interval::EITHER;
-                    self.hypothetical(&branch.then, times).join(self.hypothetical(&branch.otherwise, times))
-                }
-            },
+            Statement::If(branch) => {
+                let truth = self.eval.decided(branch.choice);
+                self.either(
+                    [0, 1]
+                        .into_iter()
+                        .filter(|&choice| truth.contains(1 - choice as i128))
+                        .map(|choice| branch.branch(choice)),
+                )
+            }
+            Statement::Let(_) | Statement::Update(_) | Statement::Require(_) => Some(Sizes::NOTHING),
         }
     }
 
-    fn hypothetical(&mut self, body: &[Statement], times: Interval) -> Sizes {
-        let before = std::mem::replace(&mut self.eval.is_hypothetical, true);
-        let sizes = self.block(body, times);
-        self.eval.is_hypothetical = before;
-        sizes
+    fn either<'s>(self, blocks: impl Iterator<Item = &'s [Statement]>) -> Option<Sizes> {
+        blocks.filter_map(|body| self.of(Pending::Statements(body))).reduce(Sizes::join)
     }
 
-    fn rounds(&mut self, repeat: &Repeat, count: Interval, times: Interval) -> Sizes {
-        if count.high == 0 {
-            return Sizes::NOTHING;
-        }
-        self.note_index(&repeat.count, count * times);
-        self.hypothetical(&repeat.body, count * times).times(count)
-    }
-
-    /// How many edges the graph can have.
-    fn edges(&self, graph: &Graph) -> Interval {
-        let vertices = self.span(&graph.vertices);
-        let others = (vertices + Interval::point(-1)).raised_to(0);
-        let pairs = (vertices * others).high;
-        let most = match graph.kind {
-            GraphKind::Tree => others.high,
-            _ if !graph.simple => i128::MAX,
-            GraphKind::Digraph => pairs,
-            GraphKind::Graph | GraphKind::Dag => pairs / 2,
+    fn elements(self, target: &Target, count: Interval) -> Option<Sizes> {
+        let one = |sizes: Self| {
+            sizes.of(Pending::Value(target.slot, sizes.eval.next_value(target.slot).overlap(Interval::ALL)?))
         };
-        Interval::new(if graph.connected { others.low } else { 0 }, most)
+        target.array.as_ref().map_or_else(|| one(self), |array| self.repeated(array.slot, count, one))
     }
 
-    fn one_of(&mut self, lines: &[Line], times: Interval) -> Sizes {
-        let times = if lines.len() == 1 { times } else { times * Interval::EITHER };
-        let sizes = lines.iter().map(|line| self.fields(&line.fields, times));
-        sizes.reduce(Sizes::join).unwrap_or(Sizes::NOTHING)
-    }
-
-    fn fields(&mut self, fields: &[Field], times: Interval) -> Sizes {
-        fields.iter().fold(Sizes::NOTHING, |sizes, field| match field {
-            Field::Literal(token) => sizes + Sizes::of_literal(token),
-            Field::Values(values) => sizes + self.targets(values, &values.targets, times),
-        })
-    }
-
-    fn targets(&mut self, values: &Values, targets: &[Target], times: Interval) -> Sizes {
-        targets.iter().fold(Sizes::NOTHING, |sizes, target| {
-            let count = target.array.as_ref().map_or(Interval::ONE, |array| self.count(array));
-            let count = self.unless_empty(count, times);
-            sizes + self.elements(values, target, count, times)
-        })
-    }
-
-    fn elements(&mut self, values: &Values, target: &Target, count: Interval, times: Interval) -> Sizes {
-        if count.high == 0 {
-            return Sizes::NOTHING;
-        }
-        if let Some(array) = &target.array {
-            self.note_index(array, count * times);
-        }
-        let limits = self.rules.limits(target.slot).iter();
-        let range = limits.fold(self.domain(&values.domain), |range, (comparison, other)| {
-            range.meet(self.eval.number(other).admitted_by(*comparison))
-        });
-        let range = self.unless_empty(range, count * times);
-        self.note(target.slot, range, count * times);
-        Sizes::of_value(self.eval.env.spec().slot(target.slot).kind, range).times(count)
-    }
-
-    fn domain(&self, domain: &Domain) -> Interval {
-        match domain {
-            Domain::Range { bounds, .. } => self.between(bounds),
-            Domain::String { length, .. } => self.between(length).meet(Interval::NATURAL),
-            Domain::Numbers(options) => Interval::new(options[0], options[options.len() - 1]),
-            Domain::Texts(options) => lengths(options),
-            Domain::Pattern(pattern) => Interval::of_counts(pattern.lengths.0, pattern.lengths.1),
-        }
-    }
-
-    fn count(&self, count: &Count) -> Interval {
-        match &count.kind {
-            CountKind::Exact(expr) => self.eval.number(expr).meet(Interval::NATURAL),
-            CountKind::Unstated(bounds) => self.between(bounds).meet(Interval::NATURAL),
-            CountKind::Indexed { range, .. } => self.span(range),
-        }
-    }
-
-    fn between(&self, bounds: &Bounds) -> Interval {
-        Interval::new(self.eval.number(&bounds.low).low, self.eval.number(&bounds.high).high)
-    }
-
-    /// How many integers the range has.
-    fn span(&self, bounds: &Bounds) -> Interval {
-        (self.eval.number(&bounds.high).minus(self.eval.number(&bounds.low)) + Interval::ONE).raised_to(0)
-    }
-
-    /// Having no value rules out the input only if the value is sure to be needed.
-    fn unless_empty(&mut self, range: Interval, times: Interval) -> Interval {
-        self.is_possible &= !range.is_empty() || times.low == 0;
-        if range.is_empty() { Interval::ZERO } else { range }
-    }
-
-    fn note_index(&mut self, count: &Count, times: Interval) {
-        if let CountKind::Indexed { index, range } = &count.kind {
-            let values = self.between(range);
-            self.note(*index, Interval::new(values.low, values.high.max(values.low)), times);
-        }
-    }
-
-    fn note(&mut self, slot: Slot, values: Interval, count: Interval) {
-        *self.eval.work.get_mut() += 1;
-        let future = &mut self.eval.futures[slot.0];
-        *future = Some(future.map_or(Future { values, count }, |earlier| Future {
-            values: earlier.values.join(values),
-            count: earlier.count + count,
-        }));
+    fn repeated(self, slot: Slot, count: Interval, one: impl Fn(Self) -> Option<Sizes>) -> Option<Sizes> {
+        let count = count.overlap(Interval::NATURAL)?;
+        let each =
+            if count.high > 0 { one(Self { eval: self.eval.in_later_rounds(slot), ..self }) } else { None };
+        each.map(|each| each.times(count)).or((count.low == 0).then_some(Sizes::NOTHING))
     }
 }
 
-pub fn lengths(texts: &[Vec<char>]) -> Interval {
-    Interval::spanning(texts.iter().map(|text| text.len() as i128)).unwrap_or(Interval::ZERO)
+fn total<T>(parts: &[T], size: impl Fn(&T) -> Option<Sizes>) -> Option<Sizes> {
+    parts.iter().try_fold(Sizes::NOTHING, |sizes, part| Some(sizes + size(part)?))
 }
 
 /// How many characters the numbers have, when they count units of 10^-`decimals`.

@@ -2,14 +2,14 @@
 
 use std::cell::Cell;
 
-use super::interval_eval::{Future, IntervalEval};
 use super::remaining_size::{Pending, RemainingSize, Sizes};
-use super::rules::Rules;
-use crate::input::graph::{self, Components, Edge, Flaw};
-use crate::input::interval::Interval;
-use crate::input::order::{RoundKeys, first_clash};
+use crate::input::analysis::{Analysis, PartialInput, Progress};
 use crate::input::{Input, text_of, values_of};
-use crate::spec::{Env, Field, Graph, Repeat, Shape, Spec, Statement};
+use crate::spec::walk::{self, Supplier};
+use crate::spec::{
+    Components, Env, EvalError, Expr, Extent, Field, Flaw, Interval, Line, OneOf, Pair, Repeat, Shape,
+    ShapeCheck, Slot, Spec, Statement, WIDEST_COORDINATE, turn,
+};
 
 /// With more rounds than this, their shape is checked only at the end.
 const MOST_WATCHED_ROUNDS: usize = 200;
@@ -39,14 +39,26 @@ impl Fuel {
     }
 }
 
+pub struct Rules {
+    pub analysis: Analysis,
+    /// How far from the plainest of its domain a value or a character may be, unless it is a size.
+    pub reach: Option<i128>,
+}
+
+impl Rules {
+    pub fn new(spec: &Spec) -> Option<Self> {
+        Analysis::of(spec).ok().map(|analysis| Self { analysis, reach: None })
+    }
+}
+
 pub struct Walk<'s> {
-    pub(super) env: Env<'s>,
+    pub(super) partial: PartialInput<'s>,
     pub(super) rules: &'s Rules,
     pub(super) fuel: &'s Fuel,
     chooser: &'s mut dyn Chooser,
     /// Outermost first.
     pending: Vec<Pending<'s>>,
-    futures: Vec<Option<Future>>,
+
     /// The characters so far of the text being chosen.
     pub(super) draft: Vec<char>,
     pub(super) sizes: Sizes,
@@ -69,23 +81,24 @@ impl Walked {
 pub fn walk(spec: &Spec, rules: &Rules, fuel: &Fuel, chooser: &mut dyn Chooser) -> Option<Walked> {
     fuel.spend(spec.slots().len() as u64 + 4)?;
     let mut walk = Walk {
-        env: Env::new(spec),
+        partial: PartialInput::new(Env::new(spec), rules.analysis.totals),
         rules,
         fuel,
         chooser,
         pending: Vec::new(),
-        futures: vec![None; spec.slots().len()],
+
         draft: Vec::new(),
         sizes: Sizes::NOTHING,
     };
-    walk.block(spec.body())?;
-    Some(Walked { sizes: walk.sizes, input: walk.env.into() })
+    walk::block(&mut walk, spec.body()).ok()?;
+    Some(Walked { sizes: walk.sizes, input: walk.partial.env.into() })
 }
 
 impl<'s> Walk<'s> {
-    /// `meaning` says what is pending if the choice falls in an interval, or `None` if it cannot.
+    /// For `slot`. `meaning` says what is pending if the choice falls in an interval, or `None` if it cannot.
     pub(super) fn choose(
         &mut self,
+        slot: Slot,
         range: Interval,
         meaning: impl Fn(Interval, &[char]) -> Option<Pending<'s>>,
     ) -> Option<i128> {
@@ -93,23 +106,20 @@ impl<'s> Walk<'s> {
         if range.low >= range.high {
             return range.single().filter(|_| meaning(range, &self.draft).is_some());
         }
-        let Self { env, rules, fuel, chooser, pending, futures, draft, sizes } = self;
+        let Self { partial, rules: Rules { analysis, .. }, fuel, chooser, pending, draft, sizes } = self;
         chooser.choose(range, &mut |part| {
-            fuel.spend(1)?;
+            fuel.spend((partial.env.columns().len() + 4 * analysis.on(slot).len()) as u64)?;
             let first = meaning(part, draft)?;
-            futures.fill(None);
-            let eval = IntervalEval {
-                env,
-                current: None,
-                draft,
-                futures,
-                is_hypothetical: false,
-                work: Cell::new(0),
+            let candidates = match first {
+                Pending::Value(_, values) | Pending::Elements(_, values) | Pending::Rounds(_, values) => {
+                    values
+                }
+                _ => analysis.hulls[slot.0],
             };
-            let mut remaining = RemainingSize { eval, rules, is_possible: true };
-            let rest = remaining.rest([first].into_iter().chain(pending.iter().rev().copied()));
-            fuel.spend(remaining.eval.work.get())?;
-            remaining.is_possible.then_some(*sizes + rest)
+            let eval = analysis.eval(slot, partial).trying(candidates.overlap(analysis.hulls[slot.0])?);
+            eval.admits(analysis.on(slot), candidates).then_some(())?;
+            let remaining = RemainingSize { spec: partial.env.spec(), eval };
+            pending.iter().chain([&first]).try_fold(*sizes, |sizes, &part| Some(sizes + remaining.of(part)?))
         })
     }
 
@@ -125,94 +135,123 @@ impl<'s> Walk<'s> {
         self.pending.pop().map(drop)
     }
 
-    fn block(&mut self, body: &'s [Statement]) -> Option<()> {
-        body.iter().enumerate().try_for_each(|(nth, statement)| {
-            self.before(Pending::Statements(&body[nth + 1..]), |walk| walk.statement(statement))
-        })
-    }
-
-    fn statement(&mut self, statement: &'s Statement) -> Option<()> {
-        match statement {
-            Statement::Line(line) => self.fields(&line.fields),
-            Statement::Let(binding) => self.env.bind(binding).ok(),
-            Statement::Require(require) => {
-                (self.chooser.is_retracing() || self.env.holds(&require.condition).ok()?).then_some(())
-            }
-            Statement::Repeat(repeat) => self.repeat(repeat),
-            Statement::OneOf(one_of) => {
-                let lines = |part: Interval| &one_of.lines[part.low as usize..=part.high as usize];
-                let all = Interval::of_counts(0, one_of.lines.len() - 1);
-                let choice = self.choose(all, |part, _| Some(Pending::OneOf(lines(part))))? as usize;
-                self.env.push_count(one_of.choice, choice);
-                self.fields(&one_of.lines[choice].fields)
-            }
-            Statement::If(branch) => {
-                let choice = usize::from(!self.env.holds(&branch.condition).ok()?);
-                self.env.push_count(branch.choice, choice);
-                self.block(branch.branch(choice))
-            }
+    /// Chooses a count, and does `step` so many times. `items` says what is pending while so many are left.
+    pub(super) fn counted(
+        &mut self,
+        (slot, extent): (Slot, &Extent),
+        items: impl Fn(Interval) -> Pending<'s>,
+        mut step: impl FnMut(&mut Self, Progress) -> Option<()>,
+    ) -> Option<()> {
+        let rounds = self
+            .choose(slot, Interval::of_counts(extent.least, extent.most), |part, _| Some(items(part)))?
+            as usize;
+        self.partial.env.push_count(slot, rounds);
+        for progress in (0..rounds).map(|round| Progress { round, rounds }) {
+            self.partial.progress[slot.0] = Some(progress);
+            self.before(items(Interval::point(progress.ahead() as i128)), |walk| step(walk, progress))?;
         }
+        self.partial.progress[slot.0] = None;
+        Some(())
     }
 
-    fn fields(&mut self, fields: &'s [Field]) -> Option<()> {
-        fields.iter().enumerate().try_for_each(|(nth, field)| match field {
+    /// Whether the rounds that are left can complete the shape.
+    fn check_shape(&self, repeat: &Repeat, shape: &ShapeCheck, progress: Progress) -> Option<()> {
+        let env = &self.partial.env;
+        self.fuel.spend(2 * progress.round as u64)?;
+        let is_possible = match (&repeat.shape, shape.flaw(env).ok()?) {
+            (_, None) => true,
+            (Some(Shape::Graph(graph)), Some(Flaw::Unreached(_))) => {
+                Interval::from(env.bounds(&graph.vertices).ok()?).width()
+                    <= (joining_edges(&shape.pairs(env)) + progress.ahead()) as u128
+            }
+            (Some(Shape::Polygon { is_convex, .. }), _) if progress.ahead() > 0 => match shape.pairs(env)[..]
+            {
+                [.., from, corner, to]
+                    if [from, corner, to]
+                        .as_flattened()
+                        .iter()
+                        .all(|part| part.abs() <= WIDEST_COORDINATE) =>
+                {
+                    let turn = turn(from, corner, to);
+                    turn.is_gt() || (turn.is_lt() && !is_convex)
+                }
+                [from, to] => from != to,
+                _ => true,
+            },
+            _ => false,
+        };
+        is_possible.then_some(())
+    }
+}
+
+impl<'s> Supplier<'s> for Walk<'s> {
+    type Stop = ();
+
+    fn env(&mut self) -> &mut Env<'s> {
+        &mut self.partial.env
+    }
+
+    fn undefined(&self, _: EvalError) {}
+
+    fn before_each(
+        &mut self,
+        after: &'s [Statement],
+        step: impl FnOnce(&mut Self) -> Result<(), ()>,
+    ) -> Result<(), ()> {
+        self.before(Pending::Statements(after), |walk| step(walk).ok()).ok_or(())
+    }
+
+    fn line(&mut self, line: &'s Line) -> Result<(), ()> {
+        let fields = line.fields.iter().enumerate().try_for_each(|(nth, field)| match field {
             Field::Values(values) => {
-                self.before(Pending::Fields(&fields[nth + 1..]), |walk| walk.values(values))
+                self.before(Pending::Fields(&line.fields[nth + 1..]), |walk| walk.values(values))
             }
             Field::Literal(token) => {
                 self.sizes = self.sizes + Sizes::of_literal(token);
                 Some(())
             }
-        })
+        });
+        fields.ok_or(())
     }
 
-    fn repeat(&mut self, repeat: &'s Repeat) -> Option<()> {
-        let extent = self.env.extent(&repeat.count).ok()?;
-        let counts = Interval::of_counts(extent.least, extent.most);
-        let count = self.choose(counts, |part, _| Some(Pending::Rounds(repeat, part)))? as usize;
-        self.env.push_count(repeat.count.slot, count);
-        let mut keys = None;
-        for round in 0..count {
-            let left = count - round - 1;
-            self.env.begin_round(repeat, &extent, round);
-            self.before(Pending::Rounds(repeat, Interval::point(left as i128)), |walk| {
-                walk.block(&repeat.body)
-            })?;
-            let is_watched = !self.chooser.is_retracing() && round < MOST_WATCHED_ROUNDS;
-            match &repeat.shape {
-                Some(Shape::Order { order, chosen }) => {
-                    let keys = keys.get_or_insert_with(|| RoundKeys::new(&self.env));
-                    keys.push(&self.env, repeat, chosen.as_deref());
-                    if is_watched {
-                        self.fuel.spend(round as u64)?;
-                        first_clash(*order, &keys.keys()).is_none().then_some(())?;
-                    }
-                }
-                Some(Shape::Graph(graph)) if is_watched => self.check_edges(graph, round + 1, left)?,
-                _ => {}
-            }
-        }
-        Some(())
+    fn repeat(&mut self, repeat: &'s Repeat, extent: &Extent) -> Result<(), ()> {
+        let mut shape = ShapeCheck::new(&self.partial.env, repeat);
+        let rounds = self.counted(
+            (repeat.count.slot, extent),
+            |left| Pending::Rounds(repeat, left),
+            |walk, progress| {
+                walk::round(walk, repeat, extent, progress.round).ok()?;
+                shape.add_round(&walk.partial.env);
+                let is_watched = repeat.shape.is_some()
+                    && !walk.chooser.is_retracing()
+                    && progress.round < MOST_WATCHED_ROUNDS;
+                if is_watched { walk.check_shape(repeat, &shape, progress) } else { Some(()) }
+            },
+        );
+        rounds.ok_or(())
     }
 
-    /// Whether `left` more edges can complete the graph.
-    fn check_edges(&self, graph: &Graph, done: usize, left: usize) -> Option<()> {
-        self.fuel.spend(2 * done as u64)?;
-        let (low, high) = self.env.bounds(&graph.vertices).ok()?;
-        let starts = graph.ends.map(|end| self.env.column(end.slot).len() - done * end.per_round);
-        let edges = graph::edges(graph, self.env.columns(), starts, 0..done);
-        match graph::first_flaw(graph, (low, high), &edges) {
-            None => Some(()),
-            Some(Flaw::Unreached { .. }) => {
-                (high.abs_diff(low) <= (joining_edges(&edges) + left) as u128).then_some(())
-            }
-            Some(_) => None,
-        }
+    fn one_of(&mut self, one_of: &'s OneOf) -> Result<(), ()> {
+        let among = |part: Interval, _: &[char]| {
+            Some(Pending::OneOf(&one_of.alternatives[part.low as usize..=part.high as usize]))
+        };
+        let choice = self
+            .choose(one_of.choice, Interval::of_counts(0, one_of.alternatives.len() - 1), among)
+            .ok_or(())?;
+        walk::alternative(self, one_of, choice as usize)
+    }
+
+    fn require(&mut self, _: &'s Expr, holds: bool) -> Result<(), ()> {
+        holds.then_some(()).ok_or(())
+    }
+
+    fn is_known_valid(&self) -> bool {
+        self.chooser.is_retracing()
     }
 }
 
 /// How many of the edges join what the earlier ones left apart.
-fn joining_edges(edges: &[Edge]) -> usize {
+fn joining_edges(edges: &[Pair]) -> usize {
     let mut labels = edges.as_flattened().to_vec();
     labels.sort_unstable();
     let mut components = Components::new(labels.len());

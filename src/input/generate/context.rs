@@ -9,6 +9,8 @@ pub struct Context {
     pub spec: Spec,
     pub constants: SourceConstants,
     pub analysis: Analysis,
+    /// For each of the features' sides, the analysis of the inputs in which it holds, once that is needed.
+    pub by_side: Vec<std::sync::OnceLock<Option<Analysis>>>,
     pub features: Features,
     pub input_limit: u64,
     /// The greatest scale whose text is sure to be within the input limit.

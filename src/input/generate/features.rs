@@ -1,9 +1,10 @@
 //! What kinds of thing a description has, worked out once.
 
+use crate::input::analysis::idioms::{Frequency, Occurrences, crossed_lists};
 use crate::input::analysis::{Analysis, SizeRole};
 use crate::spec::{
-    Alphabet, Arity, Binary, Comparison, CountKind, Domain, Expr, Field, Graph, GraphKind, Line, Node, Order,
-    Reduce, Role, Shape, Slot, Spec, Statement, Values, for_each_field, for_each_statement,
+    Alphabet, Alternative, Binary, Comparison, CountKind, Domain, End, Expr, GraphKind, Kind, Node, Order,
+    Role, Shape, Slot, Span, Spec, Statement, Values, for_each_field, for_each_statement,
 };
 
 /// How the first of two values must compare with the second.
@@ -12,6 +13,7 @@ pub enum EndOrder {
     Free,
     Apart,
     Up,
+    Rising,
     Down,
 }
 
@@ -44,30 +46,14 @@ pub struct Features {
     /// Whether valid values can give a text that is read as other values.
     pub is_ambiguous: bool,
     pub parts: StructureKinds,
+    pub frequencies: Vec<Frequency>,
+    /// Pairs of columns that may be the ends of intervals that must not overlap.
+    pub crossed: Vec<[Slot; 2]>,
+    /// Of each `or` in a `require`.
+    pub sides: Vec<Span>,
+    /// By slot, the one whose proposals it takes: itself, unless alternatives share an end of a pair.
+    pub proposed_as: Vec<Slot>,
     end_orders: Vec<([Slot; 2], EndOrder)>,
-}
-
-/// `count(row, "S") <= bound`
-#[derive(Clone, Copy)]
-pub struct Occurrences<'a> {
-    pub slot: Slot,
-    /// Where the list of strings starts. `None` for a single string.
-    pub depth: Option<usize>,
-    pub letter: char,
-    pub comparison: Comparison,
-    pub bound: &'a Expr,
-}
-
-pub fn occurrences(condition: &Expr) -> Option<Occurrences<'_>> {
-    let Node::Binary(Binary::Compare(comparison), left, right) = &condition.node else { return None };
-    [(left, *comparison, right), (right, comparison.mirrored(), left)].into_iter().find_map(
-        |(count, comparison, bound)| {
-            let Node::Reduce(Reduce::Occurrences(letter), texts) = &count.node else { return None };
-            let Node::Name { slot, depth } = texts.node else { return None };
-            let depth = (texts.arity != Arity::One).then_some(depth);
-            Some(Occurrences { slot, depth, letter: *letter, comparison, bound })
-        },
-    )
 }
 
 impl Features {
@@ -77,38 +63,50 @@ impl Features {
             values: slots.clone().filter(|&slot| spec.slot(slot).role == Role::Value).collect(),
             varies: vec![0; slots.len()],
             alphabets: vec![None; slots.len()],
+            proposed_as: slots.clone().collect(),
             ..Self::default()
         };
         features.styled.clone_from(&features.values);
         features.parts.tests =
             rules.sizes.dimensions.iter().flatten().any(|size| size.role == SizeRole::Tests);
-        for_each_field(spec.body(), &mut |values| features.field(values, rules));
+        for_each_field(spec.body(), &mut |values| features.field(spec, values, rules));
+
         for_each_statement(spec.body(), &mut |statement| match statement {
             Statement::Require(require) => {
                 require.condition.conjuncts().into_iter().for_each(|part| features.condition(part))
             }
             Statement::OneOf(one_of) => {
                 features.styled.push(one_of.choice);
-                let tags: Vec<Option<&str>> = one_of.lines.iter().map(tag).collect();
+                let tags: Vec<Option<&str>> = one_of.alternatives.iter().map(Alternative::tag).collect();
                 features.is_ambiguous |=
                     tags.iter().enumerate().any(|(at, tag)| tag.is_none() || tags[..at].contains(tag));
             }
             Statement::Repeat(repeat) => {
                 features.is_ambiguous |=
                     matches!(repeat.count.kind, CountKind::Unstated(_)) || repeat.slots.is_empty();
+                features.frequencies.extend(Frequency::of(repeat));
+                for End { slot, .. } in repeat.shape.iter().filter_map(Shape::pair).flatten() {
+                    features.ends.push(slot);
+                    spec.slot(slot)
+                        .merged_from
+                        .iter()
+                        .for_each(|source| features.proposed_as[source.0] = slot);
+                }
                 if let Some(Shape::Graph(graph)) = &repeat.shape {
-                    features.ends.extend(graph.ends.map(|end| end.slot));
                     features.parts.tree |= graph.kind == GraphKind::Tree;
                     features.parts.graph |= graph.kind != GraphKind::Tree;
                 }
             }
             _ => {}
         });
+        let is_number =
+            |slot: &Slot| spec.slot(*slot).role == Role::Value && spec.slot(*slot).kind != Kind::Text;
+        features.crossed.retain(|pair| pair.iter().all(is_number));
         features
     }
 
-    pub fn end_order(&self, graph: &Graph) -> EndOrder {
-        let ends = graph.ends.map(|end| end.slot);
+    pub fn end_order(&self, ends: [End; 2]) -> EndOrder {
+        let ends = ends.map(|end| end.slot);
         let end_orders = self.end_orders.iter().filter(|(pair, _)| *pair == ends).map(|entry| entry.1);
         end_orders.max_by_key(|&end_order| end_order as u8).unwrap_or(EndOrder::Free)
     }
@@ -118,14 +116,10 @@ impl Features {
         self.varies[slot.0] > 0 && self.varies[slot.0] >= rules.layout.place(slot).loops.len()
     }
 
-    fn field(&mut self, values: &Values, rules: &Analysis) {
+    fn field(&mut self, spec: &Spec, values: &Values, rules: &Analysis) {
         let layout = &rules.layout;
-        let bounds = match &values.domain {
-            Domain::Range { bounds, .. } | Domain::String { length: bounds, .. } => {
-                vec![&bounds.low, &bounds.high]
-            }
-            _ => Vec::new(),
-        };
+        let bounds: Vec<&Expr> =
+            values.domain.bounds().iter().flat_map(|bounds| [&bounds.low, &bounds.high]).collect();
         for target in &values.targets {
             let (slot, place) = (target.slot, layout.place(target.slot));
             let counts = match target.array.as_ref().map(|count| &count.kind) {
@@ -136,7 +130,16 @@ impl Features {
                 None => Vec::new(),
             };
             let shared_loops = |other: Slot| {
-                place.loops.iter().zip(&layout.place(other).loops).take_while(|(own, its)| own == its).count()
+                match spec.slot(other).role {
+                    // A `var` may change in any round, though not within a line.
+                    Role::Running | Role::List => place.loops.len() - usize::from(target.array.is_some()),
+                    _ => place
+                        .loops
+                        .iter()
+                        .zip(&layout.place(other).loops)
+                        .take_while(|(own, its)| own == its)
+                        .count(),
+                }
             };
             let varies = (1..=place.loops.len()).rev().find(|&depth| {
                 bounds.iter().chain(&counts).any(|expr| expr.uses(&|other| shared_loops(other) >= depth))
@@ -163,17 +166,24 @@ impl Features {
             self.parts.pairs |=
                 values.targets.len() == 2 && target.array.is_none() && !is_text && dimensions > 0;
         }
-        let end_order =
-            values.order.map(|order| if order == Order::Distinct { EndOrder::Apart } else { EndOrder::Up });
+        let end_order = values.order.map(|order| match order {
+            Order::Distinct => EndOrder::Apart,
+            Order::Sorted => EndOrder::Up,
+            Order::Increasing => EndOrder::Rising,
+        });
         let pair = [values.targets[0].slot, values.targets[1.min(values.targets.len() - 1)].slot];
         self.end_orders.extend(end_order.map(|end_order| (pair, end_order)));
     }
 
     fn condition(&mut self, condition: &Expr) {
-        if let Some(Occurrences { slot, letter, comparison, .. }) = occurrences(condition) {
+        self.crossed.extend(crossed_lists(condition));
+        let sides = condition.operands(Binary::Or);
+        self.sides.extend(sides.iter().filter(|_| sides.len() > 1).map(|side| side.span));
+        if let Some(counted @ Occurrences { slot, letter, comparison, .. }) = Occurrences::of(condition) {
+            self.counted.extend(counted.partner().map(|partner| (slot, partner)));
             self.counted.push((slot, letter));
             let is_bounded = matches!(comparison, Comparison::Equal | Comparison::AtMost | Comparison::Less);
-            self.scarce.extend(is_bounded.then_some((slot, letter)));
+            self.scarce.extend((is_bounded && counted.partner().is_none()).then_some((slot, letter)));
         }
         if let Node::Binary(Binary::Compare(comparison), left, right) = &condition.node
             && let Some((left, right)) = left.name().zip(right.name())
@@ -186,7 +196,8 @@ impl Features {
             self.end_orders.push((
                 pair,
                 match comparison {
-                    Comparison::Less | Comparison::AtMost => EndOrder::Up,
+                    Comparison::Less => EndOrder::Rising,
+                    Comparison::AtMost => EndOrder::Up,
                     Comparison::Greater | Comparison::AtLeast => EndOrder::Down,
                     Comparison::NotEqual => EndOrder::Apart,
                     Comparison::Equal => EndOrder::Free,
@@ -194,9 +205,4 @@ impl Features {
             ));
         }
     }
-}
-
-/// The literal that a line starts with.
-fn tag(line: &Line) -> Option<&str> {
-    if let Some(Field::Literal(token)) = line.fields.first() { Some(token) } else { None }
 }

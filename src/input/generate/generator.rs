@@ -34,7 +34,7 @@ pub struct Generator {
 }
 
 impl Generator {
-    /// Refuses a description that no input can meet, or that allows more than `input_limit` bytes.
+    /// Refuses a description that no input of at most `input_limit` bytes can meet.
     pub fn new(spec: Spec, constants: SourceConstants, input_limit: u64) -> Result<Self, GenerateError> {
         let analysis = Analysis::of(&spec).map_err(|span| {
             GenerateError(spec.error_at(
@@ -47,16 +47,15 @@ impl Generator {
         let bytes_per_unit = (sizes.greatest_bytes / u128::from(sizes.greatest_scale)).max(1);
         let affordable_scale = (u128::from(input_limit) / bytes_per_unit) as u64;
         let is_too_large = sizes.greatest_bytes > input_limit.into();
-        if let Some(span) = sizes
-            .largest_part
-            .filter(|_| is_too_large && (!sizes.is_rough || sizes.least_scale > affordable_scale))
-        {
+        if let Some(span) = sizes.largest_part.filter(|_| sizes.least_scale > input_limit / 2) {
             return Err(too_large(&spec, span, input_limit));
         }
         let affordable_scale = if is_too_large { affordable_scale } else { u64::MAX };
+        let features = Features::of(&spec, &analysis);
         Ok(Self {
             context: Context {
-                features: Features::of(&spec, &analysis),
+                by_side: features.sides.iter().map(|_| Default::default()).collect(),
+                features,
                 spec,
                 constants,
                 analysis,
@@ -68,6 +67,11 @@ impl Generator {
 
     pub fn spec(&self) -> &Spec {
         &self.context.spec
+    }
+
+    /// Whether the limits allow larger inputs than it makes.
+    pub fn is_capped(&self) -> bool {
+        self.context.affordable_scale != u64::MAX && !self.context.analysis.sizes.is_rough
     }
 
     /// About how many tokens the smallest input has.
@@ -107,18 +111,22 @@ impl Generator {
     /// The same plan always gives the same valid input. An error is about this plan alone; others may do.
     pub fn realize(&self, plan: &Plan) -> Result<Input, GenerateError> {
         let model = plan.parents.as_ref().map(|parents| mutated(&self.context, parents, &plan.recipe));
-        let mut stuck = match build(&self.context, &plan.recipe, model) {
+        let mut stuck = match build(&self.context, self.analysis_for(plan), &plan.recipe, model) {
             Ok(input) => return Ok(input),
             Err(stuck) => stuck,
         };
         let mut rng = Rng::stream(plan.recipe.seed, 0);
         let mut scale = plan.recipe.scale;
         for attempt in 1..ATTEMPTS {
-            if attempt > 2 {
+            if matches!(stuck, Stuck::Stopped(_)) {
+                break;
+            } else if matches!(stuck, Stuck::TooLarge(_)) {
+                scale = scale.min(self.greatest_scale()) / 2;
+            } else if attempt > 2 {
                 scale = (scale.min(self.greatest_scale()) / 3).max(rng.few(12) as u64);
             }
             let recipe = match attempt {
-                1 => Recipe { seed: rng.bits(), ..plan.recipe.clone() },
+                1 => Recipe { seed: rng.bits(), scale, ..plan.recipe.clone() },
                 _ if attempt % 2 == 0 => Recipe {
                     adherence: Adherence::Loose,
                     magnitude: plan.recipe.magnitude,
@@ -126,13 +134,33 @@ impl Generator {
                 },
                 _ => Recipe::draw(scale, &mut rng),
             };
-            match build(&self.context, &recipe, None) {
+            match build(&self.context, &self.context.analysis, &recipe, None) {
                 Ok(input) => return Ok(input),
                 Err(Stuck::Misread) => {}
                 Err(other) => stuck = other,
             }
         }
         Err(self.explain(stuck))
+    }
+
+    /// Most plans aim at one side of an `or`, as a rare one would never hold by chance. Not if that makes them smaller.
+    fn analysis_for(&self, plan: &Plan) -> &Analysis {
+        let Context { spec, analysis, by_side, features, .. } = &self.context;
+        let mut rng = Rng::stream(plan.recipe.style, u64::MAX);
+        if by_side.is_empty()
+            || plan.parents.is_some()
+            || plan.recipe.adherence == Adherence::Strict
+            || rng.percent(30)
+        {
+            return analysis;
+        }
+        let side = rng.below(by_side.len());
+        let aimed = by_side[side].get_or_init(|| Analysis::assuming(spec, Some(features.sides[side])).ok());
+        let scale = plan.recipe.scale.min(self.greatest_scale());
+        aimed
+            .as_ref()
+            .filter(|aimed| scale <= 64 || aimed.sizes.greatest_scale >= scale / 2)
+            .unwrap_or(analysis)
     }
 
     /// Endless, and spread evenly over the sizes.
@@ -211,7 +239,9 @@ impl Generator {
     fn explain(&self, stuck: Stuck) -> GenerateError {
         let advice = "if an input can meet it, put it into the ranges, or write a generator program";
         GenerateError(match stuck {
-            Stuck::At(span) => self.context.spec.error_at(span, "no generated input met this", advice),
+            Stuck::At(span) | Stuck::Stopped(span) => {
+                self.context.spec.error_at(span, "no generated input met this", advice)
+            }
             Stuck::TooLarge(span) => return too_large(&self.context.spec, span, self.context.input_limit),
             Stuck::Misread => {
                 let start = Span { source: 0, start: 0, end: 0 };
@@ -227,6 +257,10 @@ impl Generator {
 
 fn too_large(spec: &Spec, span: Span, limit: u64) -> GenerateError {
     let limit = if limit >= 1 << 20 { format!("{} MB", limit >> 20) } else { format!("{limit} bytes") };
-    let advice = "lower this count, limit a total as in `require sum(n) <= 2e5`, or raise --input-limit";
-    GenerateError(spec.error_at(span, &format!("an input could be larger than the limit of {limit}"), advice))
+    let advice = "lower this count, or raise --input-limit";
+    GenerateError(spec.error_at(
+        span,
+        &format!("even the smallest input is larger than the limit of {limit}"),
+        advice,
+    ))
 }

@@ -7,8 +7,9 @@ use super::context::Context;
 use super::recipe::Recipe;
 use super::shapes::Weighted;
 use super::shapes::distribution::{Distribution, Spread};
+use crate::input::Input;
 use crate::input::rng::Rng;
-use crate::input::{Cursor, Input};
+use crate::spec::Cursor;
 use crate::spec::{Column, Count, CountKind, Domain, Expr, Repeat, Slot, Statement, for_each_field};
 
 /// The first parent, with one to three changes.

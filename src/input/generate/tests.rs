@@ -135,10 +135,70 @@ fn a_description_that_cannot_be_met_is_refused_at_its_place() {
 }
 
 #[test]
-fn a_description_that_allows_too_large_an_input_is_refused() {
-    for description in
-        ["n: 1..1e12; a[n]: 1..9", "repeat 1e9 { 0, 0 }", "t: 1..1e4; repeat t { n: 1..2e5; a[n]: 1..9 }"]
-    {
-        assert!(refusal(description).contains("256 MB"), "{description}");
+fn inputs_are_capped_at_the_input_limit_and_only_a_description_with_no_smaller_one_is_refused() {
+    assert!(refusal("repeat 1e9 { 0, 0 }").contains("256 MB"));
+    assert!(
+        !generator("t: 1..1e4; repeat t { n: 2..2e5, k: 1..n/2; b[k]: 1..n }; require sum(n) <= 2e5")
+            .is_capped()
+    );
+    for description in [
+        "n: 1..1e12; a[n]: 1..9",
+        "t: 1..1e4; repeat t { n: 1..2e5; a[n]: 1..9 }",
+        "n m: 1..1e9 distinct; a[n] b[m]: 0..1e18",
+    ] {
+        let generator = Generator::new(spec(description), SourceConstants::default(), 20_000).unwrap();
+        let sizes = generator
+            .samples(1)
+            .take(60)
+            .map(|plan| text_of(generator.spec(), &valid(&generator, &plan)).len());
+        assert!(generator.is_capped() && (5000..=20_000).contains(&sizes.max().unwrap()), "{description}");
     }
+}
+
+#[test]
+fn conditions_are_built_towards_at_full_size() {
+    for description in [
+        "a b: 1..1e9; require a * a == b or a + b == 1000000007",
+        "n: 1..900, m: 0..1350; repeat m as simple graph { a b: 1..n }; repeat v in 1..n { require count(a == v) + count(b == v) <= 3 }",
+        "n: 2..900; repeat n - 1 as tree { a b: 1..n }; repeat v in 1..n { require count(a == v) + count(b == v) <= 3 }",
+        "n: 1..30, k: 2..30; c[n * k]: 1..n; repeat i in 1..n { require count(c == i) == k }",
+        "n: 1..300; repeat n { l r: 1..1e9 sorted }; repeat i in 1..n { require count(l <= r[i] and r >= l[i]) == 1 }",
+        "n: 1..900; repeat n { l r: 1..1e9 increasing }; repeat i in 2..n { require l[i] > r[i-1] }",
+        "t: 1..50; repeat t { n: 1..900; repeat n { k: 1..900, a[k]: 1..9 } }; require sum(k) <= 900",
+        "n: 3..300; repeat n as convex polygon { x y: -1e4..1e4 }",
+        "n: 3..300; repeat n as simple polygon { x y: 0..1000 }",
+        "n: 1..900; a[n]: -1 | 1..n distinct except -1",
+        "q: 1..900; var s = []; repeat q { one of { { 1, x: 1..900 not in s; add x to s }; { 2, x: in s; remove x from s } } }",
+    ] {
+        let generator = generator(description);
+        let mut coverage = crate::input::Coverage::new(generator.spec());
+        for plan in generator.edge_cases(1).into_iter().take(12).chain(generator.samples(1).take(100)) {
+            coverage.record(generator.spec(), &valid(&generator, &plan));
+        }
+        let missed: Vec<String> = coverage
+            .limits()
+            .iter()
+            .filter(|limit| limit.is_far_short())
+            .map(|limit| limit.shortfall())
+            .collect();
+        assert!(missed.is_empty(), "{description}: {missed:?}");
+    }
+}
+
+#[test]
+fn divisors_and_counted_brackets_are_not_only_trivial() {
+    let share = |description, is_wanted: fn(&Input) -> bool| {
+        let generator = generator(description);
+        generator.samples(1).take(100).filter(|plan| is_wanted(&valid(&generator, plan))).count()
+    };
+    let is_proper = |input: &Input| {
+        let [one, other] = [0, 1].map(|slot| input.numbers(Slot(slot))[0]);
+        one.min(other) > 100 && one != other
+    };
+    assert!(share("n: 1..1e9, k: 1..n; require n % k == 0", is_proper) >= 15);
+    assert!(share("k n: 1..1e9; require n % k == 0", is_proper) >= 15);
+    let has_brackets = |input: &Input| input.texts(Slot(0)).chars().contains(&'(');
+    assert!(
+        share("s: string(1..99, \"ab()\"); require count(s, \"(\") == count(s, \")\")", has_brackets) >= 30
+    );
 }

@@ -11,7 +11,13 @@ fn covering(spec: &Spec, inputs: &[&str]) -> Coverage {
 
 fn ends(spec: &Spec) -> String {
     let show = |limit: &LimitReach| format!("{} {}..{}", limit.name, limit.least, limit.greatest);
-    Coverage::new(spec).limits(spec).iter().map(show).collect::<Vec<_>>().join(", ")
+    Coverage::new(spec)
+        .limits()
+        .iter()
+        .filter(|limit| !limit.is_choice)
+        .map(show)
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 fn missed(limits: &[LimitReach]) -> Vec<String> {
@@ -44,7 +50,7 @@ fn the_ends_are_those_that_a_valid_input_can_reach() {
         ("p: 8..100 prime, e: 1..10 step 4", "p 11..97, e 1..9"),
         ("x: 0..0.5 decimals 3", "x 0..0.5"),
         ("s: string(1..8, \"ab\"); a[0..3]: 5..5", "len(s) 1..8, number of a 0..3"),
-        ("repeat 1..4 { one of { 1, x: 1..5; 2, x: 3..9 } }", "rounds of `repeat 1..4` 1..4, x 1..9"),
+        ("repeat 1..4 { one of { 1, x: 1..5; 2, x: 3..9 } }", "rounds of `repeat 1..4` 1..4, x 1..5, x 3..9"),
         ("k: 1..9; if k < 4 { a: 1..k } else if k > 9 { b: 1..2 }", "k 1..9, a 1..3"),
         ("n: 1..9; let m = n * 2; x: 0..m; require m < 9", "n 1..4, x 0..8"),
     ] {
@@ -68,17 +74,35 @@ fn a_where_moves_the_ends() {
 fn merged_sets_reach_what_either_does() {
     let spec = spec("t: 1..2; repeat t { h w: 1..3; require h * w <= 6 }; require sum(h) <= 4");
     let mut coverage = covering(&spec, &["1\n1 1\n"]);
-    assert_eq!(missed(&coverage.limits(&spec)), ["t = 2", "h = 3", "w = 3", "h * w = 6", "sum(h) = 4"]);
+    assert_eq!(missed(&coverage.limits()), ["t = 2", "h = 3", "w = 3", "h * w = 6", "sum(h) = 4"]);
     coverage.merge(&covering(&spec, &["2\n3 2\n1 2\n"]));
-    assert_eq!(missed(&coverage.limits(&spec)), ["w = 3"]);
+    assert_eq!(missed(&coverage.limits()), ["w = 3"]);
 }
 
 #[test]
 fn a_hole_is_proven_only_by_an_input_that_fills_it() {
     let spec = spec("a b: 1..20; require gcd(a, 6) + gcd(b, 6) == 12 or a * b == 36");
     let witnesses = covering(&spec, &["2 18\n", "18 2\n"]);
-    assert!(missed(&witnesses.proven_limits(&spec, &witnesses)).is_empty());
-    assert_eq!(missed(&covering(&spec, &["2 18\n"]).proven_limits(&spec, &witnesses)), ["a = 18", "b = 2"]);
+    assert!(missed(&witnesses.proven_limits(&witnesses)).is_empty());
+    assert_eq!(missed(&covering(&spec, &["2 18\n"]).proven_limits(&witnesses)), ["a = 18", "b = 2"]);
+}
+
+#[test]
+fn choices_and_sides_that_never_occur_are_named_unless_they_are_ruled_out() {
+    let spec = spec(
+        "c: \"L\" | \"R\", k: 1 | 2 | 3 | 4; one of { 1; 2; { 3; require k > 9 } }; require k != 3; require k == 1 or k > 1 or k > 7",
+    );
+    let limits = covering(&spec, &["L 1\n1\n"]).limits();
+    let missed: Vec<String> = limits
+        .iter()
+        .filter(|limit| limit.is_choice && limit.is_far_short())
+        .map(LimitReach::shortfall)
+        .collect();
+    assert_eq!(
+        missed,
+        ["c = \"R\"", "k = 2", "the alternative `2`", "the side `k > 1`"]
+            .map(|name| format!("{name} never occurred"))
+    );
 }
 
 #[test]
@@ -86,15 +110,14 @@ fn no_valid_input_goes_beyond_the_ends() {
     for case in suite().cases {
         let spec = spec(&case.description);
         let coverage = covering(&spec, &case.valid.iter().map(String::as_str).collect::<Vec<_>>());
-        assert!(coverage.is_within_ends(&spec), "{}", case.name);
+        assert!(coverage.is_within_ends(), "{}", case.name);
     }
 }
 
 impl Coverage {
     /// Whether the analysis has ruled out nothing that was seen.
-    pub fn is_within_ends(&self, spec: &Spec) -> bool {
-        let attainable = super::attainable::ends(spec, &self.shared.quantities);
-        let mut pairs = self.seen.iter().zip(attainable);
-        pairs.all(|(seen, ends)| seen.is_none_or(|seen| ends.is_some_and(|ends| ends.join(seen) == ends)))
+    pub fn is_within_ends(&self) -> bool {
+        let mut pairs = self.seen.iter().zip(&self.shared.quantities);
+        pairs.all(|(seen, quantity)| seen.is_none_or(|seen| quantity.ends.join(seen) == quantity.ends))
     }
 }

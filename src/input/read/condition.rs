@@ -1,21 +1,12 @@
-//! Checks a `require`, and says which values break it.
+//! Says which values break a `require`.
 
-use super::Reader;
-use super::fault::{Fault, Outcome, Problem, quoted};
+use super::fault::{Problem, quoted};
 use crate::spec::{Arity, Column, Env, Expr, Kind, Node, Reduce, show_number};
 
-impl<'s> Reader<'s, '_> {
-    pub(super) fn require(&self, condition: &'s Expr) -> Outcome<'s> {
-        if self.env.holds(condition).map_err(|error| self.undefined(error))? {
-            return Ok(());
-        }
-        let broken = condition.conjuncts().into_iter().find(|part| self.env.holds(part) == Ok(false));
-        let broken = broken.unwrap_or(condition);
-        Err(Fault::new(
-            self.line_start,
-            Problem::Unmet { condition: broken, facts: facts(&self.env, broken) },
-        ))
-    }
+pub fn unmet<'s>(env: &Env, condition: &'s Expr) -> Problem<'s> {
+    let broken =
+        condition.conjuncts().into_iter().find(|part| env.holds(part) == Ok(false)).unwrap_or(condition);
+    Problem::Unmet { condition: broken, facts: facts(env, broken) }
 }
 
 /// Such as "`sum(n)` is 7" and "`p[3]` is 25".
@@ -35,6 +26,7 @@ fn facts(env: &Env, condition: &Expr) -> Vec<String> {
 fn collect_facts(env: &Env, expr: &Expr, element: usize, facts: &mut Vec<String>) {
     match &expr.node {
         Node::Constant(_) | Node::Text(_) => {}
+        Node::Member(item, _) => facts.extend(item.iter().filter_map(|part| fact(env, part, element))),
         Node::Unary(..) | Node::Binary(..) if expr.kind == Kind::Truth => {
             expr.children().for_each(|child| collect_facts(env, child, element, facts));
         }

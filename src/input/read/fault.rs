@@ -6,10 +6,11 @@
 use super::numeral::Misspelling;
 use super::scanner::{Scanner, Strictness};
 use super::{ReadError, layout};
-use crate::input::graph::Flaw;
+
 use crate::spec::limits::MAX_EMPTY_ITEMS;
 use crate::spec::{
-    Domain, EvalError, Expr, OneOf, Order, Repeat, Span, Spec, Target, Values, printable, show_number,
+    Domain, EvalError, Expr, Filter, Flaw, Interval, OneOf, Order, Repeat, Span, Spec, Target, Values,
+    printable, show_number,
 };
 
 pub type Outcome<'s, T = ()> = Result<T, Box<Fault<'s>>>;
@@ -41,8 +42,8 @@ pub enum Problem<'s> {
     TooManyRounds { repeat: &'s Repeat, most: usize },
     TooManyEmptyItems,
     FieldOrder { values: &'s Values, order: Order, earlier: usize },
-    RoundOrder { repeat: &'s Repeat, order: Order, earlier: usize },
-    Graph { repeat: &'s Repeat, flaw: Flaw, vertices: (i128, i128), earlier: usize },
+    Membership(&'s Values),
+    Shape { repeat: &'s Repeat, flaw: Flaw, earlier: usize },
     Unmet { condition: &'s Expr, facts: Vec<String> },
     Undefined(EvalError),
 }
@@ -51,13 +52,28 @@ pub enum Problem<'s> {
 #[derive(Clone, Copy)]
 pub enum Wrong {
     Spelling(Misspelling),
-    Outside { low: i128, high: i128, below: bool },
-    NotPrime,
-    OffStep { low: i128, step: i128 },
-    NotAChoice,
-    Encoding { offset: usize },
-    Character { character: char, offset: usize },
-    Length { found: usize, low: i128, high: i128 },
+    Outside {
+        range: Interval,
+        below: bool,
+    },
+    /// It lies between the ends, the lower of which is given.
+    NoMember {
+        low: i128,
+    },
+    Rule {
+        offset: usize,
+    },
+    Encoding {
+        offset: usize,
+    },
+    Character {
+        character: char,
+        offset: usize,
+    },
+    Length {
+        found: usize,
+        range: Interval,
+    },
     NoMatch,
     TooAmbiguous,
 }
@@ -66,7 +82,7 @@ impl Wrong {
     /// Where in the token it is.
     pub fn offset(self) -> usize {
         match self {
-            Self::Encoding { offset } | Self::Character { offset, .. } => offset,
+            Self::Encoding { offset } | Self::Rule { offset } | Self::Character { offset, .. } => offset,
             _ => 0,
         }
     }
@@ -76,11 +92,6 @@ impl<'s> Fault<'s> {
     #[cold]
     pub fn new(at: usize, problem: Problem<'s>) -> Box<Self> {
         Box::new(Self { at, problem })
-    }
-
-    /// Greater for the alternative that the line more likely meant.
-    pub fn progress(&self) -> (usize, bool) {
-        (self.at, !matches!(self.problem, Problem::NotLiteral(_)))
     }
 
     pub fn explain(&self, spec: &Spec, text: &[u8], strictness: Strictness) -> ReadError {
@@ -143,8 +154,11 @@ impl Wording<'_> {
             }
             Problem::Value { place, wrong } => (self.wrong(place, wrong), place.values.span),
             Problem::NoAlternative(one_of) => {
-                let lines: Vec<String> =
-                    one_of.lines.iter().map(|line| format!("`{}`", rule(line.span))).collect();
+                let lines: Vec<String> = one_of
+                    .alternatives
+                    .iter()
+                    .filter_map(|option| Some(format!("`{}`", rule(option.first_line()?.span))))
+                    .collect();
                 (format!("expected a line like {}, found {found}", lines.join(" or ")), one_of.span)
             }
             Problem::TooManyElements { target, most } => {
@@ -169,15 +183,14 @@ impl Wording<'_> {
                 let earlier = Wording { at: earlier, ..*self }.found();
                 (format!("{found} follows {earlier}, which breaks `{}`", rule(values.span)), values.span)
             }
-            Problem::RoundOrder { repeat, order, earlier } => {
-                let relation = if order == Order::Distinct { "repeats" } else { "is out of order after" };
-                let line = self.line_of(earlier);
-                (format!("this {relation} line {line}, which breaks `{}`", rule(repeat.span)), repeat.span)
+            Problem::Membership(values) => {
+                let is_wanted = values.membership.as_ref().is_some_and(|membership| membership.is_inside);
+                let place = if is_wanted { "is not in the list" } else { "is in the list already" };
+                (format!("{found} {place}, which breaks `{}`", rule(values.span)), values.span)
             }
-            Problem::Graph { repeat, flaw, vertices, earlier } => (
-                format!("{}, which breaks `{}`", self.flaw(flaw, vertices, earlier), rule(repeat.span)),
-                repeat.span,
-            ),
+            Problem::Shape { repeat, flaw, earlier } => {
+                (format!("{}, which breaks `{}`", self.flaw(flaw, earlier), rule(repeat.span)), repeat.span)
+            }
             Problem::Unmet { condition, ref facts } => {
                 let facts = if facts.is_empty() { String::new() } else { format!(": {}", facts.join(", ")) };
                 (format!("`{}` does not hold{facts}", rule(condition.span)), condition.span)
@@ -200,13 +213,24 @@ impl Wording<'_> {
                 _ if decimals > 0 => "which is not a plain decimal number".into(),
                 _ => "which is not an integer".into(),
             },
-            (Wrong::Outside { low, high, below }, Domain::Range { bounds, .. }) => {
+            (
+                Wrong::Outside { range: Interval { low, high }, below },
+                Domain::Range { bounds, filter: Filter::All | Filter::Step(_) },
+            ) => {
                 let (side, limit, expr) =
                     if below { ("below", low, &bounds.low) } else { ("above", high, &bounds.high) };
                 format!("{side} its limit {}", self.limit(expr, number(limit)))
             }
-            (Wrong::NotPrime, _) => "which is not prime".into(),
-            (Wrong::OffStep { low, step }, _) => {
+            (Wrong::NoMember { .. }, Domain::Range { filter: Filter::Rule(rule), .. }) => {
+                format!("which is not {}", rule.word())
+            }
+            (Wrong::Rule { .. }, Domain::String { rule: Some(rule), .. }) => {
+                return format!(
+                    "`{name}` is not {}: no such string of its length has this character here",
+                    rule.word()
+                );
+            }
+            (Wrong::NoMember { low }, &Domain::Range { filter: Filter::Step(step), .. }) => {
                 format!("not {} plus a multiple of {}", number(low), number(step))
             }
             (Wrong::Encoding { .. }, _) => return format!("`{name}` is not valid UTF-8"),
@@ -214,7 +238,12 @@ impl Wording<'_> {
                 let (character, alphabet) = (quoted(&character.to_string()), quoted(&alphabet.to_string()));
                 return format!("`{name}` has {character}, which is not among {alphabet}");
             }
-            (Wrong::Length { found, low, high }, Domain::String { length, .. }) => {
+            (Wrong::Length { found, range }, Domain::String { rule: Some(rule), .. })
+                if range.contains(found as i128) =>
+            {
+                return format!("`{name}` has length {found}, which no {} string has", rule.word());
+            }
+            (Wrong::Length { found, range: Interval { low, high } }, Domain::String { length, .. }) => {
                 let is_short = (found as i128) < low;
                 let (side, limit, expr) =
                     if is_short { ("below", low, &length.low) } else { ("above", high, &length.high) };
@@ -231,13 +260,26 @@ impl Wording<'_> {
         format!("`{name}` is {found}, {complaint}")
     }
 
-    fn flaw(&self, flaw: Flaw, (low, high): (i128, i128), earlier: usize) -> String {
+    fn flaw(&self, flaw: Flaw, earlier: usize) -> String {
+        let line = self.line_of(earlier);
         match flaw {
-            Flaw::NotAVertex { end, .. } => format!("{end} is not among the vertices {low}..{high}"),
-            Flaw::Loop { .. } => "this edge is a loop".into(),
-            Flaw::Repeated(_) => format!("this edge repeats that of line {}", self.line_of(earlier)),
-            Flaw::Cycle { .. } => "this edge closes a cycle".into(),
-            Flaw::Unreached { vertex } => format!("no path joins vertices {low} and {vertex}"),
+            Flaw::Order(Order::Distinct, _) => format!("this repeats line {line}"),
+            Flaw::Order(..) => format!("this is out of order after line {line}"),
+            Flaw::NotAVertex { end, vertices: (low, high), .. } => {
+                format!("{end} is not among the vertices {low}..{high}")
+            }
+            Flaw::Loop(_) => "this edge is a loop".into(),
+            Flaw::RepeatedEdge(_) => format!("this edge repeats that of line {line}"),
+            Flaw::Cycle(_) => "this edge closes a cycle".into(),
+            Flaw::Unreached([one, other]) => format!("no path joins vertices {one} and {other}"),
+            Flaw::BackwardInterval(_) => "this interval ends before it starts".into(),
+            Flaw::Overlap(_) => format!("this interval shares a point with that of line {line}"),
+            Flaw::TooFewCorners => "there are fewer than 3 corners".into(),
+            Flaw::FarCorner(_) => "this corner has a coordinate beyond 2^61".into(),
+            Flaw::StraightCorner(_) => "this corner is in a line with its neighbours".into(),
+            Flaw::ReflexCorner(_) => "the outline turns right at this corner".into(),
+            Flaw::Clockwise => "the corners run clockwise".into(),
+            Flaw::Crossing(_) => format!("the side from this corner meets the side from line {line}"),
         }
     }
 

@@ -12,12 +12,11 @@ mod tests;
 use fault::{Fault, Outcome, Problem};
 use scanner::{Scanner, Strictness};
 
-use super::graph::{self, Flaw};
-use super::order::{RoundKeys, first_clash};
 use super::{Input, text_of};
 use crate::spec::limits::MAX_EMPTY_ITEMS;
+use crate::spec::walk::{self, Supplier};
 use crate::spec::{
-    CountKind, Env, EvalError, Extent, Graph, OneOf, Repeat, Shape, Slot, Span, Spec, Statement,
+    CountKind, Env, EvalError, Expr, Extent, Line, OneOf, Repeat, ShapeCheck, Slot, Span, Spec, Statement,
 };
 
 /// The first fault of an input. Lines and columns count from 1.
@@ -56,16 +55,9 @@ pub fn satisfies(spec: &Spec, input: &Input) -> bool {
 
 fn read_as<'s>(spec: &'s Spec, text: &[u8], strictness: Strictness) -> Outcome<'s, Input> {
     let scanner = Scanner::new(text, strictness);
-    let mut reader = Reader {
-        env: Env::new(spec),
-        scanner,
-        line_start: 0,
-        spellings: Vec::new(),
-        empty_items: 0,
-        scratch: Vec::new(),
-        lengths: Vec::new(),
-    };
-    reader.block(spec.body())?;
+    let mut reader =
+        Reader { env: Env::new(spec), scanner, line_start: 0, spellings: Vec::new(), empty_items: 0 };
+    walk::block(&mut reader, spec.body())?;
     reader.scanner.skip_blank_lines();
     if !reader.scanner.at_end() {
         return reader.fail(Problem::ExtraLine);
@@ -82,85 +74,71 @@ struct Reader<'s, 't> {
     line_start: usize,
     spellings: Vec<Vec<u8>>,
     empty_items: usize,
-    /// The values of a field whose order is being checked.
-    scratch: Vec<i128>,
-    /// The columns as they were before the alternative that is being tried.
-    lengths: Vec<(Slot, usize)>,
 }
 
-impl<'s> Reader<'s, '_> {
-    fn block(&mut self, body: &'s [Statement]) -> Outcome<'s> {
-        body.iter().try_for_each(|statement| match statement {
-            Statement::Line(line) => self.line(line),
-            Statement::Let(binding) => self.env.bind(binding).map_err(|error| self.undefined(error)),
-            Statement::Require(require) => self.require(&require.condition),
-            Statement::Repeat(repeat) => self.repeat(repeat),
-            Statement::OneOf(one_of) => self.one_of(one_of),
-            Statement::If(branch) => {
-                let holds = self.env.holds(&branch.condition).map_err(|error| self.undefined(error))?;
-                let choice = usize::from(!holds);
-                self.env.push_count(branch.choice, choice);
-                self.block(branch.branch(choice))
-            }
-        })
+impl<'s> Supplier<'s> for Reader<'s, '_> {
+    type Stop = Box<Fault<'s>>;
+
+    fn env(&mut self) -> &mut Env<'s> {
+        &mut self.env
     }
 
-    fn repeat(&mut self, repeat: &'s Repeat) -> Outcome<'s> {
-        let extent = self.env.extent(&repeat.count).map_err(|error| self.undefined(error))?;
-        match &repeat.shape {
-            None => self.rounds(repeat, &extent, |_, _| ()),
-            Some(Shape::Graph(graph)) => self.edges(repeat, &extent, graph),
-            Some(Shape::Order { order, chosen }) => {
-                let (mut keys, mut starts) = (RoundKeys::new(&self.env), Vec::new());
-                self.rounds(repeat, &extent, |env, start| {
-                    keys.push(env, repeat, chosen.as_deref());
-                    starts.push(start);
-                })?;
-                let Some(clash) = first_clash(*order, &keys.keys()) else { return Ok(()) };
-                let problem = Problem::RoundOrder { repeat, order: *order, earlier: starts[clash.earlier] };
-                Err(Fault::new(starts[clash.later], problem))
-            }
-        }
+    fn undefined(&self, error: EvalError) -> Self::Stop {
+        Fault::new(self.line_start, Problem::Undefined(error))
     }
 
-    fn edges(&mut self, repeat: &'s Repeat, extent: &Extent, graph: &Graph) -> Outcome<'s> {
-        let vertices = self.env.bounds(&graph.vertices).map_err(|error| self.undefined(error))?;
-        let first = graph.ends.map(|end| self.env.column(end.slot).len());
-        let mut starts = Vec::new();
-        self.rounds(repeat, extent, |_, start| starts.push(start))?;
-        let edges = graph::edges(graph, self.env.columns(), first, 0..starts.len());
-        let Some(flaw) = graph::first_flaw(graph, vertices, &edges) else { return Ok(()) };
-        let (at, earlier) = match flaw {
-            Flaw::NotAVertex { edge, .. } | Flaw::Loop { edge } | Flaw::Cycle { edge } => (starts[edge], 0),
-            Flaw::Repeated(clash) => (starts[clash.later], starts[clash.earlier]),
-            Flaw::Unreached { .. } => (self.line_start, 0),
-        };
-        Err(Fault::new(at, Problem::Graph { repeat, flaw, vertices, earlier }))
+    fn line(&mut self, line: &'s Line) -> Outcome<'s> {
+        self.read_line(line)
     }
 
-    /// Calls `completed` after each round, with the offset of its text.
-    fn rounds(
-        &mut self,
-        repeat: &'s Repeat,
-        extent: &Extent,
-        mut completed: impl FnMut(&Env, usize),
-    ) -> Outcome<'s> {
+    fn require(&mut self, condition: &'s Expr, holds: bool) -> Outcome<'s> {
+        if holds { Ok(()) } else { Err(Fault::new(self.line_start, condition::unmet(&self.env, condition))) }
+    }
+
+    fn repeat(&mut self, repeat: &'s Repeat, extent: &Extent) -> Outcome<'s> {
         let is_unstated = matches!(repeat.count.kind, CountKind::Unstated(_));
-        let mut round = 0;
+        let (mut shape, mut starts, mut round) = (ShapeCheck::new(&self.env, repeat), Vec::new(), 0);
         while if is_unstated { self.has_another_round(repeat, extent, round)? } else { round < extent.most } {
             let before = self.scanner.at;
-            self.env.begin_round(repeat, extent, round);
-            self.block(&repeat.body)?;
+            walk::round(self, repeat, extent, round)?;
             if self.scanner.at == before {
                 self.count_empty_item()?;
             }
-            completed(&self.env, before);
+            shape.add_round(&self.env);
+            starts.extend(repeat.shape.is_some().then_some(before));
             round += 1;
         }
         self.env.push_count(repeat.count.slot, round);
-        Ok(())
+        let Some(flaw) = shape.flaw(&self.env).map_err(|error| self.undefined(error))? else { return Ok(()) };
+        let start = |round: Option<usize>| round.map_or(self.line_start, |round| starts[round]);
+        let (at, earlier) = flaw.rounds();
+        Err(Fault::new(start(at), Problem::Shape { repeat, flaw, earlier: start(earlier) }))
     }
 
+    fn one_of(&mut self, one_of: &'s OneOf) -> Outcome<'s> {
+        let mut first_lines = one_of.alternatives.iter().map(|alternative| alternative.first_line());
+        if self.scanner.at_blank_line()
+            && first_lines.all(|line| line.is_some_and(|line| !self.can_be_empty(line)))
+        {
+            self.scanner.skip_blank_lines();
+        }
+        let (start, first) = (self.scanner, { self.scanner }.token());
+        let mut furthest: Option<Box<Fault>> = None;
+        for (choice, alternative) in one_of.alternatives.iter().enumerate() {
+            if alternative.tag().zip(first).is_some_and(|(tag, first)| tag.as_bytes() != first.bytes) {
+                continue;
+            }
+            let Err(fault) = walk::alternative(self, one_of, choice) else { return Ok(()) };
+            if furthest.as_ref().is_none_or(|furthest| fault.at > furthest.at) {
+                furthest = Some(fault);
+            }
+            self.scanner = start;
+        }
+        Err(furthest.unwrap_or_else(|| Fault::new(start.after_blanks(), Problem::NoAlternative(one_of))))
+    }
+}
+
+impl<'s> Reader<'s, '_> {
     fn has_another_round(&mut self, repeat: &'s Repeat, extent: &Extent, done: usize) -> Outcome<'s, bool> {
         let may_be_blank =
             |reader: &Self| matches!(&repeat.body[0], Statement::Line(line) if reader.can_be_empty(line));
@@ -183,40 +161,6 @@ impl<'s> Reader<'s, '_> {
         }
     }
 
-    fn one_of(&mut self, one_of: &'s OneOf) -> Outcome<'s> {
-        if self.scanner.at_blank_line() && !one_of.lines.iter().any(|line| self.can_be_empty(line)) {
-            self.scanner.skip_blank_lines();
-        }
-        let start = self.scanner;
-        let mut furthest: Option<Box<Fault>> = None;
-        for (choice, line) in one_of.lines.iter().enumerate() {
-            let targets = line.values().flat_map(|values| &values.targets);
-            let slots =
-                targets.flat_map(|target| target.array.iter().map(|count| count.slot).chain([target.slot]));
-            self.lengths.clear();
-            self.lengths.extend(slots.map(|slot| (slot, self.env.column(slot).len())));
-            let Err(fault) = self.fields(line).and_then(|()| self.end_line()) else {
-                self.env.push_count(one_of.choice, choice);
-                return Ok(());
-            };
-            if furthest.as_ref().is_none_or(|furthest| fault.progress() > furthest.progress()) {
-                furthest = Some(fault);
-            }
-            self.scanner = start;
-            for &(slot, len) in &self.lengths {
-                self.env.column_mut(slot).truncate(len);
-            }
-        }
-        match furthest {
-            Some(fault)
-                if !matches!(fault.problem, Problem::NotLiteral(_)) || fault.at > start.after_blanks() =>
-            {
-                Err(fault)
-            }
-            _ => Err(Fault::new(start.after_blanks(), Problem::NoAlternative(one_of))),
-        }
-    }
-
     /// Items without text cost time but no bytes, so they need a limit of their own.
     fn count_empty_item(&mut self) -> Outcome<'s> {
         self.empty_items += 1;
@@ -231,9 +175,5 @@ impl<'s> Reader<'s, '_> {
 
     fn fail<T>(&self, problem: Problem<'s>) -> Outcome<'s, T> {
         Err(Fault::new(self.scanner.at, problem))
-    }
-
-    fn undefined(&self, error: EvalError) -> Box<Fault<'s>> {
-        Fault::new(self.line_start, Problem::Undefined(error))
     }
 }

@@ -93,6 +93,22 @@ pub fn value(spec: &Spec, expr: &Expr) -> String {
             Arity::Optional => format!("{}.optional({depth})", variable(spec, *slot)),
             Arity::List => format!("{}.list({depth})", variable(spec, *slot)),
         },
+        Node::List(slot) => format!("{}.all()", variable(spec, *slot)),
+        Node::Member(parts, list) => format!("{}.has({})", searchable(spec, list), item(spec, parts)),
+        Node::Element(list, subscript) if is_var_list(list) => {
+            format!("{}.element({})", searchable(spec, list), of(subscript))
+        }
+        Node::Reduce(function, list) if is_var_list(list) && !matches!(function, Reduce::Occurrences(_)) => {
+            let list = searchable(spec, list);
+            match function {
+                Reduce::Min | Reduce::Max => format!("{list}.extreme({})", *function == Reduce::Max),
+                Reduce::Sum => format!("Int({list}.total)"),
+                Reduce::Different => format!("Int({list}.times.size())"),
+                Reduce::Distinct => format!("Int({list}.times.size() == {list}.items.size())"),
+                _ => format!("Int({list}.items.size())"),
+            }
+        }
+        Node::Reduce(function, list) if has_var_list(list) => reduction(*function, list.kind, &of(list)),
         Node::Unary(operator, operand) => format!("each({}, {})", unary(*operator), of(operand)),
         Node::Binary(operator @ (Binary::And | Binary::Or), left, right) => {
             format!("{}({}, [&]() -> Value {{ return {}; }})", binary(*operator), of(left), of(right))
@@ -104,11 +120,9 @@ pub fn value(spec: &Spec, expr: &Expr) -> String {
             format!("each({}, {}, {})", binary(*operator), of(left), of(right))
         }
         Node::Reduce(function, list) => {
-            let mut used = BTreeSet::new();
-            collect_names(list, &mut used);
             format!(
                 "remembered({}, [&] {{ return {}; }})",
-                names(spec, used),
+                names(spec, names_in(list)),
                 reduction(*function, list.kind, &of(list))
             )
         }
@@ -117,9 +131,35 @@ pub fn value(spec: &Spec, expr: &Expr) -> String {
     }
 }
 
-fn collect_names(expr: &Expr, used: &mut BTreeSet<Slot>) {
-    used.extend(expr.name());
-    expr.children().for_each(|child| collect_names(child, used));
+fn names_in(expr: &Expr) -> BTreeSet<Slot> {
+    expr.parts().into_iter().filter_map(Expr::name).collect()
+}
+
+fn is_var_list(expr: &Expr) -> bool {
+    matches!(expr.node, Node::List(_))
+}
+
+fn has_var_list(expr: &Expr) -> bool {
+    expr.parts().into_iter().any(is_var_list)
+}
+
+/// The key of an item, or of each if its parts are lists.
+pub fn item(spec: &Spec, parts: &[Expr]) -> String {
+    let are_texts = braced(parts.iter().map(|part| (part.kind == Kind::Text).to_string()));
+    format!("item({are_texts}, {})", braced(parts.iter().map(|part| format!("Value({})", value(spec, part)))))
+}
+
+/// A `List`.
+pub fn searchable(spec: &Spec, list: &Expr) -> String {
+    match list.node {
+        Node::List(slot) => variable(spec, slot),
+        _ => format!(
+            "searchable({}, {}, [&] {{ return {}; }})",
+            names(spec, names_in(list)),
+            has_var_list(list),
+            item(spec, std::slice::from_ref(list))
+        ),
+    }
 }
 
 fn unary(operator: Unary) -> &'static str {
@@ -161,6 +201,7 @@ fn reduction(function: Reduce, kind: Kind, list: &str) -> String {
         Reduce::Any => format!("any({list})"),
         Reduce::All => format!("all({list})"),
         Reduce::Len => format!("size_of({list})"),
+        Reduce::Different => format!("different({}, {list})", kind == Kind::Text),
         Reduce::Distinct => format!("is_ordered(Distinct, {}, {list})", kind == Kind::Text),
         Reduce::Occurrences(wanted) => format!("occurrences({list}, {})", code_point(wanted)),
     }

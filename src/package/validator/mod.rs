@@ -16,7 +16,9 @@ const RUNTIME: &str = concat!(
     include_str!("values.hpp"),
     include_str!("patterns.hpp"),
     include_str!("reader.hpp"),
-    include_str!("shapes.hpp")
+    include_str!("lists.hpp"),
+    include_str!("shapes.hpp"),
+    include_str!("geometry.hpp")
 );
 
 pub fn source(spec: &Spec, convention: Convention) -> String {

@@ -122,6 +122,12 @@ inline void number_among(Name& name, size_t decimals, const std::vector<Int>& op
         fail(name.name + std::string(" is not one of its choices"));
 }
 
+inline void number_within(Name& name, size_t decimals, const std::vector<Range>& ranges) {
+    Int value = number(name, decimals, {LEAST, GREATEST});
+    if (std::none_of(ranges.begin(), ranges.end(), [&](Range range) { return range.low <= value && value <= range.high; }))
+        fail(name.name + std::string(" is in none of its ranges"));
+}
+
 // Miller-Rabin with these bases is exact below 2^64.
 inline bool is_prime(Int value) {
     if (value < 2 || value >> 64) return false;
@@ -137,10 +143,6 @@ inline bool is_prime(Int value) {
             if ((exponent *= 2) >= modulus - 1) return false;
     }
     return true;
-}
-
-inline void prime(Name& name, Range range) {
-    if (!is_prime(number(name, 0, range))) fail(name.name + std::string(" is not prime"));
 }
 
 // What follows a string on its line. An empty string is no token, so this decides whether one is there.
@@ -164,9 +166,10 @@ template <class Fits> void text(Name& name, Range lengths, bool with_spaces, Lat
     take(name, constant(U"")), count_empty_item();
 }
 
-inline void string_of(Name& name, Range lengths, Later later, const Alphabet& alphabet) {
+inline void string_of(Name& name, Range lengths, Later later, const Alphabet& alphabet, bool (*rule)(const Alphabet&, const Text&)) {
     text(name, lengths, contains(alphabet, ' '), later, [&](const Text& found) {
-        return std::all_of(found.begin(), found.end(), [&](char32_t character) { return contains(alphabet, character); });
+        return std::all_of(found.begin(), found.end(), [&](char32_t character) { return contains(alphabet, character); }) &&
+               (!rule || rule(alphabet, found));
     });
 }
 
@@ -175,7 +178,7 @@ inline void matching(Name& name, Range lengths, Later later, const Pattern& patt
 }
 
 inline void text_among(Name& name, const std::vector<Text>& options) {
-    text(name, {1, GREATEST}, false, {}, [&](const Text& found) { return std::binary_search(options.begin(), options.end(), found); });
+    text(name, {1, GREATEST}, false, {}, [&](const Text& found) { return options.empty() || std::binary_search(options.begin(), options.end(), found); });
 }
 
 // ---- Counts and choices
@@ -230,20 +233,6 @@ template <class Round> void rounds(Count count, size_t depth, Names names, Termi
         if (at == from) count_empty_item();
     }
     if (done < count.least) fail("there are too few rounds");
-}
-
-// Reads one alternative of a `one of`, or else leaves no trace.
-template <class Line> bool fits(Names names, Line line) {
-    size_t from = at, trail_size = trail.size();
-    std::vector<size_t> sizes;
-    for (Name* name : names) sizes.push_back(name->values.size());
-    try {
-        return line(), true;
-    } catch (const Invalid&) {
-        for (size_t nth = 0; nth < sizes.size(); nth++) names.begin()[nth]->cut(sizes[nth]);
-        at = from, in_line = false, trail.resize(trail_size);
-        return false;
-    }
 }
 
 // Spares most alternatives the cost of an exception.

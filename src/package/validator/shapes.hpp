@@ -15,8 +15,12 @@ inline Int is_ordered(Order order, bool is_text, const Value& list) {
     return is_in(order, std::move(numbers)) && is_in(order, std::move(strings));
 }
 
-inline void field_is(Order order, bool is_text, const char* rule) {
-    require(is_ordered(order, is_text, Value(field.data(), field.size())), rule);
+// `spared` has the value to which the order does not apply, if there is one.
+inline void field_is(Order order, bool is_text, std::vector<Int> spared, const char* rule) {
+    std::vector<Int> rest;
+    for (Int value : field)
+        if (spared.empty() || (is_text ? collate(value, spared[0]) != 0 : value != spared[0])) rest.push_back(value);
+    require(is_ordered(order, is_text, Value(rest.data(), rest.size())), rule);
 }
 
 // The rounds of one `repeat`, each as numbers that compare as the round does.

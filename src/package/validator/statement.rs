@@ -1,11 +1,12 @@
 //! Statements as C++.
 
 use super::expression::{
-    alphabet, braced, c_string, characters, condition, integer, names, pattern, range, value, variable,
+    alphabet, braced, c_string, characters, condition, integer, item, names, pattern, range, searchable,
+    value, variable,
 };
 use crate::spec::{
-    Count, CountKind, Domain, End, Field, Filter, Kind, Line, OneOf, Repeat, Role, Shape, Slot, Span, Spec,
-    Statement, Values,
+    Action, Column, Count, CountKind, Domain, End, Field, Filter, Kind, Line, OneOf, Repeat, Role, Shape,
+    Slot, Span, Spec, Statement, Values,
 };
 
 /// A function that reads a whole input.
@@ -21,6 +22,7 @@ pub fn function(spec: &Spec, name: &str) -> String {
                 info.kind == Kind::Text
             ));
         }
+        spec.slots_with(Role::List).for_each(|slot| writer.say(&format!("List {};", variable(spec, slot))));
         writer.block(spec.body());
     });
     writer.code
@@ -28,7 +30,7 @@ pub fn function(spec: &Spec, name: &str) -> String {
 
 /// Counts and choices have slots too, which no expression can name.
 fn is_named(spec: &Spec, slot: Slot) -> bool {
-    matches!(spec.slot(slot).role, Role::Value | Role::Derived)
+    matches!(spec.slot(slot).role, Role::Value | Role::Derived | Role::Running)
 }
 
 struct Writer<'s> {
@@ -72,6 +74,16 @@ impl Writer<'_> {
                     variable(spec, binding.slot),
                     value(spec, &binding.value)
                 )),
+                Statement::Update(update) => self.say(&format!(
+                    "{}.{};",
+                    variable(spec, update.slot),
+                    match &update.action {
+                        Action::Set(new) => format!("push(single({}))", value(spec, new)),
+                        Action::Clear => "clear()".into(),
+                        Action::Add(parts) => format!("add({})", item(spec, parts)),
+                        Action::Remove(parts) => format!("remove({})", item(spec, parts)),
+                    }
+                )),
                 Statement::Require(require) => {
                     self.say(&format!(
                         "require({}, {});",
@@ -111,7 +123,7 @@ impl Writer<'_> {
     }
 
     fn values(&mut self, values: &Values, later: &[Field]) {
-        if values.order.is_some() {
+        if values.order.is_some() || values.membership.is_some() {
             self.say("field.clear();");
         }
         for target in &values.targets {
@@ -122,9 +134,26 @@ impl Writer<'_> {
                 None => format!("{call};"),
             });
         }
+        let (spec, rule) = (self.spec, self.rule(values.span));
+        let are_texts: Vec<String> = values
+            .targets
+            .iter()
+            .map(|target| (spec.slot(target.slot).kind == Kind::Text).to_string())
+            .collect();
+        if let Some(membership) = &values.membership {
+            let parts = braced(are_texts[..if membership.is_tuple { are_texts.len() } else { 1 }].to_vec());
+            self.say(&format!(
+                "field_in({}, {}, {parts}, {rule});",
+                searchable(spec, &membership.list),
+                membership.is_inside
+            ));
+        }
         if let Some(order) = values.order {
-            let is_text = self.spec.slot(values.targets[0].slot).kind == Kind::Text;
-            self.say(&format!("field_is({order:?}, {is_text}, {});", self.rule(values.span)));
+            let spared = braced(values.except.iter().map(|spared| match spared {
+                Column::Numbers(numbers) => integer(numbers[0]),
+                Column::Texts(texts) => format!("constant({})", characters(texts.get(0).iter().copied())),
+            }));
+            self.say(&format!("field_is({order:?}, {}, std::vector<Int>{spared}, {rule});", are_texts[0]));
         }
     }
 
@@ -137,9 +166,20 @@ impl Writer<'_> {
             Domain::Range { bounds, filter: Filter::All } => {
                 format!("number({name}, {decimals}, {})", range(spec, bounds))
             }
-            Domain::Range { bounds, filter: Filter::Prime } => {
-                format!("prime({name}, {})", range(spec, bounds))
+            Domain::Range { bounds, filter: Filter::Rule(rule) } => {
+                format!(
+                    "require(({})(number({name}, 0, {})), {})",
+                    rule.cpp(),
+                    range(spec, bounds),
+                    c_string(rule.word())
+                )
             }
+            Domain::Ranges(ranges) => format!(
+                "number_within({name}, {decimals}, {})",
+                braced(ranges.iter().map(|bounds| range(spec, bounds)))
+            ),
+            Domain::Any if spec.slot(slot).kind == Kind::Text => format!("text_among({name}, {{}})"),
+            Domain::Any => format!("number({name}, {decimals}, {{LEAST, GREATEST}})"),
             Domain::Range { bounds, filter: Filter::Step(step) } => {
                 format!("number({name}, {decimals}, {}, {})", range(spec, bounds), integer(*step))
             }
@@ -152,11 +192,12 @@ impl Writer<'_> {
                 let options = braced(options.iter().map(|option| characters(option.iter().copied())));
                 format!("text_among({name}, {})", self.constant(&format!("std::vector<Text>{options}")))
             }
-            Domain::String { length, alphabet: members } => {
+            Domain::String { length, alphabet: members, rule } => {
                 format!(
-                    "string_of({name}, {}, {later}, {})",
+                    "string_of({name}, {}, {later}, {}, {})",
                     range(spec, length),
-                    self.constant(&alphabet(members))
+                    self.constant(&alphabet(members)),
+                    rule.map_or("nullptr", |rule| rule.cpp())
                 )
             }
             Domain::Pattern(whole) => {
@@ -181,8 +222,21 @@ impl Writer<'_> {
 
     fn repeat(&mut self, repeat: &Repeat) {
         let (spec, depth) = (self.spec, repeat.depth);
+        let add_pair = |ends: &[End; 2]| {
+            let [first, second] =
+                ends.map(|End { slot, nth, .. }| format!("{}.list({depth})[{nth}]", variable(spec, slot)));
+            format!("add({first}, {second})")
+        };
         let (declaration, after_round, holds) = match &repeat.shape {
-            None => return self.rounds(repeat, None),
+            Some(Shape::Disjoint(ends)) => {
+                (format!("Pairs shape{depth};"), add_pair(ends), format!("shape{depth}.are_disjoint()"))
+            }
+            Some(Shape::Polygon { is_convex, coordinates }) => (
+                format!("Pairs shape{depth};"),
+                add_pair(coordinates),
+                format!("shape{depth}.form_polygon({is_convex})"),
+            ),
+            None | Some(Shape::Cases) => return self.rounds(repeat, None),
             Some(Shape::Order { order, chosen }) => (
                 format!("RoundKeys shape{depth};"),
                 chosen.as_ref().map_or("add_round()".to_owned(), |chosen| {
@@ -190,16 +244,11 @@ impl Writer<'_> {
                 }),
                 format!("is_in({order:?}, std::move(shape{depth}.keys))"),
             ),
-            Some(Shape::Graph(graph)) => {
-                let [from, to] = graph
-                    .ends
-                    .map(|End { slot, nth, .. }| format!("{}.list({depth})[{nth}]", variable(spec, slot)));
-                (
-                    format!("Edges shape{depth}{{{}}};", range(spec, &graph.vertices)),
-                    format!("add({from}, {to})"),
-                    format!("shape{depth}.form({:?}, {}, {})", graph.kind, graph.simple, graph.connected),
-                )
-            }
+            Some(Shape::Graph(graph)) => (
+                format!("Edges shape{depth}{{{}}};", range(spec, &graph.vertices)),
+                add_pair(&graph.ends),
+                format!("shape{depth}.form({:?}, {}, {})", graph.kind, graph.simple, graph.connected),
+            ),
         };
         self.nested("{", "}", |writer| {
             writer.say(&declaration);
@@ -221,17 +270,16 @@ impl Writer<'_> {
 
     fn one_of(&mut self, one_of: &OneOf) {
         self.nested("do {", "} while (false);", |writer| {
-            for line in &one_of.lines {
-                let guard = match line.fields.first() {
-                    Some(Field::Literal(token)) => format!("starts_with({}) && ", c_string(token)),
-                    _ => String::new(),
-                };
-                let read = names(
-                    writer.spec,
-                    line.values().flat_map(|values| &values.targets).map(|target| target.slot),
-                );
-                writer.nested(&format!("if ({guard}fits({read}, [&] {{"), "})) break;", |writer| {
-                    writer.line(line)
+            for alternative in &one_of.alternatives {
+                let spec = writer.spec;
+                let guard = alternative
+                    .tag()
+                    .map(|tag| format!("starts_with({}) && ", c_string(tag)))
+                    .unwrap_or_default();
+                let own = alternative.slots.iter().copied().filter(|&slot| is_named(spec, slot));
+                let changed = names(spec, own.chain(spec.slots_with(Role::Running)));
+                writer.nested(&format!("if ({guard}fits({changed}, [&] {{"), "})) break;", |writer| {
+                    writer.block(&alternative.body)
                 });
             }
             writer.say("fail(\"the line fits none of its alternatives\");");
@@ -242,7 +290,7 @@ impl Writer<'_> {
 fn least_tokens(field: &Field) -> usize {
     match field {
         Field::Literal(_) => 1,
-        Field::Values(Values { domain: Domain::String { .. } | Domain::Pattern(_), .. }) => 0,
+        Field::Values(values) if values.domain.is_spelled() => 0,
         Field::Values(values) => values.targets.iter().filter(|target| target.array.is_none()).count(),
     }
 }

@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <cstdio>
+#include <functional>
 #include <initializer_list>
 #include <map>
 #include <memory>
 #include <numeric>
 #include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 // ---- Values and expressions
@@ -72,7 +74,9 @@ struct Name {
     }
     Value optional(size_t depth) const { return list(depth).size == 1 ? last() : list(depth); }
     void let(const Value& value) {
-        for (size_t index = 0; index < value.size; index++) push(value[index]);
+        std::vector<Int> copy;
+        for (size_t index = 0; index < value.size; index++) copy.push_back(value[index]);
+        for (Int item : copy) push(item);
     }
 };
 
@@ -182,6 +186,11 @@ inline Int least(const Value& list) { return extreme(lesser, list); }
 inline Int greatest(const Value& list) { return extreme(greater, list); }
 inline Int any(const Value& truths) { return fold(greater, 0, truths); }
 inline Int all(const Value& truths) { return fold(lesser, 1, truths); }
+inline Int different(bool is_text, const Value& list) {
+    std::set<std::pair<Int, Text>> seen;
+    for (size_t index = 0; index < list.size; index++) seen.emplace(is_text ? 0 : list[index], is_text ? text_of(list[index]) : Text());
+    return seen.size();
+}
 inline Int size_of(const Value& list) { return list.size; }
 
 inline Int occurrences(const Value& list, char32_t wanted) {

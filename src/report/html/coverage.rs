@@ -53,8 +53,12 @@ fn limit_row(limit: &LimitReach) -> Markup {
     html! {
         tr {
             th scope="row" { code { (escaped(&limit.name)) } }
-            (end(&limit.least, limit.reached_least, &limit.seen_least))
-            (end(&limit.greatest, limit.reached_greatest, &limit.seen_greatest))
+            @if limit.is_choice {
+                (end("", limit.is_reached(), &None)) td {}
+            } @else {
+                (end(&limit.least, limit.reached_least, &limit.seen_least))
+                (end(&limit.greatest, limit.reached_greatest, &limit.seen_greatest))
+            }
         }
     }
 }

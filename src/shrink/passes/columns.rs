@@ -22,7 +22,7 @@ pub fn flatten(shrinker: &mut Shrinker) -> Outcome {
     }
     slots
         .into_iter()
-        .try_for_each(|slot| push_in_chunks(shrinker, slot, |model, cell| model.limits(cell).plainest()))
+        .try_for_each(|slot| push_in_chunks(shrinker, slot, |model, cell| model.limits(cell).origin()))
 }
 
 /// Moves as many of the slot's cells as can be to their `goal`.
@@ -83,7 +83,7 @@ fn rank(shrinker: &mut Shrinker, model: &EditModel, cells: &[Cell]) -> Outcome {
     values.sort_unstable();
     values.dedup();
     let rank = |value: i128| values.partition_point(|&other| other < value) as i128;
-    let (plainest, zero) = (model.limits(cells[0]).plainest(), rank(0));
+    let (plainest, zero) = (model.limits(cells[0]).origin(), rank(0));
     let upwards = |value| plainest.saturating_add(rank(value));
     let keeping_sign =
         |value: i128| rank(value) - zero + i128::from(value > 0 && values.binary_search(&0).is_err());
@@ -112,7 +112,7 @@ fn scale(shrinker: &mut Shrinker, model: &EditModel, cells: &[Cell]) -> Outcome 
 fn shift(shrinker: &mut Shrinker, model: &EditModel, cells: &[Cell]) -> Outcome {
     let values = cells.iter().map(|&cell| model.value(cell));
     let (least, most) = (values.clone().min().unwrap_or(0), values.clone().max().unwrap_or(0));
-    let plainest = model.limits(cells[0]).plainest();
+    let plainest = model.limits(cells[0]).origin();
     let moved = |amount: i128| Edit::changing(model, cells, |_, value| value.saturating_sub(amount));
     if least > plainest {
         return shrinker.bisect_amount(least - plainest, moved);

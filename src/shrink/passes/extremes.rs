@@ -2,13 +2,13 @@
 
 use crate::shrink::cut::CutMode;
 use crate::shrink::edit::Edit;
-use crate::shrink::edit_model::{Axis, Cell, Edges, EditModel, Limits};
+use crate::shrink::edit_model::{Axis, Cell, Edges, EditModel};
 use crate::shrink::slot_roles::SlotRoles;
-use crate::spec::Slot;
+use crate::spec::{Interval, Slot};
 
 /// One value of a column, and what a pattern may want to know about the others.
 pub struct ColumnValue<'c> {
-    limits: Limits,
+    limits: Interval,
     nth: usize,
     value: i128,
     sorted: &'c [i128],
@@ -39,7 +39,7 @@ pub const FOR_POSITIONS: [ColumnPattern; 5] = [
 ];
 
 pub const FOR_QUANTITIES: [ColumnPattern; 3] = [
-    |&ColumnValue { limits: Limits { low, high }, value, .. }| {
+    |&ColumnValue { limits: Interval { low, high }, value, .. }| {
         if value <= low / 2 + high / 2 { low } else { high }
     },
     |place| 1 << place.nth.min(126),

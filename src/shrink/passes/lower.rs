@@ -63,7 +63,7 @@ fn lower(shrinker: &mut Shrinker, cells: &[Cell]) -> Outcome {
             simpler = (limits.low..=limits.high).collect();
         }
         if shrinker.attempt(simpler.into_iter().map(set))?.is_none() {
-            let distance = value.saturating_sub(limits.plainest());
+            let distance = value.saturating_sub(limits.origin());
             return shrinker
                 .bisect_amount(distance.saturating_abs(), |amount| set(value - amount * distance.signum()));
         }
@@ -89,7 +89,7 @@ pub fn pairs(shrinker: &mut Shrinker) -> Outcome {
 }
 
 fn distance(model: &EditModel, cell: Cell) -> i128 {
-    model.value(cell).saturating_sub(model.limits(cell).plainest())
+    model.value(cell).saturating_sub(model.limits(cell).origin())
 }
 
 fn exchange(shrinker: &mut Shrinker, model: &EditModel, pair: [Cell; 2]) -> Outcome {

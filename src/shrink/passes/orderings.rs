@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use crate::input::BRACKETS;
 use crate::shrink::edit_model::{Axis, EditModel};
+use crate::spec::BRACKETS;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ChunkOrder {

@@ -3,7 +3,6 @@
 use std::iter::repeat_with;
 use std::rc::Rc;
 
-use crate::input::interval::Interval;
 use crate::input::rng::Rng;
 use crate::shrink::cached_oracle::Outcome;
 use crate::shrink::cut::CutMode;
@@ -11,6 +10,7 @@ use crate::shrink::edit::Edit;
 use crate::shrink::edit_model::{Cell, EditModel};
 use crate::shrink::shrinker::Shrinker;
 use crate::shrink::slot_roles::SlotRoles;
+use crate::spec::Interval;
 
 /// Random changes to a larger input are not worth their questions.
 const MOST_CELLS: usize = 5000;
@@ -122,7 +122,7 @@ impl Editable {
                 2 => other_value,
                 3 => other_value.saturating_add(step),
                 4 => [limits.low, limits.high][rng.below(2)],
-                5 => limits.plainest().saturating_add(rng.within(Interval::new(-3, 9))),
+                5 => limits.origin().saturating_add(rng.within(Interval::new(-3, 9))),
                 6 => rng.within(Interval::new(limits.low, limits.high)),
                 7 => rng.within(Interval::new(limits.low, limits.high)) >> rng.below(64),
                 8 => [value.saturating_mul(2), value / 2, value.saturating_neg(), value ^ other_value]

@@ -1,22 +1,20 @@
 //! Checks fields: their targets, counts and domains.
 
+use super::running::wrong_width;
 use super::{Checker, describe};
 use crate::spec::error::{Fault, fault};
-use crate::spec::parse::syntax::{self, Literal, Name};
+use crate::spec::parse::syntax::{self, Decimals, Literal, Name};
 use crate::spec::{
-    Alphabet, Arity, Binary, Bounds, Count, CountKind, Domain, Expr, Field, Filter, Kind, Line, Pattern,
-    Role, Slot, Span, Target, Unary, Values, is_prime,
+    Alphabet, Arity, Binary, Bounds, Column, Count, CountKind, Domain, Expr, Field, Filter, Kind, Line,
+    Members, Membership, NumberRule, Pattern, Role, Slot, Span, Target, Unary, Values,
 };
-
-/// The widest gap between primes below 2^64 is 1,550.
-const PRIME_GAP: i128 = 1600;
 
 impl<'a> Checker<'a> {
     pub(super) fn values(&mut self, values: &syntax::Values<'a>) -> Result<Values, Fault> {
-        let kind = kind_of(&values.domain);
+        let (membership, kinds) = self.membership(values)?;
         let field = self.scope.mark();
         let (mut targets, mut indices) = (Vec::new(), Vec::new());
-        for syntax::Target { name, array, span } in &values.targets {
+        for (syntax::Target { name, array, span }, &kind) in values.targets.iter().zip(kinds.iter().cycle()) {
             let length = format!("len({})", name.text);
             let array = array.as_ref().map(|count| self.count(count, &length, &mut indices)).transpose()?;
             let arity = if array.is_some() { Arity::List } else { Arity::One };
@@ -36,7 +34,54 @@ impl<'a> Checker<'a> {
         }
         let domain = self.domain(&values.domain)?;
         self.scope.leave_domain(field, inside);
-        Ok(Values { targets, domain, order: values.order, span: values.span })
+        let except =
+            values.except.as_ref().map(|literal| exception(literal, kinds[0], values.span)).transpose()?;
+        Ok(Values { targets, domain, membership, order: values.order, except, span: values.span })
+    }
+
+    /// With the kind of the field's values, or of each if they are a tuple.
+    fn membership(&mut self, values: &syntax::Values<'a>) -> Result<(Option<Membership>, Vec<Kind>), Fault> {
+        let own = match &values.domain {
+            syntax::Domain::Range { decimals, .. } | syntax::Domain::Ranges(_, decimals) => {
+                Some(Kind::Number { decimals: self.places(*decimals).unwrap_or(0) })
+            }
+            syntax::Domain::Choice(literals) if integers(literals).is_some() => Some(Kind::INTEGER),
+            syntax::Domain::Any => None,
+            _ => Some(Kind::Text),
+        };
+        let Some(written) = &values.membership else { return Ok((None, Vec::from_iter(own))) };
+        let (list, kinds) = self.list(&written.list)?;
+        if let (crate::spec::Node::List(slot), Some(own)) = (&list.node, own) {
+            self.learn(*slot, vec![own; kinds.len()], values.span)?;
+        }
+        let is_tuple = kinds.len() > 1;
+        if is_tuple
+            && (values.targets.len() != kinds.len()
+                || values.targets.iter().any(|target| target.array.is_some()))
+        {
+            return wrong_width(values.span, values.targets.len(), kinds.len());
+        }
+        if let Some((own, &other)) = own.and_then(|own| Some((own, kinds.iter().find(|&&kind| kind != own)?)))
+        {
+            let message = format!(
+                "this is {}, but the list holds {}",
+                describe(own, Arity::One),
+                describe(other, Arity::One)
+            );
+            return fault(values.span, message, "give them the same kind, and the same number of places");
+        }
+        if values.order.is_some() && kinds.iter().any(|&kind| kind != kinds[0]) {
+            return fault(values.span, "values of different kinds have no order", "remove the order");
+        }
+        Ok((Some(Membership { list, is_inside: written.is_inside, is_tuple }), kinds))
+    }
+
+    fn places(&self, decimals: Decimals) -> Option<u32> {
+        match decimals {
+            Decimals::Stated(places) => Some(places),
+            Decimals::Implied(places) if self.reading.implies_decimals => Some(places),
+            _ => None,
+        }
     }
 
     /// The arrays of a field share an index of the same name, which `indices` keeps track of.
@@ -65,10 +110,23 @@ impl<'a> Checker<'a> {
 
     fn domain(&mut self, domain: &syntax::Domain<'a>) -> Result<Domain, Fault> {
         match domain {
-            syntax::Domain::Range { range, decimals, filter } => self.range(range, *decimals, filter),
+            syntax::Domain::Range { range, decimals, filter } => {
+                self.range(range, self.places(*decimals), filter)
+            }
+            syntax::Domain::Ranges(ranges, decimals) => {
+                let ranges = ranges.iter().map(|range| self.bounds(range, self.places(*decimals)));
+                ranges.collect::<Result<_, _>>().map(Domain::Ranges)
+            }
+            syntax::Domain::Any => Ok(Domain::Any),
             syntax::Domain::Choice(literals) => Ok(choice(literals)),
-            syntax::Domain::String { length, characters, span } => {
-                Ok(Domain::String { length: self.sizes(length)?, alphabet: alphabet(characters, *span)? })
+            syntax::Domain::String { length, characters, span, rule } => {
+                let (length, alphabet) = (self.sizes(length)?, alphabet(characters, *span)?);
+                match rule.and_then(|rule| Some((rule.word(), rule.objection(&alphabet)?))) {
+                    Some((word, advice)) => {
+                        fault(*span, format!("`{word}` means nothing for these characters"), advice)
+                    }
+                    None => Ok(Domain::String { length, alphabet, rule: *rule }),
+                }
             }
             syntax::Domain::Pattern(text, span) => match Pattern::parse(text) {
                 Ok(pattern) => Ok(Domain::Pattern(pattern)),
@@ -83,15 +141,11 @@ impl<'a> Checker<'a> {
         decimals: Option<u32>,
         filter: &syntax::Filter<'a>,
     ) -> Result<Domain, Fault> {
-        let bounds = match decimals {
-            None => Bounds { low: self.integer(&range.low)?, high: self.integer(&range.high)? },
-            Some(decimals) => self.decimal_bounds(range, decimals)?,
-        };
-        refuse_empty(&bounds, range.span())?;
+        let bounds = self.bounds(range, decimals)?;
         let decimals = decimals.unwrap_or(0);
         let filter = match filter {
             syntax::Filter::All => Filter::All,
-            syntax::Filter::Prime => prime(&bounds, decimals, range.span())?,
+            syntax::Filter::Rule(rule) => ruled(*rule, &bounds, decimals, range.span())?,
             syntax::Filter::Step(term) => {
                 let step = self.single_number(term)?;
                 let fits = step.kind.decimals() <= decimals;
@@ -109,6 +163,15 @@ impl<'a> Checker<'a> {
             }
         };
         Ok(Domain::Range { bounds, filter })
+    }
+
+    fn bounds(&mut self, range: &syntax::Range<'a>, decimals: Option<u32>) -> Result<Bounds, Fault> {
+        let bounds = match decimals {
+            None => Bounds { low: self.integer(&range.low)?, high: self.integer(&range.high)? },
+            Some(decimals) => self.decimal_bounds(range, decimals)?,
+        };
+        refuse_empty(&bounds, range.span())?;
+        Ok(bounds)
     }
 
     fn decimal_bounds(&mut self, range: &syntax::Range<'a>, decimals: u32) -> Result<Bounds, Fault> {
@@ -151,7 +214,7 @@ impl<'a> Checker<'a> {
     fn integer(&mut self, term: &syntax::Term<'a>) -> Result<Expr, Fault> {
         let number = self.single_number(term)?;
         if number.kind != Kind::INTEGER {
-            let advice = "for decimal values, add `decimals 6` after the range; `/` gives an integer";
+            let advice = "for decimal values, write both ends with their places, or add `decimals 6`; `/` gives an integer";
             return fault(term.span, "expected an integer, found a decimal", advice);
         }
         Ok(number)
@@ -173,12 +236,18 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn kind_of(domain: &syntax::Domain) -> Kind {
-    match domain {
-        syntax::Domain::Range { decimals, .. } => Kind::Number { decimals: decimals.unwrap_or(0) },
-        syntax::Domain::Choice(literals) if integers(literals).is_some() => Kind::INTEGER,
-        _ => Kind::Text,
+fn exception(literal: &Literal, kind: Kind, span: Span) -> Result<Column, Fault> {
+    let mut value = Column::new(kind);
+    match (literal, kind) {
+        (_, Kind::Text) => value.texts_mut().push(literal.token().chars()),
+        (Literal::Integer(number), _) => {
+            value.numbers_mut().push(number.saturating_mul(10i128.pow(kind.decimals())))
+        }
+        (Literal::Text(_), _) => {
+            return fault(span, "the exception is a text, but the values are numbers", "remove its quotes");
+        }
     }
+    Ok(value)
 }
 
 fn integers(literals: &[Literal]) -> Option<Vec<i128>> {
@@ -236,16 +305,19 @@ fn refuse_empty(bounds: &Bounds, span: Span) -> Result<(), Fault> {
     }
 }
 
-fn prime(bounds: &Bounds, decimals: u32, span: Span) -> Result<Filter, Fault> {
-    match (bounds.low.constant().map(|low| low.max(2)), bounds.high.constant()) {
-        _ if decimals > 0 => fault(span, "a decimal is not prime", "remove `decimals` or `prime`"),
-        (_, Some(high)) if high > u64::MAX.into() => {
-            fault(span, "primes must be below 2^64", "lower the upper end")
+fn ruled(rule: &'static dyn NumberRule, bounds: &Bounds, decimals: u32, span: Span) -> Result<Filter, Fault> {
+    let (word, greatest, filter) = (rule.word(), rule.ends().1, Filter::Rule(rule));
+    match (bounds.low.constant(), bounds.high.constant()) {
+        _ if decimals > 0 => {
+            fault(span, format!("a decimal is not {word}"), format!("remove the decimals or `{word}`"))
         }
-        (Some(low), Some(high)) if high - low < PRIME_GAP && !(low..=high).any(is_prime) => {
-            fault(span, "this range has no prime", "widen it")
+        (_, Some(high)) if high > greatest => {
+            fault(span, format!("a {word} may be at most {greatest}"), "lower the upper end")
         }
-        _ => Ok(Filter::Prime),
+        (Some(low), Some(high)) if Members::of((low, high).into(), filter).at_least(low).is_none() => {
+            fault(span, format!("this range has no {word}"), "widen it")
+        }
+        _ => Ok(filter),
     }
 }
 

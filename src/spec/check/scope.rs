@@ -16,6 +16,8 @@ pub struct Binding<'a> {
     /// The value of a `let` that depends on nothing.
     pub constant: Option<i128>,
     state: State,
+    /// Its block has ended, so a later declaration may take the name.
+    is_closed: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,6 +27,8 @@ enum State {
     BeingRead,
     /// Its branches disagree about what it is.
     Mixed,
+    /// A `var` whose block has ended.
+    Ended,
 }
 
 /// How many names there were at some point.
@@ -34,8 +38,6 @@ pub struct Mark(usize);
 pub struct Scope<'a> {
     bindings: Vec<Binding<'a>>,
     slots: Vec<SlotInfo>,
-    /// The slots that another branch may take up again.
-    named: Vec<Slot>,
     /// Every name that the description reads, sooner or later.
     read_somewhere: Vec<&'a str>,
     depth: usize,
@@ -46,23 +48,23 @@ pub struct Scope<'a> {
 impl<'a> Scope<'a> {
     pub fn new(description: &[syntax::Statement<'a>]) -> Self {
         let mut read_somewhere = Vec::new();
-        collect_names(description, &mut read_somewhere);
-        Self {
-            bindings: Vec::new(),
-            slots: Vec::new(),
-            named: Vec::new(),
-            read_somewhere,
-            depth: 0,
-            indices: 0,
-        }
+        syntax::for_each_statement(description, &mut |statement| {
+            let syntax::Statement::Line(line) = statement else { return };
+            for field in &line.fields {
+                if let syntax::Field::Values(values) = field {
+                    read_somewhere.extend(values.targets.iter().map(|target| target.name.text));
+                }
+            }
+        });
+        Self { bindings: Vec::new(), slots: Vec::new(), read_somewhere, depth: 0, indices: 0 }
     }
 
     pub fn into_slots(self) -> Vec<SlotInfo> {
         self.slots
     }
 
-    pub fn kind(&self, slot: Slot) -> Kind {
-        self.slots[slot.0].kind
+    pub fn slot(&self, slot: Slot) -> &SlotInfo {
+        &self.slots[slot.0]
     }
 
     pub fn depth(&self) -> usize {
@@ -79,11 +81,17 @@ impl<'a> Scope<'a> {
     }
 
     pub fn hidden_slot(&mut self, name: &str, role: Role, span: Span) -> Result<Slot, Fault> {
-        self.new_slot(SlotInfo { name: name.into(), role, kind: Kind::INTEGER, span })
+        self.new_slot(SlotInfo {
+            name: name.into(),
+            role,
+            kind: Kind::INTEGER,
+            span,
+            merged_from: Vec::new(),
+        })
     }
 
     fn new_slot(&mut self, info: SlotInfo) -> Result<Slot, Fault> {
-        if self.slots.len() == MAX_SLOTS {
+        if self.slots.len() >= MAX_SLOTS && info.merged_from.is_empty() {
             let message = format!("a description may have at most {MAX_SLOTS} names, arrays and blocks");
             return fault(info.span, message, "use an array or a `repeat`");
         }
@@ -92,21 +100,23 @@ impl<'a> Scope<'a> {
     }
 
     pub fn declare(&mut self, name: Name<'a>, role: Role, kind: Kind, arity: Arity) -> Result<Slot, Fault> {
-        let is_same = |info: &SlotInfo| (&*info.name, info.role, info.kind) == (name.text, role, kind);
-        let slot = match self.named.iter().find(|slot| is_same(&self.slots[slot.0])) {
-            Some(&shared) => shared,
-            None => self.new_slot(SlotInfo { name: name.text.into(), role, kind, span: name.span })?,
-        };
-        self.named.push(slot);
+        let slot = self.hidden_slot(name.text, role, name.span)?;
+        self.slots[slot.0].kind = kind;
         self.bind(name, slot, arity)?;
         Ok(slot)
     }
 
     fn bind(&mut self, name: Name<'a>, slot: Slot, arity: Arity) -> Result<(), Fault> {
-        if self.bindings.iter().any(|binding| binding.name == name.text) {
-            return fault(name.span, format!("`{}` is declared twice", name.text), "choose another name");
+        if let Some(earlier) =
+            self.bindings.iter().find(|binding| binding.name == name.text && !binding.is_closed)
+        {
+            let advice = match self.slot(earlier.slot).role {
+                Role::Running => format!("to change it, write `{} = …`", name.text),
+                _ => "choose another name".into(),
+            };
+            return fault(name.span, format!("`{}` is declared twice", name.text), advice);
         }
-        let (kind, depth) = (self.slots[slot.0].kind, self.depth);
+        let (kind, depth, state) = (self.slots[slot.0].kind, self.depth, State::Usable);
         self.bindings.push(Binding {
             name: name.text,
             slot,
@@ -114,7 +124,8 @@ impl<'a> Scope<'a> {
             arity,
             depth,
             constant: None,
-            state: State::Usable,
+            state,
+            is_closed: false,
         });
         Ok(())
     }
@@ -155,32 +166,61 @@ impl<'a> Scope<'a> {
     /// The names of the body become lists, and the index ends.
     pub fn leave_repeat(&mut self, before: Mark, inside: Mark) {
         self.depth -= 1;
+        self.close_since(inside);
         for binding in &mut self.bindings[inside.0..] {
-            (binding.arity, binding.depth, binding.constant) = (Arity::List, self.depth, None);
+            (binding.arity, binding.depth) = (Arity::List, self.depth);
         }
         self.close_indices(before, inside);
     }
 
-    /// Removes the names of one branch, so that the next can declare them again.
-    pub fn take_since(&mut self, mark: Mark) -> Vec<Binding<'a>> {
-        self.bindings.split_off(mark.0)
+    fn close_since(&mut self, mark: Mark) {
+        for binding in &mut self.bindings[mark.0..] {
+            (binding.is_closed, binding.constant) = (true, None);
+            if matches!(self.slots[binding.slot.0].role, Role::Running | Role::List) {
+                binding.state = State::Ended;
+            }
+        }
     }
 
-    pub fn merge(&mut self, branches: Vec<Vec<Binding<'a>>>) {
-        let start = self.bindings.len();
-        for binding in branches.iter().flatten() {
-            if let Some(merged) = self.bindings[start..].iter_mut().find(|merged| merged.name == binding.name)
-            {
-                merged.arity = merged.arity.max(binding.arity);
-                if merged.slot != binding.slot || binding.state == State::Mixed {
-                    merged.state = State::Mixed;
-                }
+    /// Removes the names of one branch, so that the next can declare them again. Of equal ones, it gives the last.
+    pub fn take_since(&mut self, mark: Mark) -> Vec<Binding<'a>> {
+        self.close_since(mark);
+        let all = self.bindings.split_off(mark.0);
+        let is_last = |&at: &usize| all[at + 1..].iter().all(|later| later.name != all[at].name);
+        (0..all.len()).filter(is_last).map(|at| all[at].clone()).collect()
+    }
+
+    /// Makes the names of the branches usable after them. A name that several have gets a slot of its own.
+    /// Gives, for each branch, those slots and the names whose values it has to pass on to them.
+    pub fn merge(&mut self, branches: &[Vec<Binding<'a>>]) -> Result<Vec<Vec<(Slot, Binding<'a>)>>, Fault> {
+        let (start, mut copies) = (self.bindings.len(), vec![Vec::new(); branches.len()]);
+        for first in branches.iter().flatten() {
+            if self.bindings[start..].iter().any(|merged| merged.name == first.name) {
                 continue;
             }
-            let in_all = branches.iter().all(|branch| branch.iter().any(|other| other.name == binding.name));
-            let arity = if in_all { binding.arity } else { binding.arity.max(Arity::Optional) };
-            self.bindings.push(Binding { arity, constant: None, ..binding.clone() });
+            let own = |(nth, branch): (usize, &Vec<Binding<'a>>)| {
+                Some((nth, branch.iter().find(|other| other.name == first.name)?.clone()))
+            };
+            let all: Vec<(usize, Binding)> = branches.iter().enumerate().filter_map(own).collect();
+            let least = if all.len() == branches.len() { Arity::One } else { Arity::Optional };
+            let mut merged = Binding {
+                arity: all.iter().map(|(_, one)| one.arity).fold(least, Arity::max),
+                ..first.clone()
+            };
+            if all.iter().any(|(_, other)| other.kind != first.kind || other.state != first.state) {
+                merged.state = State::Mixed;
+            } else if all.len() > 1 && first.state == State::Usable {
+                let merged_from = all.iter().map(|(_, source)| source.slot).collect();
+                merged.slot = self.new_slot(SlotInfo {
+                    role: Role::Derived,
+                    merged_from,
+                    ..self.slot(first.slot).clone()
+                })?;
+                all.into_iter().for_each(|(nth, source)| copies[nth].push((merged.slot, source)));
+            }
+            self.bindings.push(merged);
         }
+        Ok(copies)
     }
 
     pub fn resolve(&self, name: Name) -> Result<&Binding<'a>, Fault> {
@@ -190,20 +230,24 @@ impl<'a> Scope<'a> {
     /// Looks only among the names declared since `mark`.
     pub fn resolve_since(&self, Name { text, span }: Name, mark: Mark) -> Result<&Binding<'a>, Fault> {
         let known = &self.bindings[mark.0..];
-        match known.iter().find(|binding| binding.name == text) {
-            Some(binding) if binding.state == State::Usable => Ok(binding),
-            Some(binding) if binding.state == State::BeingRead => {
-                let advice = "give it a field of its own, or add an order such as `sorted`";
-                fault(span, format!("the limits of `{text}` and its neighbours cannot use `{text}`"), advice)
+        let found = known.iter().rfind(|binding| binding.name == text);
+        let (message, advice) = match found.map(|binding| (binding, binding.state)) {
+            Some((binding, State::Usable)) => return Ok(binding),
+            Some((_, State::BeingRead)) => (
+                format!("the limits of `{text}` and its neighbours cannot use `{text}`"),
+                "give it a field of its own, or add an order such as `sorted`".into(),
+            ),
+            Some((_, State::Mixed)) => (
+                format!("`{text}` is a different kind of value in different branches"),
+                "give them different names".into(),
+            ),
+            Some((_, State::Ended)) => {
+                (format!("the `var` `{text}` ended with its block"), "declare it before the block".into())
             }
-            Some(_) => {
-                let message = format!("`{text}` is a different kind of value in different branches");
-                fault(span, message, "give them different names")
-            }
-            None if mark.0 == 0 && self.read_somewhere.contains(&text) => {
-                let advice = format!("read `{text}` first, or put the condition in a `require` after it");
-                fault(span, format!("`{text}` is used before it is read"), advice)
-            }
+            None if mark.0 == 0 && self.read_somewhere.contains(&text) => (
+                format!("`{text}` is used before it is read"),
+                format!("read `{text}` first, or put the condition in a `require` after it"),
+            ),
             None => {
                 let names: Vec<&str> = known.iter().map(|binding| binding.name).take(12).collect();
                 let advice = match nearest(text, known.iter().map(|binding| binding.name)) {
@@ -211,30 +255,9 @@ impl<'a> Scope<'a> {
                     None if names.is_empty() => format!("read it first, as in `{text}: 1..100`"),
                     None => format!("the names here are {}", names.join(", ")),
                 };
-                fault(span, format!("there is no name `{text}` here"), advice)
+                (format!("there is no name `{text}` here"), advice)
             }
-        }
-    }
-}
-
-fn collect_names<'a>(body: &[syntax::Statement<'a>], names: &mut Vec<&'a str>) {
-    fn of_line<'a>(line: &syntax::Line<'a>, names: &mut Vec<&'a str>) {
-        for field in &line.fields {
-            if let syntax::Field::Values(values) = field {
-                names.extend(values.targets.iter().map(|target| target.name.text));
-            }
-        }
-    }
-    for statement in body {
-        match statement {
-            syntax::Statement::Line(line) => of_line(line, names),
-            syntax::Statement::OneOf(lines, _) => lines.iter().for_each(|line| of_line(line, names)),
-            syntax::Statement::Repeat(repeat) => collect_names(&repeat.body, names),
-            syntax::Statement::If(_, then, otherwise) => {
-                collect_names(then, names);
-                collect_names(otherwise, names);
-            }
-            syntax::Statement::Let(..) | syntax::Statement::Require(_) => {}
-        }
+        };
+        fault(span, message, advice)
     }
 }

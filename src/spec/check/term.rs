@@ -5,12 +5,23 @@ use crate::spec::error::{Fault, fault};
 use crate::spec::eval::Cause;
 use crate::spec::limits::{MAX_DECIMALS, MAX_EXPRESSION_SIZE};
 use crate::spec::parse::syntax::{Form, Term};
-use crate::spec::{Arity, Binary, Comparison, Expr, Kind, Node, Span, Unary};
+use crate::spec::{Arity, Binary, Comparison, Expr, Kind, Node, Role, Span, Unary};
 
 pub type Checked = Result<Expr, Fault>;
 
 impl<'a> Checker<'a> {
     pub(super) fn term(&mut self, term: &Term<'a>) -> Checked {
+        let expr = self.term_or_any_list(term)?;
+        match expr.node {
+            Node::List(slot) if !matches!(self.item_kinds(slot)[..], [Kind::Number { .. }]) => {
+                let advice = "use it with `in`, `not in`, `len`, `add` and `remove`";
+                fault(expr.span, "a `var` list of texts or tuples has no value to compute with", advice)
+            }
+            _ => Ok(expr),
+        }
+    }
+
+    pub(super) fn term_or_any_list(&mut self, term: &Term<'a>) -> Checked {
         let span = term.span;
         match &term.form {
             Form::Number { value, decimals } => {
@@ -20,8 +31,15 @@ impl<'a> Checker<'a> {
                 Ok(self.expr(Node::Text(text.chars().collect()), Kind::Text, Arity::One, span))
             }
             Form::Name(name) => {
-                let binding = self.scope.resolve(*name)?.clone();
-                let name = Node::Name { slot: binding.slot, depth: binding.depth };
+                let mut binding = self.scope.resolve(*name)?.clone();
+                self.mark_used(binding.slot);
+                if self.total_depth == Some(binding.depth) && binding.constant.is_none() {
+                    (binding.depth, binding.arity) = (binding.depth - 1, Arity::List);
+                }
+                let name = match self.scope.slot(binding.slot).role {
+                    Role::List => Node::List(binding.slot),
+                    _ => Node::Name { slot: binding.slot, depth: binding.depth },
+                };
                 Ok(self.expr(
                     binding.constant.map_or(name, Node::Constant),
                     binding.kind,
@@ -29,6 +47,12 @@ impl<'a> Checker<'a> {
                     span,
                 ))
             }
+            Form::Member(item, membership) => self.member(item, membership, span),
+            Form::Tuple(_) => fault(
+                span,
+                "a tuple is not a value",
+                "it can stand before `in`, and after `add` and `remove`",
+            ),
             Form::Unary(operator, operand) => {
                 let operand =
                     if *operator == Unary::Not { self.truth(operand)? } else { self.number(operand)? };
@@ -77,8 +101,9 @@ impl<'a> Checker<'a> {
 
     pub(super) fn expr(&mut self, node: Node, kind: Kind, arity: Arity, span: Span) -> Expr {
         let is_costly = arity == Arity::List || matches!(node, Node::Reduce(..));
-        let memo = (is_costly && self.scope.in_loop()).then_some(self.memos);
-        self.memos += usize::from(memo.is_some());
+        // A `var` list answers at once, and changes too often for a memo to pay.
+        let is_quick = matches!(&node, Node::Reduce(_, list) if matches!(list.node, Node::List(_)));
+        let memo = (is_costly && !is_quick && self.scope.in_loop()).then(|| self.new_memo());
         Expr { node, kind, arity, span, memo }
     }
 
@@ -192,7 +217,11 @@ impl<'a> Checker<'a> {
     fn subscript(&mut self, list: &Term<'a>, index: &Term<'a>, span: Span) -> Checked {
         let (list, index) = (self.term(list)?, self.integers(index)?);
         if index.constant().is_some_and(|index| index < 1) {
-            return fault(index.span, "subscripts start at 1", "the first value is `a[1]`");
+            return fault(
+                index.span,
+                "subscripts start at 1",
+                "the first value is `a[1]`, and the last `a[len(a)]`",
+            );
         }
         let (kind, arity) = (list.kind, index.arity);
         match (kind, list.arity) {

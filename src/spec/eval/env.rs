@@ -1,35 +1,20 @@
-//! The values of an input so far, as expressions see them.
+//! The columns of an input so far: adding to them, looking at them and taking values back.
 
 use std::cell::RefCell;
+use std::ops::Range;
 
+use super::memo::Memo;
 use super::value::Value;
-use super::{Cause, EvalError};
-use crate::spec::{Arity, Bounds, Column, Count, CountKind, Expr, Let, Node, Repeat, Role, Slot, Spec};
+use super::{Cause, Env, EvalError};
+use crate::spec::{
+    Arity, Bounds, Column, Count, CountKind, Expr, Let, Node, Repeat, Role, Slot, Spec, Target,
+};
 
-/// What is known of one expression. It holds until one of its names changes.
-#[derive(Debug, Clone, Default)]
-pub(super) struct Memo {
-    pub since: u64,
-    pub value: Option<Value<'static>>,
-    pub scans: usize,
-    pub sorted: Option<Vec<i128>>,
-}
-
-/// An input under construction. Whoever reads or generates one walks the statements in order and:
-///
-/// - pushes each value, each count (before its items) and each choice to its slot;
-/// - calls [`Env::begin_round`] and [`Env::begin_element`] before each round and array element;
-/// - calls [`Env::bind`] at each `let`.
-#[derive(Clone)]
-pub struct Env<'s> {
-    spec: &'s Spec,
-    columns: Vec<Column>,
-    /// For each depth from 1 and each slot, the length of the column when the current round began.
-    marks: Vec<usize>,
-    /// When each slot last changed, by `clock`. Empty if the description has nothing to remember.
-    changed: Vec<u64>,
-    pub(super) clock: u64,
-    pub(super) memos: RefCell<Vec<Memo>>,
+/// The state before an alternative was tried.
+pub(in crate::spec) struct Checkpoint {
+    /// Where the lengths of its columns are in [`Env::saved`].
+    lengths: usize,
+    changes: usize,
 }
 
 /// What a count allows at this point of the input.
@@ -42,13 +27,6 @@ pub struct Extent {
     index: Option<(Slot, i128)>,
 }
 
-impl Extent {
-    /// This many items, with no index.
-    pub fn exactly(count: usize) -> Self {
-        Self { least: count, most: count, index: None }
-    }
-}
-
 impl<'s> Env<'s> {
     pub fn new(spec: &'s Spec) -> Self {
         let slots = spec.slots();
@@ -58,6 +36,10 @@ impl<'s> Env<'s> {
             columns: slots.iter().map(|slot| Column::new(slot.kind)).collect(),
             marks: vec![0; slots.len() * spec.0.depth],
             changed: vec![0; if memos == 0 { 0 } else { slots.len() }],
+            changes_before_round: vec![0; spec.0.depth],
+            saved: Vec::new(),
+            state: Default::default(),
+            keys: Default::default(),
             clock: 0,
             memos: RefCell::new(vec![Memo::default(); memos]),
         }
@@ -101,13 +83,53 @@ impl<'s> Env<'s> {
 
     /// Starts round `round`, from 0: the names of the body now mean this round's values.
     #[inline]
-    pub fn begin_round(&mut self, repeat: &Repeat, extent: &Extent, round: usize) {
+    pub(in crate::spec) fn begin_round(&mut self, repeat: &Repeat, extent: &Extent, round: usize) {
         let base = (repeat.depth - 1) * self.columns.len();
         for &slot in &repeat.slots {
             self.marks[base + slot.0] = self.columns[slot.0].len();
             self.touch(slot);
         }
+        self.changes_before_round[repeat.depth - 1] = self.state.changes();
         self.begin_element(extent, round);
+    }
+
+    /// Takes back the round that was last begun.
+    pub fn undo_round(&mut self, repeat: &Repeat) {
+        for &slot in &repeat.slots {
+            let start = self.round_start(slot, repeat.depth);
+            self.column_mut(slot).truncate(start);
+        }
+        if let Some(index) = repeat.count.index() {
+            self.column_mut(index).numbers_mut().pop();
+        }
+        self.rewind(self.changes_before_round[repeat.depth - 1]);
+    }
+
+    pub(in crate::spec) fn save(&mut self, slots: &[Slot]) -> Checkpoint {
+        let lengths = self.saved.len();
+        self.saved.extend(slots.iter().map(|slot| self.columns[slot.0].len()));
+        Checkpoint { lengths, changes: self.state.changes() }
+    }
+
+    pub(in crate::spec) fn restore(&mut self, slots: &[Slot], checkpoint: &Checkpoint) {
+        for (&slot, at) in slots.iter().zip(checkpoint.lengths..) {
+            let len = self.saved[at];
+            self.column_mut(slot).truncate(len);
+        }
+        self.rewind(checkpoint.changes);
+    }
+
+    pub(in crate::spec) fn release(&mut self, checkpoint: Checkpoint) {
+        self.saved.truncate(checkpoint.lengths);
+    }
+
+    /// Where the values that a target has just taken are in its column.
+    #[inline]
+    pub fn last_part(&self, target: &Target) -> Range<usize> {
+        let length =
+            |count: &Count| self.column(count.slot).numbers().last().map_or(0, |&length| length as usize);
+        let end = self.column(target.slot).len();
+        end - target.array.as_ref().map_or(1, length)..end
     }
 
     /// Sets the index, if there is one, for element `element`, from 0.
@@ -188,7 +210,7 @@ impl<'s> Env<'s> {
     /// The columns of the finished input.
     pub fn into_columns(mut self) -> Vec<Column> {
         for (column, slot) in self.columns.iter_mut().zip(self.spec.slots()) {
-            if slot.role == Role::Derived {
+            if matches!(slot.role, Role::Derived | Role::Running) {
                 *column = Column::new(slot.kind);
             }
         }
@@ -210,7 +232,7 @@ impl<'s> Env<'s> {
     }
 
     #[inline]
-    fn touch(&mut self, slot: Slot) {
+    pub(super) fn touch(&mut self, slot: Slot) {
         if let Some(changed) = self.changed.get_mut(slot.0) {
             self.clock += 1;
             *changed = self.clock;

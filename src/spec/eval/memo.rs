@@ -1,12 +1,24 @@
 //! Keeps a `repeat` that looks at an earlier list from taking quadratic time.
 
-use super::env::Memo;
+use std::rc::Rc;
+
+use super::list::List;
 use super::value::Value;
 use super::{Env, EvalError};
 use crate::spec::{Arity, Binary, Comparison, Expr, Kind, Node};
 
 /// A list is sorted for searching once it has been compared this often without changing.
 const SCANS_BEFORE_SORTING: usize = 8;
+
+/// What is known of one expression. It holds until one of its names changes.
+#[derive(Debug, Clone, Default)]
+pub struct Memo {
+    since: u64,
+    value: Option<Value<'static>>,
+    scans: usize,
+    sorted: Option<Vec<i128>>,
+    indexed: Option<Rc<List>>,
+}
 
 impl Env<'_> {
     pub(super) fn remembered<'a>(
@@ -45,6 +57,19 @@ impl Env<'_> {
             sorted
         });
         Ok(Some((count_sorted(sorted, comparison, single), sorted.len())))
+    }
+
+    /// Any list, in the form that can be searched.
+    pub(super) fn indexed(&self, list: &Expr) -> Result<Rc<List>, EvalError> {
+        let id = self.fresh_memo(list);
+        if let Some(known) = id.and_then(|id| self.memos.borrow()[id].indexed.clone()) {
+            return Ok(known);
+        }
+        let mut indexed = List::default();
+        self.keys_of(std::slice::from_ref(list))?.numbers().iter().for_each(|&key| _ = indexed.add(key));
+        let indexed = Rc::new(indexed);
+        id.inspect(|&id| self.memos.borrow_mut()[id].indexed = Some(Rc::clone(&indexed)));
+        Ok(indexed)
     }
 
     /// The expression's memo, emptied if it is out of date.

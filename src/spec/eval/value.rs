@@ -1,19 +1,26 @@
 //! The results of expressions. They borrow from the input where they can.
 
-use std::sync::Arc;
+use std::rc::Rc;
 
 use super::Cause;
-use crate::spec::{Column, Texts};
+use super::progress::count_steps;
+use crate::spec::{Column, Scalar, Texts};
 
 #[derive(Debug, Clone)]
 pub enum Value<'a> {
     Number(i128),
     Numbers(&'a [i128]),
-    Computed(Arc<Vec<i128>>),
+    Computed(Rc<Vec<i128>>),
     Text(&'a [char]),
     /// Those from the given index on.
     Texts(&'a Texts, usize),
     Picked(Vec<&'a [char]>),
+}
+
+impl From<Vec<i128>> for Value<'_> {
+    fn from(numbers: Vec<i128>) -> Self {
+        Self::Computed(Rc::new(numbers))
+    }
 }
 
 impl<'a> Value<'a> {
@@ -35,11 +42,12 @@ impl<'a> Value<'a> {
     #[inline]
     pub fn tabulate(len: Option<usize>, at: impl Fn(usize) -> Result<i128, Cause>) -> Result<Self, Cause> {
         let Some(len) = len else { return at(0).map(Self::Number) };
+        count_steps(len)?;
         let mut numbers = Vec::with_capacity(len);
         for index in 0..len {
             numbers.push(at(index)?);
         }
-        Ok(Self::Computed(Arc::new(numbers)))
+        Ok(Self::Computed(Rc::new(numbers)))
     }
 
     pub fn tabulate_texts(
@@ -95,6 +103,13 @@ impl<'a> Value<'a> {
         }
     }
 
+    pub fn scalar(&self, index: usize) -> Scalar<'a> {
+        match self {
+            Self::Number(_) | Self::Numbers(_) | Self::Computed(_) => Scalar::Number(self.number(index)),
+            _ => Scalar::Text(self.text(index)),
+        }
+    }
+
     pub fn to_column(&self) -> Column {
         if matches!(self, Self::Number(_) | Self::Numbers(_) | Self::Computed(_)) {
             return Column::Numbers(self.numbers().to_vec());
@@ -108,7 +123,7 @@ impl<'a> Value<'a> {
     pub fn detached(&self) -> Option<Value<'static>> {
         match self {
             Self::Number(number) => Some(Value::Number(*number)),
-            Self::Computed(numbers) => Some(Value::Computed(Arc::clone(numbers))),
+            Self::Computed(numbers) => Some(Value::Computed(Rc::clone(numbers))),
             _ => None,
         }
     }

@@ -4,9 +4,9 @@ use super::Parser;
 use super::numeral::Commas;
 use super::syntax::{Name, Repeat, Shape, Statement};
 use super::token::Class;
-use crate::spec::GraphKind;
 use crate::spec::error::{Fault, fault};
 use crate::spec::limits::MAX_BLOCK_DEPTH;
+use crate::spec::{GraphKind, Span};
 
 const GRAPH_KINDS: [(&str, GraphKind); 4] = [
     ("tree", GraphKind::Tree),
@@ -43,6 +43,14 @@ impl<'a> Parser<'a> {
             Class::Mark("else") => {
                 return fault(first.span, "this `else` follows no `if`", "write `} else {` on one line");
             }
+            Class::Word if !self.has_colon() => self.about_var()?,
+            Class::Mark("{") => {
+                return fault(
+                    first.span,
+                    "this block belongs to nothing",
+                    "put `{` on the line of its `repeat` or `if`",
+                );
+            }
             _ => Statement::Line(self.line()?),
         };
         if !self.at_statement_end() {
@@ -50,6 +58,84 @@ impl<'a> Parser<'a> {
                 .unexpected("the end of the statement", "start a new line, or join conditions with `and`");
         }
         Ok(statement)
+    }
+
+    /// A line that starts with a name has one. So `var`, `add` and `remove` can be names too.
+    fn has_colon(&self) -> bool {
+        self.rest_of_statement().any(|token| token.class == Class::Mark(":"))
+    }
+
+    fn about_var(&mut self) -> Result<Statement<'a>, Fault> {
+        let first = self.peek();
+        if self.ahead(1).class == Class::Mark("=") {
+            let name = self.name()?;
+            self.advance();
+            return Ok(Statement::Assign(name, self.expression(Commas::Thousands)?));
+        }
+        if self.eat_word("var") {
+            return self.var();
+        }
+        let Some(&(_, link)) =
+            [("add", "to"), ("remove", "from")].iter().find(|(verb, _)| self.eat_word(verb))
+        else {
+            self.refuse_other_languages()?;
+            return self.line().map(Statement::Line);
+        };
+        let item = self.expression(Commas::Thousands)?;
+        if !self.eat_word(link) {
+            return self.unexpected(&format!("`{link}`"), &format!("write `{} x {link} held`", first.text));
+        }
+        let list = self.name()?;
+        Ok(if link == "to" {
+            Statement::Add(item, list)
+        } else {
+            Statement::Remove(item, list, self.since(first.span))
+        })
+    }
+
+    fn var(&mut self) -> Result<Statement<'a>, Fault> {
+        let name = self.name()?;
+        self.expect("=", "write `var size = 0` for a number, or `var held = []` for a list")?;
+        if self.at("{") {
+            return self.unexpected("a value", "write `[]`: a list serves as a set too");
+        }
+        if !self.eat("[") {
+            return Ok(Statement::Var(name, self.expression(Commas::Thousands)?));
+        }
+        let mut items = Vec::new();
+        while !self.eat("]") {
+            if !items.is_empty() {
+                self.expect(",", "close the list with `]`")?;
+            }
+            items.push(self.expression(Commas::Separators)?);
+        }
+        Ok(Statement::VarList(name, items))
+    }
+
+    /// Statements as a programming language has them.
+    fn refuse_other_languages(&self) -> Result<(), Fault> {
+        let first = self.peek();
+        let name = first.text;
+        let advice = match (name, self.ahead(1).class, self.ahead(2).class) {
+            ("for" | "while" | "loop" | "foreach", ..) => {
+                "write `repeat n { … }`, or `repeat i in 1..n { … }`".into()
+            }
+            ("assert" | "ensure" | "where", ..) => "write `require`".into(),
+            ("elif", ..) => "write `} else if`".into(),
+            (_, Class::Mark(sign @ ("+" | "-" | "*")), Class::Mark("=" | "+" | "-")) => {
+                format!("write `{name} = {name} {sign} 1`")
+            }
+            (_, Class::Mark("in"), _) => {
+                format!("write `{name}: 1..100` to read it, or start with `require`")
+            }
+            (_, Class::Mark("["), _)
+                if self.rest_of_statement().any(|token| token.class == Class::Mark("=")) =>
+            {
+                "an element cannot be assigned: `remove` the old value and `add` the new one".into()
+            }
+            _ => return Ok(()),
+        };
+        fault(first.span, "this is not a statement of a description", advice)
     }
 
     fn binding(&mut self) -> Result<Statement<'a>, Fault> {
@@ -72,6 +158,21 @@ impl<'a> Parser<'a> {
             let chosen = if self.eat("(") { Some(self.chosen_names()?) } else { None };
             return Ok(Shape::Order(order, chosen));
         }
+        if self.eat_word("cases") {
+            return Ok(Shape::Cases);
+        }
+        if self.eat_word("disjoint") {
+            const ADVICE: &str = "name the two ends of each interval: `as disjoint(l, r)`";
+            let opening = self.peek().span;
+            self.expect("(", ADVICE)?;
+            let ends = self.chosen_names()?.try_into().map(Shape::Disjoint);
+            return ends.or_else(|_| fault(self.since(opening), "an interval has two ends", ADVICE));
+        }
+        if self.ahead(1).text == "polygon" && matches!(self.peek().text, "convex" | "simple") {
+            let is_convex = self.advance().text == "convex";
+            self.advance();
+            return Ok(Shape::Polygon { is_convex });
+        }
         let (mut simple, mut connected) = (false, false);
         loop {
             if self.eat_word("simple") {
@@ -86,7 +187,7 @@ impl<'a> Parser<'a> {
             } else {
                 return self.unexpected(
                     "a shape",
-                    "write tree, graph, digraph, dag, distinct, sorted or increasing",
+                    "write tree, graph, digraph, dag, distinct, sorted, increasing, disjoint(l, r), convex polygon, simple polygon or cases",
                 );
             }
         }
@@ -107,15 +208,39 @@ impl<'a> Parser<'a> {
             return self.unexpected("`of`", "`one` is reserved for `one of { … }`");
         }
         let span = self.since(first.span);
-        let lines = self.block()?.into_iter().map(|statement| match statement {
-            Statement::Line(line) => Ok(line),
-            _ => fault(span, "`one of` holds only lines", "read the kind first, and branch on it with `if`"),
-        });
-        let lines = lines.collect::<Result<Vec<_>, _>>()?;
-        if lines.is_empty() {
+        let opening = self.peek();
+        self.expect("{", "open the block on this line")?;
+        let alternatives = self.deeper(Self::alternatives)?;
+        if !self.eat("}") {
+            return fault(opening.span, "this block is never closed", "end it with `}`");
+        }
+        if alternatives.is_empty() {
             return fault(span, "this `one of` has no line", "write a line for each alternative");
         }
-        Ok(Statement::OneOf(lines, span))
+        Ok(Statement::OneOf(alternatives, span))
+    }
+
+    fn alternatives(&mut self) -> Result<Vec<(Vec<Statement<'a>>, Span)>, Fault> {
+        let mut alternatives = Vec::new();
+        loop {
+            let first = self.peek();
+            let body = match first.class {
+                Class::End | Class::Mark("}") => return Ok(alternatives),
+                Class::Newline | Class::Mark(";") => {
+                    self.advance();
+                    continue;
+                }
+                Class::Mark("{") => self.block()?,
+                _ => match self.statement()? {
+                    line @ Statement::Line(_) => vec![line],
+                    _ => {
+                        let advice = "put it in braces with its line: `{ 1, x: 1..9; add x to held }`";
+                        return fault(first.span, "an alternative is one line, or a block in braces", advice);
+                    }
+                },
+            };
+            alternatives.push((body, self.since(first.span)));
+        }
     }
 
     fn branch(&mut self) -> Result<Statement<'a>, Fault> {
@@ -132,7 +257,10 @@ impl<'a> Parser<'a> {
 
     fn block(&mut self) -> Result<Vec<Statement<'a>>, Fault> {
         let opening = self.peek();
-        self.expect("{", "open the block on this line")?;
+        self.expect(
+            "{",
+            if self.at(":") { "a block is in braces: `{ … }`" } else { "open the block on this line" },
+        )?;
         let body = self.deeper(Self::statements)?;
         if self.eat("}") {
             Ok(body)

@@ -2,7 +2,7 @@
 
 use super::Parser;
 use super::numeral::Commas;
-use super::syntax::{Form, Term};
+use super::syntax::{Form, Membership, Term};
 use super::token::{Class, SUPERSCRIPTS};
 use crate::spec::error::{Fault, fault};
 use crate::spec::limits::{MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_SIZE};
@@ -14,6 +14,27 @@ impl<'a> Parser<'a> {
     pub(super) fn expression(&mut self, commas: Commas) -> Parsed<'a> {
         self.expression_size = 0;
         self.nested(commas, Self::disjunction)
+    }
+
+    /// An end of a range. It stops before `in` and `not in`, which belong to the field.
+    pub(super) fn limit(&mut self, commas: Commas) -> Parsed<'a> {
+        self.expression_size = 0;
+        self.nested(commas, Self::sum)
+    }
+
+    /// `in LIST` or `not in LIST`, if that comes next.
+    pub(super) fn membership(&mut self) -> Result<Option<Membership<'a>>, Fault> {
+        let is_inside = !(self.ahead(1).class == Class::Mark("in") && self.eat("not"));
+        if !self.eat("in") {
+            return Ok(None);
+        }
+        if self.at("[") || self.at("{") || self.peek().class == Class::Number {
+            return self.unexpected(
+                "the name of a list",
+                "for a range write `1..9` or `1 <= x <= 9`, and for choices `1 | 2`",
+            );
+        }
+        Ok(Some(Membership { list: self.nested(Commas::Separators, Self::sum)?, is_inside }))
     }
 
     fn nested(&mut self, commas: Commas, parse: fn(&mut Self) -> Parsed<'a>) -> Parsed<'a> {
@@ -43,6 +64,10 @@ impl<'a> Parser<'a> {
 
     fn comparison(&mut self) -> Parsed<'a> {
         let first = self.sum()?;
+        if let Some(membership) = self.membership()? {
+            let span = self.since(first.span);
+            return Ok(Term { form: Form::Member(Box::new(first), Box::new(membership)), span });
+        }
         let mut links = Vec::new();
         while let Class::Compare(comparison) = self.peek().class {
             self.advance();
@@ -134,7 +159,14 @@ impl<'a> Parser<'a> {
 
     fn enclosed(&mut self, closing: &'static str) -> Parsed<'a> {
         let opening = self.advance();
-        let inner = self.nested(Commas::Thousands, Self::disjunction)?;
+        let mut inner = self.nested(Commas::Thousands, Self::disjunction)?;
+        if closing == ")" && self.at(",") {
+            let mut parts = vec![inner.clone()];
+            while self.eat(",") {
+                parts.push(self.nested(Commas::Separators, Self::disjunction)?);
+            }
+            inner.form = Form::Tuple(parts);
+        }
         self.expect(closing, "close the bracket")?;
         Ok(Term { span: self.since(opening.span), ..inner })
     }

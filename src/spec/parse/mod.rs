@@ -105,6 +105,18 @@ impl<'a> Parser<'a> {
         matches!(self.peek().class, Class::Newline | Class::End | Class::Mark(";" | "}"))
     }
 
+    fn rest_of_statement(&self) -> impl Iterator<Item = &Token<'a>> {
+        let is_inside = |token: &&Token| {
+            !matches!(token.class, Class::Newline | Class::End | Class::Mark(";" | "{" | "}"))
+        };
+        // The braces of `10^{5}` open no block.
+        let mut after_power = 0;
+        self.tokens[self.next..].iter().take_while(move |token| {
+            after_power = if token.class == Class::Mark("^") { 4 } else { after_power.max(1) - 1 };
+            is_inside(token) || (after_power > 0 && matches!(token.class, Class::Mark("{" | "}")))
+        })
+    }
+
     fn name(&mut self) -> Result<Name<'a>, Fault> {
         let Token { class, text, span } = self.peek();
         if self.peek().is_reserved() {
@@ -123,8 +135,11 @@ impl<'a> Parser<'a> {
             Class::Newline | Class::End => "the end of the line".into(),
             _ => format!("`{}`", token.text),
         };
-        let advice =
-            if token.class == Class::Mark("=") && expected != "`:`" { "compare with `==`" } else { advice };
+        let advice = if token.class == Class::Mark("=") && !matches!(expected, "`:`" | "a name") {
+            "compare with `==`"
+        } else {
+            advice
+        };
         fault(token.span, format!("expected {expected}, found {found}"), advice)
     }
 }

@@ -1,6 +1,6 @@
 //! A description as it is written, before names and types are checked.
 
-use crate::spec::{Binary, Comparison, GraphKind, Order, Span, Unary};
+use crate::spec::{Binary, Comparison, GraphKind, NumberRule, Order, Span, StringRule, Unary};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Name<'a> {
@@ -11,9 +11,15 @@ pub struct Name<'a> {
 pub enum Statement<'a> {
     Line(Line<'a>),
     Let(Name<'a>, Term<'a>),
+    Var(Name<'a>, Term<'a>),
+    /// `var held = [1, 2]`
+    VarList(Name<'a>, Vec<Term<'a>>),
+    Assign(Name<'a>, Term<'a>),
+    Add(Term<'a>, Name<'a>),
+    Remove(Term<'a>, Name<'a>, Span),
     Require(Term<'a>),
     Repeat(Repeat<'a>),
-    OneOf(Vec<Line<'a>>, Span),
+    OneOf(Vec<(Vec<Statement<'a>>, Span)>, Span),
     If(Term<'a>, Vec<Statement<'a>>, Vec<Statement<'a>>),
 }
 
@@ -35,8 +41,16 @@ pub enum Literal {
 pub struct Values<'a> {
     pub targets: Vec<Target<'a>>,
     pub domain: Domain<'a>,
+    pub membership: Option<Membership<'a>>,
     pub order: Option<Order>,
+    pub except: Option<Literal>,
     pub span: Span,
+}
+
+#[derive(Clone)]
+pub struct Membership<'a> {
+    pub list: Term<'a>,
+    pub is_inside: bool,
 }
 
 pub struct Target<'a> {
@@ -57,15 +71,36 @@ pub struct Range<'a> {
 }
 
 pub enum Domain<'a> {
-    Range { range: Range<'a>, decimals: Option<u32>, filter: Filter<'a> },
+    Range {
+        range: Range<'a>,
+        decimals: Decimals,
+        filter: Filter<'a>,
+    },
     Choice(Vec<Literal>),
-    String { length: Range<'a>, characters: String, span: Span },
+    Ranges(Vec<Range<'a>>, Decimals),
+    String {
+        length: Range<'a>,
+        characters: String,
+        span: Span,
+        rule: Option<&'static dyn StringRule>,
+    },
     Pattern(String, Span),
+    /// Only the field's membership is given.
+    Any,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Decimals {
+    None,
+    /// After `decimals`.
+    Stated(u32),
+    /// By the way an end is written, as in `1.00..6.00`.
+    Implied(u32),
 }
 
 pub enum Filter<'a> {
     All,
-    Prime,
+    Rule(&'static dyn NumberRule),
     Step(Term<'a>),
 }
 
@@ -79,6 +114,9 @@ pub struct Repeat<'a> {
 pub enum Shape<'a> {
     Order(Order, Option<Vec<Name<'a>>>),
     Graph { kind: GraphKind, simple: bool, connected: bool },
+    Polygon { is_convex: bool },
+    Disjoint([Name<'a>; 2]),
+    Cases,
 }
 
 #[derive(Clone)]
@@ -100,12 +138,38 @@ pub enum Form<'a> {
     Binary(Binary, Box<Term<'a>>, Box<Term<'a>>),
     Chain(Box<Term<'a>>, Vec<(Comparison, Term<'a>)>),
     Call(Name<'a>, Vec<Term<'a>>),
+    Tuple(Vec<Term<'a>>),
+    Member(Box<Term<'a>>, Box<Membership<'a>>),
     Subscript(Box<Term<'a>>, Box<Term<'a>>),
 }
 
 impl Range<'_> {
     pub fn span(&self) -> Span {
         self.low.span.to(self.high.span)
+    }
+}
+
+impl<'a> Term<'a> {
+    /// The parts of a tuple, or else itself.
+    pub fn item(&self) -> &[Term<'a>] {
+        if let Form::Tuple(parts) = &self.form { parts } else { std::slice::from_ref(self) }
+    }
+}
+
+/// Calls `visit` on each statement at any depth, in the order written.
+pub fn for_each_statement<'s, 'a>(body: &'s [Statement<'a>], visit: &mut impl FnMut(&'s Statement<'a>)) {
+    for statement in body {
+        visit(statement);
+        match statement {
+            Statement::Repeat(repeat) => for_each_statement(&repeat.body, visit),
+            Statement::OneOf(alternatives, _) => {
+                alternatives.iter().for_each(|(body, _)| for_each_statement(body, visit))
+            }
+            Statement::If(_, then, otherwise) => {
+                [then, otherwise].into_iter().for_each(|body| for_each_statement(body, visit))
+            }
+            _ => {}
+        }
     }
 }
 

@@ -40,6 +40,7 @@ pub fn add_doubts(
         let message = "the limits are guesses from the samples; put in the statement's, and delete the comment above them";
         doubt(DoubtKind::GuessedLimits, Some(message.to_owned()));
     }
+    summary.warnings.extend(source.size_note());
     if is_finished && !prepared.session.options.exhaustive {
         summary.warnings.extend(trivial_inputs(source, tally));
     }
@@ -47,8 +48,10 @@ pub fn add_doubts(
         doubt(DoubtKind::FewCompared, few_compared(tested, tally, summary));
         let degenerate = degenerate_inputs(source, tally, &summary.limits)
             .filter(|_| summary.cases > 1 || summary.ending == Ending::GaveUp);
-        doubt(DoubtKind::NoLargeInput, no_large_input(source, tally).filter(|_| degenerate.is_none()));
-        doubt(DoubtKind::DegenerateInputs, degenerate);
+        let small = no_large_input(source, tally).filter(|_| degenerate.is_none());
+        let unreached = unreached(source, tally, &summary.limits).filter(|_| small.is_none());
+        doubt(DoubtKind::NoLargeInput, small);
+        doubt(DoubtKind::DegenerateInputs, degenerate.or(unreached));
     }
     if has_answers && summary.distinct_answers == 1 && tally.compared > 1 {
         let message =
@@ -130,6 +133,17 @@ fn degenerate_inputs(source: &InputSource, tally: &Tally, limits: &[LimitReach])
         "{name} was {} in every input, although its range is {least}..{greatest}; {LOOSEN}",
         seen_least.as_ref()?
     ))
+}
+
+fn unreached(source: &InputSource, tally: &Tally, limits: &[LimitReach]) -> Option<String> {
+    source.generator.as_ref().filter(|generator| {
+        !generator.is_capped() && source.programs.is_empty() && tally.cases >= LEAST_COMPARED
+    })?;
+    let missed: Vec<String> =
+        limits.iter().filter(|limit| limit.is_far_short()).take(3).map(LimitReach::shortfall).collect();
+    (!missed.is_empty()).then(|| {
+        format!("{}, although nothing in the description was found to rule the rest out", missed.join("; "))
+    })
 }
 
 fn no_large_input(source: &InputSource, tally: &Tally) -> Option<String> {

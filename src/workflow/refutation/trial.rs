@@ -74,11 +74,7 @@ impl<'a> ComparisonTrial<'a> {
 
     pub fn limits_reached(&self) -> Vec<LimitReach> {
         let coverage = self.coverage.lock().unwrap_or_else(PoisonError::into_inner);
-        coverage
-            .as_ref()
-            .zip(self.source.spec.as_ref())
-            .map(|(coverage, spec)| coverage.limits(spec))
-            .unwrap_or_default()
+        coverage.as_ref().map(Coverage::limits).unwrap_or_default()
     }
 
     /// It works on a copy, so that no worker waits while another measures a large input.

@@ -43,7 +43,7 @@ pub struct Weigher {
 
 impl Weigher {
     pub fn new(spec: &Spec) -> Self {
-        let limits = Coverage::new(spec).limits(spec);
+        let limits = Coverage::new(spec).limits();
         let is_count = |name: &str| {
             let limit = limits.iter().find(|limit| limit.name == name);
             limit

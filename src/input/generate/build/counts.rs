@@ -1,14 +1,12 @@
 //! Chooses the values that decide an input's size.
 
 use super::{Attempt, Builder, Stuck};
-use crate::input::analysis::{Dimension, Interval, Progress, SizeRole};
+use crate::input::analysis::{Dimension, Progress, SizeRole};
 use crate::input::generate::recipe::{Adherence, Split};
 use crate::input::generate::shapes::distribution::{Distribution, Spread};
 use crate::input::generate::shapes::graph::ExtraEdges;
 use crate::input::rng::Rng;
-use crate::spec::{Count, CountKind, Extent, Filter, Slot};
-
-use super::members::Members;
+use crate::spec::{Count, CountKind, Extent, Filter, Interval, Members, Slot};
 
 /// Where between its least and what the scale allows a count is put.
 #[derive(Clone, Copy)]
@@ -25,14 +23,13 @@ enum SizeChoice {
 
 impl Builder<'_> {
     /// Chooses the count if the input does not state it, and records it.
-    pub(super) fn count(&mut self, count: &Count) -> Attempt<(Extent, usize)> {
-        let extent = self.partial.env.extent(count)?;
+    pub(super) fn count(&mut self, count: &Count, extent: &Extent) -> Attempt<usize> {
         let chosen = match count.kind {
             CountKind::Unstated(_) => {
                 let range = Interval::new(extent.least as i128, extent.most as i128);
                 self.choose(
                     count.slot,
-                    Members::of(range, Filter::All),
+                    &Members::of(range, Filter::All).within(self.analysis.hulls[count.slot.0]),
                     self.proposal(count.slot),
                     count.span,
                 )? as usize
@@ -41,7 +38,7 @@ impl Builder<'_> {
         };
         self.reserve(chosen, count.span)?;
         self.partial.env.push_count(count.slot, chosen);
-        Ok((extent, chosen))
+        Ok(chosen)
     }
 
     /// Runs `element` for each element of an array, each with its part of the scale.
@@ -90,6 +87,18 @@ impl Builder<'_> {
         }
         let choice = match (dimension.role, self.recipe.split) {
             _ if self.retries > 0 => SizeChoice::Uniform,
+            // The split is about the outermost count. One inside it has to reach its own limit too.
+            (SizeRole::Tests, _) if !self.is_outermost(slot) || self.has_tests_before(slot) => {
+                match is_strict {
+                    true => SizeChoice::Most,
+                    false => detail.weighted(&[
+                        (50, SizeChoice::Most),
+                        (20, SizeChoice::Root),
+                        (15, SizeChoice::Few),
+                        (15, SizeChoice::Least),
+                    ]),
+                }
+            }
             (SizeRole::Tests, Split::One) => return Ok(allowed.clamp(1)),
             (SizeRole::Tests, Split::Two) => return Ok(allowed.clamp(2)),
             (SizeRole::Tests, Split::Many) => SizeChoice::Most,
@@ -108,6 +117,13 @@ impl Builder<'_> {
         // In many small tests, sizes that differ are what finds state left over from the one before.
         let is_one_of_many = style.adherence == Adherence::Loose && self.share < 1.0 && detail.percent(50);
         Ok(self.size_for(if is_one_of_many { SizeChoice::Uniform } else { choice }, dimension.role, sizes))
+    }
+
+    fn has_tests_before(&self, slot: Slot) -> bool {
+        self.analysis.sizes.dimensions[..slot.0]
+            .iter()
+            .flatten()
+            .any(|earlier| earlier.role == SizeRole::Tests)
     }
 
     fn size_for(&mut self, choice: SizeChoice, role: SizeRole, sizes: Interval) -> i128 {

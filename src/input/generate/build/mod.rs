@@ -1,8 +1,10 @@
 //! Walks a description and gives each slot its values: proposed for by a structure, and held to the analysis.
 
 mod counts;
-mod members;
+mod membership;
 mod numbers;
+mod pairs;
+mod plain_rounds;
 mod proposals;
 mod repair;
 mod rounds;
@@ -14,10 +16,13 @@ mod total_shares;
 use super::context::Context;
 use super::recipe::Recipe;
 use super::shapes::sequence::Sampler;
-use crate::input::analysis::{Analysis, Interval, PartialInput};
+use crate::input::analysis::{Analysis, PartialInput};
 use crate::input::rng::Rng;
 use crate::input::{Input, text_of, values_of};
-use crate::spec::{Domain, Env, EvalError, Line, OneOf, Slot, Span, Statement, Values};
+use crate::spec::walk::{self, Supplier};
+use crate::spec::{
+    Cause, Env, EvalError, Expr, Extent, Interval, Kind, Line, OneOf, Repeat, Slot, Span, Values,
+};
 use proposals::Proposals;
 use slot_style::Style;
 
@@ -30,13 +35,22 @@ pub enum Stuck {
     TooLarge(Span),
     /// Its text is read as other values, as when a line fits an earlier alternative too.
     Misread,
+    /// The run is ending.
+    Stopped(Span),
+}
+
+impl Stuck {
+    /// Whether it is no use to try a part again.
+    fn is_final(self) -> bool {
+        matches!(self, Self::TooLarge(_) | Self::Stopped(_))
+    }
 }
 
 type Attempt<T = ()> = Result<T, Stuck>;
 
 impl From<EvalError> for Stuck {
     fn from(error: EvalError) -> Self {
-        Self::At(error.span)
+        if error.cause == Cause::Stopped { Self::Stopped(error.span) } else { Self::At(error.span) }
     }
 }
 
@@ -66,8 +80,13 @@ struct Builder<'a> {
 }
 
 /// With `model`, the input keeps as close to it as validity allows.
-pub fn build(context: &Context, recipe: &Recipe, model: Option<Input>) -> Attempt<Input> {
-    let (spec, analysis) = (&context.spec, &context.analysis);
+pub fn build(
+    context: &Context,
+    analysis: &Analysis,
+    recipe: &Recipe,
+    model: Option<Input>,
+) -> Attempt<Input> {
+    let spec = &context.spec;
     let mut proposals: Vec<Option<Proposals>> = spec.slots().iter().map(|_| None).collect();
     let is_replaying = model.is_some();
     for (proposal, column) in
@@ -93,52 +112,87 @@ pub fn build(context: &Context, recipe: &Recipe, model: Option<Input>) -> Attemp
         is_replaying,
         scratch: Vec::new(),
     };
-    builder.block(spec.body())?;
+    walk::block(&mut builder, spec.body())?;
     let input = Input::from(builder.partial.env);
-    if builder.needs_rereading {
-        values_of(spec, &text_of(spec, &input)).ok_or(Stuck::Misread)
-    } else {
-        Ok(input)
+    let near_limit = analysis
+        .sizes
+        .largest_part
+        .filter(|_| analysis.sizes.greatest_bytes > (context.input_limit / 4).into());
+    if !builder.needs_rereading && near_limit.is_none() {
+        return Ok(input);
+    }
+    let text = text_of(spec, &input);
+    match near_limit {
+        Some(span) if text.len() as u64 > context.input_limit => Err(Stuck::TooLarge(span)),
+        _ if builder.needs_rereading => values_of(spec, &text).ok_or(Stuck::Misread),
+        _ => Ok(input),
+    }
+}
+
+impl<'a> Supplier<'a> for Builder<'a> {
+    type Stop = Stuck;
+
+    fn env(&mut self) -> &mut Env<'a> {
+        &mut self.partial.env
+    }
+
+    fn undefined(&self, error: EvalError) -> Stuck {
+        error.into()
+    }
+
+    fn line(&mut self, line: &'a Line) -> Attempt {
+        line.values().try_for_each(|values| match &values.membership {
+            None => self.unconstrained(values),
+            Some(membership) if membership.is_inside => self.items(values, membership),
+            Some(membership) => self.outsiders(values, membership),
+        })
+    }
+
+    fn repeat(&mut self, repeat: &'a Repeat, extent: &Extent) -> Attempt {
+        self.shaped_rounds(repeat, extent)
+    }
+
+    /// Where the proposed alternative is closed, it takes any other that is open.
+    fn one_of(&mut self, one_of: &'a OneOf) -> Attempt {
+        let len = one_of.alternatives.len();
+        let proposal = self.proposal(one_of.choice).and_then(|choice| usize::try_from(choice).ok());
+        let first = proposal.filter(|&choice| choice < len).unwrap_or_else(|| self.rng.below(len));
+        let Err(mut stuck) = walk::alternative(self, one_of, first) else { return Ok(()) };
+        let skipped = self.rng.below(len);
+        for choice in (skipped..skipped + len).map(|choice| choice % len).filter(|&choice| choice != first) {
+            if stuck.is_final() {
+                break;
+            }
+            self.partial.forget_sums();
+            let Err(next) = walk::alternative(self, one_of, choice) else { return Ok(()) };
+            stuck = next;
+        }
+        Err(stuck)
+    }
+
+    fn require(&mut self, condition: &'a Expr, holds: bool) -> Attempt {
+        if holds && self.context.features.scarce.is_empty() { Ok(()) } else { self.repair(condition) }
     }
 }
 
 impl<'a> Builder<'a> {
-    fn block(&mut self, body: &'a [Statement]) -> Attempt {
-        body.iter().try_for_each(|statement| match statement {
-            Statement::Line(line) => self.line(line),
-            Statement::Let(binding) => Ok(self.partial.env.bind(binding)?),
-            Statement::Require(require) => self.require(&require.condition),
-            Statement::Repeat(repeat) => self.repeat(repeat),
-            Statement::OneOf(one_of) => self.one_of(one_of),
-            Statement::If(branch) => {
-                let choice = usize::from(!self.partial.env.holds(&branch.condition)?);
-                self.partial.env.push_count(branch.choice, choice);
-                self.block(branch.branch(choice))
-            }
-        })
-    }
-
-    fn line(&mut self, line: &'a Line) -> Attempt {
-        line.values().try_for_each(|values| self.field(values))
-    }
-
-    fn field(&mut self, values: &'a Values) -> Attempt {
-        match values.domain {
-            Domain::Range { .. } | Domain::Numbers(_) => self.numbers(values),
-            Domain::Texts(_) | Domain::String { .. } | Domain::Pattern(_) => self.texts(values),
-        }
-    }
-
-    fn one_of(&mut self, one_of: &'a OneOf) -> Attempt {
-        let proposal = self.proposal(one_of.choice).and_then(|choice| usize::try_from(choice).ok());
-        let choice = proposal.filter(|&choice| choice < one_of.lines.len());
-        let choice = choice.unwrap_or_else(|| self.rng.below(one_of.lines.len()));
-        self.partial.env.push_count(one_of.choice, choice);
-        self.line(&one_of.lines[choice])
+    /// Gives a field its values, whatever list they must be in or out of.
+    #[inline]
+    fn unconstrained(&mut self, values: &'a Values) -> Attempt {
+        if self.context.spec.slot(values.targets[0].slot).kind == Kind::Text {
+            self.texts(values)
+        } else {
+            self.numbers(values)
+        }?;
+        values
+            .order
+            .zip(values.except.as_ref())
+            .map_or(Ok(()), |(order, spared)| self.spare(values, order, spared))
     }
 
     #[inline]
     fn proposal(&self, slot: Slot) -> Option<i128> {
+        let slot = self.context.features.proposed_as[slot.0];
         self.proposals_of(slot)?.numbers_from(self.place(slot)).first().copied()
     }
 

@@ -1,10 +1,8 @@
 //! Fields of numbers.
 
-use super::members::{Members, rescaled};
 use super::{Attempt, Builder, Stuck};
-use crate::input::interval::Interval;
-use crate::input::order::first_clash;
-use crate::spec::{Count, CountKind, Domain, Order, Slot, Span, Target, Values};
+use crate::input::generate::shapes::special_numbers::some_divisor;
+use crate::spec::{Count, CountKind, Interval, Members, Order, Slot, Span, Target, Values, first_clash};
 
 /// Tried in turn around a number that a rule refuses.
 const NEIGHBOURS: [i128; 6] = [1, -1, 2, -2, 3, -3];
@@ -13,7 +11,7 @@ const RANDOM_TRIES: usize = 24;
 impl<'a> Builder<'a> {
     pub(super) fn numbers(&mut self, values: &'a Values) -> Attempt {
         let is_single = |target: &Target| target.array.is_none();
-        match (&values.targets[..], values.order) {
+        match (&values.targets[..], values.order.filter(|_| values.except.is_none())) {
             ([_, _, ..], Some(order)) if values.targets.iter().all(is_single) => {
                 self.ordered_singles(values, order)
             }
@@ -27,25 +25,21 @@ impl<'a> Builder<'a> {
                     None => self.single(values, target.slot),
                     Some(count) => self.array(values, target.slot, count),
                 })?;
-                order.map_or(Ok(()), |order| self.keep_order(values, order))
+                order.map_or(Ok(()), |_| self.keep_order(values))
             }
         }
     }
 
     #[inline]
     pub(super) fn members(&self, values: &'a Values, slot: Slot) -> Attempt<Members<'a>> {
-        let members = match &values.domain {
-            Domain::Range { bounds, filter } => Members::of(self.partial.env.bounds(bounds)?.into(), *filter),
-            Domain::Numbers(options) => Members::listed(options),
-            _ => unreachable!("a field of texts has no numbers"),
-        };
-        let members = members.within(self.analysis.hulls[slot.0]);
+        let mut members = values.domain.members(&self.partial.env)?;
+        members.range = members.range.meet(self.analysis.hulls[slot.0]);
         if members.range.is_empty() { Err(Stuck::At(values.span)) } else { Ok(members) }
     }
 
     #[inline]
     fn single(&mut self, values: &'a Values, slot: Slot) -> Attempt {
-        let number = self.choose(slot, self.members(values, slot)?, self.proposal(slot), values.span)?;
+        let number = self.choose(slot, &self.members(values, slot)?, self.proposal(slot), values.span)?;
         self.partial.env.push_number(slot, number);
         Ok(())
     }
@@ -63,13 +57,14 @@ impl<'a> Builder<'a> {
         for target in &values.targets {
             let members = self.members(values, target.slot)?;
             all.range = all.range.join(members.range);
-            let proposal = self.proposal(target.slot).map_or_else(|| self.drawn(target.slot, members), Ok)?;
+            let proposal =
+                self.proposal(target.slot).map_or_else(|| self.drawn(target.slot, &members), Ok)?;
             proposed.push(members.nearest(proposal).ok_or(Stuck::At(values.span))?);
         }
         all.put_in_order(&mut proposed, order).ok_or(Stuck::At(values.span))?;
         for (target, proposal) in values.targets.iter().zip(&mut proposed) {
             *proposal =
-                self.choose(target.slot, self.members(values, target.slot)?, Some(*proposal), values.span)?;
+                self.choose(target.slot, &self.members(values, target.slot)?, Some(*proposal), values.span)?;
             self.partial.env.push_number(target.slot, *proposal);
         }
         let clash = first_clash(order, &proposed);
@@ -78,7 +73,8 @@ impl<'a> Builder<'a> {
     }
 
     fn array(&mut self, values: &'a Values, slot: Slot, count: &Count) -> Attempt {
-        let (extent, length) = self.count(count)?;
+        let extent = self.partial.env.extent(count)?;
+        let length = self.count(count, &extent)?;
         let is_indexed = matches!(count.kind, CountKind::Indexed { .. });
         let varies = self.context.features.varies[slot.0] >= self.analysis.layout.place(slot).loops.len();
         if length == 0 || varies || self.analysis.sizes.dimensions[slot.0].is_some() {
@@ -91,7 +87,7 @@ impl<'a> Builder<'a> {
         let mut drawn_in = None;
         self.elements(count, (extent, length), |builder, element| {
             if element == 0 {
-                (proposed, drawn_in) = builder.propose_array(values, slot, members, length)?;
+                (proposed, drawn_in) = builder.propose_array(values, slot, &members, length)?;
             }
             // Once the rules are sure to hold, the rest needs no looking at.
             if !is_indexed && (element + 1).is_power_of_two() && builder.is_free(slot, members.range) {
@@ -103,7 +99,7 @@ impl<'a> Builder<'a> {
                 }
                 return Ok(length - element);
             }
-            let number = builder.settle(slot, members, proposed[element], drawn_in, values.span)?;
+            let number = builder.settle(slot, &members, proposed[element], drawn_in, values.span)?;
             builder.partial.env.push_number(slot, number);
             Ok(1)
         })
@@ -113,14 +109,15 @@ impl<'a> Builder<'a> {
     fn dependent_element(&mut self, values: &'a Values, slot: Slot, element: usize) -> Attempt {
         let mut members = self.members(values, slot)?;
         let previous = self.partial.env.column(slot).numbers().last().copied().filter(|_| element > 0);
-        if let (Some(previous), Some(order @ (Order::Sorted | Order::Increasing))) = (previous, values.order)
+        if let (Some(previous), Some(order @ (Order::Sorted | Order::Increasing))) =
+            (previous, values.order.filter(|_| values.except.is_none()))
         {
             members = members
                 .within(Interval::at_least(previous.saturating_add((order == Order::Increasing).into())));
             let ahead = self.ahead(slot, self.analysis.layout.place(slot).loops.len() - 1);
             members.range = members.range.around(members.range.low, members.range.width() / (ahead / 2 + 1));
         }
-        let number = self.choose(slot, members, self.proposal(slot), values.span)?;
+        let number = self.choose(slot, &members, self.proposal(slot), values.span)?;
         self.partial.env.push_number(slot, number);
         Ok(())
     }
@@ -130,7 +127,7 @@ impl<'a> Builder<'a> {
     pub(super) fn choose(
         &mut self,
         slot: Slot,
-        members: Members,
+        members: &Members,
         proposal: Option<i128>,
         span: Span,
     ) -> Attempt<i128> {
@@ -154,7 +151,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn drawn(&mut self, slot: Slot, members: Members) -> Attempt<i128> {
+    fn drawn(&mut self, slot: Slot, members: &Members) -> Attempt<i128> {
         let rules = self.analysis;
         if let Some(dimension) = &rules.sizes.dimensions[slot.0] {
             return self.size(slot, dimension, members.range);
@@ -169,21 +166,25 @@ impl<'a> Builder<'a> {
             };
             range = if allowed.is_empty() { range } else { self.fair_part(slot, allowed) };
         }
-        Ok(self.propose_one(slot, members.within(range)))
+        // Large divisors have next to no multiples.
+        if rules.on(slot).iter().any(|rule| rule.is_divisor) && self.rng.percent(70) {
+            return Ok(range.low.saturating_add_unsigned(self.rng.logarithmic(range.width())));
+        }
+        Ok(self.propose_one(slot, &members.within(range)))
     }
 
     /// The proposal if the rules admit it, and otherwise something near it that they do.
     fn settle(
         &mut self,
         slot: Slot,
-        members: Members,
+        members: &Members,
         proposal: i128,
         drawn_in: Option<Interval>,
         span: Span,
     ) -> Attempt<i128> {
         let rules = self.analysis.on(slot);
         let eval = self.analysis.eval(slot, &self.partial);
-        let admitted = |members: Members, number: i128| {
+        let admitted = |members: &Members, number: i128| {
             members.nearest(number).filter(|&member| eval.admits(rules, Interval::point(member)))
         };
         if let Some(number) = members.range.contains(proposal).then(|| admitted(members, proposal)).flatten()
@@ -191,13 +192,17 @@ impl<'a> Builder<'a> {
             return Ok(number);
         }
         let moved = |range: Interval| match drawn_in {
-            Some(from) if !range.contains(proposal) && !range.is_empty() => rescaled(proposal, from, range),
+            Some(from) if !range.contains(proposal) && !range.is_empty() => range.rescaled(proposal, from),
             _ => range.clamp(proposal),
         };
         let narrowed = members.within(eval.narrowed(rules, members.range));
         let near = moved(narrowed.range);
-        let mut around = [0].iter().chain(&NEIGHBOURS).map(|&offset| near.saturating_add(offset));
-        if let Some(number) = around.find_map(|number| admitted(narrowed, number)) {
+        let (close, multiple) = eval.by_remainders(rules, near);
+        let divisors = multiple.into_iter().flat_map(|multiple| std::iter::repeat_n(multiple, 4));
+        let exact = divisors.map(|multiple| some_divisor(multiple, &mut self.rng) as i128).chain(close);
+        let around = [0].iter().chain(&NEIGHBOURS).map(|&offset| near.saturating_add(offset));
+        let mut candidates = exact.filter(|&number| narrowed.range.contains(number)).chain(around);
+        if let Some(number) = candidates.find_map(|number| admitted(&narrowed, number)) {
             return Ok(number);
         }
         let shaved = members.within(eval.shaved(rules, narrowed.range));
@@ -208,7 +213,7 @@ impl<'a> Builder<'a> {
             .into_iter()
             .chain(anywhere)
             .chain([shaved.range.low])
-            .find_map(|number| admitted(shaved, number));
+            .find_map(|number| admitted(&shaved, number));
         found.ok_or_else(|| self.culprit(slot, members.range).unwrap_or(Stuck::At(span)))
     }
 
@@ -232,42 +237,19 @@ impl<'a> Builder<'a> {
     }
 
     /// Gives a finished field its order, which holds across all its targets.
-    fn keep_order(&mut self, values: &'a Values, order: Order) -> Attempt {
-        let parts: Vec<_> =
-            values.targets.iter().map(|target| (target.slot, self.last_part(target))).collect();
-        let env = &self.partial.env;
-        let mut numbers: Vec<i128> = parts
-            .iter()
-            .flat_map(|(slot, part)| &env.column(*slot).numbers()[part.clone()])
-            .copied()
-            .collect();
-        let slot = values.targets[0].slot;
-        let was_made_in_order = parts.len() == 1
+    fn keep_order(&mut self, values: &'a Values) -> Attempt {
+        let (slot, env) = (values.targets[0].slot, &self.partial.env);
+        let was_made_in_order = values.targets.len() == 1
             && self.analysis.on(slot).is_empty()
+            && self.analysis.sizes.dimensions[slot.0].is_none()
             && !self.context.features.is_varying(slot, self.analysis);
-        if was_made_in_order || first_clash(order, &numbers).is_none() {
+        if was_made_in_order || values.clash(env).is_none() {
             return Ok(());
         }
         self.needs_rereading = true;
-        let mut members = self.members(values, slot)?;
-        members.range =
-            numbers.iter().fold(members.range, |range, &number| range.join(Interval::point(number)));
-        members.put_in_order(&mut numbers, order).ok_or(Stuck::At(values.span))?;
-        let mut rest = &numbers[..];
-        for (slot, part) in parts {
-            let own;
-            (own, rest) = rest.split_at(part.len());
-            self.partial.env.column_mut(slot).numbers_mut()[part].copy_from_slice(own);
-        }
-        Ok(())
-    }
-
-    /// Where the values that a target has just taken are in its column.
-    pub(super) fn last_part(&self, target: &Target) -> std::ops::Range<usize> {
-        let counts = |count: &Count| {
-            self.partial.env.column(count.slot).numbers().last().map_or(0, |&length| length as usize)
-        };
-        let end = self.place(target.slot);
-        end - target.array.as_ref().map_or(1, counts)..end
+        let mut members = values.domain.members(env)?;
+        let numbers = values.last_places(env).map(|(slot, at)| env.column(slot).numbers()[at]);
+        members.range = members.range.join(Interval::spanning(numbers).unwrap_or(Interval::EMPTY));
+        values.repair_order(&mut self.partial.env, &members).ok_or(Stuck::At(values.span))
     }
 }

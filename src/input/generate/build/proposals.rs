@@ -1,6 +1,6 @@
 //! Values made ahead for a slot. The builder takes each where it fits, and the nearest that does elsewhere.
 
-use crate::input::interval::Interval;
+use crate::spec::Interval;
 use crate::spec::{Column, Texts};
 
 pub struct Proposals {
@@ -28,6 +28,12 @@ impl Proposals {
     #[inline]
     pub fn numbers_from(&self, place: usize) -> &[i128] {
         self.values.numbers().get(place.wrapping_sub(self.start)..).unwrap_or_default()
+    }
+
+    pub fn get(&self, place: usize) -> Option<crate::spec::Scalar<'_>> {
+        Some(place.wrapping_sub(self.start))
+            .filter(|&index| index < self.values.len())
+            .map(|index| self.values.get(index))
     }
 
     pub fn text_at(&self, place: usize) -> Option<&[char]> {

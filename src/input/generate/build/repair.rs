@@ -1,19 +1,21 @@
-//! Checks a `require`, and mends what looking ahead cannot arrange: counted letters and single cells.
+//! Mends what looking ahead cannot arrange for a `require`: counted letters and values, and single cells.
 
 use super::{Attempt, Builder, Stuck};
-use crate::input::generate::features::{Occurrences, occurrences};
+use crate::input::analysis::idioms::{Frequency, Occurrences};
 use crate::input::generate::recipe::Adherence;
-use crate::input::interval::Interval;
 use crate::input::rng::Rng;
-use crate::spec::{Binary, Column, Comparison, Expr, Node, Slot};
+use crate::spec::{Binary, Column, Comparison, CountKind, Expr, Interval, Node, Repeat, Slot};
+
+/// Counts are kept in an array for a range of at most this many values.
+const MOST_COUNTED: u128 = 10_000_000;
 
 impl Builder<'_> {
-    pub(super) fn require(&mut self, condition: &Expr) -> Attempt {
+    pub(super) fn repair(&mut self, condition: &Expr) -> Attempt {
         if let Node::Binary(Binary::And, left, right) = &condition.node {
-            return self.require(left).and_then(|()| self.require(right));
+            return self.repair(left).and_then(|()| self.repair(right));
         }
         let holds = |builder: &Self| builder.partial.env.holds(condition);
-        let counted = occurrences(condition);
+        let counted = Occurrences::of(condition);
         let is_missing = counted
             .is_some_and(|counted| self.context.features.scarce.contains(&(counted.slot, counted.letter)));
         if (is_missing && !self.is_replaying) || !holds(self)? {
@@ -29,8 +31,56 @@ impl Builder<'_> {
         Ok(())
     }
 
+    /// Before the loop that checks it, moves values from those that occur too often to those that may occur more.
+    pub(super) fn even_out(
+        &mut self,
+        repeat: &Repeat,
+        Frequency { lists, comparison, bound }: &Frequency,
+    ) -> Option<()> {
+        let (CountKind::Indexed { range, .. }, env) = (&repeat.count.kind, &mut self.partial.env) else {
+            return None;
+        };
+        let range = Some(Interval::from(env.bounds(range).ok()?))
+            .filter(|range| !range.is_empty() && range.width() < MOST_COUNTED)?;
+        let allowed = Interval::point(env.number(bound).ok()?).admitted_by(*comparison);
+        let mut places = Vec::new();
+        for list in lists {
+            let Node::Name { slot, depth } = list.node else { return None };
+            let numbers = env.column(slot).numbers();
+            places.extend(
+                (env.round_start(slot, depth)..numbers.len())
+                    .filter(|&at| range.contains(numbers[at]))
+                    .map(|at| (slot, at)),
+            );
+        }
+        let mut counts = vec![0; range.size() as usize];
+        places
+            .iter()
+            .for_each(|&(slot, at)| counts[(env.column(slot).numbers()[at] - range.low) as usize] += 1);
+        self.rng.shuffle(&mut places);
+        for level in [allowed.low, allowed.high] {
+            let mut lacking = 0;
+            for &(slot, at) in &places {
+                let own = (env.column(slot).numbers()[at] - range.low) as usize;
+                if counts[own] > level {
+                    let Some(skipped) = counts[lacking..].iter().position(|&count| count < level) else {
+                        break;
+                    };
+                    lacking += skipped;
+                    (counts[own], counts[lacking]) = (counts[own] - 1, counts[lacking] + 1);
+                    env.column_mut(slot).numbers_mut()[at] = range.low + lacking as i128;
+                    self.needs_rereading = true;
+                }
+            }
+        }
+        Some(())
+    }
+
     /// Brings the number of one letter to what the condition allows.
-    fn recount(&mut self, Occurrences { slot, depth, letter, comparison, bound }: Occurrences) -> Option<()> {
+    fn recount(
+        &mut self,
+        counted @ Occurrences { slot, depth, letter, comparison, bound }: Occurrences,
+    ) -> Option<()> {
         let bound = Interval::point(self.partial.env.number(bound).ok()?);
         let (style, features) = (self.style(slot), &self.context.features);
         let is_counted = |other: char| features.counted.contains(&(slot, other));
@@ -41,6 +91,17 @@ impl Builder<'_> {
         let start = if first < texts.len() { texts.place(first).start } else { texts.chars().len() };
         let cells = &mut texts.chars_mut()[start..];
         let mut own: Vec<usize> = (0..cells.len()).filter(|&at| cells[at] == letter).collect();
+        if let Some(partner) = counted.partner() {
+            // Each change of one letter to the other closes the gap by two.
+            let excess = own.len() as i128 - bound.admitted_by(comparison).clamp(own.len() as i128);
+            let (old, new) = if excess > 0 { (letter, partner) } else { (partner, letter) };
+            let mut places: Vec<usize> = (0..cells.len()).filter(|&at| cells[at] == old).collect();
+            self.rng.shuffle(&mut places);
+            let (excess, mut places) = (excess.unsigned_abs() as usize, places.into_iter());
+            places.by_ref().take(excess / 2).for_each(|at| cells[at] = new);
+            places.take(excess % 2).for_each(|at| cells[at] = filler.unwrap_or(new));
+            return Some(());
+        }
         let is_free = |at: &usize| cells[*at] != letter && (filler.is_none() || !is_counted(cells[*at]));
         let mut free: Vec<usize> = (0..cells.len()).filter(is_free).collect();
         let allowed = bound.admitted_by(comparison).meet(Interval::new(0, (own.len() + free.len()) as i128));

@@ -1,6 +1,5 @@
 //! Makes proposals: for one value, for an array, and for all the rounds of a `repeat` at once.
 
-use super::members::Members;
 use super::proposals::Proposals;
 use super::{Attempt, Builder, Stuck};
 use crate::input::generate::recipe::Adherence;
@@ -8,12 +7,16 @@ use crate::input::generate::shapes::Weighted;
 use crate::input::generate::shapes::distribution::Spread;
 use crate::input::generate::shapes::grid::GridPattern;
 use crate::input::generate::shapes::sequence::Arrangement;
-use crate::input::interval::Interval;
 use crate::input::rng::Rng;
-use crate::spec::{Domain, Kind, OneOf, Order, Repeat, Slot, Statement, Target, Values};
+use crate::spec::Interval;
+use crate::spec::{Domain, Filter, Kind, Members, OneOf, Order, Repeat, Slot, Statement, Target, Values};
 
 impl<'a> Builder<'a> {
-    pub(super) fn propose_one(&mut self, slot: Slot, members: Members) -> i128 {
+    pub(super) fn propose_one(&mut self, slot: Slot, members: &Members) -> i128 {
+        if let Some(parts) = self.parts(slot, members) {
+            let part = self.rng.weighted(&parts);
+            return self.propose_one(slot, &Members::of(part, Filter::All));
+        }
         let (style, range) = (self.style(slot), self.modest_part(slot, members.range, 0));
         let previous =
             self.partial.env.column(slot).numbers().last().copied().filter(|&last| range.contains(last));
@@ -36,6 +39,17 @@ impl<'a> Builder<'a> {
                     .unwrap_or_else(|| self.source(slot, range).one())
             }
         }
+    }
+
+    /// The ranges of `-1 | 1..n`, each with how often this input takes it.
+    fn parts(&mut self, slot: Slot, members: &Members) -> Option<Vec<(usize, Interval)>> {
+        let (ranges, style) = (members.ranges()?, self.style(slot));
+        let (mut detail, is_extreme) =
+            (Rng::new(style.detail), matches!(style.distribution.spread, Spread::Least | Spread::Greatest));
+        let parts = ranges
+            .iter()
+            .filter_map(|range| Some((detail.pick(&[1, 10, 10, 100]), range.overlap(members.range)?)));
+        Some(parts.collect::<Vec<_>>()).filter(|parts| !parts.is_empty() && !is_extreme)
     }
 
     /// An earlier number of the input, or something made from one.
@@ -70,10 +84,13 @@ impl<'a> Builder<'a> {
         &mut self,
         values: &Values,
         slot: Slot,
-        members: Members,
+        members: &Members,
         length: usize,
     ) -> Attempt<(Vec<i128>, Option<Interval>)> {
         let order = values.order.or(self.analysis.distinct.contains(&slot).then_some(Order::Distinct));
+        // With a value that is spared, the order is made afterwards, and may have less room than this needs.
+        let order =
+            order.filter(|_| values.except.is_none() || (!self.is_replaying && members.is_roomy(length)));
         let made = self.proposals_of(slot);
         let made =
             made.map_or(&[][..], |proposals| proposals.numbers_from(self.partial.env.column(slot).len()));
@@ -89,7 +106,7 @@ impl<'a> Builder<'a> {
         if is_permutation {
             list = (members.range.low..=members.range.high).collect();
         } else if is_fresh {
-            list = self.list(slot, members.within(range), length);
+            list = self.list(slot, &members.within(range), length);
         }
         while list.len() < length {
             list.push(self.propose_one(slot, members));
@@ -121,7 +138,13 @@ impl<'a> Builder<'a> {
     }
 
     /// Numbers in the range of `members`, in the slot's style.
-    fn list(&mut self, slot: Slot, members: Members, length: usize) -> Vec<i128> {
+    pub(super) fn list(&mut self, slot: Slot, members: &Members, length: usize) -> Vec<i128> {
+        if let Some(parts) = self.parts(slot, members) {
+            let lists: Vec<Vec<i128>> =
+                parts.iter().map(|part| self.list(slot, &Members::of(part.1, Filter::All), length)).collect();
+            let weighted: Vec<(usize, &Vec<i128>)> = parts.iter().map(|part| part.0).zip(&lists).collect();
+            return (0..length).map(|at| self.rng.weighted(&weighted)[at]).collect();
+        }
         let style = self.style(slot);
         if self.retries > 1 {
             return (0..length).map(|_| self.rng.within(members.range)).collect();
@@ -163,21 +186,23 @@ impl<'a> Builder<'a> {
                 Statement::OneOf(one_of) => {
                     self.propose_choices(one_of, rounds);
                     one_of
-                        .lines
+                        .alternatives
                         .iter()
-                        .flat_map(|line| line.values())
-                        .for_each(|values| self.propose_field(repeat, values, rounds));
+                        .for_each(|alternative| self.propose_rounds(repeat, &alternative.body, rounds));
                 }
                 Statement::If(branch) => {
                     self.propose_rounds(repeat, &branch.then, rounds);
                     self.propose_rounds(repeat, &branch.otherwise, rounds);
                 }
-                Statement::Repeat(_) | Statement::Let(_) | Statement::Require(_) => {}
+                Statement::Repeat(_) | Statement::Let(_) | Statement::Update(_) | Statement::Require(_) => {}
             }
         }
     }
 
     fn propose_field(&mut self, repeat: &Repeat, values: &'a Values, rounds: usize) {
+        if values.membership.as_ref().is_some_and(|membership| membership.is_inside) {
+            return;
+        }
         let is_steady = |builder: &Self, target: &Target| {
             builder.proposals[target.slot.0].is_none()
                 && builder.context.features.varies[target.slot.0] < repeat.depth
@@ -203,8 +228,8 @@ impl<'a> Builder<'a> {
                 (&self.analysis.sizes.dimensions[slot.0], self.members(values, slot))
             {
                 let proposed = match &target.array {
-                    None => Some(self.column_of(slot, members, rounds)),
-                    Some(_) => self.matrix(values, target, members, rounds),
+                    None => Some(self.column_of(slot, &members, rounds)),
+                    Some(_) => self.matrix(values, target, &members, rounds),
                 };
                 let drawn_in = Some(members.range);
                 self.proposals[slot.0] =
@@ -213,10 +238,10 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn column_of(&mut self, slot: Slot, members: Members, rounds: usize) -> Vec<i128> {
+    fn column_of(&mut self, slot: Slot, members: &Members, rounds: usize) -> Vec<i128> {
         let is_distinct = self.analysis.distinct.contains(&slot);
         let range = self.modest_part(slot, members.range, if is_distinct { rounds } else { 0 });
-        let mut list = self.list(slot, members.within(range), rounds);
+        let mut list = self.list(slot, &members.within(range), rounds);
         if is_distinct {
             list.iter_mut().for_each(|proposal| *proposal = members.nearest(*proposal).unwrap_or(*proposal));
             members.put_in_order(&mut list, Order::Distinct);
@@ -229,12 +254,16 @@ impl<'a> Builder<'a> {
             let slot = target.slot;
             target.array.is_none()
                 && self.proposals[slot.0].is_none()
+                && !self.analysis.on(slot).iter().any(|rule| rule.is_divisor)
                 && self.analysis.sizes.dimensions[slot.0].is_none()
                 && !self.analysis.distinct.contains(&slot)
         };
         let slot = targets[0].slot;
+        if !matches!(values.domain, Domain::Range { .. }) {
+            return;
+        }
         let members = targets.iter().all(is_free).then(|| self.members(values, slot).ok()).flatten();
-        let Some(members) = members.filter(|_| matches!(values.domain, Domain::Range { .. })) else { return };
+        let Some(members) = members else { return };
         let (range, pairing) = (self.modest_part(slot, members.range, 0), self.recipe.pairing);
         let mut pattern = Rng::new(self.rng.bits());
         let Some(pairs) = pairing.make(rounds, &mut self.source(slot, range), &mut pattern) else { return };
@@ -250,7 +279,7 @@ impl<'a> Builder<'a> {
         &mut self,
         values: &Values,
         target: &Target,
-        members: Members,
+        members: &Members,
         height: usize,
     ) -> Option<Vec<i128>> {
         let slot = target.slot;
@@ -273,12 +302,12 @@ impl<'a> Builder<'a> {
             return None;
         }
         if self.recipe.grid_pattern == GridPattern::Cells || self.analysis.distinct.contains(&slot) {
-            return Some(self.column_of(slot, self.members(values, slot).ok()?, cells));
+            return Some(self.column_of(slot, &self.members(values, slot).ok()?, cells));
         }
         let ends = [members.range.origin(), members.range.low, members.range.high];
         let floor = self.rng.pick(&ends);
         let other = if floor == members.range.high { members.range.low } else { members.range.high };
-        let walls = if self.rng.percent(50) { vec![other; cells] } else { self.list(slot, members, cells) };
+        let walls = if self.rng.percent(50) { vec![other; cells] } else { self.list(slot, &members, cells) };
         let grid_pattern = self.recipe.grid_pattern.walls(height, width, &mut self.rng);
         let mirrored = |at: usize| {
             if self.recipe.grid_pattern == GridPattern::Symmetric && height == width {
@@ -294,7 +323,7 @@ impl<'a> Builder<'a> {
     fn propose_choices(&mut self, one_of: &OneOf, rounds: usize) {
         let style = self.style(one_of.choice);
         let mut detail = Rng::new(style.detail);
-        let mut kinds: Vec<i128> = (0..one_of.lines.len() as i128).collect();
+        let mut kinds: Vec<i128> = (0..one_of.alternatives.len() as i128).collect();
         if detail.percent(50) {
             detail.shuffle(&mut kinds);
         }

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use super::members::Members;
 use super::proposals::Proposals;
 use super::{Attempt, Builder, Stuck};
 use crate::input::generate::recipe::Adherence;
@@ -10,9 +9,9 @@ use crate::input::generate::shapes::distribution::Spread;
 use crate::input::generate::shapes::grid::GridPattern;
 use crate::input::generate::shapes::sequence::Arrangement;
 use crate::input::generate::shapes::{pattern, word};
-use crate::input::interval::Interval;
 use crate::input::rng::Rng;
-use crate::spec::{Alphabet, Domain, Filter, Order, Slot, Target, Texts, Values};
+use crate::spec::Interval;
+use crate::spec::{Alphabet, Domain, Order, Slot, Target, Texts, Values};
 
 /// Of a larger alphabet, only this many letters are used in one input.
 const MOST_LETTERS: usize = 256;
@@ -20,7 +19,8 @@ const TRIES_FOR_A_NEW_WORD: usize = 400;
 
 impl<'a> Builder<'a> {
     pub(super) fn texts(&mut self, values: &'a Values) -> Attempt {
-        let must_differ = matches!(values.order, Some(Order::Distinct | Order::Increasing));
+        let order = values.order.filter(|_| values.except.is_none());
+        let must_differ = matches!(order, Some(Order::Distinct | Order::Increasing));
         let mut seen = HashSet::new();
         for target in &values.targets {
             let (slot, retries) = (target.slot, self.retries);
@@ -43,13 +43,16 @@ impl<'a> Builder<'a> {
             match &target.array {
                 None => drop(one(self)?),
                 Some(count) => {
-                    let extent = self.count(count)?;
-                    self.elements(count, extent, |builder, _| one(builder))?;
+                    let extent = self.partial.env.extent(count)?;
+                    let length = self.count(count, &extent)?;
+                    self.elements(count, (extent, length), |builder, _| one(builder))?;
                 }
             }
         }
-        if matches!(values.order, Some(Order::Sorted | Order::Increasing)) {
-            self.sort_texts(values);
+        if matches!(order, Some(Order::Sorted | Order::Increasing)) {
+            let lengths = values.domain.members(&self.partial.env)?;
+            values.repair_order(&mut self.partial.env, &lengths);
+            self.needs_rereading = true;
         }
         Ok(())
     }
@@ -58,25 +61,18 @@ impl<'a> Builder<'a> {
         let proposals = self.proposals_of(slot);
         let proposal =
             proposals.and_then(|proposals| proposals.text_at(self.place(slot))).map(<[char]>::to_vec);
-        let lengths: Interval = match &values.domain {
-            Domain::Texts(options) => {
-                let any = |builder: &mut Self| options[builder.rng.below(options.len())].clone();
-                return Ok(proposal
-                    .filter(|proposal| options.contains(proposal))
-                    .unwrap_or_else(|| any(self)));
-            }
-            Domain::String { length, .. } => self.partial.env.bounds(length)?.into(),
-            Domain::Pattern(pattern) => Interval::new(pattern.lengths.0 as i128, pattern.lengths.1 as i128),
-            _ => unreachable!("a field of numbers has no texts"),
-        };
-        let lengths =
-            Members::of(lengths.meet(Interval::at_least(0)).meet(self.analysis.hulls[slot.0]), Filter::All);
+        if let Domain::Texts(options) = &values.domain {
+            return Ok(proposal
+                .filter(|proposal| options.contains(proposal))
+                .unwrap_or_else(|| options[self.rng.below(options.len())].clone()));
+        }
+        let lengths = self.members(values, slot)?;
         let proposed_length =
             proposal.as_ref().map(|proposal| proposal.len() as i128).or(lengths.range.single());
         let length =
-            usize::try_from(self.choose(slot, lengths, proposed_length, values.span)?).unwrap_or(usize::MAX);
+            usize::try_from(self.choose(slot, &lengths, proposed_length, values.span)?).unwrap_or(usize::MAX);
         self.reserve(length, values.span)?;
-        Ok(match (&values.domain, proposal) {
+        let mut text = match (&values.domain, proposal) {
             (Domain::String { alphabet, .. }, Some(proposal))
                 if !proposal.is_empty() && proposal.iter().all(|&letter| alphabet.contains(letter)) =>
             {
@@ -101,8 +97,12 @@ impl<'a> Builder<'a> {
                 pattern::spell(&pattern.root, length, &mut source, &mut word);
                 word
             }
-            _ => unreachable!("listed words are chosen above"),
-        })
+            _ => return Err(Stuck::At(values.span)),
+        };
+        if matches!(values.domain, Domain::String { rule: Some(_), .. }) {
+            values.domain.repair_text(&mut text);
+        }
+        Ok(text)
     }
 
     fn word(&mut self, slot: Slot, alphabet: &Alphabet, length: usize) -> Vec<char> {
@@ -198,7 +198,7 @@ impl<'a> Builder<'a> {
                     proposed.push(options[index as usize].iter().copied());
                 }
             }
-            Domain::String { length, alphabet } if target.array.is_none() => {
+            Domain::String { length, alphabet, .. } if target.array.is_none() => {
                 let width =
                     self.partial.env.bounds(length).ok().and_then(|ends| Interval::from(ends).single());
                 let fits = |width: &usize| {
@@ -233,22 +233,5 @@ impl<'a> Builder<'a> {
                 .map(|is_wall| if is_wall { self.rng.pick(&walls) } else { floor })
                 .collect(),
         )
-    }
-
-    fn sort_texts(&mut self, values: &Values) {
-        let parts: Vec<_> =
-            values.targets.iter().map(|target| (target.slot, self.last_part(target))).collect();
-        let env = &mut self.partial.env;
-        let texts = parts
-            .iter()
-            .flat_map(|(slot, part)| part.clone().map(|at| env.column(*slot).texts().get(at).to_vec()));
-        let mut texts: Vec<Vec<char>> = texts.collect();
-        texts.sort_unstable();
-        let mut texts = texts.into_iter();
-        for (slot, part) in parts {
-            env.column_mut(slot).truncate(part.start);
-            texts.by_ref().take(part.len()).for_each(|text| env.push_text(slot, text));
-        }
-        self.needs_rereading = true;
     }
 }

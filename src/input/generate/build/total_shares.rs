@@ -1,7 +1,7 @@
 //! The part of its range that a slot's proposals come from: a fair share of a total, within the magnitude.
 
 use super::Builder;
-use crate::input::interval::Interval;
+use crate::spec::Interval;
 use crate::spec::Slot;
 
 impl Builder<'_> {

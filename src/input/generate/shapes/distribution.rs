@@ -2,8 +2,8 @@
 
 use super::Weighted;
 use super::special_numbers::{NumberFamily, source_constant};
-use crate::input::interval::Interval;
 use crate::input::rng::Rng;
+use crate::spec::Interval;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Spread {

@@ -67,6 +67,7 @@ pub struct GraphRequirements {
     pub acyclic: bool,
     /// Whether `1 2` and `2 1` are two edges that may both be there.
     pub two_way: bool,
+    pub greatest_degree: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -85,7 +86,10 @@ impl GraphStyle {
             return Vec::new();
         }
         let used = self.vertices_used(needs);
-        let parents = self.tree_shape.parents(used, rng);
+        let mut parents = self.tree_shape.parents(used, rng);
+        if let Some(most) = needs.greatest_degree {
+            limit_degrees(&mut parents, most);
+        }
         let mut edges = EdgeList::new(needs, used);
         let parts = if self.extra_edges == ExtraEdges::Components && !needs.connected {
             1 + rng.few(used / 2)
@@ -120,6 +124,7 @@ impl GraphStyle {
         let for_all_edges = (needs.edges * 2).isqrt() + 2;
         needs.vertices.min(match self.extra_edges {
             _ if needs.connected => usize::MAX,
+            _ if needs.greatest_degree.is_some() => 2 * needs.edges + 2,
             ExtraEdges::Dense => for_all_edges,
             ExtraEdges::Scattered => 4 * needs.edges + 2,
             ExtraEdges::Cycle => needs.edges.max(for_all_edges),
@@ -182,34 +187,77 @@ impl GraphStyle {
     }
 }
 
+/// Hangs a vertex whose parent has no edge to spare from the first vertex that has.
+fn limit_degrees(parents: &mut [usize], most: usize) {
+    let (mut degrees, mut free) = (vec![0; parents.len()], 0);
+    for child in 1..parents.len() {
+        while degrees[free] >= most && free + 1 < child {
+            free += 1;
+        }
+        if degrees[parents[child]] >= most {
+            parents[child] = free;
+        }
+        degrees[parents[child]] += 1;
+        degrees[child] = 1;
+    }
+}
+
 /// Takes only edges that keep the graph as it must be.
 struct EdgeList {
     needs: GraphRequirements,
     used: usize,
     list: Vec<Edge>,
     taken: FxHashSet<u64>,
+    /// Empty unless they are limited.
+    degrees: Vec<usize>,
 }
 
 impl EdgeList {
     fn new(needs: GraphRequirements, used: usize) -> Self {
         let capacity = if needs.simple && needs.edges >= used { needs.edges } else { 0 };
         let taken = FxHashSet::with_capacity_and_hasher(capacity, Default::default());
-        Self { needs, used, list: Vec::with_capacity(needs.edges), taken }
+        Self {
+            needs,
+            used,
+            list: Vec::with_capacity(needs.edges),
+            taken,
+            degrees: vec![0; needs.greatest_degree.map_or(0, |_| used)],
+        }
     }
 
     fn add(&mut self, [from, to]: Edge) {
         let GraphRequirements { simple, loopless, acyclic, two_way, edges, .. } = self.needs;
         let upward = [from.min(to), from.max(to)];
         let key = if two_way { [from, to] } else { upward };
-        let is_allowed = self.list.len() < edges && !(loopless && from == to);
+        let has_room = |most| self.degrees[from].max(self.degrees[to]) + usize::from(from == to) < most;
+        let is_allowed = self.list.len() < edges
+            && !(loopless && from == to)
+            && self.needs.greatest_degree.is_none_or(has_room);
         if is_allowed && (!simple || self.taken.insert((key[0] * self.used + key[1]) as u64)) {
             self.list.push(if acyclic { upward } else { [from, to] });
+            [from, to]
+                .into_iter()
+                .for_each(|end| self.degrees.get_mut(end).into_iter().for_each(|degree| *degree += 1));
         }
     }
 
     /// Adds whatever edges are still free.
     fn top_up(&mut self, rng: &mut Rng) {
         let (used, wanted) = (self.used, self.needs.edges);
+        if let Some(most) = self.needs.greatest_degree {
+            for _ in 0..20 {
+                let spare = |vertex: usize| {
+                    std::iter::repeat_n(vertex, most.min(wanted).saturating_sub(self.degrees[vertex]).min(4))
+                };
+                let mut ends: Vec<usize> = (0..used).flat_map(spare).collect();
+                rng.shuffle(&mut ends);
+                ends.chunks_exact(2).for_each(|pair| self.add([pair[0], pair[1]]));
+                if self.list.len() == wanted {
+                    break;
+                }
+            }
+            return;
+        }
         if self.needs.simple && used.saturating_mul(used) <= 8 * wanted {
             let mut free: Vec<Edge> = (0..used).flat_map(|to| (0..to).map(move |from| [from, to])).collect();
             if self.needs.two_way {

@@ -6,8 +6,9 @@ pub mod grid;
 pub mod pairs;
 pub mod pattern;
 pub mod permutation;
+pub mod polygon;
 pub mod sequence;
-mod special_numbers;
+pub mod special_numbers;
 pub mod tree;
 pub mod word;
 
@@ -29,14 +30,4 @@ pub trait Weighted: Copy + PartialEq + 'static {
     fn each() -> impl Iterator<Item = Self> {
         Self::ALL.iter().map(|entry| entry.1)
     }
-}
-
-/// Narrower numbers sort about twice as fast.
-pub fn sort(numbers: &mut [i128]) {
-    if numbers.len() < 256 || numbers.iter().any(|&number| i64::try_from(number).is_err()) {
-        return numbers.sort_unstable();
-    }
-    let mut narrow: Vec<i64> = numbers.iter().map(|&number| number as i64).collect();
-    narrow.sort_unstable();
-    numbers.iter_mut().zip(narrow).for_each(|(number, sorted)| *number = sorted.into());
 }

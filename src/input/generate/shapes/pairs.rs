@@ -3,8 +3,8 @@
 use super::Weighted;
 use super::sequence::Sampler;
 use super::special_numbers::fibonacci_up_to;
-use crate::input::interval::Interval;
 use crate::input::rng::Rng;
+use crate::spec::{Interval, Pair};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum PairPattern {
@@ -43,14 +43,13 @@ impl Weighted for PairPattern {
     ];
 }
 
-type Pair = [i128; 2];
-
 impl PairPattern {
     /// `None` leaves the two to their own arrangements.
     pub fn make(self, count: usize, source: &mut Sampler, pattern: &mut Rng) -> Option<Vec<Pair>> {
         let range = source.range;
         // Products of two coordinates have to fit.
-        if count == 0 || range.reach() > 1 << 63 {
+        if count == 0 || range.reach() > 1 << 63 || (self == Self::Convex && range.origin().abs() >= 1 << 61)
+        {
             return None;
         }
         let (low, high, width, rounds) = (range.low, range.high, range.width() as i128, count as i128);
@@ -90,7 +89,13 @@ impl PairPattern {
                     .map(|start| [start, start + length])
                     .collect()
             }
-            Self::Convex => convex(count, range, pattern),
+            Self::Convex => {
+                super::polygon::convex(count, [range.meet(Interval::ALL.around(0, 1 << 61)); 2], pattern)
+                    .into_iter()
+                    .cycle()
+                    .take(count)
+                    .collect()
+            }
             Self::Collinear | Self::AlmostCollinear => {
                 line(count, source, self == Self::AlmostCollinear, pattern)
             }
@@ -135,33 +140,6 @@ impl PairPattern {
                 .collect(),
         )
     }
-}
-
-/// The corners of a convex polygon, as many as the range has room for.
-fn convex(count: usize, range: Interval, pattern: &mut Rng) -> Vec<Pair> {
-    let width = range.width() as i128;
-    // Sides in all different directions, the shortest first, make the most corners.
-    let (mut sides, mut length) = (vec![[1, 0]], 1);
-    let directions = (2..).flat_map(|sum: i128| (1..sum).map(move |rise| [sum - rise, rise]));
-    for side in directions.filter(|side| crate::spec::gcd(side[0] as u128, side[1] as u128) == 1) {
-        if 4 * sides.len() >= count || length + side[0] + side[1] > width {
-            break;
-        }
-        length += side[0] + side[1];
-        sides.push(side);
-    }
-    sides.sort_by(|left, right| (left[1] * right[0]).cmp(&(right[1] * left[0])));
-    let scale = pattern.pick(&[1, (width / length).max(1)]);
-    let turned = (0..4)
-        .flat_map(|quarter| sides.iter().map(move |&[x, y]| [[x, y], [-y, x], [-x, -y], [y, -x]][quarter]));
-    let mut corner = [range.low + sides.iter().map(|side| side[1]).sum::<i128>() * scale, range.low];
-    let corners: Vec<Pair> = turned
-        .map(|side| {
-            corner = [corner[0] + side[0] * scale, corner[1] + side[1] * scale];
-            corner
-        })
-        .collect();
-    corners.into_iter().cycle().take(count).collect()
 }
 
 fn line(count: usize, source: &mut Sampler, is_almost: bool, pattern: &mut Rng) -> Vec<Pair> {

@@ -1,7 +1,7 @@
 //! Tokens that a regular expression matches.
 
 use super::sequence::Sampler;
-use crate::input::interval::Interval;
+use crate::spec::Interval;
 use crate::spec::Piece;
 
 /// Appends a match of about `length` characters, whose letters come from the source's distribution.

@@ -1,9 +1,10 @@
 //! How the values of a list are arranged.
 
+use super::Weighted;
 use super::distribution::Distribution;
-use super::{Weighted, sort};
-use crate::input::interval::Interval;
 use crate::input::rng::Rng;
+use crate::spec::Interval;
+use crate::spec::sort_numbers;
 
 /// A long list of costly numbers is drawn from a pool of this many.
 const POOL: usize = 400;
@@ -159,7 +160,7 @@ impl Arrangement {
             Self::FibonacciWord => fibonacci_word(count, source.two()),
             Self::Ruler => {
                 let mut marks = source.many(count.ilog2() as usize + 1);
-                sort(&mut marks);
+                sort_numbers(&mut marks);
                 places.map(|at| marks[(at + 1).trailing_zeros() as usize]).collect()
             }
         };
@@ -176,7 +177,7 @@ impl Arrangement {
     }
 
     fn ordered(self, mut list: Vec<i128>, pattern: &mut Rng) -> Vec<i128> {
-        sort(&mut list);
+        sort_numbers(&mut list);
         if self == Self::Reversed || (self != Self::Sorted && pattern.percent(50)) {
             list.reverse();
         }

@@ -188,3 +188,15 @@ fn many_divisors(bound: u128, rng: &mut Rng) -> u128 {
     }
     number
 }
+
+/// A divisor made of some of the number's small prime factors, and perhaps of all the rest.
+pub fn some_divisor(mut number: u128, rng: &mut Rng) -> u128 {
+    let mut divisor = 1;
+    for factor in [2].into_iter().chain((3..200).step_by(2)) {
+        while number > 1 && number.is_multiple_of(factor) {
+            number /= factor;
+            divisor *= if rng.percent(50) { factor } else { 1 };
+        }
+    }
+    if rng.percent(65) { divisor * number.max(1) } else { divisor }
+}

@@ -1,7 +1,7 @@
 //! What strings have beyond lists of numbers: a choice of letters, and brackets.
 
-use crate::input::BRACKETS;
 use crate::input::rng::Rng;
+use crate::spec::BRACKETS;
 
 /// The letters that one input keeps to. Few letters make repeats, and so matches.
 pub fn some_letters(alphabet: &[char], rng: &mut Rng) -> Vec<char> {

@@ -114,18 +114,17 @@ fn grade_limits(
     audit: &mut Audit,
 ) -> Result<(), SetupError> {
     let mut reached = cases.iter().flat_map(|case| &case.coverage);
-    let spec = prepared.problem.spec_where(&prepared.session.options.condition)?;
-    let Some((spec, mut all)) = spec.zip(reached.next().cloned()) else { return Ok(()) };
+    let Some(mut all) = reached.next().cloned() else { return Ok(()) };
     reached.for_each(|one| all.merge(one));
     // A pool that the reference has kept small is no witness to the limits.
     let whole = pool.filter(|pool| {
         pool.timing.is_none() && prepared.problem.reference.iter().all(|it| it.condition.is_none())
     });
     audit.missed_limits = match whole.and_then(|pool| pool.coverage(0..pool.candidates.len())) {
-        Some(witnesses) => all.proven_limits(&spec, &witnesses),
-        None => all.limits(&spec),
+        Some(witnesses) => all.proven_limits(&witnesses),
+        None => all.limits(),
     };
-    audit.missed_limits.retain(|limit| !limit.reached_least || !limit.reached_greatest);
+    audit.missed_limits.retain(|limit| !limit.is_reached());
     Ok(())
 }
 

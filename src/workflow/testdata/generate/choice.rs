@@ -101,11 +101,9 @@ fn goals_of(pool: &Pool, shown: &[(usize, Goal)]) -> Vec<Vec<Goal>> {
             Origin::Reordered => Some(Goal::Reordered),
             Origin::Drawn => None,
         });
-        if let (Some(coverage), Some(spec), Some(witnesses)) =
-            (&candidate.coverage, &pool.source.spec, &witnesses)
-        {
+        if let (Some(coverage), Some(witnesses)) = (&candidate.coverage, &witnesses) {
             let mut corner = 0_u64;
-            for limit in coverage.proven_limits(spec, witnesses) {
+            for limit in coverage.proven_limits(witnesses) {
                 for (is_reached, end) in
                     [(limit.reached_least, "least"), (limit.reached_greatest, "greatest")]
                 {

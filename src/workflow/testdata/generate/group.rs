@@ -264,11 +264,8 @@ impl<'a> Chooser<'a> {
         let earlier = (0..pool.candidates.len())
             .filter(|&place| self.availability(&pool, place) == Availability::Taken);
         let coverage = pool.coverage(picks.iter().map(|pick| pick.place).chain(earlier));
-        if let Some((coverage, spec)) = coverage.zip(pool.source.spec.as_ref()) {
-            let missed = coverage
-                .limits(spec)
-                .into_iter()
-                .filter(|limit| !limit.reached_least || !limit.reached_greatest);
+        if let Some(coverage) = coverage {
+            let missed = coverage.limits().into_iter().filter(|limit| !limit.is_reached());
             let within = group.as_ref().map(|name| format!(" (in {name})")).unwrap_or_default();
             self.missed_limits
                 .extend(missed.map(|limit| LimitReach { name: format!("{}{within}", limit.name), ..limit }));

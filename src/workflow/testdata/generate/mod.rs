@@ -303,7 +303,7 @@ fn choose_cases(
 /// Grows with the limits that a group leaves.
 fn breadth(problem: &Problem, group: &Group) -> usize {
     let spec = problem.spec_where(&group.condition).ok().flatten();
-    let limits = spec.map(|spec| input::Coverage::new(&spec).limits(&spec)).unwrap_or_default();
+    let limits = spec.map(|spec| input::Coverage::new(&spec).limits()).unwrap_or_default();
     limits.iter().filter_map(|limit| limit.greatest.parse::<u128>().ok()?.checked_ilog2()).sum::<u32>()
         as usize
 }

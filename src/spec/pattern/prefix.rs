@@ -1,22 +1,25 @@
 //! Which beginnings of a token can still match a pattern.
 
-use crate::spec::Piece;
+use super::{Pattern, Piece};
+
+impl Pattern {
+    /// Whether it matches some token of this length that starts so. The work is added to `steps`.
+    pub fn can_start(&self, start: &[char], length: usize, steps: &mut u64) -> bool {
+        Prefix { start, length, work: steps }.ends(&self.root, vec![0]).contains(&length)
+    }
+}
 
 /// A token of `length` characters, of which those after `start` may be anything.
-pub struct Prefix<'a> {
-    pub start: &'a [char],
-    pub length: usize,
-    pub work: u64,
+struct Prefix<'a> {
+    start: &'a [char],
+    length: usize,
+    work: &'a mut u64,
 }
 
 impl Prefix<'_> {
-    pub fn can_match(&mut self, piece: &Piece) -> bool {
-        self.ends(piece, vec![0]).contains(&self.length)
-    }
-
     /// Where a match of `piece` can end, in increasing order, if it begins at one of `starts`.
     fn ends(&mut self, piece: &Piece, mut starts: Vec<usize>) -> Vec<usize> {
-        self.work += 1 + starts.len() as u64;
+        *self.work += 1 + starts.len() as u64;
         match piece {
             Piece::Class(class) => {
                 starts
@@ -50,22 +53,4 @@ fn in_order(mut positions: Vec<usize>) -> Vec<usize> {
     positions.sort_unstable();
     positions.dedup();
     positions
-}
-
-/// The least character from `first` on that any class of the pattern has.
-pub fn next_character(piece: &Piece, first: i128) -> Option<char> {
-    match piece {
-        Piece::Class(class) => {
-            let (mut low, mut high) = (0, class.len());
-            while low < high {
-                let middle = low.midpoint(high);
-                if (class.nth(middle) as i128) < first { low = middle + 1 } else { high = middle }
-            }
-            (low < class.len()).then(|| class.nth(low))
-        }
-        Piece::Sequence(pieces) | Piece::Either(pieces) => {
-            pieces.iter().filter_map(|piece| next_character(piece, first)).min()
-        }
-        Piece::Repeat { piece, .. } => next_character(piece, first),
-    }
 }

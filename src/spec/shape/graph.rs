@@ -1,44 +1,23 @@
 //! Checks that the rounds of a `repeat` are the edges of the graph that it asks for.
 
-use std::ops::Range;
-
 use super::order::{Clash, first_clash};
-use crate::spec::{Column, End, Graph, GraphKind, Order};
+use super::{Flaw, Pair};
+use crate::spec::{Graph, GraphKind, Order};
 
-pub type Edge = [i128; 2];
-
-/// Edges are numbered from 0.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Flaw {
-    NotAVertex { edge: usize, end: i128 },
-    Loop { edge: usize },
-    Repeated(Clash),
-    Cycle { edge: usize },
-    Unreached { vertex: i128 },
-}
-
-/// The edges of `rounds` rounds whose ends start at `starts` in their columns.
-pub fn edges(graph: &Graph, columns: &[Column], starts: [usize; 2], rounds: Range<usize>) -> Vec<Edge> {
-    let end = |End { slot, nth, per_round }: End, start, round| {
-        columns[slot.0].numbers()[start + round * per_round + nth]
-    };
-    rounds.map(|round| [end(graph.ends[0], starts[0], round), end(graph.ends[1], starts[1], round)]).collect()
-}
-
-pub fn first_flaw(graph: &Graph, (low, high): (i128, i128), edges: &[Edge]) -> Option<Flaw> {
+pub fn first_flaw(graph: &Graph, (low, high): (i128, i128), edges: &[Pair]) -> Option<Flaw> {
     for (edge, ends) in edges.iter().enumerate() {
         if let Some(&end) = ends.iter().find(|end| !(low..=high).contains(end)) {
-            return Some(Flaw::NotAVertex { edge, end });
+            return Some(Flaw::NotAVertex { edge, end, vertices: (low, high) });
         }
         if ends[0] == ends[1] && (graph.simple || graph.kind == GraphKind::Dag) {
-            return Some(Flaw::Loop { edge });
+            return Some(Flaw::Loop(edge));
         }
     }
     if low > high || (graph.kind != GraphKind::Dag && !graph.simple && !graph.connected) {
         return None;
     }
     let dense = Dense::new(low, high, edges);
-    let repeated = || dense.first_repeat(graph.kind).map(Flaw::Repeated);
+    let repeated = || dense.first_repeat(graph.kind).map(Flaw::RepeatedEdge);
     let flaw = match graph.kind {
         GraphKind::Tree => None,
         GraphKind::Dag => graph.simple.then(repeated).flatten().or_else(|| dense.directed_cycle()),
@@ -54,7 +33,7 @@ struct Dense {
 }
 
 impl Dense {
-    fn new(low: i128, high: i128, edges: &[Edge]) -> Self {
+    fn new(low: i128, high: i128, edges: &[Pair]) -> Self {
         // Among this many vertices one has no edge, which is all that connectedness needs to see.
         let enough = low.saturating_add(2 * edges.len() as i128 + 1);
         let mut labels: Vec<i128> = (low..=high.min(enough)).collect();
@@ -84,12 +63,12 @@ impl Dense {
         let mut components = Components::new(self.labels.len());
         for (edge, &[from, to]) in self.edges.iter().enumerate() {
             if !components.join(from, to) && kind == GraphKind::Tree {
-                return Some(Flaw::Cycle { edge });
+                return Some(Flaw::Cycle(edge));
             }
         }
         let first = components.root(0);
         let apart = (0..self.labels.len()).find(|&vertex| components.root(vertex) != first)?;
-        Some(Flaw::Unreached { vertex: self.labels[apart] })
+        Some(Flaw::Unreached([self.labels[0], self.labels[apart]]))
     }
 
     /// Depth-first search, on a stack of its own, for an edge back to a vertex that is still open.
@@ -114,7 +93,7 @@ impl Dense {
             (visits[vertex], unexplored[vertex]) = (Visit::Open, next_from_same[edge]);
             match visits[self.edges[edge][1]] {
                 Visit::New => stack.push(self.edges[edge][1]),
-                Visit::Open => return Some(Flaw::Cycle { edge }),
+                Visit::Open => return Some(Flaw::Cycle(edge)),
                 Visit::Done => {}
             }
         }

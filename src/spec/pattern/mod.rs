@@ -1,9 +1,11 @@
 //! Bounded regular expressions: their tree, and a matcher that never backtracks.
 
+mod prefix;
+
 use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind, Look};
 
-use super::Alphabet;
 use super::limits::{MAX_PATTERN_BYTES, MAX_PATTERN_DEPTH, MAX_PATTERN_MATCH};
+use super::{Alphabet, Interval};
 
 /// The steps that matching one token may take, beyond [`STEPS_PER_CHARACTER`].
 const SPARE_STEPS: usize = 20_000_000;
@@ -123,6 +125,24 @@ impl Piece {
             return Err("a pattern is one token, without spaces; write a field for each token".into());
         }
         Ok(Self::Class(Alphabet::new(class.iter().map(|range| range.start()..=range.end()))))
+    }
+
+    fn classes(&self) -> Vec<&Alphabet> {
+        match self {
+            Self::Class(class) => vec![class],
+            Self::Sequence(pieces) | Self::Either(pieces) => pieces.iter().flat_map(Self::classes).collect(),
+            Self::Repeat { piece, .. } => piece.classes(),
+        }
+    }
+
+    /// From the least code of any of its classes to the greatest.
+    pub fn characters(&self) -> Interval {
+        self.classes().into_iter().map(Alphabet::ends).fold(Interval::EMPTY, Interval::join)
+    }
+
+    /// The least character of any of its classes whose code is at least this.
+    pub fn character_from(&self, code: i128) -> Option<char> {
+        self.classes().into_iter().filter_map(|class| class.at_least(code)).min()
     }
 
     /// The least and the greatest length of a match.

@@ -1,16 +1,22 @@
 //! Checks `distinct`, `sorted` and `increasing`, on the values of a field and on rounds.
 
-use std::collections::HashMap;
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
-use super::cursor::{Cursor, Tokens};
-use crate::spec::{Column, Env, Order, Repeat, Slot};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::spec::{Cursor, Env, Order, Repeat, Scalar, Slot, Tokens};
 
 /// Item `later` breaks the order because of item `earlier`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Clash {
     pub earlier: usize,
     pub later: usize,
+}
+
+impl Clash {
+    pub(super) fn between(one: usize, other: usize) -> Self {
+        Self { earlier: one.min(other), later: one.max(other) }
+    }
 }
 
 pub fn first_clash<T: Ord + Hash + Copy>(order: Order, items: &[T]) -> Option<Clash> {
@@ -23,13 +29,15 @@ pub fn first_clash<T: Ord + Hash + Copy>(order: Order, items: &[T]) -> Option<Cl
     match order {
         Order::Sorted => neighbours(T::gt),
         Order::Increasing => neighbours(T::ge),
-        Order::Distinct if items.len() <= 2 => neighbours(T::eq),
+        Order::Distinct if items.len() <= 8 => (1..items.len()).find_map(|later| {
+            Some(Clash { earlier: items[..later].iter().position(|item| *item == items[later])?, later })
+        }),
         Order::Distinct => {
-            // Sorting answers quickly for the usual, valid input; the map then only has to find the place.
-            let mut sorted = items.to_vec();
-            sorted.sort_unstable();
-            sorted.windows(2).find(|pair| pair[0] == pair[1])?;
-            let mut seen = HashMap::new();
+            // Sorting the hashes answers quickly for a valid input. The map then only has to find the place.
+            let mut hashes: Vec<u64> = items.iter().map(|item| FxBuildHasher.hash_one(item)).collect();
+            hashes.sort_unstable();
+            hashes.windows(2).find(|pair| pair[0] == pair[1])?;
+            let mut seen = FxHashMap::default();
             items
                 .iter()
                 .enumerate()
@@ -45,10 +53,6 @@ pub struct RoundKeys {
     cursor: Cursor,
 }
 
-/// Around the characters of a text, so that it differs from numbers and sorts before its extensions.
-const TEXT_START: i128 = i128::MAX;
-const TEXT_END: i128 = i128::MIN;
-
 impl RoundKeys {
     pub fn new(env: &Env) -> Self {
         Self { flat: Vec::new(), ends: Vec::new(), cursor: Cursor::new(env.columns()) }
@@ -60,12 +64,9 @@ impl RoundKeys {
         let mut append = |tokens| match tokens {
             Tokens::Literal(token) => match token.parse() {
                 Ok(number) => flat.push(number),
-                Err(_) => append_text(flat, token.chars()),
+                Err(_) => Scalar::Text(&Vec::from_iter(token.chars())).append_to(flat),
             },
-            Tokens::Values(slot, part) => match env.column(slot) {
-                Column::Numbers(numbers) => flat.extend_from_slice(&numbers[part]),
-                Column::Texts(texts) => part.for_each(|at| append_text(flat, texts.get(at).iter().copied())),
-            },
+            Tokens::Values(slot, part) => part.for_each(|at| env.column(slot).get(at).append_to(flat)),
             Tokens::LineEnd => {}
         };
         let start = |slot| env.round_start(slot, repeat.depth);
@@ -78,14 +79,18 @@ impl RoundKeys {
         self.ends.push(self.flat.len());
     }
 
+    /// The key of the last round.
+    pub fn last(&self) -> &[i128] {
+        &self.flat[self.ends.len().checked_sub(2).map_or(0, |before| self.ends[before])..]
+    }
+
+    pub fn pop(&mut self) {
+        self.ends.pop();
+        self.flat.truncate(self.ends.last().copied().unwrap_or(0));
+    }
+
     pub fn keys(&self) -> Vec<&[i128]> {
         let starts = [0].iter().chain(&self.ends);
         starts.zip(&self.ends).map(|(&start, &end)| &self.flat[start..end]).collect()
     }
-}
-
-fn append_text(flat: &mut Vec<i128>, text: impl Iterator<Item = char>) {
-    flat.push(TEXT_START);
-    flat.extend(text.map(|character| character as i128));
-    flat.push(TEXT_END);
 }

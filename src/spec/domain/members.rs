@@ -1,49 +1,94 @@
-//! The numbers that a field allows, and ways of moving proposals onto them.
+//! The numbers or the lengths that a domain allows at one point of an input.
 
-use crate::input::generate::shapes::sort;
-use crate::input::interval::Interval;
-use crate::spec::{Filter, Order, is_prime};
+use std::rc::Rc;
 
-#[derive(Clone, Copy)]
+use crate::spec::{Filter, Interval, NumberRule, Order, sort_numbers};
+
+#[derive(Clone)]
 pub struct Members<'a> {
     pub range: Interval,
     sieve: Sieve<'a>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 enum Sieve<'a> {
     All,
-    Prime,
-    Step { from: i128, step: u128 },
+    Rule(&'static dyn NumberRule),
+    Step {
+        from: i128,
+        step: u128,
+    },
     Listed(&'a [i128]),
+    /// None is empty. They may overlap.
+    Ranges(Rc<Vec<Interval>>),
 }
 
 impl<'a> Members<'a> {
+    #[inline]
     pub fn of(range: Interval, filter: Filter) -> Self {
-        let sieve = match filter {
-            Filter::All => Sieve::All,
-            Filter::Prime => Sieve::Prime,
-            Filter::Step(step) => Sieve::Step { from: range.low, step: step.unsigned_abs() },
-        };
-        Self { range, sieve }
+        match filter {
+            Filter::All => Self { range, sieve: Sieve::All },
+            Filter::Rule(rule) => Self { range: range.meet(rule.ends().into()), sieve: Sieve::Rule(rule) },
+            Filter::Step(step) => {
+                Self { range, sieve: Sieve::Step { from: range.low, step: step.unsigned_abs() } }
+            }
+        }
     }
 
-    pub fn listed(numbers: &'a [i128]) -> Self {
+    pub(super) fn listed(numbers: &'a [i128]) -> Self {
         Self { range: Interval::new(numbers[0], numbers[numbers.len() - 1]), sieve: Sieve::Listed(numbers) }
     }
 
+    pub(super) fn union(mut ranges: Vec<Interval>) -> Self {
+        ranges.retain(|range| !range.is_empty());
+        Self {
+            range: ranges.iter().copied().fold(Interval::EMPTY, Interval::join),
+            sieve: Sieve::Ranges(Rc::new(ranges)),
+        }
+    }
+
+    /// The numbers of `1 | 2 | 5`.
     pub fn options(&self) -> Option<&'a [i128]> {
         if let Sieve::Listed(numbers) = self.sieve { Some(numbers) } else { None }
     }
 
+    /// The parts of `-1 | 1..n`.
+    pub fn ranges(&self) -> Option<&[Interval]> {
+        if let Sieve::Ranges(ranges) = &self.sieve { Some(ranges) } else { None }
+    }
+
+    #[inline]
     pub fn is_whole_range(&self) -> bool {
         matches!(self.sieve, Sieve::All)
     }
 
-    pub fn within(self, range: Interval) -> Self {
-        Self { range: self.range.meet(range), ..self }
+    #[inline]
+    pub fn within(&self, range: Interval) -> Self {
+        Self { range: self.range.meet(range), sieve: self.sieve.clone() }
     }
 
+    /// Whether it has at least this many members.
+    pub fn is_roomy(&self, count: usize) -> bool {
+        std::iter::successors(self.at_least(self.range.low), |member| self.at_least(member.checked_add(1)?))
+            .take(count)
+            .count()
+            == count
+    }
+
+    /// From the least member to the greatest.
+    pub fn hull(&self) -> Interval {
+        self.at_least(self.range.low)
+            .zip(self.at_most(self.range.high))
+            .map_or(Interval::EMPTY, Interval::from)
+    }
+
+    #[inline]
+    pub fn contains(&self, number: i128) -> bool {
+        self.range.contains(number)
+            && (self.is_whole_range() || self.within(Interval::point(number)).at_least(number).is_some())
+    }
+
+    /// The next member from `number` on, or else the last.
     #[inline]
     pub fn nearest(&self, number: i128) -> Option<i128> {
         let number = self.range.clamp(number);
@@ -55,8 +100,9 @@ impl<'a> Members<'a> {
         let number = number.max(self.range.low);
         let found = match self.sieve {
             Sieve::All => number,
-            Sieve::Prime => {
-                (number.max(2)..=self.range.high.min(u64::MAX.into())).find(|&number| is_prime(number))?
+            Sieve::Rule(rule) => (number..=self.range.high).find(|&number| rule.contains(number))?,
+            Sieve::Ranges(ref ranges) => {
+                ranges.iter().filter(|range| range.high >= number).map(|range| range.low.max(number)).min()?
             }
             Sieve::Step { from, step } => {
                 number.checked_add_unsigned((step - number.abs_diff(from) % step) % step)?
@@ -71,9 +117,10 @@ impl<'a> Members<'a> {
         let found = match self.sieve {
             _ if number < self.range.low => return None,
             Sieve::All => number,
-            Sieve::Prime => (self.range.low.max(2)..=number.min(u64::MAX.into()))
-                .rev()
-                .find(|&number| is_prime(number))?,
+            Sieve::Rule(rule) => (self.range.low..=number).rev().find(|&number| rule.contains(number))?,
+            Sieve::Ranges(ref ranges) => {
+                ranges.iter().filter(|range| range.low <= number).map(|range| range.high.min(number)).max()?
+            }
             Sieve::Step { from, step } => number.wrapping_sub_unsigned(number.abs_diff(from) % step),
             Sieve::Listed(numbers) => {
                 numbers[numbers.partition_point(|&listed| listed <= number).checked_sub(1)?]
@@ -96,7 +143,7 @@ impl<'a> Members<'a> {
                 Some(())
             }
             _ => {
-                sort(numbers);
+                sort_numbers(numbers);
                 if order == Order::Increasing { self.push_apart(numbers) } else { Some(()) }
             }
         }
@@ -117,13 +164,4 @@ impl<'a> Members<'a> {
         }
         Some(())
     }
-}
-
-/// The number that lies in `to` as `number` lies in `from`.
-pub fn rescaled(number: i128, from: Interval, to: Interval) -> i128 {
-    if number >= from.high && from.width() > 0 {
-        return to.high;
-    }
-    let fraction = from.clamp(number).abs_diff(from.low) as f64 / (from.width() as f64 + 1.0);
-    to.clamp(to.low.saturating_add_unsigned((fraction * (to.width() as f64 + 1.0)) as u128))
 }

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul};
 
-use crate::spec::{Binary, Comparison, Unary};
+use super::{Binary, Comparison, Unary};
 
 /// An end this far from zero stands for no limit. It can be negated, unlike `i128::MIN`.
 const OPEN: i128 = i128::MAX;
@@ -99,6 +99,15 @@ impl Interval {
             centre.saturating_sub_unsigned(distance),
             centre.saturating_add_unsigned(distance),
         ))
+    }
+
+    /// The member that lies in it as `number` lies in `from`.
+    pub fn rescaled(self, number: i128, from: Self) -> i128 {
+        if number >= from.high && from.width() > 0 {
+            return self.high;
+        }
+        let fraction = from.clamp(number).abs_diff(from.low) as f64 / (from.width() as f64 + 1.0);
+        self.clamp(self.low.saturating_add_unsigned((fraction * (self.width() as f64 + 1.0)) as u128))
     }
 
     /// The lower and the upper half of an interval of several values.

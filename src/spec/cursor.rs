@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::spec::{Column, Field, Line, Slot, Statement, Target};
+use super::{Column, Field, Line, Slot, Statement, Target};
 
 /// The next unread value of each column. It stops short, and does not panic, where a column does.
 #[derive(Debug, Clone, Default)]
@@ -66,14 +66,14 @@ impl Cursor {
                     }
                 }
                 Statement::OneOf(one_of) => {
-                    let choice = self.count(columns, one_of.choice).min(one_of.lines.len() - 1);
-                    self.walk_line(columns, &one_of.lines[choice], visit);
+                    let choice = self.count(columns, one_of.choice).min(one_of.alternatives.len() - 1);
+                    self.walk(columns, &one_of.alternatives[choice].body, visit);
                 }
                 Statement::If(branch) => {
                     let choice = self.count(columns, branch.choice);
                     self.walk(columns, branch.branch(choice), visit);
                 }
-                Statement::Let(_) | Statement::Require(_) => {}
+                Statement::Let(_) | Statement::Update(_) | Statement::Require(_) => {}
             }
         }
     }
