@@ -17,6 +17,7 @@ mod problem;
 mod report;
 mod shrink;
 mod spec;
+mod statement;
 mod toolchain;
 mod workflow;
 

@@ -3,14 +3,15 @@
 use clap::{Parser, Subcommand};
 
 use super::flags::Flags;
-use super::{doctor, inputs, judging, merge, testdata, transfer};
+use super::{authoring, doctor, inputs, judging, merge, testdata, transfer};
 
-/// Write the limits in a few lines, and get the smallest input that breaks your program.
+/// Give the statement or a line of limits, and get the smallest input that breaks your program.
 #[derive(Parser)]
 #[command(
     name = "refute",
     version,
     after_help = "Examples:
+  refute stress mine.cpp --ref brute.py --statement problem.html
   refute stress mine.cpp --ref brute.py --input 'n: 1..100; a[n]: 1..1e9'
   refute test mine.cpp --dir samples    run the cases in a folder
   refute init abc301d samples           start a harness from them
@@ -34,6 +35,8 @@ pub enum Command {
     Shrink(judging::ShrinkArguments),
     Sample(inputs::SampleArguments),
     Validate(inputs::ValidateArguments),
+    Describe(authoring::DescribeArguments),
+    Template(authoring::TemplateArguments),
     Gen(testdata::GenArguments),
     Audit(testdata::AuditArguments),
     Slow(testdata::SlowArguments),

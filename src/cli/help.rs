@@ -38,6 +38,7 @@ fn unused(command: &str) -> (&'static [&'static str], &'static str) {
         "gen" | "audit" => (&[REPORTS], "exhaustive look-for"),
         "sample" => (&[JUDGING, REPORTS], "time exhaustive look-for shrink-time no-shrink"),
         "validate" => (&[JUDGING, SEARCH, REPORTS], "gen input-limit"),
+        "describe" => (&[JUDGING, SEARCH, REPORTS], "gen input-limit where jobs"),
         "merge" => (&[PROBLEM, JUDGING, SEARCH], "fresh jobs"),
         "completions" => (&[PROBLEM, JUDGING, SEARCH, REPORTS], "format jobs verbose"),
         _ => (&[PROBLEM, JUDGING, SEARCH, REPORTS], "jobs"),

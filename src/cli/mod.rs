@@ -1,5 +1,6 @@
 //! Arguments to a workflow call, results to an exit status.
 
+mod authoring;
 mod command;
 mod context;
 mod doctor;
@@ -55,6 +56,9 @@ fn execute(Cli { mut flags, command }: Cli, name: &str) -> Result<Status, SetupE
             .map_err(|error| SetupError::Usage(format!("cannot change to {}: {error}", folder.display())))?;
     }
     flags.settings = ProblemSettings::from_flags(|name| flags.given.value_of(name))?;
+    if let Some(source) = &flags.statement {
+        flags.settings = with_statement(flags.settings, source)?;
+    }
     // While `run` waits for typed input, Ctrl-C has to end it in the ordinary way.
     if !matches!(command, Some(Command::Run(_))) {
         exec::catch_interrupts();
@@ -70,6 +74,21 @@ fn execute(Cli { mut flags, command }: Cli, name: &str) -> Result<Status, SetupE
     }
 }
 
+fn with_statement(given: ProblemSettings, source: &Path) -> Result<ProblemSettings, SetupError> {
+    let statement = crate::workflow::load_statement(source)?;
+    let lack = match statement.judging.interactive {
+        true => {
+            "the problem is interactive; describe its interactor's input with --input, and give --interactor"
+        }
+        false => "no description fits its samples; write one with --input",
+    };
+    let settings = given.over(&ProblemSettings::of_statement(statement));
+    if !settings.describes_inputs() {
+        return Err(SetupError::Description(format!("the statement {}: {lack}", source.display())));
+    }
+    Ok(settings)
+}
+
 fn dispatch(flags: &Flags, command: Command) -> Result<Status, SetupError> {
     match command {
         Command::Check(arguments) => judging::check(flags, &arguments),
@@ -79,6 +98,8 @@ fn dispatch(flags: &Flags, command: Command) -> Result<Status, SetupError> {
         Command::Run(arguments) => judging::run(flags, &arguments),
         Command::Sample(arguments) => inputs::sample(&Context::new(flags)?, &arguments),
         Command::Validate(arguments) => inputs::validate(&Context::new(flags)?, &arguments),
+        Command::Describe(arguments) => authoring::describe(&Context::new(flags)?, &arguments),
+        Command::Template(arguments) => authoring::template(&Context::new(flags)?, &arguments),
         Command::Gen(arguments) => testdata::generate(flags, &arguments),
         Command::Audit(arguments) => testdata::audit(flags, &arguments),
         Command::Slow(arguments) => testdata::slow(flags, &arguments),

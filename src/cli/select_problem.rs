@@ -85,7 +85,7 @@ impl Context<'_> {
         }
         let mut subjects: Vec<(Option<String>, Subject)> = Vec::new();
         for file in files {
-            if !self.toolchains.recognises(&file) {
+            if self.flags.language.is_none() && !self.toolchains.recognises(&file) {
                 let advice = "`refute doctor` lists the languages, and [languages] in harness.toml adds one";
                 return Err(SetupError::Usage(format!(
                     "{} is not a program in a known language; {advice}",
@@ -108,7 +108,11 @@ impl Context<'_> {
             {
                 let known =
                     problem.solutions.iter().chain(&problem.reference).find(|known| known.path == file);
-                solutions.push(known.cloned().unwrap_or_else(|| Solution::new(file.clone())));
+                let solution = known.cloned().unwrap_or_else(|| Solution::new(file.clone()));
+                solutions.push(Solution {
+                    language: self.flags.language.clone().or(solution.language),
+                    ..solution
+                });
             }
         }
         Ok(subjects.into_iter().map(|(_, subject)| subject).collect())

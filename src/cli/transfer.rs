@@ -62,9 +62,11 @@ fn export_formats() -> impl TypedValueParser<Value = &'static ExportFormat> {
 
 /// Start a problem, and draft its input's description from its samples
 ///
-/// --time-limit, --memory-limit, --output-limit, --checker and --input go into its settings.
+/// --statement gives it its description, samples, limits and checker. --time-limit, --memory-limit,
+/// --output-limit, --checker and --input go into its settings.
 #[derive(Args)]
 #[command(after_help = "Examples:
+  refute init abc301d --statement problem.html
   refute init abc301d sample1.in sample2.in
   refute init abc301d test/ --time-limit 2s --memory-limit 1024MB")]
 pub struct InitArguments {

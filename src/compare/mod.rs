@@ -1,5 +1,6 @@
 //! The built-in checkers: their names, and how they compare an output with the answer.
 
+mod any_output;
 mod comparison;
 mod exact;
 mod explain;
@@ -11,6 +12,7 @@ mod suggest;
 mod tests;
 mod tokens;
 
+pub use any_output::RULE as ANY_OUTPUT;
 pub use comparison::{Comparison, IcpcFlags, compare};
 pub use explain::Mismatch;
 pub use plain_rule::Unit;

@@ -2,4 +2,4 @@
 
 use super::plain_rule::PlainRule;
 
-pub const PLAIN_RULES: &[PlainRule] = &[super::lines::RULE, super::exact::RULE];
+pub const PLAIN_RULES: &[PlainRule] = &[super::lines::RULE, super::exact::RULE, super::any_output::RULE];

@@ -7,6 +7,11 @@ const TOLERANCES: [(f64, &str); 3] = [(1e-6, "float:1e-6"), (1e-4, "float:1e-4")
 
 /// Advice on an output that a built-in checker has rejected, if it may be right after all.
 pub fn suggest_checker(rule: &Comparison, expected: &[u8], actual: &[u8]) -> Option<String> {
+    // It lists and sorts the tokens, which takes many times the room of the text.
+    const LARGEST_OUTPUT: usize = 1 << 20;
+    if expected.len().max(actual.len()) > LARGEST_OUTPUT {
+        return None;
+    }
     let passes = |rule: Comparison| compare(&rule, expected, actual).is_ok();
     let (wanted, got) = (tokens(expected), tokens(actual));
     if passes(Comparison::Tokens) {

@@ -42,6 +42,8 @@ pub struct Executable {
     pub built: Arc<Built>,
     /// With the language's bonus.
     pub limits: Limits,
+    /// Whether its source draws random numbers.
+    pub is_randomised: bool,
     is_audited: bool,
     /// Whether a warm run that comes near a limit is repeated cold.
     is_held_to_limits: bool,
@@ -88,7 +90,15 @@ impl Executable {
             distrusted: OnceLock::new(),
             quickest: AtomicU64::new(u64::MAX),
         };
-        Self { name, built, limits, is_audited: true, is_held_to_limits: true, shared: Arc::new(shared) }
+        Self {
+            name,
+            built,
+            limits,
+            is_randomised: false,
+            is_audited: true,
+            is_held_to_limits: true,
+            shared: Arc::new(shared),
+        }
     }
 
     /// Its warm runs are never repeated cold, since the clock decides which ones are.

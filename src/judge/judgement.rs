@@ -23,6 +23,8 @@ pub struct Judgement {
     /// Where a built-in checker saw the first difference: offsets in the answer and in the output.
     pub difference: Option<(usize, usize)>,
     pub dialogue: Vec<(Side, Vec<u8>)>,
+    /// What it was compared with for want of a reference: another program's output, or its own for each test alone.
+    pub implied_answer: Option<std::sync::Arc<[u8]>>,
 }
 
 impl Judgement {
@@ -45,7 +47,7 @@ impl Judgement {
             End::MemoryLimit => (Verdict::MemoryLimit, Some(memory_message(&run, limits))),
             End::OutputLimit => (Verdict::OutputLimit, Some(format!("wrote more than {}", limits.output))),
         };
-        Self { verdict, run, message, difference: None, dialogue: Vec::new() }
+        Self { verdict, run, message, difference: None, dialogue: Vec::new(), implied_answer: None }
     }
 
     pub fn broke_a_limit(&self) -> bool {

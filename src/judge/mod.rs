@@ -22,7 +22,7 @@ pub use error::{FatalCase, JudgeError, ToolError, ToolRole};
 pub use executable::{Distrust, Executable, Startup};
 pub use generator_probe::{SeedFault, wait_for_next_second};
 pub use judgement::{Case, Judgement};
-pub use jury::{AnswerFault, CheckedBuild, Jury, Vetting};
+pub use jury::{AnswerFault, CheckedBuild, Jury, TestsAlone, Vetting};
 pub use memo::{AnswerMemo, digest};
 pub use tool::{BuiltTool, objection, tool_limits};
 pub use worker_pool::WorkerPool;

@@ -19,6 +19,8 @@ struct Task {
     input: Option<Stream>,
     output: Option<Stream>,
     src_path: Option<String>,
+    /// The extension sends none, but other senders may.
+    statement: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -62,6 +64,7 @@ impl Task {
     fn package(&self, format: Format, name: &str, place: &str) -> Result<Package, PackageError> {
         let mut package = Package::new(format, name);
         package.settings.set("title", self.name.trim());
+        package.statement = self.statement.clone();
         if let Some(url) = self.url.as_ref().filter(|url| url.starts_with("http")) {
             package.settings.explain("title", url);
         }

@@ -95,6 +95,7 @@ fn reader_for(tree: &Tree) -> Option<Reader> {
 fn read_with(reader: Reader, source: &PackageFiles) -> Result<Package, PackageError> {
     let mut package = side_folder::restore(source, reader)?;
     let tree = source.tree;
+    package.statement = super::statement_files::statement_text(tree);
     package.omissions.extend(tree.refused.iter().map(|(name, reason)| Omission::new(name, *reason)));
     let unused = unused(tree, &package);
     package.omissions.extend(unused.into_iter().map(|what| Omission::new(what, "refute has no use for it")));

@@ -76,6 +76,8 @@ pub struct Package {
     /// Generators written for fixed arguments, which may or may not take any seed.
     pub untried_generators: Vec<Tool>,
     pub time_rule: Option<TimeRule>,
+    /// Its text, in any markup.
+    pub statement: Option<String>,
     pub omissions: Vec<Omission>,
     /// Files of the package that were read, or need no mention, though they are not copied.
     pub accounted_for: BTreeSet<String>,
@@ -93,6 +95,7 @@ impl Package {
             generated_cases: Vec::new(),
             untried_generators: Vec::new(),
             time_rule: None,
+            statement: None,
             omissions: Vec::new(),
             accounted_for: BTreeSet::new(),
             origins: BTreeMap::new(),

@@ -27,6 +27,7 @@ mod settings_table;
 mod side_folder;
 mod source;
 mod staging;
+mod statement_files;
 mod submission;
 mod testcase_ac;
 #[cfg(test)]
@@ -36,7 +37,7 @@ mod validator;
 mod written;
 mod yaml_values;
 
-pub use cases::{CaseFile, FoundCases, StoredCase, find_cases, holds_cases, named_cases};
+pub use cases::{CaseFile, FoundCases, StoredCase, find_cases, holds_cases, named_cases, samples_of};
 pub use companion::read_request;
 pub use detect::open;
 pub use error::PackageError;

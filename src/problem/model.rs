@@ -47,6 +47,8 @@ pub struct Problem {
     pub skipped: Vec<SkippedSolution>,
     /// The problem as its harness has it, where flags change which inputs are valid or which answers right.
     pub without_flags: Option<Box<Problem>>,
+    /// From `--statement`. Its samples are cases.
+    pub statement: Option<std::sync::Arc<crate::statement::Statement>>,
 }
 
 /// A file among the solutions that looks like a program, and cannot be judged.
@@ -66,6 +68,10 @@ impl Problem {
     pub fn tools(&self) -> impl Iterator<Item = &Tool> {
         let checker = if let Checker::Program(tool) = &self.checker { Some(tool) } else { None };
         checker.into_iter().chain(&self.interactor).chain(&self.validators).chain(&self.generators)
+    }
+
+    pub fn accepts_any_output(&self) -> bool {
+        matches!(self.checker, Checker::BuiltIn(Comparison::Plain(rule)) if *rule == crate::compare::ANY_OUTPUT)
     }
 
     /// The description under further conditions, if the problem has one.

@@ -51,6 +51,7 @@ impl Resolver<'_> {
             cases,
             commands,
             include_dirs,
+            statement,
             solutions: _,
             groups,
         } = self.settings;
@@ -86,6 +87,7 @@ impl Resolver<'_> {
             solutions: Vec::new(),
             skipped: Vec::new(),
             without_flags: None,
+            statement: statement.clone(),
         };
         let mut groups = Vec::from_iter(groups);
         groups.sort_by_key(|(name, _)| name.span().start);

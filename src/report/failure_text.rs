@@ -58,15 +58,25 @@ fn sanitizer_rows(finding: &str, compiler_warnings: &[String]) -> Vec<String> {
     rows
 }
 
+pub fn description_rows(description: &str, advice: &str) -> Vec<String> {
+    let mut rows = text_rows(description);
+    rows.push(indented(&paint(FAINT, advice)));
+    labelled("inputs", rows)
+}
+
 /// Labels and their texts, lined up with the rows of a failure.
 pub fn labelled_rows(rows: &[(&str, String)]) -> Vec<String> {
     rows.iter().flat_map(|(label, text)| labelled(label, vec![indented(text)])).collect()
 }
 
 /// What else there is to know of a failure.
-pub fn notes(found: &Counterexample) -> impl Iterator<Item = &str> {
+pub fn notes(found: &Counterexample) -> impl Iterator<Item = String> {
     let unsteady = "the program is non-deterministic: its output changes between runs on this input";
-    found.non_deterministic.then_some(unsteady).into_iter().chain(found.notes.iter().map(String::as_str))
+    let unread = Some(found.unread.join("\n  ")).filter(|unread| found.case.is_none() && !unread.is_empty());
+    let unread = unread.map(|unread| {
+        format!("check that the input is legal; the description does not hold this:\n  {unread}")
+    });
+    found.non_deterministic.then(|| unsteady.to_owned()).into_iter().chain(found.notes.clone()).chain(unread)
 }
 
 /// The input, the outputs and all that explains them. It has colours.
@@ -89,7 +99,7 @@ pub fn details(found: &Counterexample) -> String {
     ));
     rows.extend(sanitizer_rows(found.finding.as_deref().unwrap_or_default(), &found.compiler_warnings));
     rows.extend(labelled("hint", text_rows(found.hint.as_deref().unwrap_or_default())));
-    rows.extend(labelled("note", notes(found).flat_map(text_rows).collect()));
+    rows.extend(labelled("note", notes(found).flat_map(|note| text_rows(&note)).collect()));
     let places = [("in full", &found.files), ("saved as", &found.saved)];
     rows.extend(places.into_iter().flat_map(|(label, path)| {
         labelled(label, path.iter().map(|path| indented(&escaped(path))).collect())

@@ -76,6 +76,11 @@ impl Terminal {
                 let caveat = paint(CAUTION, "provisional, until the checked builds have run");
                 self.progress.hold(format!("… {title} ({caveat})\n\n{}\n ", details(found)));
             }
+            Event::Description(text) => {
+                let advice = "to change it: refute describe --statement … > FILE, edit that, and add --input-file FILE";
+                let rows = super::failure_text::description_rows(text, advice);
+                self.print(&format!("{}\n", rows.join("\n")));
+            }
             Event::ProblemStarted(problem) => self.print(&problem_heading(problem)),
             Event::Judged(problem, solution) => self.print(&self.solution(command, problem, solution)),
             Event::ProblemFinished(problem) => {

@@ -12,7 +12,7 @@ mod edit;
 mod edit_model;
 mod passes;
 #[cfg(test)]
-mod random_descriptions;
+mod random_tests;
 mod rebuild;
 mod repair;
 mod shrinker;

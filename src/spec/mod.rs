@@ -32,6 +32,7 @@ pub use eval::{Cause, Env, EvalError, Extent, stop_evaluating_when};
 pub use expr::{Arity, Binary, Comparison, Expr, Node, Reduce, Unary};
 pub use interval::Interval;
 pub use number::{gcd, is_prime, show_number, sort_numbers, write_number};
+pub use parse::RESERVED;
 pub use pattern::{Pattern, Piece, TooAmbiguous};
 pub use rule::{BRACKETS, NumberRule, StringRule};
 pub use shape::{Clash, Components, Flaw, Pair, ShapeCheck, WIDEST_COORDINATE, first_clash, turn};

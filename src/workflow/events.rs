@@ -26,6 +26,8 @@ pub enum Event<'a> {
     Warning(&'a str),
     /// A step of a long job. Unlike progress, it stays, and shows in a pipe too.
     Notice(&'a str),
+    /// The description that was read from a statement.
+    Description(&'a str),
     /// For `--verbose`.
     Detail(&'a str),
     /// A solution's name, and a failure whose verdict waits for the checked builds.

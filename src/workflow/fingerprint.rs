@@ -31,6 +31,8 @@ impl Options {
             repeat_flags: _,
             cases_place: _,
             replay: _,
+            // Only `stress` has it, which remembers no result.
+            compare: _,
         } = self;
         let condition = condition.as_ref().map(|source| &source.text);
         (

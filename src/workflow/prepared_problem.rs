@@ -8,7 +8,7 @@ use super::loaded_case::{AnsweredInput, LoadedCase};
 use super::session::{BuildOrder, Unbuilt};
 use super::{Event, ProblemResult, ReferenceError, Session, SetupError, SolutionResult, milliseconds};
 use crate::judge::{AnswerMemo, BuiltTool, CheckedBuild, Judgement, Jury, OutputChecker, ToolRole, Vetting};
-use crate::package::{FoundCases, StoredCase, find_cases};
+use crate::package::{FoundCases, StoredCase, find_cases, samples_of};
 use crate::problem::{Checker, Problem, Solution};
 use crate::toolchain::Flavour;
 
@@ -52,6 +52,10 @@ impl<'a> PreparedProblem<'a> {
             writes: problem.writes.clone(),
             memo: AnswerMemo::default(),
             vetting: Vetting::default(),
+            voters: OnceLock::new(),
+            tests_alone: (problem.spec.as_ref().filter(|_| problem.interactor.is_none()))
+                .and_then(crate::input::Multitest::of)
+                .map(crate::judge::TestsAlone::new),
         };
         if let Some(reference) = &problem.reference {
             let name = problem.name_of(&reference.path);
@@ -89,7 +93,9 @@ impl<'a> PreparedProblem<'a> {
     /// The cases in `place`, a folder or an archive, or else the problem's own.
     pub fn cases_of(problem: &Problem, place: Option<&Path>) -> Result<FoundCases, SetupError> {
         let place = place.or(problem.cases_dir.as_deref().filter(|folder| folder.exists()));
-        Ok(place.map(find_cases).transpose()?.unwrap_or_default())
+        let mut found = place.map(find_cases).transpose()?.unwrap_or_default();
+        found.cases.extend(problem.statement.iter().flat_map(|statement| samples_of(statement)));
+        Ok(found)
     }
 
     /// Opens it, lets `judge` hand in each solution's result, and keeps a set-up failure as the problem's error.

@@ -40,6 +40,8 @@ pub struct Options {
     /// The folder or archive that `--dir` names, in place of the problem's cases.
     pub cases_place: Option<PathBuf>,
     pub replay: Replay,
+    /// Whether the solutions are held against each other, and none is trusted.
+    pub compare: bool,
 }
 
 /// When `stress` tries the counterexample that it last found for a file.
@@ -173,7 +175,11 @@ impl<'a> Session<'a> {
     /// A built solution, under the problem's limits and its language's bonus.
     pub fn executable(&self, problem: &Problem, path: &Path, built: Arc<Built>) -> Executable {
         let limits = built.limits(problem.limits, problem.bonus);
-        Executable::new(problem.name_of(path), built, limits, &self.workers)
+        let mut executable = Executable::new(problem.name_of(path), built, limits, &self.workers);
+        let source = crate::problem::read_raw(path).unwrap_or_default().to_ascii_lowercase();
+        let has = |word: &[u8]| source.windows(word.len()).any(|part| part == word);
+        executable.is_randomised = has(b"rand") || has(b"mt19937");
+        executable
     }
 
     pub fn tool(&self, problem: &Problem, role: ToolRole, tool: &Tool) -> Result<BuiltTool, SetupError> {

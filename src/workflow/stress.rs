@@ -16,7 +16,7 @@ use super::solution_under_test::SolutionUnderTest;
 use super::solutions::{Counterexamples, judge_each, meant_to_pass};
 use super::source::{no_way_to_generate, tidy_input};
 use super::{
-    Budget, Cost, Extent, ReferenceError, Replay, Report, Session, SetupError, Shard, SolutionResult,
+    Budget, Cost, Event, Extent, ReferenceError, Replay, Report, Session, SetupError, Shard, SolutionResult,
 };
 use crate::judge::{Answer, Case, Startup};
 use crate::package::FoundCases;
@@ -139,10 +139,24 @@ fn prepare_search(prepared: &PreparedProblem, solutions: &[Solution]) -> Result<
     }
     prepared.refuse_impossible_search()?;
     let jury = &prepared.jury;
-    if jury.reference.is_none() && jury.interactor.is_none() {
-        let consequence = match jury.checker.program() {
-            Some(_) => "the checker gets each output as the answer too",
-            None => "only crashes and limits can be found",
+    if let (Some(spec), Some(_)) = (&prepared.problem.spec, &prepared.problem.statement) {
+        prepared.session.events.emit(Event::Description(spec.text()));
+    }
+    if prepared.session.options.compare {
+        let mut voters = Vec::new();
+        for solution in solutions {
+            voters
+                .extend(SolutionUnderTest::begin(prepared, solution)?.ok().map(|it| it.executable().clone()));
+        }
+        let _ = jury.voters.set(voters);
+    } else if jury.reference.is_none() && jury.interactor.is_none() {
+        let consequence = match (&jury.tests_alone, jury.checker.program()) {
+            (Some(alone), _) if alone.multitest.is_assumed => {
+                "each test is also run alone, which must give the same answer; `t` is assumed to count independent tests"
+            }
+            (Some(_), _) => "each test is also run alone, which must give the same answer",
+            (None, Some(_)) => "the checker gets each output as the answer too",
+            (None, None) => "only crashes and limits can be found",
         };
         prepared.warn(format!("there is no reference (--ref), so {consequence}"));
     }

@@ -5,7 +5,7 @@ mod cycles;
 use std::path::{Path, PathBuf};
 
 /// From the top down.
-const LAYERS: [&str; 13] = [
+const LAYERS: [&str; 14] = [
     "cli",
     "report",
     "workflow",
@@ -16,6 +16,7 @@ const LAYERS: [&str; 13] = [
     "exec",
     "files",
     "compare",
+    "statement",
     "shrink",
     "input",
     "spec",
@@ -24,7 +25,9 @@ const LAYERS: [&str; 13] = [
 /// The Rust files under `folder`, without those that hold only tests.
 fn source_files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let files = walkdir::WalkDir::new(folder).into_iter().map(|entry| entry.unwrap().into_path());
-    let is_test = |path: &Path| path.ends_with("tests.rs") || path.parent().unwrap().ends_with("tests");
+    let is_test = |path: &Path| {
+        path.to_string_lossy().ends_with("tests.rs") || path.parent().unwrap().ends_with("tests")
+    };
     files.filter(move |path| path.extension().is_some_and(|ending| ending == "rs") && !is_test(path))
 }
 
@@ -93,7 +96,7 @@ fn only_cli_and_report_print() {
 #[test]
 fn the_language_and_the_shrinker_do_no_io() {
     assert_absent(
-        &["compare", "shrink", "input", "spec"],
+        &["compare", "statement", "shrink", "input", "spec"],
         &["std::fs", "std::process", "std::env", "std::net", "Instant"],
     );
 }

@@ -12,7 +12,7 @@ fn a_description_past_a_limit_is_refused_with_the_reason() {
         (format!("n: 1..{}", nested("(", "2", ")")), "32"),
         (format!("n: 1..2{}", " + 1".repeat(9000)), "200"),
         (format!("n: 1..2 #{}", " ".repeat(70_000)), "65536"),
-        ("n: 1..1e12; a[n]: 1..9".to_owned(), "256"),
+        ("n: 1e11..1e12; a[n]: 1..9".to_owned(), "256"),
         ("s: pattern(\"(a{1000}){1000000}\")".to_owned(), "pattern"),
     ] {
         let folder = Folder::with(&[("a.spec", &description)]);

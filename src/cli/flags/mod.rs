@@ -28,6 +28,12 @@ pub struct Flags {
     /// The problem's id in the harness, for a file outside solutions/<id>/
     #[arg(long, global = true, value_name = "ID", help_heading = PROBLEM)]
     pub problem: Option<String>,
+    /// The problem's statement: a file, - or an address. It gives the description, samples, limits and checker
+    #[arg(long, global = true, value_name = "SOURCE", help_heading = PROBLEM)]
+    pub statement: Option<PathBuf>,
+    /// The language of the named solutions, in place of their extensions'
+    #[arg(long, global = true, value_name = "NAME", help_heading = JUDGING)]
+    pub language: Option<String>,
     #[command(flatten)]
     setting_flags: settings::SettingFlags,
     /// Only inputs for which this holds, such as 'n <= 8'; stored ones too

@@ -65,6 +65,9 @@ pub struct StressArguments {
     /// Do not store the counterexample under cases/<id>/regressions/
     #[arg(long)]
     no_save: bool,
+    /// Trust none of them: find an input on which they differ, and blame the minority
+    #[arg(long)]
+    compare: bool,
     /// Run again whenever a file is saved
     #[arg(long)]
     watch: bool,
@@ -128,7 +131,11 @@ pub fn test(flags: &Flags, arguments: &TestArguments) -> Result<Status, SetupErr
 
 pub fn stress(flags: &Flags, arguments: &StressArguments) -> Result<Status, SetupError> {
     watching(flags, arguments.watch, &arguments.files, |context, watched| {
-        let subjects = context.subjects(&arguments.files, Need::InputsAndAnswers)?;
+        let need = if arguments.compare { Need::Inputs } else { Need::InputsAndAnswers };
+        let mut subjects = context.subjects(&arguments.files, need)?;
+        if arguments.compare {
+            leave_no_reference(flags, &mut subjects)?;
+        }
         watched.add(&subjects);
         // Shards are parts of one search only while they share its seed and its stored cases.
         let save = !arguments.no_save && flags.shard.is_none();
@@ -138,7 +145,12 @@ pub fn stress(flags: &Flags, arguments: &StressArguments) -> Result<Status, Setu
             Some(_) => Replay::AfterTheSearch,
             None => Replay::BeforeTheSearch,
         };
-        let options = Options { save, replay, ..context.options(flags.shard.map(|_| CHECK_SEED)) };
+        let options = Options {
+            save: save && !arguments.compare,
+            compare: arguments.compare,
+            replay,
+            ..context.options(flags.shard.map(|_| CHECK_SEED))
+        };
         if let Some(tasks) = flags.slurm {
             let files = arguments.files.iter().map(OsString::from);
             let problems: Vec<_> = subjects.iter().map(|subject| &subject.problem).collect();
@@ -146,6 +158,20 @@ pub fn stress(flags: &Flags, arguments: &StressArguments) -> Result<Status, Setu
         }
         context.judge("stress", options, |session, _| Ok(workflow::stress(session, &subjects)))
     })
+}
+
+fn leave_no_reference(flags: &Flags, subjects: &mut [Subject]) -> Result<(), SetupError> {
+    let misuse = match subjects {
+        _ if flags.settings.reference.is_some() => "trusts no program; name the reference among the others",
+        _ if flags.slurm.is_some() => "runs on one machine; leave out --slurm",
+        [only] if only.problem.interactor.is_some() => "has no outputs to compare in an interactive problem",
+        [only] if only.solutions.len() > 1 => {
+            only.problem.reference = None;
+            return Ok(());
+        }
+        _ => "needs two or more programs of one problem",
+    };
+    Err(SetupError::Usage(format!("--compare {misuse}")))
 }
 
 pub fn shrink(flags: &Flags, arguments: &ShrinkArguments) -> Result<Status, SetupError> {

@@ -16,6 +16,8 @@ pub struct Constraint {
     pub holds: Term,
     /// It applies only if these scopes are entered.
     pub scopes: Vec<usize>,
+    /// How many of them it is written inside.
+    pub depth: usize,
     pub span: Span,
     pub origin: Origin,
 }
@@ -141,7 +143,8 @@ impl<'s> Collector<'s> {
             && let Node::Name { slot, depth } = list.node
         {
             let place = &mut self.layout.places[slot.0];
-            place.distinct_within = place.distinct_within.or(place.scopes.starts_with(&self.open).then_some(depth));
+            place.distinct_within =
+                place.distinct_within.or(place.scopes.starts_with(&self.open).then_some(depth));
             self.distinct.push(slot);
             let list = self.term(list);
             let length = self.translator.length_of(&self.layout, &list);
@@ -190,9 +193,16 @@ impl<'s> Collector<'s> {
 
     /// A `require` may leave distinct numbers less room than their range has.
     fn fit_in_hull(&mut self, values: &Values, slot: Slot, count: &Count, length: &Term) {
-        if matches!(values.order, Some(Order::Distinct | Order::Increasing)) && values.except.is_none() && self.spec.slot(slot).kind != Kind::Text {
+        if matches!(values.order, Some(Order::Distinct | Order::Increasing))
+            && values.except.is_none()
+            && self.spec.slot(slot).kind != Kind::Text
+        {
             let any = Term::any_value(count.high(), self.own_name(slot));
-            self.constraint(length.clone().is(AtMost, Term::span(any.clone(), any)), values.span, Origin::Order);
+            self.constraint(
+                length.clone().is(AtMost, Term::span(any.clone(), any)),
+                values.span,
+                Origin::Order,
+            );
         }
     }
 
@@ -317,7 +327,7 @@ impl<'s> Collector<'s> {
         if matches!(origin, Origin::Require | Origin::Structure) {
             self.note_limit(&holds, &scopes);
         }
-        self.constraints.push(Constraint { holds, scopes, span, origin });
+        self.constraints.push(Constraint { holds, scopes, depth: self.open.len(), span, origin });
     }
 
     /// Keeps a comparison of a name with earlier single values, if it applies wherever the name has a value.

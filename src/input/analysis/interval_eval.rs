@@ -106,7 +106,10 @@ impl<'a> IntervalEval<'a> {
                     .partial
                     .filter(|_| opaque.turns.start < self.horizon && self.focus.is_some_and(is_in_time));
                 let known = partial.and_then(|partial| partial.env.number(&opaque.expr).ok());
-                known.map_or_else(|| Self { position: None, ..self.before(0) }.value(&opaque.like), Interval::point)
+                known.map_or_else(
+                    || Self { position: None, ..self.before(0) }.value(&opaque.like),
+                    Interval::point,
+                )
             }
         }
     }

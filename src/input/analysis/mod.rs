@@ -35,6 +35,8 @@ pub struct Rule {
     pub is_pairwise: bool,
     /// Whether something is divided by the value, for its remainder.
     pub is_divisor: bool,
+    /// Whether it seldom fails, and is checked in the value's own round, which can be made again if it does.
+    pub can_wait: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -151,7 +153,19 @@ fn rules_by_slot(layout: &Layout, constraints: &[&Constraint]) -> Vec<Vec<Rule>>
                 .any(|other| is_other_list(other) || layout.place(*other).is_index);
             let mut is_divisor = false;
             holds.visit(&mut |term| is_divisor |= matches!(term, Term::Binary(Binary::Remainder, _, divisor) if divisor.name() == Some(slot)));
-            by_slot[slot.0].push(Rule { holds, span: constraint.span, total, is_pairwise, is_divisor });
+            let can_wait = holds.is_inequality()
+                && constraint.origin == Origin::Require
+                && !place.loops.is_empty()
+                && constraint.depth == place.scopes.len()
+                && constraint.scopes.starts_with(&place.scopes);
+            by_slot[slot.0].push(Rule {
+                holds,
+                span: constraint.span,
+                total,
+                is_pairwise,
+                is_divisor,
+                can_wait,
+            });
         }
     }
     by_slot
@@ -200,8 +214,14 @@ fn own_range(layout: &Layout, hulls: &[Interval], slot: Slot) -> Interval {
     let branches =
         place.scopes.iter().map(|&scope| &layout.scopes[scope]).filter(|scope| scope.rounds.is_none());
     for Scope { guard, span, .. } in branches.filter(|_| ends().all(Term::is_plain)) {
-        let rule =
-            [Rule { holds: guard.clone(), span: *span, total: None, is_pairwise: false, is_divisor: false }];
+        let rule = [Rule {
+            holds: guard.clone(),
+            span: *span,
+            total: None,
+            is_pairwise: false,
+            is_divisor: false,
+            can_wait: false,
+        }];
         for (name, _) in ends().flat_map(Term::names) {
             let narrower = IntervalEval::new(layout, &hulls).on(name, None).narrowed(&rule, hulls[name.0]);
             if !narrower.is_empty() {

@@ -64,6 +64,14 @@ impl Term {
         Self::Opaque(Box::new(Opaque { expr: expr.clone(), turns: 0..0, like }))
     }
 
+    /// Whether it only says that some values differ.
+    pub fn is_inequality(&self) -> bool {
+        match self {
+            Self::Binary(Binary::Or, left, right) => left.is_inequality() && right.is_inequality(),
+            _ => matches!(self, Self::Binary(Binary::Compare(Comparison::NotEqual), ..)),
+        }
+    }
+
     pub fn or_zero(self) -> Self {
         self.with(Binary::Max, Self::constant(0))
     }

@@ -45,7 +45,6 @@ impl<'s> Translator<'s> {
         self.steady_since = turn;
     }
 
-    
     pub fn some_value_of(&mut self, layout: &Layout, expr: &Expr) -> Term {
         Term::any_value(expr, self.term(layout, expr))
     }
@@ -219,6 +218,11 @@ impl<'s> Translator<'s> {
 
     fn total(&mut self, layout: &Layout, item: Term, lists: &Term) -> Option<Term> {
         let mut names = lists.names();
+        // `count(a == v)` for each `v` of a later loop says nothing of any one element.
+        let first = names.iter().map(|&(slot, _)| layout.place(slot).turn).min()?;
+        if names.iter().any(|&(slot, _)| layout.place(slot).is_index && layout.place(slot).turn > first) {
+            return None;
+        }
         names.retain(|&(slot, depth)| !layout.loops_below(slot, depth).is_empty());
         names.sort_by_key(|&(slot, _)| layout.place(slot).turn);
         let depth = names.last()?.1;

@@ -49,7 +49,7 @@ pub fn string(column: &TokenColumn, length: Option<String>) -> String {
     let longest = column.tokens().map(Token::len).max().unwrap_or(1);
     let is_big_number =
         |token: &Token| !token.is_word() && !token.text.starts_with(['0', '-']) && !token.text.contains('.');
-    let alphabet = alphabet(column.tokens().map(|token| token.text));
+    let alphabet = guessed_alphabet(column.tokens().map(|token| token.text));
     if length.is_none() && alphabet == "\"0-9\"" && column.tokens().all(is_big_number) {
         return format!(
             "pattern(\"[1-9][0-9]{{0,{}}}\")",
@@ -65,11 +65,11 @@ pub fn string(column: &TokenColumn, length: Option<String>) -> String {
 
 pub fn prose<'t>(lines: impl Iterator<Item = &'t str> + Clone) -> String {
     let longest = lines.clone().map(|line| line.chars().count()).max().unwrap_or(1);
-    format!("string(1..{}, {})", round_above(longest as i128), alphabet(lines.chain([" "])))
+    format!("string(1..{}, {})", round_above(longest as i128), guessed_alphabet(lines.chain([" "])))
 }
 
 /// The characters seen, widened to whole classes unless they look like a few symbols.
-fn alphabet<'t>(texts: impl Iterator<Item = &'t str>) -> String {
+pub fn guessed_alphabet<'t>(texts: impl Iterator<Item = &'t str>) -> String {
     let mut count = 0;
     let mut seen: BTreeSet<char> = texts.flat_map(str::chars).inspect(|_| count += 1).collect();
     seen.retain(|character| !character.is_control());

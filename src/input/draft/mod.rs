@@ -15,12 +15,23 @@ mod search;
 #[cfg(test)]
 mod tests;
 
+pub use domain::{guessed_alphabet, quoted, round_above};
 use render::Guesses;
 pub use render::is_drafted;
 use sample::Samples;
 
 use super::read;
 use crate::spec::{Source, Spec};
+
+/// The layouts that fit `samples`, the likeliest first, with no guess of a structure.
+pub(super) fn layouts(samples: &[&[u8]]) -> Vec<Spec> {
+    let Some(lines) = Samples::new(samples) else { return Vec::new() };
+    let layout = |steps: &Vec<outline::Step>| {
+        Spec::parse(Source::new("draft", render::write(&fit::observe(&lines, steps)?, Guesses::LimitsOnly)))
+            .ok()
+    };
+    search::outlines(&lines).iter().filter_map(layout).collect()
+}
 
 /// A description that accepts all of `samples`, with its limits marked as guesses.
 pub fn draft(samples: &[&[u8]]) -> Option<String> {

@@ -118,10 +118,18 @@ impl<'s> Walk<'s> {
             Some(Order::Distinct) | None => {}
         }
         let env = &self.partial.env;
-        let others = self.rules.analysis.layout.place(slot).distinct_within.map(|depth| env.column(slot).numbers()[env.round_start(slot, depth)..].to_vec());
+        let others = self
+            .rules
+            .analysis
+            .layout
+            .place(slot)
+            .distinct_within
+            .map(|depth| env.column(slot).numbers()[env.round_start(slot, depth)..].to_vec());
         self.fuel.spend(others.as_ref().map_or(0, Vec::len) as u64 / 8)?;
         let is_size = self.rules.analysis.sizes.dimensions[slot.0].is_some();
-        if let Some(reach) = self.rules.reach.filter(|_| order != Some(Order::Distinct) && others.is_none() && !is_size) {
+        if let Some(reach) =
+            self.rules.reach.filter(|_| order != Some(Order::Distinct) && others.is_none() && !is_size)
+        {
             let held = values
                 .membership
                 .as_ref()
@@ -129,7 +137,9 @@ impl<'s> Walk<'s> {
             range = range.around(range.origin(), reach.unsigned_abs() + held.unwrap_or(0) as u128);
         }
         let value = self.choose(slot, range, |part, _| {
-            let is_used = part.single().is_some_and(|value| earlier.used.contains(&value) || others.iter().flatten().any(|&other| other == value));
+            let is_used = part.single().is_some_and(|value| {
+                earlier.used.contains(&value) || others.iter().flatten().any(|&other| other == value)
+            });
             (!is_used && members.within(part).at_least(part.low).is_some())
                 .then_some(Pending::Value(slot, part))
         })?;

@@ -2,9 +2,12 @@
 
 mod checked_build;
 mod confirm;
+mod tests_alone;
 mod vetting;
+mod vote;
 
 pub use checked_build::CheckedBuild;
+pub use tests_alone::TestsAlone;
 pub use vetting::{AnswerFault, Vetting};
 
 use super::interactor::interact;
@@ -25,6 +28,9 @@ pub struct Jury {
     pub writes: Option<String>,
     pub memo: AnswerMemo,
     pub vetting: Vetting,
+    /// The programs that `--compare` holds against each other.
+    pub voters: std::sync::OnceLock<Vec<Executable>>,
+    pub tests_alone: Option<TestsAlone>,
 }
 
 impl Jury {
@@ -198,6 +204,14 @@ impl Jury {
             })?;
             if judgement.passed() {
                 self.learn_answer_format(worker, case.input, answer)?;
+            }
+        }
+        if stands_alone && judgement.passed() && self.interactor.is_none() {
+            if self.voters.get().is_some() {
+                self.vote(worker, (solution, startup), case.input, judgement)?;
+            } else if !solution.is_randomised || self.checker.program().is_some() {
+                // Random numbers go on from one test to the next, and may rightly pick another answer.
+                self.check_tests_alone(worker, (solution, startup), case.input, judgement)?;
             }
         }
         judgement.blame_memory_if_exhausted(solution);

@@ -45,6 +45,19 @@ impl std::fmt::Display for UnusedFile {
 /// Files, each with its path under the folder of cases.
 type Listing = Vec<(String, CaseFile)>;
 
+/// Those of an interactive problem are dialogues, and no cases.
+pub fn samples_of(statement: &crate::statement::Statement) -> Vec<StoredCase> {
+    let case = |(number, sample): (usize, &crate::statement::Sample)| {
+        let name = format!("samples/statement-{number}");
+        let file = |ending, text: &String| {
+            CaseFile::member(format!("{name}.{ending}").into(), super::tree::File::of(text))
+        };
+        let answer = (!sample.output.is_empty()).then(|| file("out", &sample.output));
+        StoredCase { input: file("in", &sample.input), answer, name }
+    };
+    (1..).zip(&statement.samples).filter(|_| !statement.judging.interactive).map(case).collect()
+}
+
 /// Whether [`find_cases`] takes the path as a whole, and not as one input.
 pub fn holds_cases(path: &Path) -> bool {
     path.is_dir() || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))

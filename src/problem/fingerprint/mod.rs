@@ -70,6 +70,8 @@ pub fn parts(problem: &Problem, effects: &[Effect], identify: Identify) -> Vec<P
         input_file: _,
         skipped: _,
         without_flags: _,
+        // Its settings are among those above, and its samples among the cases.
+        statement: _,
     } = problem;
     let bonus = match bonus {
         BonusPreset::None => "None",

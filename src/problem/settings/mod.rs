@@ -2,6 +2,7 @@
 //! are each a layer of it.
 
 mod solution;
+mod statement;
 mod tool;
 mod value;
 
@@ -121,6 +122,9 @@ problem_settings! {
     cases: Count;
     commands: Vec<String>;
     include_dirs: Vec<PathBuf>;
+    /// What `--statement` names, for its samples.
+    #[serde(skip)]
+    statement: std::sync::Arc<crate::statement::Statement>;
 }
 
 impl ProblemSettings {

@@ -93,7 +93,7 @@ impl Cards {
             @if !found.stderr.trim().is_empty() { (block("The end of stderr", &found.stderr)) }
             @if let Some(finding) = &found.finding { (block("The sanitizers say", finding)) }
             (compiler_warnings(&found.compiler_warnings))
-            @for note in found.hint.as_deref().into_iter().chain(notes(found)) { p.note { (escaped_lines(cut(note))) } }
+            @for note in found.hint.clone().into_iter().chain(notes(found)) { p.note { (escaped_lines(cut(&note))) } }
             @for (label, path) in places {
                 @if let Some(path) = path { p.faint { (label) " " code { (escaped(path)) } } }
             }

@@ -113,7 +113,8 @@ impl<'a> Checker<'a> {
 
     fn added(&mut self, item: &Term<'a>, list: Slot) -> Result<Vec<Expr>, Fault> {
         if !self.reading.lists[&self.scope.slot(list).span].is_known {
-            let kinds = item.item().iter().map(|part| Ok(self.term(part)?.kind)).collect::<Result<Vec<_>, _>>()?;
+            let kinds =
+                item.item().iter().map(|part| Ok(self.term(part)?.kind)).collect::<Result<Vec<_>, _>>()?;
             self.learn(list, kinds, item.span)?;
         }
         self.item(item, &self.item_kinds(list))
@@ -127,7 +128,11 @@ impl<'a> Checker<'a> {
         }
         self.reading.has_learnt = kinds != self.item_kinds(list);
         self.reading.lists.insert(span, ItemKinds { kinds, is_known: true });
-        if self.reading.has_learnt { fault(place, "the kind of this list's items is not known", "") } else { Ok(()) }
+        if self.reading.has_learnt {
+            fault(place, "the kind of this list's items is not known", "")
+        } else {
+            Ok(())
+        }
     }
 
     fn item(&mut self, item: &Term<'a>, kinds: &[Kind]) -> Result<Vec<Expr>, Fault> {

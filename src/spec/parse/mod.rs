@@ -9,6 +9,7 @@ mod token;
 
 use numeral::Commas;
 use syntax::{Name, Statement, Term};
+pub use token::RESERVED;
 use token::{Class, Token};
 
 use super::Span;

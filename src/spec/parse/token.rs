@@ -58,7 +58,7 @@ const SPELLINGS: &[(&[&str], Class)] = &[
     (&["\r\n", "\n", "\r"], Class::Newline),
 ];
 
-const RESERVED: [&str; 11] =
+pub const RESERVED: [&str; 11] =
     ["let", "require", "repeat", "one", "if", "else", "as", "in", "and", "or", "not"];
 
 /// The tokens of source number `source`. The last is [`Class::End`].

@@ -66,7 +66,7 @@ pub fn is_non_deterministic(tested: &SolutionUnderTest, failure: &Failure) -> bo
     };
     let source = read_raw(&tested.solution.path).unwrap_or_default();
     let source = String::from_utf8_lossy(&source).to_lowercase();
-    let is_randomised = source.contains("rand") || source.contains("mt19937");
+    let is_randomised = usual.is_randomised;
     let time = if is_randomised { CPU_FOR_A_RANDOMISED_PROGRAM } else { CPU_FOR_REPEATS };
     let repeats = (time.div_duration_f64(first.cpu) as u32).clamp(1, MOST_REPEATS);
     let any_differs = |repeats: u32| {

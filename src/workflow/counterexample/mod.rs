@@ -42,6 +42,7 @@ pub fn evidence(
     Failure { input, answer, judgement }: &Failure,
 ) -> Counterexample {
     let (run, built) = (&judgement.run, &tested.executable().built);
+    let answer = if answer.is_some() { answer } else { &judgement.implied_answer };
     let actual = if judgement.broke_a_limit() {
         &run.stdout[..run.stdout.len().min(CUT_OFF_OUTPUT_BYTES)]
     } else {
@@ -76,8 +77,17 @@ pub fn evidence(
             .filter(|_| texts.iter().any(|(_, text)| is_too_long_to_show(text)))
             .map(|folder| shown(&folder)),
         input_file,
+        is_answer_implied: judgement.implied_answer.is_some(),
+        unread: unread(tested),
         ..Counterexample::default()
     }
+}
+
+/// What the description may allow and the problem not.
+fn unread(tested: &SolutionUnderTest) -> Vec<String> {
+    let is_vouched_for = !tested.prepared.jury.validators.is_empty();
+    let text = tested.spec.as_ref().filter(|_| !is_vouched_for).map_or("", |spec| spec.text());
+    input::unread_in(text).chain(input::guesses_in(text)).map(str::to_owned).collect()
 }
 
 /// It runs the solution again, so call it while nothing else runs. What cannot be learnt is left out.

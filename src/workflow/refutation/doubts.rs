@@ -1,7 +1,7 @@
 //! Decides whether a search that found no failure was a fair one.
 
 use super::tally::Tally;
-use crate::input::{LimitReach, is_drafted};
+use crate::input::{LimitReach, guesses_in, is_drafted};
 use crate::spec::Role;
 use crate::workflow::error::{ReferenceError, SetupError};
 use crate::workflow::results::{Doubt, DoubtKind, Ending, LEAST_COMPARED, SearchSummary};
@@ -39,6 +39,22 @@ pub fn add_doubts(
     if source.spec.as_ref().is_some_and(|spec| is_drafted(spec.text())) {
         let message = "the limits are guesses from the samples; put in the statement's, and delete the comment above them";
         doubt(DoubtKind::GuessedLimits, Some(message.to_owned()));
+    }
+    let guesses =
+        source.spec.iter().filter(|spec| !is_drafted(spec.text())).flat_map(|spec| guesses_in(spec.text()));
+    let guesses = Some(guesses.collect::<Vec<_>>().join(" ")).filter(|guesses| !guesses.is_empty());
+    doubt(
+        DoubtKind::GuessedLimits,
+        guesses.map(|guesses| format!("{guesses} Correct the description, and delete that comment.")),
+    );
+    if prepared.problem.accepts_any_output() {
+        let message = "several answers are right, so no output was checked; give a --checker (`refute template checker` starts one), or --checker tokens";
+        doubt(DoubtKind::LenientChecker, Some(message.to_owned()));
+    }
+    if prepared.jury.tests_alone.as_ref().is_some_and(|alone| alone.is_disproved()) {
+        summary
+            .warnings
+            .push("the rounds turned out not to be independent tests, so they were not run alone".to_owned());
     }
     summary.warnings.extend(source.size_note());
     if is_finished && !prepared.session.options.exhaustive {
@@ -89,7 +105,7 @@ fn few_compared(tested: &SolutionUnderTest, tally: &Tally, summary: &SearchSumma
     if count >= LEAST_COMPARED {
         return None;
     }
-    if jury.reference.is_none() && !jury.needs_no_answer() {
+    if jury.reference.is_none() && !jury.needs_no_answer() && jury.voters.get().is_none() {
         return Some(
             "no output was checked, since there is no reference; give a brute force with --ref".to_owned(),
         );

@@ -246,7 +246,13 @@ impl<'a> FailureSearch<'a> {
             Blame::Reference(fault) => return Ok(Some(fault)),
         };
         let is_repeatable = !self.settings.is_timed() && !self.tested.prepared.shares_inputs();
-        let again = if is_repeatable || found.non_deterministic {
+        let again = if self.tested.prepared.session.options.compare {
+            found
+                .input_file
+                .iter()
+                .map(|file| self.tested.command_line("run", std::slice::from_ref(file)))
+                .collect()
+        } else if is_repeatable || found.non_deterministic {
             self.search_command()
         } else {
             found.again.clone()

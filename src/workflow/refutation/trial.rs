@@ -144,7 +144,10 @@ impl<'a> ComparisonTrial<'a> {
                 let mut outcome = self.outcome(&inputs[at], answers[at].clone());
                 outcome.cost = Some(Cost::of(cases[at].input, &judgement.run));
                 outcome.solution = match judgement.verdict {
-                    Verdict::Accepted => SolutionRun::Passed,
+                    Verdict::Accepted => {
+                        outcome.answer = judgement.implied_answer.map_or(outcome.answer, Answer::Given);
+                        SolutionRun::Passed
+                    }
                     Verdict::TimeLimit if programs.is_solution_overloaded => SolutionRun::CutShort,
                     verdict if programs.known_failures.contains(&verdict) => SolutionRun::FailedAgain,
                     _ => {

@@ -49,6 +49,12 @@ pub struct Counterexample {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unshrunk: Option<Unshrunk>,
     pub notes: Vec<String>,
+    /// What the description does not hold of the statement, so that this input may be an illegal one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unread: Vec<String>,
+    /// `expected` comes from no reference, and may be wrong too.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_answer_implied: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub dialogue: Vec<DialogueTurn>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -97,7 +103,7 @@ impl Counterexample {
     pub fn valid_case(&self) -> (&str, Option<&str>) {
         match &self.unshrunk {
             Some(original) => (&original.input, original.expected.as_deref()),
-            None => (&self.input, self.expected.as_deref()),
+            None => (&self.input, self.expected.as_deref().filter(|_| !self.is_answer_implied)),
         }
     }
 }

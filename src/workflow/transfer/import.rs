@@ -150,6 +150,17 @@ fn complete(
         notes.extend(generate_tests::generate_cases(session, &problem, staging, package)?);
         generate_tests::adopt_generators(session, &problem, package)?;
     }
+    if let Some(description) =
+        super::package_statement::description_of(session, &problem, package, !overrides.no_run)?
+    {
+        package.settings.set_description(&description);
+        notes.push("the description was read from the statement, and accepts every case".to_owned());
+    } else if problem.spec.is_none() && !problem.validators.is_empty() {
+        let id = &package.id;
+        notes.push(format!(
+            "`refute describe {id}` learns a description from the validator; put it under `input`"
+        ));
+    }
     if let Some(rule) = package.time_rule.filter(|_| overrides.settings.time_limit.is_none()) {
         match if overrides.no_run { None } else { derive_time_limit::time_limit(session, &problem, rule)? } {
             Some((limit, reason)) => {

@@ -29,7 +29,8 @@ pub fn init(
     package.id = checked_id(id)?;
     let description = overrides.settings.input.iter().map(|text| Source::new("--input", &text.value));
     description.into_iter().try_for_each(|source| Spec::parse(source).map(drop))?;
-    let named = named_cases(samples)?;
+    let mut named = named_cases(samples)?;
+    named.cases.extend(overrides.settings.statement.iter().flat_map(|it| package::samples_of(it)));
     let lock = FolderLock::of(root)?;
     let is_new = !HarnessFile::open(root)?.has_table(id)?;
     package.settings.overlay(&overrides.settings);

@@ -5,6 +5,7 @@ mod export;
 mod generate_tests;
 mod import;
 mod init;
+mod package_statement;
 
 use serde::Serialize;
 

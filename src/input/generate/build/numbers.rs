@@ -135,7 +135,7 @@ impl<'a> Builder<'a> {
             Some(proposal)
                 if members.is_whole_range()
                     && members.range.contains(proposal)
-                    && self.analysis.on(slot).is_empty() =>
+                    && self.analysis.on(slot).iter().all(|rule| rule.can_wait && self.retries == 0) =>
             {
                 Ok(proposal)
             }

@@ -1,0 +1,215 @@
+//! What the sentences of a statement claim of its values.
+
+mod comparisons;
+mod graphs;
+mod predicates;
+
+pub use comparisons::joined;
+pub use graphs::assumed_shapes;
+
+use super::formula::Formula;
+use super::phrases::{Grammar, Phrase};
+use super::sentence::{Part, Sentence};
+use super::variables::{Context, Variables, Written};
+use crate::spec::Order;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum End {
+    Low,
+    High,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum GraphWord {
+    Tree,
+    Simple,
+    NoLoops,
+    NoRepeatedEdges,
+    Connected,
+    Acyclic,
+    Directed,
+}
+
+/// Values are numbered as in [`Variables::all`], and blocks by the step that opens them.
+#[derive(Clone, PartialEq)]
+pub enum Claim {
+    /// Of a number, or of the length of a text. An implied one serves only where no other is stated.
+    Bound {
+        variable: usize,
+        end: End,
+        limit: Written,
+        is_implied: bool,
+    },
+    /// The first is at most the second, so each can take a limit from the other.
+    Ordered(usize, usize),
+    Characters(usize, String),
+    Options(usize, Vec<String>),
+    Places(usize, Option<u32>),
+    /// A word after its domain, such as `prime`.
+    Rule(usize, &'static str),
+    Order(usize, Order),
+    RoundOrder {
+        block: usize,
+        order: Order,
+        keys: Vec<usize>,
+    },
+    Graph(usize, GraphWord),
+    Polygon(usize),
+    /// A statement for the end of a block, or of the description.
+    Condition {
+        block: Option<usize>,
+        text: String,
+    },
+}
+
+/// Collects the claims of one sentence.
+pub struct Reader<'a> {
+    variables: &'a Variables<'a>,
+    sentence: &'a Sentence,
+    context: Context,
+    /// Those of the sentences before it.
+    earlier: &'a [Claim],
+    /// The values that the sentence gives, or else those last given before it.
+    nearby: Vec<usize>,
+    gives_values: bool,
+    claims: Vec<Claim>,
+    is_understood: bool,
+}
+
+/// With whether they hold all that the sentence says. `number` is its place among those of the input section.
+pub fn claims_of(
+    sentence: &Sentence,
+    number: Option<usize>,
+    variables: &Variables,
+    earlier: &[Claim],
+    grammar: &Grammar,
+) -> (Vec<Claim>, bool) {
+    let given_in = |nth: usize| variables.all[nth].item.sentence;
+    let last = (0..variables.all.len())
+        .map(given_in)
+        .filter(|&given| number.is_none_or(|number| given <= number))
+        .max();
+    let nearby: Vec<usize> = (0..variables.all.len()).filter(|&nth| Some(given_in(nth)) == last).collect();
+    let tells_of_lines =
+        [Phrase::Line, Phrase::Rows, Phrase::Row].into_iter().any(|phrase| sentence.has(phrase));
+    let gives_values = number.is_some() && (number == last || tells_of_lines);
+    let context = Context { sentence: number.and(last), ..Context::default() };
+    let mut reader = Reader {
+        variables,
+        sentence,
+        context,
+        earlier,
+        nearby,
+        gives_values,
+        claims: Vec::new(),
+        is_understood: true,
+    };
+    let is_conditional = grammar.matches(Phrase::Conditional, &sentence.rest) && !gives_values;
+    for (_, part) in sentence.free_parts() {
+        match part {
+            Part::Chain(chain) if is_conditional => {
+                reader.is_understood &= comparisons::is_about_indices(chain, variables)
+            }
+            Part::Chain(chain) => reader.chain(chain),
+            _ => {}
+        }
+    }
+    reader.predicates();
+    let has_other_words = sentence.rest.contains(char::is_alphabetic);
+    let has_warning = grammar.matches(Phrase::Warning, &sentence.rest);
+    let is_all_read =
+        if gives_values || sentence.has(Phrase::Harmless) { !has_warning } else { !has_other_words };
+    let has_unused_formula = !gives_values
+        && reader.claims.is_empty()
+        && !sentence.template.contains(char::is_alphabetic)
+        && sentence.parts.iter().all(|part| part.formula().is_some());
+    (reader.claims, reader.is_understood && is_all_read && !has_unused_formula)
+}
+
+impl Reader<'_> {
+    fn has_bound(&self, variable: usize, end: End) -> bool {
+        let is_it = |claim: &Claim| matches!(claim, Claim::Bound { variable: own, end: side, is_implied: false, .. } if *own == variable && *side == end);
+        self.earlier.iter().chain(&self.claims).any(is_it)
+    }
+
+    /// The block at whose end all that a condition uses is there, with each plain name a single value if it can be.
+    fn block_for(&self, written: &Written, is_over_tests: bool) -> Option<usize> {
+        let all = &self.variables.all;
+        let outside = |&nth: &usize| {
+            let own = &all[nth];
+            let is_listed = !own.is_array()
+                && (self.variables.rows_of(nth).is_some() || (!own.is_text || written.text.contains("sum(")));
+            &own.path[..if is_over_tests { 0 } else { own.path.len().saturating_sub(is_listed.into()) }]
+        };
+        let paths: Vec<&[usize]> = written
+            .plain
+            .iter()
+            .map(|&nth| &all[nth].path[..])
+            .chain(written.whole.iter().map(outside))
+            .collect();
+        let deepest = paths.iter().copied().max_by_key(|path| path.len()).unwrap_or_default();
+        let has_array =
+            written.plain.iter().any(|&nth| all[nth].is_array() && all[nth].path.len() < deepest.len());
+        let is_nested = paths.iter().all(|path| deepest.starts_with(path))
+            && !has_array
+            && written.whole.iter().all(|nth| {
+                all[*nth].path.len() <= deepest.len()
+                    && (outside(nth).len() == deepest.len() || all[*nth].path.len() < deepest.len())
+            });
+        let shared = (0..=deepest.len())
+            .rev()
+            .find(|&len| paths.iter().all(|path| path.starts_with(&deepest[..len])))
+            .unwrap_or(0);
+        deepest[..if is_nested { deepest.len() } else { shared }].last().copied()
+    }
+
+    fn require(&mut self, written: &Written) {
+        let is_over_tests = self.sentence.has(Phrase::OverTests) && written.text.contains("sum(");
+        let list = written.whole.first().map(|&nth| &self.variables.all[nth].name);
+        let text = match list {
+            Some(list) if written.text.contains("[i") => {
+                let offset = |sign: char| {
+                    (1..=3)
+                        .rev()
+                        .find(|shift| written.text.contains(&format!("[i{sign}{shift}]")))
+                        .unwrap_or(0)
+                };
+                let mut text = written.text.clone();
+                for name in written
+                    .plain
+                    .iter()
+                    .filter(|&&nth| self.variables.is_list(nth) || self.variables.all[nth].is_text)
+                    .map(|&nth| &self.variables.all[nth].name)
+                {
+                    let whole_word = regex_lite::Regex::new(&format!(r"\b{name}\b([^\[]|$)"));
+                    text = whole_word.map_or(text.clone(), |regex| {
+                        regex.replace_all(&text, format!("{name}[i]$1")).into_owned()
+                    });
+                }
+                let lists = Written {
+                    whole: [&written.plain[..], &written.whole]
+                        .concat()
+                        .into_iter()
+                        .filter(|&nth| self.variables.is_list(nth) || written.whole.contains(&nth))
+                        .collect(),
+                    ..Written::default()
+                };
+                let text = format!(
+                    "repeat i in {}..len({list})-{} {{ require {text} }}",
+                    1 + offset('-'),
+                    offset('+')
+                )
+                .replace("-0 {", " {");
+                return self.claims.push(Claim::Condition { block: self.block_for(&lists, false), text });
+            }
+            _ => format!("require {}", written.text),
+        };
+        self.claims.push(Claim::Condition { block: self.block_for(written, is_over_tests), text });
+    }
+
+    fn formula_of(&self, variable: usize) -> Option<Formula> {
+        let own = self.variables.all[variable].item;
+        let name = own.name.clone()?;
+        Some(Formula::Name(if own.is_indexed { super::formula::Name::plain(&name.base) } else { name }))
+    }
+}

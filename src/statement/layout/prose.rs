@@ -1,0 +1,160 @@
+//! Finds in the sentences about the input a clause for each line, or run of lines, that they tell of.
+
+use std::ops::Range;
+
+use super::{Clause, Item};
+use crate::statement::formula::{Formula, Name};
+use crate::statement::phrases::Phrase;
+use crate::statement::sentence::{Part, Sentence};
+
+pub fn from_prose(
+    sentences: &[Sentence],
+    constraints: &[Sentence],
+    query_forms: &[Vec<Item>],
+) -> Vec<Clause> {
+    let bounded: Vec<String> = sentences.iter().chain(constraints).flat_map(bounded_names).collect();
+    let (mut clauses, mut known): (Vec<Clause>, Vec<Item>) = (Vec::new(), Vec::new());
+    for (nth, sentence) in sentences.iter().enumerate() {
+        let marks: Vec<_> = sentence
+            .found
+            .iter()
+            .filter(|found| matches!(found.phrase, Phrase::Rows | Phrase::Row | Phrase::Line))
+            .collect();
+        let starts: Vec<usize> = [0]
+            .into_iter()
+            .chain(marks.iter().skip(1).map(|mark| mark.place.start))
+            .chain([sentence.template.len()])
+            .collect();
+        for (part, range) in starts.windows(2).map(|pair| pair[0]..pair[1]).enumerate() {
+            let mut clause = clause_in(sentence, range, &known);
+            let mut items = clause.lines.pop().unwrap_or_default();
+            items.iter_mut().for_each(|item| {
+                item.is_bounded = item.name.as_ref().is_some_and(|name| bounded.contains(&name.base))
+            });
+            (clause.sentence, clause.alternatives) = (nth, query_forms.to_vec());
+            let mark = marks.get(part);
+            if let Some(mark) = mark.filter(|mark| mark.phrase == Phrase::Rows) {
+                clause.rows = match (sentence.value(mark, 0), sentence.value(mark, 1)) {
+                    (Some(from), Some(to)) => vec![to.counted_from(&from)],
+                    (None, Some(to)) => (1..=4).map(|before| to.clone().plus(-before)).collect(),
+                    (count, _) => Vec::from_iter(count),
+                };
+            }
+            clause.is_row = mark.is_some_and(|mark| mark.phrase != Phrase::Line);
+            let is_given = (sentence.has(Phrase::Gives) || clause.starts_test)
+                && !sentence.has(Phrase::OverTests)
+                && (!items.is_empty()
+                    || !clause.counts.is_empty()
+                    || clauses.is_empty()
+                    || sentence.has(Phrase::String));
+            let last = clauses.last_mut();
+            let goes_on = |last: &Clause| {
+                last.is_row
+                    && last.lines.is_empty()
+                    && (mark.is_none_or(|mark| mark.phrase == Phrase::Row) || clause.rows == last.rows)
+            };
+            match last {
+                Some(last) if goes_on(last) && (mark.is_some() || is_given) => {
+                    last.counts.extend(clause.counts);
+                    last.has_spaces |= clause.has_spaces;
+                    last.lines.extend((!items.is_empty()).then(|| items.clone()));
+                }
+                Some(last) if mark.is_none() && !is_given => {
+                    last.has_spaces |= clause.has_spaces;
+                    last.gives_tests |= clause.gives_tests;
+                    last.spare.extend(
+                        items.into_iter().filter(|item| !last.spare.contains(item)).collect::<Vec<_>>(),
+                    );
+                    continue;
+                }
+                None if mark.is_none() && !is_given => continue,
+                last => {
+                    if let Some(last) = last.filter(|_| mark.is_none()) {
+                        last.spare.extend(items.clone());
+                    }
+                    clause.is_doubtful = mark.is_none();
+                    clause.lines.extend((!items.is_empty()).then(|| items.clone()));
+                    clauses.push(clause);
+                }
+            }
+            // A name that only a comparison or an explanation has may still be given later.
+            known.extend(items.into_iter().take(1));
+        }
+    }
+    clauses
+}
+
+fn bounded_names(sentence: &Sentence) -> Vec<String> {
+    let has_limit =
+        sentence.found.iter().any(|found| (Phrase::Between..=Phrase::Above).contains(&found.phrase));
+    let formulas = sentence.parts.iter().flat_map(|part| match part {
+        Part::Chain(chain) => chain.groups.concat(),
+        _ => Vec::from_iter(part.formula().filter(|_| has_limit)),
+    });
+    formulas
+        .flat_map(|formula| Vec::from_iter(formula.names().into_iter().map(|name| name.base.clone())))
+        .collect()
+}
+
+fn clause_in(sentence: &Sentence, range: Range<usize>, known: &[Item]) -> Clause {
+    let within = |phrase: Phrase| {
+        sentence
+            .found
+            .iter()
+            .filter(|found| found.phrase == phrase && range.contains(&found.place.start))
+            .collect::<Vec<_>>()
+    };
+    let counts: Vec<(usize, Formula)> = within(Phrase::Count)
+        .into_iter()
+        .filter_map(|found| Some((found.place.start, sentence.value(found, 0)?)))
+        .collect();
+    let mut items: Vec<Item> = Vec::new();
+    for (at, part) in sentence.free_parts().into_iter().filter(|(at, _)| range.contains(at)) {
+        let named = |formula: &Formula| formula.names().into_iter().map(Item::named).collect::<Vec<_>>();
+        let mentioned = match part {
+            Part::Sequence(first, last) => vec![Item::sequence(first, last)],
+            Part::Formula(formula) => named(formula),
+            Part::Chain(chain) => chain.groups.iter().flatten().flat_map(named).collect(),
+        };
+        for mut item in mentioned {
+            let is_same = |other: &Item| item.name.as_ref().is_some_and(|name| other.is_same_value(name));
+            let is_listed = matches!(part, Part::Formula(_))
+                && counts
+                    .iter()
+                    .any(|(start, count)| count.integer().is_some() && (*start..start + 36).contains(&at));
+            let is_index = |name: &Name| {
+                name.is_index()
+                    && !is_listed
+                    && (name.base != "k"
+                        || items.iter().any(|item| {
+                            item.name
+                                .iter()
+                                .any(|other| other.subscripts.contains(&Formula::Name(name.clone())))
+                        }))
+            };
+            if items.iter().any(is_same)
+                || item.name.iter().any(is_index)
+                || (known.iter().any(is_same) && item.length.is_none() && !item.is_indexed)
+            {
+                continue;
+            }
+            let count =
+                counts.iter().rfind(|(start, _)| *start < at).or(counts.first()).map(|(_, count)| count);
+            if item.length.is_none()
+                && item.is_indexed
+                && count.is_some_and(|count| count.integer().is_none_or(|count| count > 6))
+            {
+                item.length = count.cloned();
+            }
+            items.push(item);
+        }
+    }
+    Clause {
+        lines: vec![items],
+        counts: counts.into_iter().map(|(_, count)| count).collect(),
+        gives_tests: !within(Phrase::Tests).is_empty(),
+        starts_test: !within(Phrase::EachTest).is_empty(),
+        has_spaces: sentence.has(Phrase::Spaces),
+        ..Clause::default()
+    }
+}

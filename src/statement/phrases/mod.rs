@@ -1,0 +1,223 @@
+//! The phrases of each human language, from its file, and finding them in a sentence.
+//!
+//! A phrase is a list of regular expressions over a sentence's template. `{v}` is a name, `{e}` any value,
+//! `{c}` quoted text and `{r}` a comparison; `{x}` and `{y}` are values that the phrase takes as its arguments.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::{LazyLock, OnceLock};
+
+use regex_lite::Regex;
+use serde::Deserialize;
+
+/// Where a template's characters for each kind of part start, in the private use area.
+pub const NAME: u32 = 0xe000;
+pub const VALUE: u32 = 0xe400;
+pub const CHAIN: u32 = 0xe800;
+pub const CODE: u32 = 0xec00;
+pub const MOST_PARTS: u32 = 0x400;
+
+/// They are looked for in this order, and each takes its words from those after it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Phrase {
+    // What a whole line or section is.
+    StoryHeading,
+    InputHeading,
+    OutputHeading,
+    ConstraintsHeading,
+    InteractionHeading,
+    ExamplesHeading,
+    SampleInputHeading,
+    SampleOutputHeading,
+    OtherHeading,
+    TimeLimit,
+    MemoryLimit,
+    Tolerance,
+    AnyCase,
+    AnyAnswer,
+    Interactive,
+    /// A word that marks a limit, so that a sentence with it has to be understood.
+    Warning,
+    /// It makes the comparisons of a sentence hold only sometimes.
+    Conditional,
+    Guarantee,
+    Directed,
+    // Sentences about the input.
+    Harmless,
+    OverTests,
+    Tests,
+    EachTest,
+    /// `x` lines, or the lines from `x` to `y`.
+    Rows,
+    /// One of some rows.
+    Row,
+    Line,
+    Ordinal,
+    Implies,
+    Either,
+    Degree,
+    Occurs,
+    OccursAtLeast,
+    Permutation,
+    Tree,
+    Simple,
+    NoLoops,
+    NoRepeatedEdges,
+    Connected,
+    Acyclic,
+    Convex,
+    Balanced,
+    SameLength,
+    Places,
+    Between,
+    AtMost,
+    AtLeast,
+    Below,
+    Above,
+    OfLength,
+    Multiple,
+    /// `x` values.
+    Count,
+    Options,
+    Distinct,
+    Increasing,
+    Sorted,
+    Decreasing,
+    Falling,
+    Even,
+    Odd,
+    Prime,
+    NonNegative,
+    Positive,
+    Real,
+    Lowercase,
+    Uppercase,
+    Letters,
+    Binary,
+    Digits,
+    Separated,
+    Spaces,
+    Total,
+    Absolute,
+    Length,
+    String,
+    Pairs,
+    Gives,
+    Filler,
+}
+
+#[derive(Debug, Clone)]
+pub struct Found {
+    pub phrase: Phrase,
+    pub place: Range<usize>,
+    /// `x` and `y`.
+    pub arguments: [Option<Range<usize>>; 2],
+}
+
+#[derive(Deserialize)]
+pub struct Grammar {
+    pub has_latin_prose: bool,
+    pub has_spaces: bool,
+    #[serde(default)]
+    pub numbers: BTreeMap<String, i64>,
+    /// Words that multiply the number before them.
+    #[serde(default)]
+    pub scales: BTreeMap<String, i64>,
+    /// Parts of patterns, by the name in braces that stands for each.
+    #[serde(default)]
+    words: BTreeMap<String, String>,
+    phrases: BTreeMap<Phrase, Patterns>,
+}
+
+#[derive(Deserialize)]
+#[serde(transparent)]
+struct Patterns {
+    written: Vec<String>,
+    #[serde(skip)]
+    compiled: OnceLock<Vec<Regex>>,
+}
+
+pub static GRAMMARS: LazyLock<[Grammar; 3]> = LazyLock::new(|| {
+    [include_str!("english.toml"), include_str!("japanese.toml"), include_str!("korean.toml")]
+        .map(|text| toml::from_str(text).expect("a test reads each file"))
+});
+
+impl Grammar {
+    /// That of the script that most of the text is in.
+    pub fn of(text: &str) -> &'static Self {
+        let count = |range: std::ops::RangeInclusive<char>| {
+            text.chars().filter(|character| range.contains(character)).count()
+        };
+        let counts = [
+            text.split(' ')
+                .filter(|word| word.len() > 2 && word.chars().all(|it| it.is_ascii_lowercase()))
+                .count(),
+            count('ぁ'..='ヿ'),
+            count('가'..='힣'),
+        ];
+        &GRAMMARS[(0..3).rev().max_by_key(|&nth| counts[nth]).unwrap_or(0)]
+    }
+
+    pub fn regexes(&self, phrase: Phrase) -> &[Regex] {
+        let Some(Patterns { written, compiled }) = self.phrases.get(&phrase) else { return &[] };
+        let class = |first: u32, kinds: u32| {
+            format!("[\\x{{{first:x}}}-\\x{{{:x}}}]", first + kinds * MOST_PARTS - 1)
+        };
+        let expanded = |pattern: &String| {
+            let own = self
+                .words
+                .iter()
+                .chain(&self.words)
+                .map(|(name, words)| (name.as_str(), format!("(?:{words})")));
+            let parts = [
+                ("x", "(?<x>{e})".into()),
+                ("y", "(?<y>{e})".into()),
+                ("e", class(NAME, 2)),
+                ("v", class(NAME, 1)),
+                ("k", class(VALUE, 1)),
+                ("r", class(CHAIN, 1)),
+                ("c", class(CODE, 1)),
+            ];
+            own.chain(parts).fold(pattern.clone(), |pattern, (name, meaning)| {
+                pattern.replace(&format!("{{{name}}}"), &meaning)
+            })
+        };
+        compiled.get_or_init(|| {
+            written
+                .iter()
+                .map(|pattern| Regex::new(&expanded(pattern)).expect("a test compiles each phrase"))
+                .collect()
+        })
+    }
+
+    pub fn matches(&self, phrase: Phrase, text: &str) -> bool {
+        self.regexes(phrase).iter().any(|regex| regex.is_match(text))
+    }
+
+    /// Those that are wanted, in the order of the text, and the words that none took.
+    pub fn phrases_in(&self, template: &str, is_wanted: impl Fn(Phrase) -> bool) -> (Vec<Found>, String) {
+        let (mut all, mut text) = (Vec::<Found>::new(), template.to_owned());
+        for &phrase in self.phrases.keys().filter(|&&phrase| phrase >= Phrase::Harmless && is_wanted(phrase))
+        {
+            for regex in self.regexes(phrase) {
+                let start = all.len();
+                all.extend(regex.captures_iter(&text).filter_map(|captures| {
+                    let arguments =
+                        ["x", "y"].map(|name| captures.name(name).map(|argument| argument.range()));
+                    Some(Found { phrase, place: captures.name("it").or(captures.get(0))?.range(), arguments })
+                }));
+                all[start..].iter().for_each(|found| {
+                    text.replace_range(found.place.clone(), &"\u{1}".repeat(found.place.len()))
+                });
+            }
+        }
+        all.sort_by_key(|found| found.place.start);
+        (all, text)
+    }
+
+    #[cfg(test)]
+    pub fn compile_all(&self) -> usize {
+        self.phrases.keys().map(|&phrase| self.regexes(phrase).len()).sum()
+    }
+}

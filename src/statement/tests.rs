@@ -1,0 +1,105 @@
+use super::phrases::GRAMMARS;
+use super::{Refusal, Statement, read};
+use crate::fuzzing::{Mutator, naming, rounds};
+use crate::input;
+use crate::spec::{Source, Spec};
+
+fn fixture(name: &str) -> String {
+    std::fs::read_to_string(format!("{}/tests/fixtures/statements/{name}", env!("CARGO_MANIFEST_DIR")))
+        .unwrap()
+}
+
+fn spec_of(statement: &Statement) -> Spec {
+    Spec::parse(Source::new("test", statement.description.as_ref().unwrap())).unwrap()
+}
+
+/// Inputs have `/` for a line break.
+#[track_caller]
+fn exact(name: &str, valid: &[&str], invalid: &[&str]) -> Statement {
+    let statement = read(&fixture(name), &[]).unwrap();
+    let spec = spec_of(&statement);
+    assert!(!spec.text().starts_with('#'), "{}", spec.text());
+    for (text, is_valid) in valid.iter().map(|it| (it, true)).chain(invalid.iter().map(|it| (it, false))) {
+        let outcome = input::validate(&spec, (text.replace('/', "\n") + "\n").as_bytes());
+        assert_eq!(outcome.is_ok(), is_valid, "{text} under\n{}", spec.text());
+    }
+    statement
+}
+
+#[test]
+fn every_phrase_compiles() {
+    assert!(GRAMMARS.iter().all(|grammar| grammar.compile_all() > 20));
+}
+
+#[test]
+fn a_page_with_a_format_block_gives_its_tree_limits_and_tolerance() {
+    let invalid = ["1/5", "2/0 1/1 2", "2/1 1/2 1", "3/1 1 1/1 2/1 2"];
+    let judging = exact("atcoder.html", &["2/1 1000000000/1 2"], &invalid).judging;
+    assert_eq!((judging.time_limit_ms, judging.memory_limit_kib), (Some(3000), Some(1 << 20)));
+    assert_eq!(judging.tolerance.as_deref(), Some("0.000001"));
+}
+
+#[test]
+fn a_japanese_grid_has_its_alphabet_and_width() {
+    exact("japanese.md", &["1 2/#."], &["1 2/#", "1 1/x", "0 1"]);
+}
+
+#[test]
+fn pasted_text_loses_its_doubled_symbols() {
+    let statement = exact("pasted.txt", &["1/2/2 1"], &["1/2/1 1", "1/1/1", "1/2/1 3"]);
+    assert!(statement.judging.ignores_case);
+    let description = statement.description.unwrap();
+    assert!(description.contains("as cases") && description.contains("sum(n) <= 2e5"), "{description}");
+}
+
+#[test]
+fn latex_and_a_separate_list_of_limits_are_read() {
+    let ferries = exact("kattis.tex", &["1000 1/1000 1 1000000"], &["1001 1/1 2 0", "2 1/1 3 0"]);
+    assert!(ferries.judging.several_answers);
+    exact("cses.md", &["2 1/1 1000000000/2 2"], &["2 1/1 1/2 1", "2 1/1 1/1 3"]);
+}
+
+#[test]
+fn korean_prose_is_read_from_markdown_html_and_text() {
+    exact("11871.md", &["2/1 2147000000"], &["1/2147000001", "2/1"]);
+    assert_eq!(exact("16886.html", &["100000"], &["100001", "0"]).judging.memory_limit_kib, Some(512 << 10));
+    exact("2600.txt", &["1 2 30/1 1/1 1/1 1/1 1/500 500"], &["1 1 30/1 1/1 1/1 1/1 1/1 1", "1 2 3/1 1"]);
+}
+
+#[test]
+fn a_limit_that_a_sample_breaks_is_listed_and_not_held() {
+    let statement = read(&fixture("cses.md").replace(r"x_i \le 10^9", r"x_i \le 4"), &[]).unwrap();
+    let spec = spec_of(&statement);
+    assert!(input::read(&spec, statement.samples[0].input.as_bytes()).is_ok());
+    assert!(input::unread_in(spec.text()).any(|sentence| sentence.contains("x_i")), "{}", spec.text());
+}
+
+#[test]
+fn what_is_no_statement_is_refused() {
+    assert!(matches!(read("%PDF-1.7", &[]), Err(Refusal::Pdf)));
+    assert!(matches!(read(&"<p>a</p>".repeat(3 << 20), &[]), Err(Refusal::TooLarge)));
+    assert!(matches!(read(&format!("<html>{}", "<div>".repeat(100_000)), &[]), Err(Refusal::TooDeep)));
+    assert!(matches!(read("<html><form>Password <input></form></html>", &[]), Err(Refusal::NoInputSection)));
+}
+
+#[test]
+fn a_damaged_statement_gives_a_refusal_or_a_description_that_accepts_its_samples() {
+    let names =
+        ["atcoder.html", "japanese.md", "pasted.txt", "kattis.tex", "cses.md", "11871.md", "2600.txt"];
+    let texts = names.map(fixture);
+    let mut mutator = Mutator::new(&texts);
+    for text in texts.iter().cycle().take(rounds(140)) {
+        let damaged = (0..4).fold(text.clone(), |text, _| mutator.mutated_text(&text));
+        naming(&damaged, || {
+            for statement in read(&damaged, &[]).iter().filter(|statement| statement.description.is_some()) {
+                let spec = spec_of(statement);
+                assert!(
+                    statement
+                        .samples
+                        .iter()
+                        .all(|sample| input::read(&spec, sample.input.as_bytes()).is_ok())
+                );
+            }
+        });
+    }
+}
