@@ -3,7 +3,7 @@
 set -euo pipefail
 binary=$1 folder=$2
 
-name=$("$binary" --version | tr ' ' -)-$(uname -m)-linux
+name=$("$binary" --version | tr ' ' -)-$(uname -m)-$(uname -s | sed 's/Darwin/macos/; s/Linux/linux/')
 mkdir -p "$folder/$name/completions"
 cp -r "$binary" README.md LICENSE docs "$folder/$name"
 "$binary" completions bash > "$folder/$name/completions/refute.bash"
@@ -11,5 +11,7 @@ cp -r "$binary" README.md LICENSE docs "$folder/$name"
 "$binary" completions fish > "$folder/$name/completions/refute.fish"
 
 cd "$folder"
-tar --create --gzip --owner=0 --group=0 --remove-files --file "$name.tar.gz" "$name"
-sha256sum "$name.tar.gz" > "$name.tar.gz.sha256"
+# Only what both GNU's and macOS's tools take.
+tar -czf "$name.tar.gz" "$name"
+rm -r "$name"
+shasum -a 256 "$name.tar.gz" > "$name.tar.gz.sha256"

@@ -5,5 +5,5 @@ set -euo pipefail
 . .ci/tools.sh
 
 need node:nodejs
-cargo test --locked --lib -- --ignored
+cargo test --locked --lib --test trust --test search -- --ignored
 cargo test --locked --test verdicts -- --ignored --skip kotlin --skip go_and_pypy --skip gnu_time

@@ -16,10 +16,22 @@ jobs:
   tests:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        part: [tests, steps]
     steps:
       - uses: actions/checkout@v6
       # It installs packages, and starts a Slurm cluster in a network namespace.
-      - run: sudo --preserve-env env "PATH=$PATH" "HOME=$HOME" bash .ci/run
+      - run: sudo --preserve-env env "PATH=$PATH" "HOME=$HOME" bash .ci/run ${{ matrix.part }}
+
+  macos:
+    runs-on: macos-15
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v6
+      - run: cargo run --locked -- doctor
+      - run: cargo run --locked -- check --cases 100
 
   oldest-rust:
     runs-on: ubuntu-24.04

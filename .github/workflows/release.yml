@@ -11,19 +11,26 @@ jobs:
   build:
     strategy:
       matrix:
-        # The oldest images, so that the binaries ask for no newer C library than they must.
-        runner: [ubuntu-22.04, ubuntu-22.04-arm]
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel]
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v6
-      - run: cargo build --release --locked
-      - name: Try the binary
+      - name: Build the wheel
         run: |
-          test "$(target/release/refute --version)" = "refute ${GITHUB_REF_NAME#v}"
-          target/release/refute check
+          python3 -m venv "$RUNNER_TEMP/tools"
+          export PATH=$RUNNER_TEMP/tools/bin:$PATH
+          pip install maturin ziglang
+          # Zig links against an old C library, so that the binary runs on older systems than the runner.
+          if [ "$RUNNER_OS" = Linux ]; then set -- --zig --compatibility manylinux_2_28; fi
+          maturin build --release --out dist "$@"
+          pip install dist/*.whl
+      - name: Try its binary
+        run: |
+          test "$("$RUNNER_TEMP/tools/bin/refute" --version)" = "refute ${GITHUB_REF_NAME#v}"
+          "$RUNNER_TEMP/tools/bin/refute" check
       - name: Pack it
-        run: bash .github/pack.sh target/release/refute dist
+        run: bash .github/pack.sh "$RUNNER_TEMP/tools/bin/refute" dist
       - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.runner }}

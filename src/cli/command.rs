@@ -55,6 +55,19 @@ pub enum Command {
     },
 }
 
+impl Command {
+    pub fn solutions(&self) -> &[std::path::PathBuf] {
+        match self {
+            Self::Test(arguments) => &arguments.files,
+            Self::Stress(arguments) => &arguments.files,
+            Self::Shrink(arguments) => &arguments.files,
+            Self::Slow(arguments) => &arguments.files,
+            Self::Run(arguments) => std::slice::from_ref(&arguments.file),
+            _ => &[],
+        }
+    }
+}
+
 impl Default for Command {
     fn default() -> Self {
         Self::Check(judging::CheckArguments::default())

@@ -8,18 +8,21 @@ use serde::Serialize;
 use super::flags::{Flags, Format};
 use crate::exec::{self, Sandbox};
 use crate::judge::WorkerPool;
-use crate::problem::{HARNESS_FILE, Harness};
-use crate::report::{self, Terminal, Verbosity};
+use crate::problem::{Config, HARNESS_FILE, Harness};
+use crate::report::{self, OutdatedTest, Terminal, Verbosity};
 use crate::spec::Source;
-use crate::toolchain::{self, Toolchains};
+use crate::toolchain::{self, ToolchainError, Toolchains};
 use crate::workflow::{Budget, Event, Events, Options, SCHEMA, Session, SetupError};
 
 pub struct Context<'a> {
     pub flags: &'a Flags,
     pub working_dir: PathBuf,
     pub harness: Option<Harness>,
+    pub config: Config,
     pub toolchains: Toolchains,
     pub sandbox: Sandbox,
+    /// Under `--watch`, whether a file has been saved since the run began.
+    pub is_outdated: OutdatedTest,
 }
 
 impl<'a> Context<'a> {
@@ -37,13 +40,32 @@ impl<'a> Context<'a> {
     ) -> Result<Self, SetupError> {
         let sandbox = if flags.no_sandbox { Sandbox::Off } else { Sandbox::On };
         let cache_dir = toolchain::cache_dir().map_err(|error| SetupError::Toolchain(error.to_string()))?;
-        let languages = harness.as_ref().map(|harness| harness.languages().clone()).unwrap_or_default();
-        let toolchains = Toolchains::new(&languages, cache_dir, sandbox)
-            .map_err(|error| SetupError::Configuration(error.to_string()))?;
+        let config = if flags.no_config { Config::default() } else { Config::find()? };
+        let harness = harness.map(|harness| harness.over(&config.defaults));
+        let layers =
+            Vec::from_iter([&config.languages].into_iter().chain(harness.as_ref().map(Harness::languages)));
+        let is_personal =
+            |name: &String| layers.iter().rposition(|layer| layer.contains_key(name)) == Some(0);
+        let toolchains = Toolchains::new(&layers, &flags.command_line()?, cache_dir, sandbox).map_err(
+            |error| match error {
+                ToolchainError::Settings { language, problem } if is_personal(&language) => {
+                    config.error_in_language(&language, &problem).into()
+                }
+                other => SetupError::Configuration(other.to_string()),
+            },
+        )?;
         if let Some(harness) = &harness {
             exec::hide_from_programs(harness.root());
         }
-        Ok(Self { flags, working_dir, harness, toolchains, sandbox })
+        Ok(Self {
+            flags,
+            working_dir,
+            harness,
+            config,
+            toolchains,
+            sandbox,
+            is_outdated: std::sync::Arc::new(|| false),
+        })
     }
 
     pub fn required_harness(&self) -> Result<&Harness, SetupError> {
@@ -71,7 +93,7 @@ impl<'a> Context<'a> {
             sanitize: flags.sanitize,
             no_checked_build: flags.no_checked_build,
             no_skip: flags.no_skip,
-            fresh: flags.fresh || flags.baseline.is_some() || flags.save_baseline.is_some(),
+            fresh: flags.fresh || flags.save_baseline.is_some(),
             repeat_flags: flags.given.to_repeat(),
             ..Options::default()
         }
@@ -79,13 +101,21 @@ impl<'a> Context<'a> {
 
     /// It prints the results of `command`, unless stdout is for JSON. With `None` it shows only progress and warnings.
     pub fn terminal(&self, command: Option<&'static str>) -> Terminal {
-        let verbosity = if self.flags.verbose { Verbosity::Verbose } else { Verbosity::Normal };
-        let terminal = Terminal::new(command.filter(|_| self.flags.format == Format::Text), verbosity);
+        let verbosity = match (self.flags.quiet, self.flags.verbose) {
+            (_, true) => Verbosity::Verbose,
+            (true, _) => Verbosity::Quiet,
+            _ => Verbosity::Normal,
+        };
+        let command = command.filter(|_| self.flags.format == Format::Text);
+        let terminal = Terminal::new(command, verbosity, self.is_outdated.clone());
         if self.flags.exhaustive { terminal.promising_every_input() } else { terminal }
     }
 
     pub fn session<'s>(&'s self, options: Options, events: &'s dyn Events) -> Session<'s> {
-        let features = if self.sandbox == Sandbox::On { exec::sandbox_features() } else { Vec::new() };
+        let features = if self.sandbox == Sandbox::On { exec::backend().features() } else { Vec::new() };
+        if self.sandbox == Sandbox::On && features.is_empty() {
+            events.emit(Event::Warning("the portable back end has no sandbox, so run only programs that you trust; see `refute doctor`"));
+        }
         let missing: Vec<_> =
             features.iter().filter(|feature| !feature.available).map(|feature| feature.name).collect();
         if !missing.is_empty() {

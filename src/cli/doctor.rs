@@ -32,7 +32,9 @@ pub fn doctor(flags: &Flags, _: &DoctorArguments) -> Result<Status, SetupError> 
         kernel: exec::kernel_name(),
         jobs: flags.jobs(),
         languages,
-        sandbox: exec::sandbox_features(),
+        backend: exec::backend().name(),
+        cannot_enforce: exec::backend().shortfalls(),
+        sandbox: exec::backend().features(),
         cache,
         error,
     };

@@ -16,10 +16,12 @@ pub fn command() -> clap::Command {
         let (groups, flags) = unused(subcommand.get_name());
         let refused = LIMITED.iter().filter(|flag| !flag.commands.contains(&subcommand.get_name()));
         let flags: Vec<&str> = flags.split(' ').chain(refused.map(|flag| flag.name)).collect();
+        let is_template = subcommand.get_name() == "template";
         subcommand.mut_args(|flag| {
             let is_unused = flag.get_help_heading().is_some_and(|group| groups.contains(&group))
                 || flag.get_long().is_some_and(|name| flags.contains(&name));
-            if flag.is_global_set() && is_unused { flag.hide(true) } else { flag }
+            let is_its_own = is_template && flag.get_long() == Some("language");
+            if flag.is_global_set() && is_unused && !is_its_own { flag.hide(true) } else { flag }
         })
     })
 }
@@ -27,7 +29,7 @@ pub fn command() -> clap::Command {
 /// Whole groups, and single flags of the other groups.
 fn unused(command: &str) -> (&'static [&'static str], &'static str) {
     match command {
-        "check" => (&[], "look-for"),
+        "check" => (&[], "look-for language"),
         "stress" => (&[], "fresh"),
         "test" => (&[SEARCH], "gen input-limit no-checked-build fresh"),
         "run" => {

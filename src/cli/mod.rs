@@ -3,6 +3,7 @@
 mod authoring;
 mod command;
 mod context;
+mod debugger;
 mod doctor;
 mod flags;
 mod help;
@@ -56,6 +57,8 @@ fn execute(Cli { mut flags, command }: Cli, name: &str) -> Result<Status, SetupE
             .map_err(|error| SetupError::Usage(format!("cannot change to {}: {error}", folder.display())))?;
     }
     flags.settings = ProblemSettings::from_flags(|name| flags.given.value_of(name))?;
+    let solutions = command.as_ref().map_or(&[][..], Command::solutions);
+    flags.first_solution = solutions.iter().find(|path| path.is_file()).cloned();
     if let Some(source) = &flags.statement {
         flags.settings = with_statement(flags.settings, source)?;
     }

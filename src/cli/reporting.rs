@@ -20,6 +20,9 @@ impl Context<'_> {
         let baselines = Baselines::new(command, flags.baseline.as_deref(), flags.save_baseline.as_deref())?;
         let terminal = self.terminal(Some(command));
         let mut report = workflow(&self.session(options, &terminal), &baselines)?;
+        if (self.is_outdated)() {
+            return Ok(Status::Interrupted);
+        }
         let ids = self.harness.as_ref().map(Harness::ids).unwrap_or_default();
         if let Err(error) = baselines.finish(&mut report, &ids, &terminal) {
             report.fail(error.report());
@@ -29,6 +32,7 @@ impl Context<'_> {
 
     /// Gives a finished run to every report.
     pub fn conclude(&self, mut report: Report, terminal: &Terminal) -> Result<Status, SetupError> {
+        report.personal_settings = self.config.path.as_deref().map(shown);
         if let Err(error) = write_files(self.flags, &report) {
             report.fail(error.report());
         }
@@ -72,7 +76,12 @@ fn write_files(flags: &Flags, report: &Report) -> Result<(), SetupError> {
     });
     let html =
         flags.html.as_deref().map(|path| write(path, report::html(report).as_bytes(), OutputKind::Page));
-    junit.into_iter().chain(html).collect()
+    let csv = flags.csv.as_deref().map(|path| {
+        let table =
+            report::csv(report).map_err(|error| SetupError::System(format!("{}: {error}", shown(path))))?;
+        write(path, &table, OutputKind::Csv)
+    });
+    junit.into_iter().chain(html).chain(csv).collect()
 }
 
 fn tell_github(flags: &Flags, report: &Report, root: &Path) {

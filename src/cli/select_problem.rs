@@ -74,6 +74,24 @@ impl Context<'_> {
         self.problem(self.id_for(id, file, need)?.as_deref())
     }
 
+    /// The same, or else the entries of `submissions`, beside which only a problem's id may be named.
+    pub fn subjects_or(
+        &self,
+        arguments: &[PathBuf],
+        submissions: Option<&Path>,
+        need: Need,
+    ) -> Result<Vec<Subject>, SetupError> {
+        let Some(place) = submissions else { return self.subjects(arguments, need) };
+        let Named { id, files } = self.named(arguments)?;
+        if !files.is_empty() {
+            return Err(SetupError::Usage("give either solutions or --submissions".to_owned()));
+        }
+        let problem = self.problem_for(id.as_deref(), None, need)?;
+        let mut subject = Subject { problem, solutions: Vec::new(), skipped: Vec::new() };
+        subject.add_submissions(place, &self.toolchains, self.flags.language.as_ref())?;
+        Ok(vec![subject])
+    }
+
     /// The named solutions, grouped by their problems.
     pub fn subjects(&self, arguments: &[PathBuf], need: Need) -> Result<Vec<Subject>, SetupError> {
         let Named { id, files } = self.named(arguments)?;
@@ -162,7 +180,11 @@ impl Context<'_> {
         let flags = self.flags;
         let problem = match id {
             Some(id) => self.required_harness()?.problem_under(id, &flags.settings, &self.toolchains)?,
-            None => problem_of_flags(UNNAMED, &self.working_dir, &flags.settings)?,
+            None => problem_of_flags(
+                UNNAMED,
+                &self.working_dir,
+                &flags.settings.clone().over(&self.config.defaults),
+            )?,
         };
         if flags.condition.is_some() && problem.spec.is_none() {
             return Err(SetupError::Usage(

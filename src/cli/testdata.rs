@@ -68,7 +68,7 @@ It searches for 10 s unless --time or --cases is given.")]
 pub struct SlowArguments {
     /// The solutions, and the problem's id if they are not under solutions/<id>/
     #[arg(value_name = "FILE", required = true)]
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
     /// Write the input to this file
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,

@@ -2,19 +2,22 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, SystemTime};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant, SystemTime};
 
 use super::context::Context;
 use super::flags::Flags;
 use super::status::Status;
-use crate::problem::{HARNESS_FILE, files_under};
+use crate::problem::{HARNESS_FILE, Problem, files_under};
 use crate::toolchain::{BuildRequest, Toolchains};
 use crate::workflow::{SetupError, Subject};
 use crate::{exec, report};
 
 /// Polling sees every kind of save, also on the network and Windows drives that inotify is blind to.
-const POLL_INTERVAL: Duration = Duration::from_millis(150);
+const POLL_INTERVAL: Duration = Duration::from_millis(15);
+/// With many files it polls less often, to leave the runs most of a core.
+const IDLE_PER_POLL: u32 = 10;
 
 type Stamp = Vec<(PathBuf, Option<(SystemTime, u64)>)>;
 
@@ -35,31 +38,55 @@ pub fn watching<'a>(
     if !watch {
         return command(&Context::new(flags)?, &Watched(None));
     }
-    while !exec::interrupted() {
-        let watched = Stamps::default();
+    while !exec::has_signal() {
+        let watched = Arc::new(Stamps::default());
         let description = flags.settings.input_file.as_ref().map(|file| file.value.clone());
         let here = std::env::current_dir().unwrap_or_default();
         watched.add_paths(
             named.clone().into_iter().cloned().chain(description).chain(flags.settings.reference.clone()),
         );
         watched.add_paths(here.ancestors().map(|folder| folder.join(HARNESS_FILE)));
-        let run = |context: Context| command(&context, &Watched(Some((&watched, &context.toolchains))));
-        if let Err(error) = Context::new(flags).and_then(run) {
-            super::fail(&error, flags.format);
+        let stamps = Arc::clone(&watched);
+        let run = |mut context: Context| {
+            context.is_outdated = Arc::new(move || stamps.has_changed());
+            command(&context, &Watched(Some((&watched, &context.toolchains))))
+        };
+        let is_running = AtomicBool::new(true);
+        let outcome = std::thread::scope(|scope| {
+            scope.spawn(|| {
+                exec::set_cancelled(watched.wait_for_change(|| is_running.load(Ordering::Relaxed)))
+            });
+            let outcome = Context::new(flags).and_then(run);
+            is_running.store(false, Ordering::Relaxed);
+            outcome
+        });
+        exec::set_cancelled(false);
+        if !watched.has_changed() {
+            outcome.err().iter().for_each(|error| _ = super::fail(error, flags.format));
+            if !exec::has_signal() {
+                report::print_hint("watching for changes; Ctrl-C ends it");
+            }
         }
-        if !exec::interrupted() {
-            report::print_hint("watching for changes; Ctrl-C ends it");
-        }
-        while !exec::interrupted() && !watched.has_changed() {
-            std::thread::sleep(POLL_INTERVAL);
-        }
+        watched.wait_for_change(|| !exec::has_signal());
         // An editor may save in several steps.
-        std::thread::sleep(POLL_INTERVAL / 3);
+        std::thread::sleep(POLL_INTERVAL / 2);
     }
     Ok(Status::Interrupted)
 }
 
 impl Watched<'_> {
+    /// A solution that is added to their folders counts too.
+    pub fn add_problems(&self, problems: &[Problem]) {
+        for (problem, (stamps, _)) in problems.iter().zip(self.0.iter().cycle()) {
+            stamps.add_paths([problem.root.join("solutions").join(&problem.id)]);
+            self.add(&[Subject {
+                problem: problem.clone(),
+                solutions: problem.solutions.clone(),
+                skipped: Vec::new(),
+            }]);
+        }
+    }
+
     pub fn add(&self, subjects: &[Subject]) {
         let Some((stamps, toolchains)) = self.0 else { return };
         for Subject { problem, solutions, .. } in subjects {
@@ -82,6 +109,18 @@ impl Stamps {
         for path in paths {
             self.lock().entry(path).or_insert_with_key(|path| stamp(path));
         }
+    }
+
+    /// False if `goes_on` ended the wait.
+    fn wait_for_change(&self, goes_on: impl Fn() -> bool) -> bool {
+        while goes_on() {
+            let started = Instant::now();
+            if self.has_changed() {
+                return true;
+            }
+            std::thread::sleep(POLL_INTERVAL.max(started.elapsed() * IDLE_PER_POLL));
+        }
+        false
     }
 
     fn has_changed(&self) -> bool {

@@ -7,10 +7,12 @@ use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
 use super::engine::{Engine, EngineError, Pipes};
+use super::launch::Lifetime;
 use super::run::ErrorContext;
 use super::run_slot::RunSlot;
 use super::streams::KeptPart;
-use super::supervisor::{self, ExitReport, Lifetime};
+use super::supervisor::{self, ExitReport};
+use super::system::backend;
 use super::watchdog::Watchdog;
 use super::{ByteSize, End, ExecError, Limits, Mode, Request, Warm, Worker};
 
@@ -60,7 +62,9 @@ impl Host {
     pub fn new(slot: RunSlot, mode: Mode, worker: Worker, shared: Option<OwnedFd>) -> Self {
         let reason = "it may take random numbers from the processor";
         let repeated_set_up = slot.program.seeds_from_processor.then(|| reason.to_owned());
-        let may_share_set_up = repeated_set_up.is_none() && !matches!(slot.program.warm, Warm::InProcess(_));
+        let may_share_set_up = repeated_set_up.is_none()
+            && backend().has_linux_hosts()
+            && !matches!(slot.program.warm, Warm::InProcess(_));
         Self {
             slot,
             mode,

@@ -1,7 +1,7 @@
 //! Ends runs from outside: on Ctrl-C and SIGTERM, so that what is known can still be printed, and at a deadline.
 
 use std::cell::RefCell;
-use std::sync::atomic::{AtomicI64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
@@ -15,6 +15,7 @@ const INTERRUPTED_STATUS: i32 = 130;
 const SECOND_SIGNAL_AFTER_MILLIS: i64 = 300;
 
 static FIRST_SIGNAL_MILLIS: AtomicI64 = AtomicI64::new(NEVER);
+static CANCELLED: AtomicBool = AtomicBool::new(false);
 static IGNORING_INTERRUPTS: AtomicUsize = AtomicUsize::new(0);
 
 thread_local! {
@@ -56,7 +57,16 @@ pub fn catch_interrupts() {
     }
 }
 
+/// Ends all runs as Ctrl-C would, or lets new ones go on.
+pub fn set_cancelled(is_cancelled: bool) {
+    CANCELLED.store(is_cancelled, Ordering::SeqCst);
+}
+
 pub fn interrupted() -> bool {
+    has_signal() || CANCELLED.load(Ordering::Relaxed)
+}
+
+pub fn has_signal() -> bool {
     FIRST_SIGNAL_MILLIS.load(Ordering::Relaxed) != NEVER
 }
 

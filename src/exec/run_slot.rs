@@ -10,16 +10,25 @@ use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::io::Errno;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
+use super::launch::{Launch, Lifetime};
+use super::policy::{Policy, Role};
 use super::run::ErrorContext;
-use super::sandbox::{Policy, Role};
 use super::scratch::Scratch;
 use super::streams::{KeptPart, Streams};
-use super::supervisor::{ExitReport, Launch, Lifetime, Supervisor};
+use super::supervisor::{ExitReport, Supervisor};
+use super::system::backend;
 use super::watchdog::{Sample, Watchdog};
 use super::{ByteSize, End, ExecError, Limits, Mode, Program, Request, Run, Sandbox, interrupt, worker};
 
 /// All the files in the scratch folder together may take this much more than the output limit.
 const SCRATCH_ALLOWANCE: ByteSize = ByteSize::mib(1024);
+
+static FILES_UNGUARDED: Once = Once::new();
+
+/// Whether a process has run in the sandbox without its rules for files.
+pub fn has_left_files_unguarded() -> bool {
+    FILES_UNGUARDED.is_completed()
+}
 
 pub struct RunSlot {
     // First, so that the processes are gone before their folder is.
@@ -84,11 +93,14 @@ impl RunSlot {
     }
 
     pub fn policy(&self, role: Role, argv: &[OsString], writable: &[PathBuf]) -> Option<Policy> {
-        (self.sandbox == Sandbox::On).then(|| {
-            let executable = argv.first().map_or(Path::new(""), Path::new);
-            let writable = [writable, &[self.scratch.path().to_owned()]].concat();
-            Policy::new(role, executable, &self.program.readable, &writable)
-        })
+        (self.sandbox == Sandbox::On).then_some(())?;
+        let executable = argv.first().map_or(Path::new(""), Path::new);
+        let writable = [writable, &[self.scratch.path().to_owned()]].concat();
+        let policy = backend().policy(role, executable, &self.program.readable, &writable)?;
+        if !policy.guards_files {
+            FILES_UNGUARDED.call_once(|| {});
+        }
+        Some(policy)
     }
 
     pub fn watchdog(&self, limits: &Limits) -> Watchdog {
@@ -177,7 +189,8 @@ impl RunSlot {
 /// A slot holds about ten, and many workers with many programs would outgrow the usual 1024.
 fn raise_descriptor_limit() {
     let maximum = getrlimit(Resource::Nofile).maximum;
-    let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
+    // macOS has no hard limit, and refuses a soft one above this.
+    let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum.or(Some(10_240)), maximum });
 }
 
 /// Waits for at most `timeout`. An interrupt ends the wait with an error.

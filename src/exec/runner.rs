@@ -38,7 +38,11 @@ impl Runner {
     pub fn new(program: Arc<Program>, sandbox: Sandbox, worker: Worker, best: Mode) -> Self {
         let mode = match (&program.warm, best) {
             (Warm::Never, _) | (_, Mode::Cold) => Mode::Cold,
-            (Warm::Native | Warm::Forking(_), Mode::Snapshot) => Mode::Snapshot,
+            (Warm::Native | Warm::Forking(_), Mode::Snapshot)
+                if super::system::backend().has_linux_hosts() =>
+            {
+                Mode::Snapshot
+            }
             _ => hosted_mode(&program),
         };
         let variants = program.env_by_input.len().max(1);

@@ -6,7 +6,6 @@ use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 
-use rustix::fs::{RawDir, SeekFrom};
 use rustix::io::Errno;
 use rustix::process::{Pid, geteuid, test_kill_process};
 
@@ -60,17 +59,7 @@ impl Scratch {
     }
 
     pub fn is_empty(&self) -> bool {
-        let mut buffer = [std::mem::MaybeUninit::uninit(); 512];
-        if rustix::fs::seek(&self.folder, SeekFrom::Start(0)).is_err() {
-            return false;
-        }
-        let mut entries = RawDir::new(&self.folder, &mut buffer);
-        while let Some(entry) = entries.next() {
-            if !entry.is_ok_and(|entry| matches!(entry.file_name().to_bytes(), b"." | b"..")) {
-                return false;
-            }
-        }
-        true
+        fs::read_dir(&self.path).is_ok_and(|mut entries| entries.next().is_none())
     }
 
     /// Reads at most one byte more than `limit`. A link or a pipe in the file's place is no file.

@@ -4,7 +4,6 @@ use std::io;
 use std::os::fd::OwnedFd;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, ftruncate, memfd_create};
 use rustix::mm::{MapFlags, ProtFlags, mmap, munmap};
 
 /// The other side can change it at any time, so bytes are only copied in and out, never borrowed.
@@ -20,10 +19,8 @@ unsafe impl Send for SharedMemory {}
 impl SharedMemory {
     /// Also returns the file for the other side to map.
     pub fn new(size: usize) -> io::Result<(Self, OwnedFd)> {
-        let file = memfd_create("batch", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?;
-        ftruncate(&file, size as u64)?;
         // If it could shrink, a touch of ours past its end would be fatal.
-        fcntl_add_seals(&file, SealFlags::SHRINK | SealFlags::GROW | SealFlags::SEAL)?;
+        let file = super::system::backend().sealed_file(size as u64)?;
         let access = ProtFlags::READ | ProtFlags::WRITE;
         // SAFETY: the kernel picks the place, so nothing is replaced.
         let start = unsafe { mmap(std::ptr::null_mut(), size, access, MapFlags::SHARED, &file, 0) }?;

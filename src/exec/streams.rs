@@ -2,18 +2,16 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek};
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::FileExt;
 
-use rustix::fs::{MemfdFlags, memfd_create};
-use rustix::pipe::{PipeFlags, pipe_with};
-
 use super::ByteSize;
+use super::system::backend;
 
 /// How much of standard error is kept.
 const KEPT: usize = 64 << 10;
 
-/// Input and output are files in memory: fast readers map stdin, and no writer ever waits for us.
+/// Input and output are files: fast readers map stdin, and no writer ever waits for us.
 pub struct Streams {
     input: File,
     /// The program's view of the input. We share its offset, and so can rewind it.
@@ -24,9 +22,7 @@ pub struct Streams {
 
 impl Streams {
     pub fn new(keep: KeptPart) -> io::Result<Self> {
-        let input = File::from(memfd_create("stdin", MemfdFlags::CLOEXEC)?);
-        let input_reader = File::open(format!("/proc/self/fd/{}", input.as_raw_fd()))?;
-        let output = File::from(memfd_create("stdout", MemfdFlags::CLOEXEC)?);
+        let ((input, input_reader), (output, _)) = (backend().nameless_file()?, backend().nameless_file()?);
         Ok(Self { input, input_reader, output, errors: ErrorPipe::new(keep)? })
     }
 
@@ -75,7 +71,7 @@ pub struct ErrorPipe {
 
 impl ErrorPipe {
     fn new(keep: KeptPart) -> io::Result<Self> {
-        let (reader, writer) = pipe_with(PipeFlags::CLOEXEC)?;
+        let (reader, writer) = io::pipe().map(|(reader, writer)| (OwnedFd::from(reader), writer.into()))?;
         rustix::io::ioctl_fionbio(&reader, true)?;
         Ok(Self { reader: reader.into(), writer, keep, text: Vec::new() })
     }

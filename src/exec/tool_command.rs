@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::policy::Role;
 use super::run::ErrorContext;
 use super::run_slot::RunSlot;
-use super::sandbox::Role;
 use super::streams::KeptPart;
 use super::supervisor::ExitReport;
 use super::{

@@ -1,14 +1,13 @@
-//! Holds a run to its limits by looking at it from outside, a hundred times a second.
+//! Holds a run to its limits by looking at it from outside, at each of the back end's ticks.
 
 use std::time::{Duration, Instant};
 
-use super::processes::{Process, WaitsForInput, descendants_of};
-use super::{ByteSize, End, Limits, sandbox};
-
-const TICK: Duration = Duration::from_millis(10);
+use super::process::{Process, WaitsForInput};
+use super::system::backend;
+use super::{ByteSize, End, Limits, policy};
 /// A longer gap between two looks means that refute itself was stopped or starved.
 const LONGEST_TICK: Duration = Duration::from_millis(100);
-/// `/proc` rounds user and system time down, each to a hundredth of a second.
+/// CPU time is seen rounded, so a run gets this much more before it is ended.
 const ROUNDING: Duration = Duration::from_millis(20);
 /// A run that is always about to go on, and never does, ends after this many wall limits.
 const MOST_WALL_LIMITS: u32 = 30;
@@ -67,23 +66,28 @@ impl Watchdog {
     }
 
     pub fn until_next_sample(&self) -> Duration {
-        TICK.saturating_sub(self.last_sample.elapsed())
+        backend().tick().saturating_sub(self.last_sample.elapsed())
     }
 
     pub fn sample(&mut self) -> Sample {
         let since_last = self.last_sample.elapsed().min(LONGEST_TICK);
-        let supervisor = Process::read(self.supervisor);
-        let processes = supervisor.as_ref().map(Process::descendants).unwrap_or_default();
+        let mut processes = backend().process_tree(self.supervisor);
+        let supervisor = (!processes.is_empty()).then(|| processes.remove(0));
         let living: Duration = processes.iter().map(|process| process.own_cpu + process.reaped_cpu).sum();
         let cpu = living + supervisor.as_ref().map_or(Duration::ZERO, |supervisor| supervisor.reaped_cpu);
-        self.cpu = self.cpu.max(cpu.saturating_sub(*self.cpu_before.get_or_insert(cpu)));
+        let mut used = cpu.saturating_sub(*self.cpu_before.get_or_insert(cpu));
+        // A coarse clock may tick over just after the start of a run.
+        if backend().cpu_resolution() > ROUNDING {
+            used = used.min(self.elapsed().max(used.saturating_sub(backend().cpu_resolution())));
+        }
+        self.cpu = self.cpu.max(used);
         // Until its `exec`, the first process is a copy of the supervisor, and of the supervisor's size.
         let has_started = !matches!(&processes[..], [first] if first.is_only_forked);
         let memory = self.memory_of(&processes);
         if has_started && memory > self.memory {
             (self.memory, self.cpu_at_last_growth) = (memory, self.cpu);
         }
-        let is_busy = processes.iter().chain(&supervisor).any(Process::is_busy);
+        let is_busy = processes.iter().chain(&supervisor).any(|process| process.is_busy);
         self.last_sample = Instant::now();
         let tasks = processes.iter().map(|process| process.threads).sum();
         Sample { is_busy, since_last, tasks, system_cpu: processes.iter().map(|one| one.system_cpu).sum() }
@@ -122,7 +126,7 @@ impl Watchdog {
             Some(End::CpuLimit)
         } else if (!sample.is_busy && self.cpu + self.asleep > wall) || is_stuck {
             Some(End::WallLimit)
-        } else if sample.tasks > 4 * sandbox::task_limit() {
+        } else if sample.tasks > 4 * policy::task_limit() {
             Some(End::Signaled(libc::SIGKILL))
         } else {
             None
@@ -150,13 +154,17 @@ impl Watchdog {
     pub fn waits_for_input(&self) -> WaitsForInput {
         descendants_of(self.supervisor)
             .iter()
-            .map(Process::waits_for_input)
+            .map(|process| backend().waits_for_input(process))
             .max()
             .unwrap_or(WaitsForInput::No)
     }
 }
 
+fn descendants_of(id: i32) -> Vec<Process> {
+    backend().process_tree(id).into_iter().skip(1).collect()
+}
+
 fn proportional_sum(processes: &[Process]) -> u64 {
     let owners = processes.iter().filter(|one| !processes.iter().any(|other| one.borrows_memory_of(other)));
-    owners.filter_map(Process::proportional_size).map(|size| size.0).sum()
+    owners.filter_map(|owner| backend().proportional_size(owner)).map(|size| size.0).sum()
 }

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+use super::system::backend;
 
 /// One of the threads that run programs side by side.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -16,7 +16,7 @@ impl Worker {
 
     /// Keeps the calling thread on the core of its hosts, so that a hand-over wakes no other core.
     pub fn pin(self) {
-        pin_to(&self.cores());
+        backend().pin_to(&self.cores());
     }
 
     /// Workers are pinned only when they cover the cores evenly. Otherwise several refutes on one
@@ -33,15 +33,5 @@ impl Worker {
 /// The cores that refute was given, as they were before any thread was pinned.
 pub(super) fn allowed_cores() -> &'static [usize] {
     static CORES: OnceLock<Vec<usize>> = OnceLock::new();
-    CORES.get_or_init(|| match sched_getaffinity(None) {
-        Ok(set) => (0..CpuSet::MAX_CPU).filter(|&core| set.is_set(core)).collect(),
-        Err(_) => Vec::new(),
-    })
-}
-
-pub(super) fn pin_to(cores: &[usize]) {
-    let mut set = CpuSet::new();
-    cores.iter().for_each(|&core| set.set(core));
-    // Only speed depends on it.
-    let _ = sched_setaffinity(None, &set);
+    CORES.get_or_init(|| backend().cores())
 }

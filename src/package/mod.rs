@@ -29,6 +29,7 @@ mod source;
 mod staging;
 mod statement_files;
 mod submission;
+mod submissions;
 mod testcase_ac;
 #[cfg(test)]
 mod tests;
@@ -47,5 +48,6 @@ pub use harness_file::HarnessFile;
 pub use imported::{Format, GeneratedCase, Omission, Package, TimeRule, id_from};
 pub use listener::{COMPANION_PORTS, Listener};
 pub use staging::Staging;
+pub use submissions::{SubmittedEntry, read_submissions};
 pub use tree::File;
 pub use written::{Contents, ExportFormat, check_destination};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::tree::{File, Tree, base_name, joined, stem_and_extension};
 use crate::problem::Expectation;
-use crate::toolchain::is_elf;
+use crate::toolchain::is_executable;
 
 /// The languages that make the best reference: fast, and likely to be installed.
 const REFERENCE_EXTENSIONS: [&str; 8] = ["cpp", "cc", "cxx", "c", "rs", "java", "py", "js"];
@@ -47,7 +47,7 @@ impl Submission {
     }
 
     pub fn is_compiled(&self) -> bool {
-        self.files.iter().all(|(_, file)| is_elf(&file.start())) && !self.files.is_empty()
+        self.files.iter().all(|(_, file)| is_executable(&file.start())) && !self.files.is_empty()
     }
 
     /// Lower is better, and `None` will not do.

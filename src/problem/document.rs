@@ -62,6 +62,18 @@ impl Document {
         Source { origin: self.name.clone(), text: text.to_owned(), first_line, first_column }
     }
 
+    /// At the first line that sets one of `keys`, or has it in its header.
+    pub fn error_at_key(&self, keys: &[&str], message: &str, advice: &str) -> ProblemError {
+        let key_of = |&start: &usize| self.text[start..].split(['=', '#', '\n']).next().unwrap_or_default();
+        let found =
+            keys.iter().find_map(|key| self.line_starts.iter().find(|start| key_of(start).contains(key)));
+        self.error(
+            found.map_or(0..0, |start| *start..start + key_of(start).trim_end().len()),
+            message,
+            advice,
+        )
+    }
+
     pub fn error(&self, span: Range<usize>, message: &str, advice: &str) -> ProblemError {
         let (line, column) = self.position(span.start);
         let whole = self.text[self.line_starts[line - 1]..].lines().next().unwrap_or_default();

@@ -1,5 +1,6 @@
 //! The harness on disk: its settings and solutions, and the reading and writing of users' files.
 
+mod config;
 mod document;
 mod error;
 pub mod fingerprint;
@@ -15,12 +16,13 @@ mod text;
 mod units;
 mod verdict;
 
+pub use config::Config;
 pub use error::ProblemError;
 pub use harness::{HARNESS_FILE, Harness};
 pub use model::{Checker, Convention, Group, Problem, SkippedSolution, Solution, Tool};
 pub use output_file::{
-    FolderLock, OutputKind, StagedPath, append, check_output, copy_new, edit_as_asked, write_new,
-    write_output,
+    CSV_COLUMNS, FolderLock, OutputKind, StagedPath, append, check_output, copy_new, edit_as_asked,
+    write_new, write_output,
 };
 pub use path_text::{relative_to, shown};
 pub use paths::{case_order, files_under, is_clutter, is_compiled, is_problem_id, located, natural_order};

@@ -45,6 +45,8 @@ pub struct Problem {
     /// All but the reference.
     pub solutions: Vec<Solution>,
     pub skipped: Vec<SkippedSolution>,
+    /// What submissions are called, by the places of their copies.
+    pub names: BTreeMap<PathBuf, String>,
     /// The problem as its harness has it, where flags change which inputs are valid or which answers right.
     pub without_flags: Option<Box<Problem>>,
     /// From `--statement`. Its samples are cases.
@@ -61,7 +63,7 @@ pub struct SkippedSolution {
 impl Problem {
     /// A file's name in results: relative to the root, where it lies under it.
     pub fn name_of(&self, path: &Path) -> String {
-        relative_to(path, &self.root)
+        self.names.get(path).cloned().unwrap_or_else(|| relative_to(path, &self.root))
     }
 
     /// The checker if it is a program, the interactor, the validators and the generators.
@@ -101,6 +103,8 @@ pub struct Solution {
     pub condition: Option<Source>,
     pub language: Option<String>,
     pub check_cases: Option<u64>,
+    /// What a submission may not include or import. Any other solution has nothing here.
+    pub closed: Vec<PathBuf>,
 }
 
 impl Solution {
@@ -113,6 +117,7 @@ impl Solution {
             condition: None,
             language: None,
             check_cases: None,
+            closed: Vec::new(),
         }
     }
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::ProblemError;
-use crate::toolchain::is_elf;
+use crate::toolchain::is_executable;
 
 /// Resolves the folder but not the file, so that a linked solution keeps its own name and place.
 pub fn located(path: &Path) -> Result<PathBuf, ProblemError> {
@@ -35,7 +35,7 @@ pub fn is_clutter(name: &str) -> bool {
 
 pub fn is_compiled(path: &Path) -> bool {
     let mut start = [0; 4];
-    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && is_elf(&start)
+    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && is_executable(&start)
 }
 
 pub(super) fn is_file_name(name: &str) -> bool {

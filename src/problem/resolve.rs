@@ -86,6 +86,7 @@ impl Resolver<'_> {
             reference: reference.as_deref().map(located).transpose()?.map(Solution::new),
             solutions: Vec::new(),
             skipped: Vec::new(),
+            names: BTreeMap::new(),
             without_flags: None,
             statement: statement.clone(),
         };
@@ -119,6 +120,7 @@ impl Resolver<'_> {
             condition: self.condition(problem, condition.as_ref())?,
             language,
             check_cases: cases.map(|count| count.0),
+            closed: Vec::new(),
         })
     }
 

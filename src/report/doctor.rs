@@ -16,6 +16,8 @@ pub struct DoctorReport {
     pub kernel: String,
     pub jobs: usize,
     pub languages: Vec<LanguageStatus>,
+    pub backend: &'static str,
+    pub cannot_enforce: Vec<&'static str>,
     pub sandbox: Vec<Feature>,
     pub cache: CacheStatus,
     /// Why no program can be built or run.
@@ -24,10 +26,19 @@ pub struct DoctorReport {
 }
 
 pub fn print_doctor_report(report: &DoctorReport) {
-    let DoctorReport { version, kernel, jobs, languages, sandbox, cache, error } = report;
+    let DoctorReport { version, kernel, jobs, languages, backend, cannot_enforce, sandbox, cache, error } =
+        report;
     print(&format!("refute {version} on {}, {}", escaped(kernel), counted(*jobs as u64, "job")));
     print_section("Languages", languages.iter().map(language_row).collect());
-    print_section("Sandbox", sandbox.iter().map(feature_row).collect());
+    let lacking = cannot_enforce.iter().map(|what| Row {
+        mark: mark(false),
+        name: "lacks".to_owned(),
+        text: (*what).to_owned(),
+    });
+    print_section(
+        &format!("Sandbox and limits, on the {backend} back end"),
+        sandbox.iter().map(feature_row).chain(lacking).collect(),
+    );
     print_section("Cache", vec![cache_row(cache)]);
     if let Some(error) = error {
         print_error(&error.message);

@@ -48,6 +48,7 @@ fn undefined_behaviour(found: &UndefinedBehaviour) -> String {
     rows.extend(sanitizer_rows(&found.finding, &found.compiler_warnings));
     rows.extend(labelled("note", text_rows(RIGHT_BY_LUCK)));
     rows.extend(labelled("again", vec![indented(&escaped(&found.again))]));
+    rows.extend(labelled("debug", found.debug.iter().map(|command| indented(&escaped(command))).collect()));
     rows.join("\n")
 }
 
@@ -100,13 +101,15 @@ pub fn details(found: &Counterexample) -> String {
     rows.extend(sanitizer_rows(found.finding.as_deref().unwrap_or_default(), &found.compiler_warnings));
     rows.extend(labelled("hint", text_rows(found.hint.as_deref().unwrap_or_default())));
     rows.extend(labelled("note", notes(found).flat_map(|note| text_rows(&note)).collect()));
-    let places = [("in full", &found.files), ("saved as", &found.saved)];
+    let input_file = found.input_file.clone().filter(|_| found.files.is_none() && found.saved.is_none());
+    let places = [("file", &input_file), ("in full", &found.files), ("saved as", &found.saved)];
     rows.extend(places.into_iter().flat_map(|(label, path)| {
         labelled(label, path.iter().map(|path| indented(&escaped(path))).collect())
     }));
     if !found.again.is_empty() {
         rows.extend(labelled("again", vec![indented(&escaped(&found.again))]));
     }
+    rows.extend(labelled("debug", found.debug.iter().map(|command| indented(&escaped(command))).collect()));
     rows.join("\n")
 }
 

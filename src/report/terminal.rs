@@ -11,9 +11,13 @@ use super::search_summary;
 use super::style::{BAD, CAUTION, FAINT, GOOD, STRONG, paint, style_of};
 use super::table::timings;
 use super::testdata::slowest_rows;
-use super::wording::{Conclusion, Grade, errors, failed, headline, problem_name, sentence, short_name};
+use super::wording::{
+    Conclusion, Grade, errors, failed, headline, problem_name, sentence, short_name, verifiers,
+};
 use crate::problem::Verdict;
-use crate::workflow::{Ending, Event, Events, ProblemResult, Report, SolutionResult, milliseconds};
+use crate::workflow::{
+    Ending, Event, Events, LibraryFile, ProblemResult, Report, SolutionResult, milliseconds,
+};
 
 /// Of more stored cases than this, `test` lists only the first that fail.
 const CASES_LISTED: usize = 40;
@@ -21,11 +25,16 @@ const FAILURES_RECALLED: usize = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verbosity {
+    Quiet,
     Normal,
     Verbose,
 }
 
+/// Whether the results are of files that have been saved again since.
+pub type OutdatedTest = std::sync::Arc<dyn Fn() -> bool + Send + Sync>;
+
 pub struct Terminal {
+    is_outdated: OutdatedTest,
     /// The command whose results are printed. `None` leaves stdout to something else.
     command: Option<&'static str>,
     verbosity: Verbosity,
@@ -35,8 +44,9 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub fn new(command: Option<&'static str>, verbosity: Verbosity) -> Self {
+    pub fn new(command: Option<&'static str>, verbosity: Verbosity, is_outdated: OutdatedTest) -> Self {
         Self {
+            is_outdated,
             command,
             verbosity,
             exhaustive: false,
@@ -64,7 +74,12 @@ impl Terminal {
     }
 
     fn show_result(&self, command: &str, event: Event) {
+        let is_quiet = self.verbosity == Verbosity::Quiet;
         match event {
+            Event::Judged(..) | Event::Provisional(..) | Event::ProblemFinished(_)
+                if (self.is_outdated)() => {}
+            Event::Built { .. } | Event::ProblemStarted(_) if is_quiet => {}
+            Event::Judged(_, solution) if is_quiet && Grade::of(solution) == Grade::Good => {}
             Event::Built { programs, cached, took } if programs > cached => {
                 let reused =
                     if cached > 0 { format!("; {cached} more came from the cache") } else { String::new() };
@@ -84,7 +99,7 @@ impl Terminal {
             Event::ProblemStarted(problem) => self.print(&problem_heading(problem)),
             Event::Judged(problem, solution) => self.print(&self.solution(command, problem, solution)),
             Event::ProblemFinished(problem) => {
-                if !problem.solutions.is_empty() {
+                if !problem.solutions.is_empty() && !is_quiet {
                     self.print(&format!("\n{}", timings(problem, columns())));
                 }
                 problem.error.iter().for_each(|error| print_error(&error.message));
@@ -119,7 +134,13 @@ impl Terminal {
     }
 
     fn verdict_line(&self, problem: &ProblemResult, solution: &SolutionResult) -> String {
-        let (grade, name) = (Grade::of(solution), paint(STRONG, short_name(problem, solution)));
+        // No heading has named the problem.
+        let name = if self.verbosity == Verbosity::Quiet {
+            escaped(&solution.path)
+        } else {
+            short_name(problem, solution)
+        };
+        let (grade, name) = (Grade::of(solution), paint(STRONG, name));
         let mut line = format!("{} {name}  {}", paint(style_of(grade), grade.sign()), sentence(solution));
         let stopped_short = |ending| !matches!(ending, Ending::Exhausted | Ending::Refuted);
         if self.exhaustive && solution.search.as_ref().is_some_and(|search| stopped_short(search.ending)) {
@@ -135,6 +156,15 @@ impl Terminal {
 
     fn conclude(&self, report: &Report) {
         let Conclusion { grade, text, facts } = Conclusion::of(report);
+        let is_shown = |file: &&LibraryFile| file.verified_by.is_empty() || self.verbosity > Verbosity::Quiet;
+        let library = report
+            .library
+            .iter()
+            .filter(is_shown)
+            .map(|file| format!("  {}  {}", escaped(&file.path), paint(FAINT, verifiers(file))));
+        if let Some(lines) = Some(library.collect::<Vec<_>>()).filter(|lines| !lines.is_empty()) {
+            self.print(&format!("\n{}\n{}", paint(STRONG.underline(), "Library"), lines.join("\n")));
+        }
         if report.error.is_none() || report.solutions().next().is_some() {
             let sign = if grade == Grade::Open { String::new() } else { format!("{} ", grade.sign()) };
             self.print(&format!("\n{} · {}", paint(style_of(grade), sign + &text), facts.join(" · ")));

@@ -166,6 +166,14 @@ pub fn change(change: &BaselineChange) -> String {
     }
 }
 
+/// One line, already escaped.
+pub fn verifiers(file: &crate::workflow::LibraryFile) -> String {
+    match &file.verified_by[..] {
+        [] => "verified by no problem".to_owned(),
+        ids => format!("verified by {}", escaped(&ids.join(", "))),
+    }
+}
+
 /// The last word on a run.
 pub struct Conclusion {
     pub grade: Grade,
@@ -218,6 +226,9 @@ impl Conclusion {
             ));
             facts.push(format!("seed {}", report.seed));
         }
+        facts.extend(
+            report.personal_settings.as_ref().map(|path| format!("with your settings in {}", escaped(path))),
+        );
         facts.extend(report.shard.map(|shard| format!("shard {shard}")));
         facts.extend(report.shards.map(|shards| format!("merged from {}", counted(shards, "shard"))));
         facts.push(time(report.seconds * 1000.0));

@@ -213,9 +213,8 @@ fn next_part(parser: &mut Parser) -> Option<Part> {
             break;
         }
     }
-    let is_compared = |chain: &Chain, end: usize| {
-        after_chain > end && Part::of_list(&chain.groups[0]).is_some() || after_chain <= end
-    };
+    let is_compared =
+        |chain: &Chain, end: usize| after_chain <= end || Part::of_list(&chain.groups[0]).is_some();
     match (sequence, chain) {
         (Some((sequence, end)), chain) if !chain.as_ref().is_some_and(|chain| is_compared(chain, end)) => {
             parser.at = end;

@@ -107,7 +107,7 @@ impl Drop for BackgroundBuilds {
 /// A failure costs only speed.
 fn start(tasks: Vec<HeaderTask>) {
     let Some(text) = serde_json::to_string(&tasks).ok().filter(|_| !tasks.is_empty()) else { return };
-    let mut command = Command::new("/proc/self/exe");
+    let Ok(mut command) = crate::exec::backend().own_executable().map(Command::new) else { return };
     command.arg0("refute-precompile").env(TASKS_VARIABLE, text).current_dir("/").process_group(0);
     if let Ok(mut child) = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn() {
         // In watch mode refute goes on, and has to reap it.

@@ -11,8 +11,9 @@ use super::error::BuildError;
 use super::fingerprint::fingerprint;
 use super::job::{BuildInfo, Job, SOURCES};
 use super::language::Language;
+use super::search_path::from_python_source;
 use super::settings::Family;
-use super::sources::{SourceCollector, SourceFile, Sources};
+use super::sources::{SourceCollector, SourceFile, Sources, read_source};
 use super::{BuildRequest, Flavour, jvm, native, python};
 use crate::exec::{Program, Sandbox};
 
@@ -33,7 +34,13 @@ pub fn build(
         return Err(BuildError::Compile { message });
     }
     let flavour = if language.family.is_native() { request.flavour } else { Flavour::Normal };
-    let mut job = Job { context, language, tools, sources, flavour };
+    // Cargo builds the files where they are, and has no way to keep any closed.
+    let may_use_cargo = language.family == Family::Rust
+        && units.len() == 1
+        && request.text.is_none()
+        && request.closed.is_empty();
+    let manifest = may_use_cargo.then(|| native::manifest_of(&units[0])).flatten();
+    let mut job = Job { context, language, tools, sources, flavour, manifest };
     name_sources(&mut job);
     describe(&job, &current_entry(&job)?)
 }
@@ -46,12 +53,22 @@ pub fn collect_sources(
     units: &[PathBuf],
     extras: &[PathBuf],
 ) -> Result<Sources, BuildError> {
-    let mut units = SourceFile::all(units)?;
+    let (main, mut units) = (units[0].clone(), SourceFile::all(units)?);
     units[0].text.clone_from(&request.text);
     let requested = request.include_dirs.iter().filter_map(|dir| dir.canonicalize().ok());
+    let mut include_dirs: Vec<PathBuf> =
+        requested.chain(language.include.iter().chain(&language.search_dirs).cloned()).collect();
+    if language.family == Family::Python {
+        let text = request.text.clone().map_or_else(|| read_source(&main), Ok)?;
+        include_dirs.extend(from_python_source(&main, &String::from_utf8_lossy(&text)));
+    }
+    let own = request.source.canonicalize().unwrap_or_default();
     let collector = SourceCollector {
         language,
-        include_dirs: &requested.chain(language.include.iter().cloned()).collect::<Vec<_>>(),
+        include_dirs: &include_dirs,
+        is_closed: &|file| {
+            !file.starts_with(&own) && request.closed.iter().any(|closed| file.starts_with(closed))
+        },
         is_library: &|module| python::is_library(tools, module),
     };
     collector.collect(units, SourceFile::all(extras)?)

@@ -149,7 +149,7 @@ impl Built {
     pub fn limits(&self, limits: Limits, preset: BonusPreset) -> Limits {
         let limits = self.bonuses.apply(limits, preset);
         match self.flavour {
-            Flavour::Normal => limits,
+            Flavour::Normal | Flavour::Debug => limits,
             Flavour::Sanitized => Bonuses::for_sanitizers().apply(limits, BonusPreset::None),
         }
     }

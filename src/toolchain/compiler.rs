@@ -24,6 +24,8 @@ const INHERITED: &[&str] = &[
     "LIBRARY_PATH",
     "CONDA_PREFIX",
     "CONDA_BUILD_SYSROOT",
+    "SDKROOT",
+    "DEVELOPER_DIR",
     "GOROOT",
     "DOTNET_ROOT",
 ];
@@ -48,6 +50,10 @@ pub struct Compiler {
 impl Compiler {
     /// Returns what the compiler printed. `BuildError::Compile` holds that if the source is at fault.
     pub fn run(&self, argv: &[OsString]) -> Result<String, BuildError> {
+        self.output(argv).map(|run| output_of(&run))
+    }
+
+    pub fn output(&self, argv: &[OsString]) -> Result<Run, BuildError> {
         let program = Path::new(&argv[0]);
         let temporary = self.cache.scratch()?;
         let env = [&self.env[..], &[("TMPDIR".into(), temporary.path().into())]].concat();
@@ -66,7 +72,7 @@ impl Compiler {
         };
         let run = exec::run_tool(&tool).map_err(|error| tool_error(program, error))?;
         if run.end.is_success() {
-            return Ok(output_of(&run));
+            return Ok(run);
         }
         // Ctrl-C at a terminal may reach the compiler first.
         if exec::interrupted() {

@@ -10,6 +10,8 @@ use thiserror::Error;
 pub enum ToolchainError {
     #[error("[languages.{language}]: {problem}")]
     Settings { language: String, problem: String },
+    #[error("--flags: {0}")]
+    Flags(String),
     #[error("there is no folder for the build cache: set REFUTE_CACHE_DIR or HOME")]
     NoCacheDir,
 }

@@ -29,6 +29,7 @@ pub fn fingerprint(job: &Job, dependencies: &[Dependency]) -> String {
         compiler: _,
         runtime: _,
         include: _,
+        search_dirs: _,
         named_paths: _,
         needs_utf8: _,
         // This counts by the limits.

@@ -57,8 +57,9 @@ impl Shebang {
     }
 }
 
-pub fn is_elf(head: &[u8]) -> bool {
-    head.starts_with(b"\x7fELF")
+/// ELF or 64-bit Mach-O.
+pub fn is_executable(head: &[u8]) -> bool {
+    head.starts_with(b"\x7fELF") || head.starts_with(b"\xcf\xfa\xed\xfe")
 }
 
 /// `chosen` is the language that the caller asks for, which comes before the extension.
@@ -76,7 +77,7 @@ pub fn identify(
         return Err(BuildError::unbuildable(path, "it is not an ordinary file"));
     }
     let head = head_of(path).map_err(unreadable)?;
-    if is_elf(&head) {
+    if is_executable(&head) {
         return Ok(ProgramKind::Executable);
     }
     match chosen.or_else(|| language_of(path, &head, languages)) {
@@ -211,7 +212,7 @@ mod tests {
     use super::*;
 
     fn language(name: &str, head: &str) -> Option<String> {
-        let languages = Languages::new(&Default::default()).unwrap();
+        let languages = Languages::new(&[], &Default::default()).unwrap();
         language_of(Path::new(name), head.as_bytes(), &languages).map(|language| language.name.clone())
     }
 

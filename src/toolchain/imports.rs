@@ -17,7 +17,7 @@ pub enum Import {
     Embedded(String),
     /// `#include <name>`: from the include folders only.
     Included(String),
-    /// A Python module, from the folder of the main file.
+    /// A Python module or a Java class, from the folder of the main file and then from the include folders.
     Imported(String),
 }
 
@@ -27,7 +27,8 @@ pub fn imports(family: Family, file: &Path, text: &str) -> Vec<Import> {
         Family::Rust => rust_files(file, text),
         Family::Python => python_modules(text),
         Family::JavaScript => javascript_files(text).map(Import::Beside).collect(),
-        Family::Java | Family::Kotlin | Family::Other => Vec::new(),
+        Family::Java => java_files(text),
+        Family::Kotlin | Family::Other => Vec::new(),
     }
 }
 
@@ -96,6 +97,31 @@ fn rust_files(file: &Path, text: &str) -> Vec<Import> {
     };
     let compiled = modules.chain(named(["path", "include"])).map(Import::Beside);
     compiled.chain(named(["include_str", "include_bytes"]).map(Import::Embedded)).collect()
+}
+
+/// A file for each class that it names and does not declare. javac compiles only those that it needs.
+fn java_files(text: &str) -> Vec<Import> {
+    fn first_word(rest: &str) -> Option<&str> {
+        rest.split(|letter| !is_word_letter(letter)).next()
+    }
+    let declared =
+        ["class", "interface", "enum", "record"].into_iter().flat_map(|word| after_word(text, word));
+    let declared: Vec<&str> = declared.filter_map(first_word).collect();
+    let words = text.split(|letter| !is_word_letter(letter));
+    let classes: std::collections::BTreeSet<&str> =
+        words.filter(|word| word.starts_with(char::is_uppercase) && !declared.contains(word)).collect();
+    let mut files: Vec<Import> =
+        classes.iter().map(|class| Import::Beside(format!("{class}.java"))).collect();
+    for import in after_word(text, "import").filter_map(|rest| rest.split(';').next()) {
+        let parts = import.trim_start_matches("static ").trim().split('.');
+        let package: Vec<&str> = parts.take_while(|part| part.starts_with(char::is_lowercase)).collect();
+        if package.first().is_some_and(|top| !top.starts_with("java")) {
+            files.extend(
+                classes.iter().map(|class| Import::Imported(format!("{}/{class}.java", package.join("/")))),
+            );
+        }
+    }
+    files
 }
 
 fn javascript_files(text: &str) -> impl Iterator<Item = String> {

@@ -18,7 +18,7 @@ pub fn stamp(path: &Path) -> String {
 
 /// Whether the system's package manager owns it. `/usr/local` is the user's.
 pub fn is_system_path(path: &Path) -> bool {
-    const SYSTEM: [&str; 9] = [
+    const SYSTEM: [&str; 11] = [
         "/usr/include",
         "/usr/lib",
         "/usr/lib64",
@@ -27,6 +27,8 @@ pub fn is_system_path(path: &Path) -> bool {
         "/lib",
         "/bin",
         "/nix/store",
+        "/Library/Developer",
+        "/Applications",
         "/dev",
     ];
     path.components().count() < 2 || SYSTEM.iter().any(|folder| path.starts_with(folder))
@@ -73,8 +75,18 @@ pub fn size_and_time(path: &Path) -> String {
 
 /// All that pyenv, rustup and their like consult to choose a version, so that a change is noticed.
 pub fn version_choices() -> String {
-    const VARIABLE_PREFIXES: &[&str] =
-        &["PYENV_", "RUSTUP_", "ASDF_", "MISE_", "JENV_", "NODENV_", "JAVA_HOME", "PYTHONUSERBASE"];
+    const VARIABLE_PREFIXES: &[&str] = &[
+        "PYENV_",
+        "RUSTUP_",
+        "ASDF_",
+        "MISE_",
+        "JENV_",
+        "NODENV_",
+        "JAVA_HOME",
+        "PYTHONUSERBASE",
+        "LD_LIBRARY_PATH",
+        "LIBRARY_PATH",
+    ];
     const LOCAL_FILES: &[&str] = &[
         ".python-version",
         "rust-toolchain",

@@ -43,6 +43,8 @@ pub struct Job<'a> {
     pub tools: Arc<Tools>,
     pub sources: Sources,
     pub flavour: Flavour,
+    /// Of the Cargo project that builds it.
+    pub manifest: Option<PathBuf>,
 }
 
 impl<'a> Job<'a> {
@@ -53,7 +55,14 @@ impl<'a> Job<'a> {
         files: &[(&str, &str)],
     ) -> Result<Self, BuildError> {
         let (tools, sources) = (context.tools(language)?, Sources::of(files));
-        Ok(Self { context, language: language.clone(), tools, sources, flavour: Flavour::Normal })
+        Ok(Self {
+            context,
+            language: language.clone(),
+            tools,
+            sources,
+            flavour: Flavour::Normal,
+            manifest: None,
+        })
     }
 
     /// All that decides what the compiler makes of a source, but for the dependencies that it will report.
@@ -62,7 +71,12 @@ impl<'a> Job<'a> {
         let named_files = self.context.named_files(language);
         let key = Key::new(kind)
             .with_debug((language.family, &language.compile, &language.flags, &language.env, self.flavour))
-            .with_debug((&language.standard, &language.fallbacks, &language.include, &language.readable))
+            .with_debug((
+                &language.standard,
+                &language.fallbacks,
+                Vec::from_iter(language.open_include_dirs()),
+                &language.readable,
+            ))
             .with(named_files.names)
             .with(named_files.content);
         self.tools.iter().fold(key, |key, tool| tool.add_to(key))
@@ -161,6 +175,30 @@ impl<'a> Job<'a> {
         self.sources.with_original_names(message.replace(&format!("{}/", dir.join(SOURCES).display()), ""))
     }
 
+    /// The copies of the folders in which libraries were found.
+    pub fn include_dirs(&self, dir: &Path) -> Vec<PathBuf> {
+        self.sources.include_dirs.iter().map(|folder| dir.join(SOURCES).join(folder)).collect()
+    }
+
+    /// The major one. `None` for Clang.
+    pub fn gcc_version(&self) -> Option<u32> {
+        let version = self
+            .tools
+            .compiler
+            .as_ref()
+            .map(|compiler| &compiler.version)
+            .filter(|it| !it.contains("clang"))?;
+        Some(version.split(' ').rev().find_map(|word| word.split_once('.')?.0.parse().ok()).unwrap_or(0))
+    }
+
+    pub fn mentions(&self, words: &[&str]) -> bool {
+        self.sources
+            .files
+            .values()
+            .map(|text| String::from_utf8_lossy(text))
+            .any(|text| words.iter().any(|word| text.contains(word)))
+    }
+
     /// Compilers run beside the main file, so that their messages hold its bare name.
     pub fn working_dir(&self, dir: &Path) -> PathBuf {
         let main = dir.join(SOURCES).join(self.sources.main());
@@ -209,7 +247,7 @@ impl<'a> Job<'a> {
             writable.push(cache.create_shared_dir()?);
         }
         let mut readable = self.readable();
-        readable.extend(language.include.iter().chain(self.sources.in_place.keys()).cloned());
+        readable.extend(language.open_include_dirs().chain(self.sources.in_place.keys()).cloned());
         let mut sandbox = self.context.sandbox;
         if self.tools.has_unconfined_compiler() {
             sandbox = Sandbox::Off;

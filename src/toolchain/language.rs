@@ -34,6 +34,8 @@ pub struct Language {
     pub standard: String,
     pub fallbacks: Vec<Fallback>,
     pub include: Vec<PathBuf>,
+    /// From `-I` and the environment.
+    pub search_dirs: Vec<PathBuf>,
     pub readable: Vec<PathBuf>,
     /// The files and folders that the commands and flags name.
     pub named_paths: Vec<PathBuf>,
@@ -65,7 +67,9 @@ impl Language {
         let is_anchored = settings.folder != PathBuf::new();
         let folder = std::path::absolute(settings.folder.join(".")).unwrap_or(settings.folder);
         set(&mut self.folder, is_anchored.then(|| Some(folder.clone())));
-        let anchored = |paths: Vec<PathBuf>| paths.into_iter().map(|path| folder.join(path)).collect();
+        let anchored = |paths: Vec<PathBuf>| {
+            paths.into_iter().map(|path| folder.join(super::search_path::with_home(&path))).collect()
+        };
         let programs = |names: ProgramNames| {
             names.into_names().iter().map(|name| anchored_program(name, &folder)).collect::<Vec<_>>()
         };
@@ -114,6 +118,25 @@ impl Language {
         }
         self.adopt_programs_of_commands(&folder);
         self.anchor_named_paths(&folder);
+    }
+
+    /// After those that it has: for its compiler if that takes any, and otherwise for its runtime.
+    pub fn add_flags(&mut self, flags: Vec<String>) {
+        if flags.is_empty() {
+            return;
+        }
+        let joined = |known: &[String]| Some(super::command_template::Words([known, &flags].concat()));
+        self.apply(match self.compile.iter().any(|word| word == "{flags}") {
+            true => LanguageSettings { flags: joined(&self.flags), ..LanguageSettings::default() },
+            false => LanguageSettings { run_flags: joined(&self.run_flags), ..LanguageSettings::default() },
+        });
+    }
+
+    /// The folders that the compiler may read in place, for the headers that no reading of the text finds.
+    pub fn open_include_dirs(&self) -> impl Iterator<Item = &PathBuf> {
+        let is_library =
+            |folder: &&PathBuf| self.family == Family::C && !super::installation::holds_users_files(folder);
+        self.include.iter().chain(self.search_dirs.iter().filter(is_library))
     }
 
     /// Commands run in folders of their own, so a word that names an existing file is made absolute.

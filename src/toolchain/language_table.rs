@@ -1,11 +1,13 @@
 //! The table of languages: the built-in ones, with the user's settings laid over them.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::error::ToolchainError;
 use super::language::Language;
-use super::settings::LanguageSettings;
+use super::search_path::from_environment;
+use super::settings::{Family, LanguageSettings};
 
 const BUILT_IN: &str = include_str!("languages.toml");
 
@@ -13,16 +15,50 @@ const BUILT_IN: &str = include_str!("languages.toml");
 #[derive(Debug)]
 pub struct Languages(Vec<Arc<Language>>);
 
-type Tables = BTreeMap<String, LanguageSettings>;
+pub type LanguageTables = BTreeMap<String, LanguageSettings>;
+
+/// What flags add to the languages.
+#[derive(Clone, Default)]
+pub struct CommandLine {
+    /// Absolute.
+    pub include: Vec<PathBuf>,
+    pub defines: Vec<String>,
+    pub flags: Vec<String>,
+    /// The name or the extension of the language that gets `flags`. It is otherwise C++.
+    pub flags_for: Option<String>,
+}
 
 impl Languages {
-    pub fn new(user: &Tables) -> Result<Self, ToolchainError> {
-        let built_in: Tables = toml::from_str(BUILT_IN).expect("a test reads the built-in table");
-        let claims =
-            |name: &&String| user.get(*name).is_some_and(|t| t.extensions.is_some() || t.shebangs.is_some());
+    pub fn new(layers: &[&LanguageTables], command_line: &CommandLine) -> Result<Self, ToolchainError> {
+        let mut all = Self::of_layers(layers)?;
+        let flagged = command_line
+            .flags_for
+            .as_ref()
+            .and_then(|name| all.named(name))
+            .map_or("cpp".to_owned(), |it| it.name.clone());
+        for language in all.0.iter_mut().map(Arc::make_mut) {
+            let is_cpp = language.compile.iter().any(|word| word == "c++");
+            language.search_dirs = command_line.include.clone();
+            language.search_dirs.extend(from_environment(language.family, is_cpp));
+            let defines = command_line.defines.iter().filter(|_| language.family == Family::C);
+            let own = command_line.flags.iter().filter(|_| language.name == flagged).cloned();
+            language.add_flags(defines.map(|define| format!("-D{define}")).chain(own).collect());
+            language.check().map_err(ToolchainError::Flags)?;
+        }
+        Ok(all)
+    }
+
+    fn of_layers(user: &[&LanguageTables]) -> Result<Self, ToolchainError> {
+        let built_in: LanguageTables = toml::from_str(BUILT_IN).expect("a test reads the built-in table");
+        let claims = |name: &str| {
+            user.iter().rposition(|layer| {
+                layer.get(name).is_some_and(|it| it.extensions.is_some() || it.shebangs.is_some())
+            })
+        };
+        let added: std::collections::BTreeSet<&String> = user.iter().flat_map(|layer| layer.keys()).collect();
         let mut names: Vec<&String> =
-            built_in.keys().chain(user.keys().filter(|name| !built_in.contains_key(*name))).collect();
-        names.sort_by_key(|name| !claims(name));
+            built_in.keys().chain(added.into_iter().filter(|name| !built_in.contains_key(*name))).collect();
+        names.sort_by_key(|name| std::cmp::Reverse(claims(name)));
         let resolve_and_check = |name: &String| {
             let checked =
                 resolve(name, &built_in, user, 0).and_then(|language| language.check().map(|()| language));
@@ -71,18 +107,25 @@ impl Languages {
 }
 
 /// Lays a language's tables over its base. A built-in language takes only its base's built-in settings.
-fn resolve(name: &str, built_in: &Tables, user: &Tables, depth: usize) -> Result<Language, String> {
-    let (original, changes) = (built_in.get(name), user.get(name));
-    if original.is_none() && changes.is_none() {
+fn resolve(
+    name: &str,
+    built_in: &LanguageTables,
+    user: &[&LanguageTables],
+    depth: usize,
+) -> Result<Language, String> {
+    let changes: Vec<&LanguageSettings> = user.iter().filter_map(|layer| layer.get(name)).collect();
+    let original = built_in.get(name);
+    if original.is_none() && changes.is_empty() {
         return Err(format!("`based_on` names `{name}`, which is not a language"));
     }
-    if depth > built_in.len() + user.len() {
+    if depth > built_in.len() + user.iter().map(|layer| layer.len()).sum::<usize>() {
         return Err("`based_on` goes round in a circle".into());
     }
     let base_of = |table: Option<&LanguageSettings>| table.and_then(|table| table.based_on.clone());
-    let mut language = match (base_of(original), base_of(changes)) {
+    let mut language = match (base_of(original), changes.iter().rev().find_map(|table| base_of(Some(table))))
+    {
         (_, Some(_)) if original.is_some() => return Err("a built-in language cannot have `based_on`".into()),
-        (Some(base), _) => resolve(&base, built_in, &Tables::new(), 0)?,
+        (Some(base), _) => resolve(&base, built_in, &[], 0)?,
         (_, Some(base)) => resolve(&base, built_in, user, depth + 1)?,
         (None, None) => Language::default(),
     };
@@ -93,7 +136,7 @@ fn resolve(name: &str, built_in: &Tables, user: &Tables, depth: usize) -> Result
     if original.is_some() {
         language.bonuses.counts_as = name.to_owned();
     }
-    for table in [original, changes].into_iter().flatten() {
+    for table in original.into_iter().chain(changes) {
         language.apply(table.clone());
     }
     Ok(language)
@@ -105,7 +148,7 @@ mod tests {
     use crate::toolchain::settings::Family;
 
     fn languages(text: &str) -> Result<Languages, String> {
-        Languages::new(&toml::from_str(text).unwrap()).map_err(|error| error.to_string())
+        Languages::of_layers(&[&toml::from_str(text).unwrap()]).map_err(|error| error.to_string())
     }
 
     #[test]

@@ -25,13 +25,13 @@ mod native;
 mod prebuilt;
 mod probe;
 mod python;
+mod search_path;
 mod settings;
 mod source_access;
 mod sources;
 mod status;
 mod warnings;
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub use background::run_background_builds;
@@ -39,9 +39,12 @@ pub use bonus::BonusPreset;
 pub use built::{Built, Pace};
 pub use cache::{Cache, Key, cache_dir};
 pub use error::{BuildError, ToolchainError};
-pub use identify::is_elf;
+pub use identify::is_executable;
+pub use language_table::{CommandLine, LanguageTables};
 pub use native::{STACK_OVERFLOW, sanitizer_finding};
+pub use search_path::with_home;
 pub use settings::LanguageSettings;
+pub use source_access::is_source;
 pub use sources::without_dots;
 pub use status::{CacheStatus, LanguageStatus};
 
@@ -57,6 +60,8 @@ pub enum Flavour {
     /// The checked build. C and C++ get the sanitizers, the library's assertions and patterned locals; Rust gets
     /// its overflow checks and debug assertions. Any other language builds as usual.
     Sanitized,
+    /// Not optimised, and with all that a debugger needs.
+    Debug,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -69,6 +74,8 @@ pub struct BuildRequest {
     pub include_dirs: Vec<PathBuf>,
     /// A language's name, which comes before what the extension says.
     pub language: Option<String>,
+    /// Files and folders that it may not include or import, unless they are `source` itself or lie in it.
+    pub closed: Vec<PathBuf>,
 }
 
 impl BuildRequest {
@@ -85,12 +92,14 @@ pub struct Toolchains {
 }
 
 impl Toolchains {
+    /// Each of `layers` overrides those before it.
     pub fn new(
-        settings: &BTreeMap<String, LanguageSettings>,
+        layers: &[&LanguageTables],
+        command_line: &CommandLine,
         cache_dir: PathBuf,
         sandbox: Sandbox,
     ) -> Result<Self, ToolchainError> {
-        Ok(Self { context: BuildContext::new(Languages::new(settings)?, cache_dir, sandbox) })
+        Ok(Self { context: BuildContext::new(Languages::new(layers, command_line)?, cache_dir, sandbox) })
     }
 
     pub fn cache(&self) -> &Cache {

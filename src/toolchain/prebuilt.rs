@@ -14,7 +14,7 @@ use super::compiler::{Compiler, bounded, compiler_environment};
 use super::dependencies::hash_of_files;
 use super::encoding::without_bom;
 use super::error::BuildError;
-use super::identify::{Shebang, is_elf};
+use super::identify::{Shebang, is_executable};
 use super::job::SOURCES;
 use super::probe::{InstalledTool, ToolKind};
 use super::sources::{Sources, read_source, without_dots};
@@ -115,7 +115,7 @@ fn interpreted(interpreter: InstalledTool, shebang: &Shebang, script: &Path) -> 
 /// How to start `build` or `run`. A script without a `#!` line is for the shell.
 fn start(context: &BuildContext, program: &Path) -> Result<LaunchTemplate, BuildError> {
     let bytes = read_source(program)?;
-    if is_elf(&bytes) {
+    if is_executable(&bytes) {
         return Ok(LaunchTemplate::of(vec![program.into()], Vec::new()));
     }
     let shell = || Shebang { interpreter: "/bin/sh".into(), arguments: Vec::new() };

@@ -10,6 +10,7 @@ use super::cache::{Cache, Key, hash_of_file};
 use super::compiler::{compiler_environment, tool_error};
 use super::error::BuildError;
 use super::installation::{holds_users_files, installed_with, on_path, size_and_time};
+use super::search_path::folders_in;
 use crate::exec::{self, ByteSize, End, ExecError, Limits, Run, Sandbox};
 
 const LIMITS: Limits =
@@ -149,13 +150,29 @@ fn probe(program: &Path, kind: ToolKind, scratch: &Path) -> Result<Option<Instal
     Ok(Some(tool))
 }
 
+/// It, and what it builds, get the shared libraries that the user's shell would give them.
 fn tool_at(path: &Path, version: &str) -> InstalledTool {
+    const LIBRARY_VARIABLE: &str = "LD_LIBRARY_PATH";
+    let libraries = folders_in(LIBRARY_VARIABLE);
+    let list = std::env::join_paths(&libraries).ok().and_then(|list| list.into_string().ok());
     InstalledTool {
         path: path.to_owned(),
         version: version.to_owned(),
         identity: format!("{version} {:?}", hash_of_file(path).ok()),
         stamps: vec![(path.to_owned(), size_and_time(path))],
-        readable: installed_with(path),
+        readable: installed_with(path)
+            .into_iter()
+            .chain(
+                libraries
+                    .iter()
+                    .chain(&folders_in("LIBRARY_PATH"))
+                    .filter(|it| !holds_users_files(it))
+                    .cloned(),
+            )
+            .collect(),
+        env: Vec::from_iter(
+            list.filter(|list| !list.is_empty()).map(|list| (LIBRARY_VARIABLE.to_owned(), list)),
+        ),
         ..InstalledTool::default()
     }
 }

@@ -34,6 +34,11 @@ pub fn is_code_of(family: Family, path: &Path) -> bool {
     has_extension_among(path, extensions.split(' '))
 }
 
+/// Whether it is a header, a module or a class in a language whose imports refute follows.
+pub fn is_source(path: &Path) -> bool {
+    FAMILIES.iter().any(|&family| is_code_of(family, path)) || is_header_with_no_extension(path)
+}
+
 pub fn is_code(language: &Language, path: &Path) -> bool {
     is_code_of(language.family, path)
         || has_extension_among(path, language.extensions.iter().map(String::as_str))
@@ -47,7 +52,10 @@ fn has_extension_among<'a>(path: &Path, mut extensions: impl Iterator<Item = &'a
 pub fn may_have(language: &Language, usage: Usage, folder: &Path, name: &Path, target: &Path) -> bool {
     let Ok(folder) = folder.canonicalize() else { return false };
     let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
-    if usage == Usage::Compiled && is_code(language, name) && is_code(language, target) {
+    let is_bare_header = || language.family == Family::C && is_header_with_no_extension(target);
+    if usage == Usage::Compiled
+        && ((is_code(language, name) && is_code(language, target)) || is_bare_header())
+    {
         // Folders such as `~/.config` hold private code, and `~/.local` installed libraries.
         let is_private = |part: Component| is_dotted(part) && part.as_os_str() != ".local";
         let in_home =
@@ -67,6 +75,34 @@ pub fn may_have(language: &Language, usage: Usage, folder: &Path, name: &Path, t
         && !home.is_some_and(|home| home.starts_with(&folder))
         && target.strip_prefix(&folder).is_ok_and(is_plain_data)
         && !hidden_folders().iter().any(|hidden| is_closed(hidden))
+}
+
+/// Cases and secrets have no extension either, so its text has to show that it is code.
+fn is_header_with_no_extension(path: &Path) -> bool {
+    const LARGEST: u64 = 4 << 20;
+    const STARTS: [&str; 12] = [
+        "#include",
+        "#pragma",
+        "#ifndef",
+        "#define",
+        "template",
+        "namespace ",
+        "struct ",
+        "class ",
+        "inline ",
+        "using ",
+        "constexpr ",
+        "typedef ",
+    ];
+    let is_code_line = |line: &str| {
+        STARTS.iter().any(|start| line.trim_start_matches([' ', '\t', '\u{feff}']).starts_with(start))
+            || line.contains(") {")
+    };
+    path.extension().is_none()
+        && path.file_name().is_some_and(|name| is_plain_data(name.as_ref()))
+        && !path.components().any(|part| part.as_os_str() == "cases")
+        && path.metadata().is_ok_and(|file| file.len() <= LARGEST)
+        && std::fs::read(path).is_ok_and(|text| String::from_utf8_lossy(&text).lines().any(is_code_line))
 }
 
 fn is_dotted(part: Component) -> bool {

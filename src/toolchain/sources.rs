@@ -20,6 +20,7 @@ use super::source_access::{Usage, is_code, may_have};
 use crate::exec::ByteSize;
 
 const MOST_BYTES: ByteSize = ByteSize::mib(64);
+const LARGEST_PACKAGE_DATA: u64 = 1 << 20;
 pub const MOST_FILES: usize = 10_000;
 
 /// Every path is relative to the folder of the copies.
@@ -156,6 +157,7 @@ pub struct SourceCollector<'a> {
     pub include_dirs: &'a [PathBuf],
     /// Whether a Python module comes with the interpreter, and so is not a solution that has its name.
     pub is_library: &'a dyn Fn(&str) -> bool,
+    pub is_closed: &'a dyn Fn(&Path) -> bool,
 }
 
 impl SourceCollector<'_> {
@@ -193,6 +195,9 @@ impl SourceCollector<'_> {
             for import in imports(self.language.family, &file.place, &String::from_utf8_lossy(&bytes)) {
                 pending.extend(self.resolve(&import, &file, &import_root, &mut sources));
             }
+            if self.language.family == Family::Python && name == "__init__.py" {
+                pending.extend(self.package_data(&file, &import_root, &mut sources));
+            }
             sources.originals.push(if file.place.exists() { file.place.clone() } else { file.real });
             (if file.in_place { &mut sources.in_place } else { &mut sources.files })
                 .insert(file.place, bytes);
@@ -203,6 +208,20 @@ impl SourceCollector<'_> {
             .include_dirs
             .sort_by_key(|used| self.include_dirs.iter().position(|dir| without_dots(dir) == *used));
         Ok(relative_to_common_folder(sources))
+    }
+
+    /// The files beside a package's modules, which it may read as it runs.
+    fn package_data(&self, init: &SourceFile, main: &SourceFile, sources: &mut Sources) -> Vec<SourceFile> {
+        let entries = fs::read_dir(init.real.with_file_name("")).into_iter().flatten().flatten();
+        let small =
+            entries.filter(|entry| entry.metadata().is_ok_and(|file| file.len() <= LARGEST_PACKAGE_DATA));
+        let mut names: Vec<String> = small.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        names.retain(|name| !is_clutter(name.as_ref()) && !is_code(self.language, name.as_ref()));
+        names.sort();
+        names
+            .into_iter()
+            .filter_map(|name| self.resolve(&Import::Embedded(name), init, main, sources))
+            .collect()
     }
 
     fn decode(&self, name: &str, saved: &[u8], sources: &mut Sources) -> Vec<u8> {
@@ -230,22 +249,27 @@ impl SourceCollector<'_> {
         let mut follow = |folder: &Path| {
             let path = folder.join(name);
             let target = path.canonicalize().ok().filter(|target| target.is_file())?;
-            let is_allowed = may_have(self.language, usage, folder, Path::new(name), &target);
+            let is_allowed = !(self.is_closed)(&target)
+                && may_have(self.language, usage, folder, Path::new(name), &target);
             is_withheld |= !is_allowed;
             is_allowed.then_some(path)
         };
         let beside = match import {
             Import::Included(_) if !name.starts_with('/') => None,
-            Import::Imported(_) if (self.is_library)(name.split(['/', '.']).next()?) => None,
+            Import::Imported(_) if (self.is_library)(name.split(['/', '.']).next()?) => return None,
             Import::Imported(_) => main.beside(name, &mut follow),
-            // A relative import cannot climb above the main module's folder.
-            _ if self.language.family == Family::Python => from
-                .beside(name, &mut follow)
-                .filter(|file| main.place.parent().is_some_and(|root| file.place.starts_with(root))),
+            // A relative import cannot climb above the folder in which its package was found.
+            _ if self.language.family == Family::Python => from.beside(name, &mut follow).filter(|file| {
+                let mut roots =
+                    main.place.parent().into_iter().chain(self.include_dirs.iter().map(PathBuf::as_path));
+                roots.any(|root| file.place.starts_with(root))
+            }),
             _ => from.beside(name, &mut follow),
         };
         let found = beside.or_else(|| {
-            let is_searched = self.language.family != Family::Python && !name.starts_with('/');
+            let is_relative_import =
+                self.language.family == Family::Python && !matches!(import, Import::Imported(_));
+            let is_searched = !is_relative_import && !name.starts_with('/');
             let dir = self.include_dirs.iter().find(|dir| is_searched && follow(dir).is_some())?;
             if !sources.include_dirs.contains(&without_dots(dir)) {
                 sources.include_dirs.push(without_dots(dir));
@@ -255,7 +279,7 @@ impl SourceCollector<'_> {
         if found.is_none() && is_withheld {
             sources.advice.push(format!(
                 "\nnote: {name} is closed to the compiler, which gets only code in its own language, and data from \
-                 below the source's folder that is no stored case"
+                 below the source's folder that is no stored case; a submission gets no other solution"
             ));
         }
         found

@@ -31,6 +31,7 @@ impl Options {
             repeat_flags: _,
             cases_place: _,
             replay: _,
+            has_submissions: _,
             // Only `stress` has it, which remembers no result.
             compare: _,
         } = self;

@@ -1,15 +1,19 @@
 //! Runs one solution once.
 
+use std::ffi::OsString;
+
 use serde::Serialize;
 
 use super::counterexample::{finding, reason};
 use super::prepared_problem::PreparedProblem;
+use super::session::BuildOrder;
 use super::solution_under_test::SolutionUnderTest;
 use super::source::tidy_input;
 use super::{Session, SetupError, lossy, milliseconds};
 use crate::compare::Comparison;
 use crate::judge::{Case, Startup};
 use crate::problem::{Checker, Problem, Solution, Verdict};
+use crate::toolchain::Flavour;
 
 #[derive(Default, Serialize)]
 pub struct SingleRun {
@@ -26,6 +30,21 @@ pub struct SingleRun {
     pub cpu_ms: f64,
     pub wall_ms: f64,
     pub memory_kib: u64,
+}
+
+/// The path of its executable.
+pub fn debug_build(
+    session: &Session,
+    problem: &Problem,
+    solution: &Solution,
+) -> Result<OsString, SetupError> {
+    let name = problem.name_of(&solution.path);
+    let built = session.build(&BuildOrder::for_solution(problem, solution, Flavour::Debug))?;
+    let built = built.map_err(|unbuilt| SetupError::Toolchain(format!("{name} {}", unbuilt.complaint())))?;
+    let program = built.program(&problem.limits).argv.into_iter().next().filter(|_| built.can_sanitize());
+    program.ok_or_else(|| {
+        SetupError::Usage(format!("--debug is for C, C++ and Rust, and {name} is none of them"))
+    })
 }
 
 pub fn run(

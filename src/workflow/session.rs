@@ -42,6 +42,8 @@ pub struct Options {
     pub replay: Replay,
     /// Whether the solutions are held against each other, and none is trusted.
     pub compare: bool,
+    /// Whether the solutions are the entries of `--submissions`, some of which may well be no programs.
+    pub has_submissions: bool,
 }
 
 /// When `stress` tries the counterexample that it last found for a file.
@@ -69,11 +71,16 @@ pub struct BuildOrder {
     language: Option<String>,
     include_dirs: Vec<PathBuf>,
     flavour: Flavour,
+    closed: Vec<PathBuf>,
 }
 
 impl BuildOrder {
     pub fn for_solution(problem: &Problem, solution: &Solution, flavour: Flavour) -> Self {
-        Self { flavour, ..Self::new(problem, &solution.path, solution.language.as_ref()) }
+        Self {
+            flavour,
+            closed: solution.closed.clone(),
+            ..Self::new(problem, &solution.path, solution.language.as_ref())
+        }
     }
 
     pub fn for_tools(problem: &Problem) -> impl Iterator<Item = Self> {
@@ -82,12 +89,18 @@ impl BuildOrder {
 
     pub fn new(problem: &Problem, path: &Path, language: Option<&String>) -> Self {
         let include_dirs = problem.include_dirs.clone();
-        Self { path: path.to_owned(), language: language.cloned(), include_dirs, flavour: Flavour::Normal }
+        Self {
+            path: path.to_owned(),
+            language: language.cloned(),
+            include_dirs,
+            flavour: Flavour::Normal,
+            closed: Vec::new(),
+        }
     }
 
     pub fn request(&self) -> BuildRequest {
-        let Self { path, language, include_dirs, flavour } = self.clone();
-        BuildRequest { language, include_dirs, flavour, ..BuildRequest::new(path) }
+        let Self { path, language, include_dirs, flavour, closed } = self.clone();
+        BuildRequest { language, include_dirs, flavour, closed, ..BuildRequest::new(path) }
     }
 }
 
@@ -143,6 +156,14 @@ impl<'a> Session<'a> {
             Err(BuildError::Compile { message }) => Ok(Err(Unbuilt::CompileError(message))),
             Err(error @ (BuildError::MissingToolchain { .. } | BuildError::NoSanitizers { .. })) => {
                 Ok(Err(Unbuilt::NoToolchain(error.to_string())))
+            }
+            Err(
+                error @ (BuildError::SeveralPrograms { .. }
+                | BuildError::Unbuildable { .. }
+                | BuildError::UnknownLanguage { .. }),
+            ) if !order.closed.is_empty() => {
+                let copies = format!("{}/", order.path.with_file_name("").display()).replace("//", "/");
+                Ok(Err(Unbuilt::NoToolchain(error.to_string().replace(&copies, ""))))
             }
             Err(error) => Err(SetupError::Toolchain(error.to_string())),
         };
@@ -203,6 +224,10 @@ impl<'a> Session<'a> {
 
     /// The report of a run that is over, whole or interrupted.
     pub fn report(&self, command: &str, problems: Vec<ProblemResult>) -> Report {
+        if exec::has_left_files_unguarded() {
+            let advice = "keep TMPDIR, the cache and toolchains off Windows drives";
+            self.events.emit(Event::Warning(&format!("the sandbox could not guard your files; {advice}")));
+        }
         let mut report = Report {
             schema: SCHEMA,
             seed: self.options.seed,
@@ -215,7 +240,7 @@ impl<'a> Session<'a> {
         };
         report.aggregate();
         // Only `check` finds its solutions by itself; any other was named by the user.
-        report.refuse_skips(self.options.no_skip || command != "check");
+        report.refuse_skips(self.options.no_skip || (command != "check" && !self.options.has_submissions));
         report.aggregate();
         report
     }

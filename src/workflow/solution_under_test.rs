@@ -9,7 +9,7 @@ use crate::input::generate::SourceConstants;
 use crate::judge::{CheckedBuild, Executable};
 use crate::problem::{Solution, clean_case, files_under, read_raw, shown};
 use crate::spec::Spec;
-use crate::toolchain::{Flavour, is_elf, without_dots};
+use crate::toolchain::{Flavour, is_executable, without_dots};
 
 /// Constants are not looked for in anything larger, which is no contest solution's source.
 const LARGEST_SOURCE: u64 = 1 << 20;
@@ -103,7 +103,7 @@ impl<'a> SolutionUnderTest<'a> {
                 })
                 .filter(|path| path.metadata().is_ok_and(|file| file.len() <= LARGEST_SOURCE))
                 .filter_map(|path| read_raw(&path).ok())
-                .filter(|bytes| !is_elf(bytes))
+                .filter(|bytes| !is_executable(bytes))
                 .map(|bytes| String::from_utf8_lossy(&clean_case(bytes)).into_owned())
                 .collect();
         let constants =
@@ -180,6 +180,14 @@ impl<'a> SolutionUnderTest<'a> {
         words.extend(self.prepared.session.options.repeat_flags.iter().chain(args).cloned());
         // Only a NUL cannot be quoted, and no argument holds one.
         shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
+    }
+
+    /// The command that opens a debug build on the input in `file`, where there can be one.
+    pub fn debug_command(&self, file: Option<&String>) -> Option<String> {
+        let jury = &self.prepared.jury;
+        let can_debug =
+            self.executable().built.can_sanitize() && jury.interactor.is_none() && jury.reads.is_none();
+        Some(self.command_line("run", &[file.filter(|_| can_debug)?.clone(), "--debug".to_owned()]))
     }
 
     /// The command that judges it on the input in `file`.

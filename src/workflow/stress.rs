@@ -24,6 +24,7 @@ use crate::problem::{Problem, SkippedSolution, Solution, read_case, shown};
 use crate::toolchain::Flavour;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
+const CASES_FOR_A_SUBMISSION: u64 = 2000;
 const DEFAULT_EXHAUSTIVE_TIME: Duration = Duration::from_secs(120);
 
 /// A problem, and the solutions to try on it.
@@ -173,8 +174,10 @@ fn stress_solution(
 ) -> Result<SolutionResult, SetupError> {
     let options = &tested.prepared.session.options;
     let default_time = if options.exhaustive { DEFAULT_EXHAUSTIVE_TIME } else { DEFAULT_TIME };
-    let (budget, shard) =
-        (options.budget.or(Budget::of_time(default_time)), options.shard.unwrap_or(Shard::WHOLE));
+    // A count gives all submissions the same inputs, which is fair and lets the reference answer each once.
+    let cases = (options.has_submissions && !options.exhaustive).then_some(CASES_FOR_A_SUBMISSION);
+    let budget = options.budget.or(Budget { cases, time: Some(default_time) });
+    let shard = options.shard.unwrap_or(Shard::WHOLE);
     let replay = |when: Replay, result: &mut SolutionResult| {
         if options.replay != when || !result.is_open_to_failures() {
             return Ok(());

@@ -65,8 +65,8 @@ fn init_writes_each_setting_that_a_flag_gives() {
 
 #[test]
 fn every_flag_of_check_runs_it_again_or_cannot_change_a_result() {
-    const CANNOT_CHANGE_A_RESULT: &str =
-        "--save --help --problem --no-skip --junit --html --slurm --sbatch -C --format --jobs --verbose";
+    const CANNOT_CHANGE_A_RESULT: &str = "--save --help --problem --no-skip --junit --html --slurm --sbatch -C --format --jobs --verbose \
+         --watch --csv --quiet";
     let changes = [
         "--input 'a b: 1..9'",
         "--input-file other.spec",
@@ -81,6 +81,13 @@ fn every_flag_of_check_runs_it_again_or_cannot_change_a_result() {
         "--bonus baekjoon",
         "--checker exact",
         "--interactor accepts.c",
+        "--statement task.md",
+        "-I lib",
+        "-D LOCAL",
+        "--flags -O1",
+        "--reads in.txt",
+        "--writes out.txt",
+        "--no-config",
         "--sanitize",
         "--no-checked-build",
         "--cold",
@@ -110,6 +117,9 @@ fn every_flag_of_check_runs_it_again_or_cannot_change_a_result() {
     folder.write("other.c", program(";"));
     folder.write("accepts.c", "int main(void) { return 0; }");
     folder.write("generator.c", "#include <stdio.h>\nint main(void) { puts(\"1 1\"); }");
+    folder.write("task.md", "Input\n\nThe first line contains two integers a and b (1 <= a, b <= 6).\n");
+    folder.write("lib/unused.h", "");
+    folder.write(".config/refute/config.toml", "[defaults]\ntime_limit = '4s'\n");
     let is_reused = |flags: &str| {
         let report = folder.refute(&format!("check {flags} --format json")).json();
         report["problems"][0]["solutions"][0]["reused"] == true

@@ -7,7 +7,7 @@ use crate::support::sum::{INPUT, harness, pair};
 use crate::support::{Folder, Outcome};
 
 /// A way to run each command to its end.
-const COMMANDS: [&str; 17] = [
+const COMMANDS: [&str; 19] = [
     "check --cases 0",
     "test solutions/sum/reference.c",
     "run solutions/sum/reference.c cases/sum/samples/1.in",
@@ -23,6 +23,8 @@ const COMMANDS: [&str; 17] = [
     "init other",
     "listen --count 0 --port 0",
     "merge shard.json",
+    "describe",
+    "template checker",
     "doctor",
     "completions bash",
 ];
@@ -64,6 +66,7 @@ fn no_flag_that_names_a_path_changes_a_users_file() {
         "check --html",
         "merge --junit",
         "test --save-baseline",
+        "check --csv",
         "slow --out",
         "export --out",
         "sample --out",

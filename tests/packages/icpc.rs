@@ -16,7 +16,7 @@ fn a_legacy_package_brings_its_limits_cases_and_verdicts_and_lists_the_rest() {
     let folder = package();
     folder.write("sum/submissions/wrong_answer/off.c", sum::program(WRONG_WHEN_LARGE));
     folder.write("sum/submissions/run_time_error/crash.c", sum::program(CRASHES_WHEN_LARGE));
-    folder.write("sum/submissions/accepted/lazy.hs", "main = pure ()\n");
+    folder.write("sum/submissions/accepted/lazy.ml", "let () = ()\n");
     folder.write("sum/input_validators/any.c", "int main(void) { return 42; }\n");
     folder.write("sum/input_validators/strict.ctd", "EOF\n");
     folder.write("sum/problem_statement/problem.en.tex", "\\problemname{Sum}\n");
@@ -26,7 +26,7 @@ fn a_legacy_package_brings_its_limits_cases_and_verdicts_and_lists_the_rest() {
     assert_eq!(problem["validators"][0], "tools/sum/input_validators/any.c");
     assert_eq!(problem["solutions"][0]["from"], "submissions/accepted/right.c");
     assert_omits(&problem, "strict.ctd", "interpreter");
-    assert_omits(&problem, "lazy.hs", "not judged");
+    assert_omits(&problem, "lazy.ml", "not judged");
     assert_omits(&problem, "problem_statement/", "no use");
     let cases = ["samples/1.in", "samples/1.out", "secret/large/1.in", "secret/large/1.out"];
     assert_eq!(folder.files("cases/sum"), cases);

@@ -20,7 +20,7 @@ fn recorded() -> Folder {
 #[test]
 fn a_solution_made_twice_as_slow_fails_and_is_named_with_its_case() {
     let folder = recorded();
-    let unchanged = folder.json("check --cases 0 --baseline base.json", 0);
+    let unchanged = folder.json("check --cases 0 --baseline base.json --fresh", 0);
     assert!(solutions(&unchanged).all(|it| it["reused_cases"] == 0));
 
     write_solution(&folder, "mine.c", &spin(170));
@@ -30,6 +30,16 @@ fn a_solution_made_twice_as_slow_fails_and_is_named_with_its_case() {
     outcome.exits(1).says("✗ mine.c").says("times slower than the baseline on samples/1");
     assert!(folder.read("j.xml").contains("times slower"));
     assert_eq!(folder.read("base.json"), before);
+}
+
+#[test]
+fn a_quick_solution_made_eight_times_as_slow_fails() {
+    let folder = sum::harness();
+    write_solution(&folder, "reference.c", &spin(20));
+    write_solution(&folder, "mine.c", &spin(5));
+    folder.refute("check --cases 0 --save-baseline base.json").exits(0);
+    write_solution(&folder, "mine.c", &spin(45));
+    folder.refute("check --cases 0 --baseline base.json").exits(1).says("times slower");
 }
 
 #[test]

@@ -41,6 +41,13 @@ before(async () => {
   report.problems = Array.from({ length: 500 }, (_, n) => ({ ...model, id: `problem-${n}`, solutions }));
   fs.writeFileSync(path.join(folder, "large.json"), JSON.stringify(report));
   refute("merge", "large.json", "--html", "large.html");
+  
+  fs.mkdirSync(path.join(folder, "class"));
+  fs.writeFileSync(path.join(folder, "right.py"), "print(int(input()))\n");
+  for (let n = 0; n < 40; n++) {
+    fs.writeFileSync(path.join(folder, "class", `학생 ${n}.py`), `print(${n % 4 ? "int" : "abs"}(int(input())))\n# ${n}\n`);
+  }
+  refute("stress", "--submissions", "class", "--ref", "right.py", "--input", "n: -999..999", "--cases", "100", "--html", "class.html");
   browser = await chromium.launch({ executablePath: CHROMIUM });
 });
 
@@ -89,6 +96,21 @@ test("failures come first, drawn, with the diff side by side, even with no scrip
     const leaves = page.locator(".problem", { hasText: "Count the leaves" });
     assert.deepEqual(await leaves.locator("text.limit").allTextContents(), ["limit 1 s", "limit 256 MB"]);
     for (const part of [".matrix .failed", ".limits tr", ".answers tr"]) assert.ok(await leaves.locator(part).first().isVisible(), part);
+  }));
+
+test("the page of a class starts with its whole table, groups equal failures and copies their input", () =>
+  visit("class.html", { permissions: ["clipboard-read", "clipboard-write"] }, async (page) => {
+    if (SCREENSHOTS) await page.screenshot({ path: path.join(SCREENSHOTS, "class.png"), fullPage: true });
+    const table = page.locator(".whole .scroll");
+    assert.ok((await table.boundingBox()).y < DESKTOP.height / 2);
+    assert.equal(await table.locator("tbody tr").count(), 40);
+    assert.ok(await table.evaluate((it) => it.scrollHeight <= it.clientHeight), "the table is cut");
+    assert.equal(await page.locator(".shared a").count(), 10);
+    assert.equal(await page.locator(".legend button").count(), 8);
+    await page.locator(".shared a").first().click();
+    await page.locator(".copy-input:visible").first().click();
+    await page.getByText("Copied").waitFor();
+    assert.equal(await page.evaluate(() => navigator.clipboard.readText()), "-1\n");
   }));
 
 test("markup in names and outputs stays text", () =>

@@ -13,6 +13,7 @@ fn without_generated_cases() -> Folder {
 }
 
 #[test]
+#[ignore = ".ci/steps/verdicts.sh runs it"]
 fn the_search_gives_every_solution_its_expected_verdict_and_writes_nothing() {
     let folder = without_generated_cases();
     let before = folder.files(".");

@@ -88,6 +88,7 @@ impl Folder {
             .args(args)
             .current_dir(self.path())
             .stdin(Stdio::null())
+            .env("XDG_CONFIG_HOME", self.path().join(".config"))
             .env("REFUTE_CACHE_DIR", self.cache());
         for name in ["GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "CLICOLOR_FORCE", "NO_COLOR"] {
             command.env_remove(name);

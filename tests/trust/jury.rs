@@ -103,6 +103,7 @@ fn a_generator_that_writes_a_file_has_no_empty_test_stored() {
 }
 
 #[test]
+#[ignore = ".ci/steps/verdicts.sh runs it"]
 fn endless_queries_to_a_slow_interactor_are_a_timeout() {
     let folder = Folder::with(&[
         (

@@ -46,6 +46,7 @@ fn a_dead_thread_in_the_reference_is_no_answer() {
 }
 
 #[test]
+#[ignore = ".ci/steps/verdicts.sh runs it"]
 fn gen_stores_no_answer_from_a_dead_thread_or_an_overflow() {
     let overflow = c("", r#"int n; scanf("%d", &n); printf("%d\n", n * (n + 1) / 2);"#);
     for (name, reference) in [("reference.py", DYING_THREAD), ("reference.c", &overflow)] {

@@ -45,6 +45,7 @@ fn assert_verdicts(programs: &[(PathBuf, &str)], flags: &str) {
 
 /// Each failure here is also seen cold, when it is confirmed.
 #[test]
+#[ignore = ".ci/steps/verdicts.sh runs it"]
 fn programs_get_their_verdicts_warm_on_four_jobs() {
     assert_verdicts(&programs("verdicts"), "--cases 12 --jobs 4");
 }

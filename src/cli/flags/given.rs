@@ -7,7 +7,9 @@ use clap::ArgMatches;
 use clap::parser::ValueSource;
 
 /// A flag that is in neither list is repeated everywhere, so a new one cannot be forgotten.
-const NEVER_REPEATED: [&str; 10] = [
+const NEVER_REPEATED: [&str; 12] = [
+    "--csv",
+    "--quiet",
     "--seed",
     "--no-skip",
     "--junit",
@@ -35,10 +37,12 @@ impl GivenFlags {
         let spelled = |flag: &clap::Arg| {
             let short = || format!("-{}", flag.get_short().unwrap_or_default());
             let values = matches.get_raw(flag.get_id().as_str()).filter(|_| flag.get_action().takes_values());
-            let value = values.map(|values| Vec::from_iter(values).join(OsStr::new(",")));
-            (flag.get_long().map_or_else(short, |long| format!("--{long}")), value)
+            let values =
+                values.map_or(vec![None], |values| values.map(|value| Some(value.to_owned())).collect());
+            let name = flag.get_long().map_or_else(short, |long| format!("--{long}"));
+            values.into_iter().map(move |value| (name.clone(), value))
         };
-        Self(given.into_iter().map(spelled).collect())
+        Self(given.into_iter().flat_map(spelled).collect())
     }
 
     pub fn value_of(&self, long: &str) -> Option<&OsStr> {

@@ -14,7 +14,8 @@ pub struct Limited {
     pub commands: &'static [&'static str],
 }
 
-pub const LIMITED: [Limited; 5] = [
+pub const LIMITED: [Limited; 6] = [
+    Limited { name: "csv", commands: JUDGING_COMMANDS },
     Limited { name: "baseline", commands: &["check", "test"] },
     Limited { name: "save-baseline", commands: &["check", "test"] },
     Limited { name: "shard", commands: &["check", "test", "stress"] },
@@ -56,6 +57,7 @@ impl Flags {
         let outputs = [
             (&self.junit, OutputKind::Junit),
             (&self.html, OutputKind::Page),
+            (&self.csv, OutputKind::Csv),
             (&self.save_baseline, OutputKind::Baseline),
         ];
         Ok(outputs

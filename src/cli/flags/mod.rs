@@ -12,6 +12,7 @@ use clap::{Args, ValueEnum};
 
 use crate::exec::Mode;
 use crate::problem::{ProblemSettings, Verdict, parse_count, parse_duration};
+use crate::toolchain::{CommandLine, with_home};
 use crate::workflow::{SetupError, Shard};
 pub use given::GivenFlags;
 pub use misuse::{JUDGING_COMMANDS, LIMITED};
@@ -34,6 +35,21 @@ pub struct Flags {
     /// The language of the named solutions, in place of their extensions'
     #[arg(long, global = true, value_name = "NAME", help_heading = JUDGING)]
     pub language: Option<String>,
+    /// A folder of headers, Python modules or Java classes
+    #[arg(short = 'I', global = true, value_name = "DIR", help_heading = JUDGING)]
+    pub include: Vec<PathBuf>,
+    /// Define a macro in C and C++
+    #[arg(short = 'D', global = true, value_name = "NAME[=VALUE]", help_heading = JUDGING)]
+    pub define: Vec<String>,
+    /// More flags for the compiler of the first solution's language, or else of C++
+    #[arg(long = "flags", global = true, value_name = "TEXT", allow_hyphen_values = true, help_heading = JUDGING)]
+    pub compiler_flags: Vec<String>,
+    /// Ignore your own config.toml
+    #[arg(long, global = true, help_heading = JUDGING)]
+    pub no_config: bool,
+    /// The first solution that the command names.
+    #[arg(skip)]
+    pub first_solution: Option<PathBuf>,
     #[command(flatten)]
     setting_flags: settings::SettingFlags,
     /// Only inputs for which this holds, such as 'n <= 8'; stored ones too
@@ -87,6 +103,12 @@ pub struct Flags {
     /// Write one self-contained web page
     #[arg(long, global = true, value_name = "FILE", help_heading = REPORTS)]
     pub html: Option<PathBuf>,
+    /// Write a row for each solution, for a spreadsheet
+    #[arg(long, global = true, value_name = "FILE", help_heading = REPORTS)]
+    pub csv: Option<PathBuf>,
+    /// Print only what needs attention, and the last line
+    #[arg(short, long, global = true, help_heading = REPORTS)]
+    pub quiet: bool,
     /// Record verdicts and timings
     #[arg(long, global = true, value_name = "FILE", help_heading = REPORTS)]
     pub save_baseline: Option<PathBuf>,
@@ -149,13 +171,23 @@ impl Flags {
         }
     }
 
-    /// The words are split as a shell would split them, but no shell sees them.
+    pub fn command_line(&self) -> Result<CommandLine, SetupError> {
+        let folder = |path: &PathBuf| {
+            let found = with_home(path).canonicalize().ok().filter(|path| path.is_dir());
+            found.ok_or_else(|| SetupError::Usage(format!("-I: there is no folder {}", path.display())))
+        };
+        let extension =
+            self.first_solution.as_ref().and_then(|file| Some(file.extension()?.to_str()?.to_owned()));
+        Ok(CommandLine {
+            include: self.include.iter().map(folder).collect::<Result<_, _>>()?,
+            defines: self.define.clone(),
+            flags: words_of("--flags", &self.compiler_flags)?,
+            flags_for: self.language.clone().or(extension),
+        })
+    }
+
     pub fn sbatch_options(&self) -> Result<Vec<String>, SetupError> {
-        let mut words = Vec::new();
-        for text in &self.sbatch {
-            let unclosed = || SetupError::Usage(format!("--sbatch: a quote is not closed in {text}"));
-            words.extend(shlex::split(text).ok_or_else(unclosed)?);
-        }
+        let words = words_of("--sbatch", &self.sbatch)?;
         match words.iter().find(|word| ["--array", "-a", "--wrap"].iter().any(|ours| word.starts_with(ours)))
         {
             Some(word) => Err(SetupError::Usage(format!(
@@ -164,6 +196,15 @@ impl Flags {
             None => Ok(words),
         }
     }
+}
+
+/// They are split as a shell would split them, but no shell sees them.
+fn words_of(flag: &str, texts: &[String]) -> Result<Vec<String>, SetupError> {
+    let split = |text: &String| {
+        shlex::split(text)
+            .ok_or_else(|| SetupError::Usage(format!("{flag}: a quote is not closed in {text}")))
+    };
+    Ok(texts.iter().map(split).collect::<Result<Vec<_>, _>>()?.concat())
 }
 
 fn parse_failure(code: &str) -> Result<Verdict, String> {

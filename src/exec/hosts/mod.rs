@@ -2,7 +2,9 @@
 
 mod native;
 
-pub use native::{NATIVE_HOST_FLAGS, NATIVE_HOST_SOURCE, SNAPSHOT_LIBRARY_FLAGS, SNAPSHOT_LIBRARY_SOURCE};
+pub use native::{
+    NATIVE_HOST_FLAGS, NATIVE_HOST_SOURCE, POSIX_HOST_SOURCE, SNAPSHOT_LIBRARY_FLAGS, SNAPSHOT_LIBRARY_SOURCE,
+};
 
 /// The host of Python 3 programs. It is started as `python host.py LIBRARY PROGRAM`,
 /// where `LIBRARY` is empty if there is none for snapshots.

@@ -9,7 +9,7 @@ use super::relay::{Dialogue, Relay};
 use super::reply_timer::ReplyTimer;
 use super::{Interaction, Side, Stall};
 use crate::exec::engine::{Engine, EngineError, Pipes};
-use crate::exec::processes::WaitsForInput;
+use crate::exec::process::WaitsForInput;
 use crate::exec::run::ErrorContext;
 use crate::exec::run_slot::poll;
 use crate::exec::watchdog::{Sample, Watchdog};

@@ -1,28 +1,35 @@
 //! The life of a supervisor process: start, wait, end all that is left, report.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Read};
 use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, FromRawFd, OwnedFd};
+use std::os::fd::{AsFd, IntoRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
+use std::sync::atomic::{AtomicI32, Ordering};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
-use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group, set_child_subreaper};
+use rustix::process::{Pid, Signal, kill_process_group};
 
-use super::launch::{self, Launch};
-use super::seccomp_notify::SeccompListener;
-use super::{ExitReport, SupervisorReply, SupervisorRequest, messages};
-use crate::exec::processes::descendants_of;
+use super::{ExitReport, SupervisorReply, SupervisorRequest, messages, spawn};
+use crate::exec::backend::CallListener;
+use crate::exec::launch::Launch;
+use crate::exec::system::backend;
 use crate::exec::{ByteSize, End, scratch};
 
+const STANDARD_SIGNALS: i32 = 32;
+/// Of `ru_maxrss`, in bytes.
+const RESIDENT_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+#[cfg(target_os = "linux")]
+const EVERY_CHILD: i32 = libc::__WALL;
+#[cfg(not(target_os = "linux"))]
+const EVERY_CHILD: i32 = 0;
+
 pub fn serve(scratch: &Path) -> io::Result<()> {
-    close_inherited_descriptors()?;
-    // Not "refute", so that killing refute by name spares those who clean up after it.
-    rustix::thread::set_name(c"run-supervisor")?;
-    set_child_subreaper(Some(getpid()))?;
+    close_inherited_descriptors();
+    backend().become_supervisor()?;
     let child_signals = take_over_signals()?;
     let socket = UnixStream::from(rustix::stdio::stdin().try_clone_to_owned()?);
     let outcome = serve_requests(&socket, &child_signals);
@@ -30,7 +37,7 @@ pub fn serve(scratch: &Path) -> io::Result<()> {
     outcome
 }
 
-fn serve_requests(socket: &UnixStream, child_signals: &File) -> io::Result<()> {
+fn serve_requests(socket: &UnixStream, child_signals: &UnixStream) -> io::Result<()> {
     loop {
         // A `Stop` that is read here has crossed with the report that it asked for.
         if let (SupervisorRequest::Start(launch), descriptors) = messages::receive(socket)? {
@@ -43,10 +50,10 @@ fn run_to_end(
     launch: &Launch,
     descriptors: Vec<OwnedFd>,
     socket: &UnixStream,
-    child_signals: &File,
+    child_signals: &UnixStream,
 ) -> SupervisorReply {
     let mut process_tree = ProcessTree::default();
-    let started = launch::spawn(launch, descriptors).and_then(|(main, listener)| {
+    let started = spawn::spawn(launch, descriptors).and_then(|(main, listener)| {
         process_tree.main = Some(main);
         let waited = process_tree.wait_for_main(socket, child_signals, listener);
         waited.map_err(|error| SupervisorReply::Unprepared(error.to_string()))
@@ -69,17 +76,17 @@ impl ProcessTree {
     fn wait_for_main(
         &mut self,
         socket: &UnixStream,
-        mut signals: &File,
-        mut listener: Option<SeccompListener>,
+        mut signals: &UnixStream,
+        mut listener: Option<Box<dyn CallListener>>,
     ) -> io::Result<()> {
         while self.main_end.is_none() {
             let sources =
-                [socket.as_fd(), signals.as_fd()].into_iter().chain(listener.as_ref().map(AsFd::as_fd));
+                [socket.as_fd(), signals.as_fd()].into_iter().chain(listener.as_ref().map(|it| it.as_fd()));
             let mut polled: Vec<_> = sources.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
             retry_on_intr(|| poll(&mut polled, None))?;
             let events: Vec<_> = polled.iter().map(PollFd::revents).collect();
             if !events[1].is_empty() {
-                signals.read_exact(&mut [0; size_of::<libc::signalfd_siginfo>()])?;
+                signals.read_exact(&mut [0])?;
                 while self.reap() == Reaped::One {}
             }
             if !events[0].is_empty() {
@@ -95,9 +102,12 @@ impl ProcessTree {
     }
 
     fn end_all(mut self) -> ExitReport {
+        // The program leads a group, whose number is not given out again while it has members.
+        self.main.into_iter().for_each(|main| _ = kill_process_group(main, Signal::KILL));
         while let reaped @ (Reaped::One | Reaped::NoneEnded) = self.reap() {
             if reaped == Reaped::NoneEnded {
-                kill_descendants();
+                backend().end_strays();
+                std::thread::sleep(Duration::from_micros(100));
             }
         }
         let end = self.main_end.unwrap_or(End::Signaled(libc::SIGKILL));
@@ -110,7 +120,7 @@ impl ProcessTree {
         // SAFETY: both pointers are valid for writes, and a zeroed `rusage` is a valid one.
         let (id, usage) = unsafe {
             (
-                libc::wait4(-1, &mut status, libc::WNOHANG | libc::__WALL, usage.as_mut_ptr()),
+                libc::wait4(-1, &mut status, libc::WNOHANG | EVERY_CHILD, usage.as_mut_ptr()),
                 usage.assume_init(),
             )
         };
@@ -118,7 +128,7 @@ impl ProcessTree {
             return if id == 0 { Reaped::NoneEnded } else { Reaped::NoneLeft };
         }
         self.cpu += duration_of(usage.ru_utime) + duration_of(usage.ru_stime);
-        self.memory = self.memory.max(ByteSize::kib(usage.ru_maxrss as u64));
+        self.memory = self.memory.max(ByteSize(usage.ru_maxrss as u64 * RESIDENT_UNIT));
         if Pid::from_raw(id) == self.main {
             self.main_end.get_or_insert(match libc::WIFEXITED(status) {
                 true => End::Exited(libc::WEXITSTATUS(status)),
@@ -136,50 +146,46 @@ enum Reaped {
     NoneLeft,
 }
 
-/// A signal to a whole group cannot be outrun by forking. Every descendant is in a session of the
-/// program's making, so its group holds nobody else.
-fn kill_descendants() {
-    let own_group = rustix::process::getpgrp();
-    for process in descendants_of(getpid().as_raw_nonzero().get()) {
-        let Some(id) = Pid::from_raw(process.id) else { continue };
-        if let Some(group) = rustix::process::getpgid(Some(id)).ok().filter(|&group| group != own_group) {
-            let _ = kill_process_group(group, Signal::KILL);
-        }
-        let _ = kill_process(id, Signal::KILL);
-    }
-    std::thread::sleep(Duration::from_micros(100));
-}
-
 fn duration_of(time: libc::timeval) -> Duration {
     Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
 }
 
 /// Whoever started refute may have left descriptors open, and programs must not get them.
-fn close_inherited_descriptors() -> io::Result<()> {
-    let names = fs::read_dir("/proc/self/fd")?.flatten().map(|entry| entry.file_name());
+fn close_inherited_descriptors() {
+    let names = fs::read_dir("/proc/self/fd")
+        .or_else(|_| fs::read_dir("/dev/fd"))
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.file_name());
     let open: Vec<i32> = names.filter_map(|name| name.to_str()?.parse().ok()).collect();
     for descriptor in open.into_iter().filter(|&descriptor| descriptor > 2) {
         // SAFETY: this runs before `main`, when nothing in the process owns a descriptor.
         unsafe { libc::close(descriptor) };
     }
-    Ok(())
 }
 
-/// Undoes what was inherited as ignored, blocks all signals, and returns a file that tells of SIGCHLD.
-fn take_over_signals() -> io::Result<File> {
+/// Undoes what was inherited as ignored, blocks all other signals, and returns a socket that tells of SIGCHLD.
+fn take_over_signals() -> io::Result<UnixStream> {
+    static WRITER: AtomicI32 = AtomicI32::new(-1);
+    extern "C" fn on_child(_signal: i32) {
+        // SAFETY: `write` may be called in a signal handler, and the descriptor is never closed.
+        unsafe { libc::write(WRITER.load(Ordering::Relaxed), c"!".as_ptr().cast(), 1) };
+    }
+    let (reader, writer) = UnixStream::pair()?;
+    writer.set_nonblocking(true)?;
+    // Above those that a child overwrites with the program's.
+    WRITER.store(spawn::above_standard_descriptors(writer.into())?.into_raw_fd(), Ordering::Relaxed);
     let mut set = MaybeUninit::<libc::sigset_t>::zeroed();
-    // SAFETY: the set is valid for writes and is filled before it is read. The descriptor is new.
+    // SAFETY: the set is valid for writes and is filled before it is read. The handler only writes a byte.
     unsafe {
         libc::sigfillset(set.as_mut_ptr());
+        libc::sigdelset(set.as_mut_ptr(), libc::SIGCHLD);
         libc::sigprocmask(libc::SIG_SETMASK, set.as_ptr(), std::ptr::null_mut());
-        for signal in 1..libc::SIGRTMIN() {
+        for signal in 1..STANDARD_SIGNALS {
             libc::signal(signal, libc::SIG_DFL);
         }
-        libc::sigemptyset(set.as_mut_ptr());
-        libc::sigaddset(set.as_mut_ptr(), libc::SIGCHLD);
-        match libc::signalfd(-1, set.as_ptr(), libc::SFD_CLOEXEC) {
-            -1 => Err(io::Error::last_os_error()),
-            descriptor => Ok(File::from_raw_fd(descriptor)),
-        }
+        libc::signal(libc::SIGCHLD, on_child as extern "C" fn(i32) as libc::sighandler_t);
     }
+    Ok(reader)
 }

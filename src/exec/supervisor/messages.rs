@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 
-use rustix::io::retry_on_intr;
+use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage,
     SendFlags, recvmsg, sendmsg,
@@ -31,7 +31,7 @@ pub fn send_with(socket: &UnixStream, mut bytes: &[u8], descriptors: &[BorrowedF
     }
     while !bytes.is_empty() {
         let sent =
-            retry_on_intr(|| sendmsg(socket, &[IoSlice::new(bytes)], &mut control, SendFlags::NOSIGNAL))?;
+            retry_on_intr(|| sendmsg(socket, &[IoSlice::new(bytes)], &mut control, SendFlags::empty()))?;
         bytes = &bytes[sent..];
         control.clear();
     }
@@ -43,7 +43,7 @@ pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, V
     let mut header = [0; HEADER_SIZE];
     let mut space = [MaybeUninit::uninit(); CONTROL_SIZE];
     let mut control = RecvAncillaryBuffer::new(&mut space);
-    let flags = RecvFlags::CMSG_CLOEXEC;
+    let flags = RecvFlags::empty();
     let received =
         retry_on_intr(|| recvmsg(socket, &mut [IoSliceMut::new(&mut header)], &mut control, flags))?;
     let mut descriptors = Vec::new();
@@ -52,6 +52,8 @@ pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, V
             descriptors.extend(rights);
         }
     }
+    // Only a supervisor is sent any, and it has no other thread that could fork meanwhile.
+    descriptors.iter().try_for_each(|descriptor| fcntl_setfd(descriptor, FdFlags::CLOEXEC))?;
     socket.read_exact(&mut header[received.bytes..])?;
     let mut body = vec![0; usize::from_ne_bytes(header)];
     socket.read_exact(&mut body)?;

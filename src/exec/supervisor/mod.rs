@@ -1,14 +1,12 @@
 //! The supervisor: a small process that stands between refute and each program.
 //!
 //! It is refute's own executable, started again. Being small, it passes none of refute's size on
-//! to the peak memory of what it forks. Being their subreaper, it inherits every process that a
+//! to the peak memory of what it forks. On Linux it is their subreaper, and inherits every process that a
 //! program leaves behind. And it outlives a killed refute just long enough to end them all.
 
-mod exec_call;
-mod launch;
 mod main_loop;
 mod messages;
-mod seccomp_notify;
+mod spawn;
 
 use std::ffi::OsString;
 use std::io;
@@ -22,10 +20,12 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::launch::Launch;
 use super::run::ErrorContext;
+use super::system::{BACKEND_VARIABLE, backend};
 use super::{ByteSize, End, ExecError};
-pub use launch::{Launch, Lifetime, inherited_cap};
 pub use messages::send_with;
+pub use spawn::inherited_cap;
 
 /// Makes this executable a supervisor, of the scratch folder that it names.
 const SUPERVISOR_VARIABLE: &str = "REFUTE_SUPERVISOR_OF";
@@ -65,7 +65,8 @@ pub struct Supervisor {
 impl Supervisor {
     pub fn new(scratch: &Path) -> Result<Self, ExecError> {
         let (socket, far_end) = UnixStream::pair().during("make a socket")?;
-        let process = Command::new("/proc/self/exe")
+        let process = Command::new(backend().own_executable().during("find refute's own executable")?)
+            .env(BACKEND_VARIABLE, backend().name())
             .arg0("refute-supervisor")
             .env(SUPERVISOR_VARIABLE, scratch)
             .stdin(OwnedFd::from(far_end))
@@ -123,7 +124,8 @@ impl Drop for Supervisor {
 
 /// Runs before `main`, so that any executable that holds this library can be a supervisor, a test too.
 #[used]
-#[unsafe(link_section = ".init_array")]
+#[cfg_attr(target_vendor = "apple", unsafe(link_section = "__DATA,__mod_init_func"))]
+#[cfg_attr(not(target_vendor = "apple"), unsafe(link_section = ".init_array"))]
 static BEFORE_MAIN: extern "C" fn() = become_supervisor_if_asked;
 
 extern "C" fn become_supervisor_if_asked() {

@@ -10,7 +10,7 @@ use super::*;
 static GUARDS: LazyLock<Built> = LazyLock::new(|| Built::new("guards.c"));
 
 fn assert_kernel_has(name: &str) {
-    let is_there = sandbox_features().iter().any(|feature| feature.name == name && feature.available);
+    let is_there = backend().features().iter().any(|feature| feature.name == name && feature.available);
     assert!(is_there, "this kernel has no {name}");
 }
 
@@ -95,7 +95,7 @@ fn another_process_cannot_be_signalled_or_looked_into() {
 #[ignore = "needs a kernel with the whole sandbox; .ci/steps/verdicts.sh runs it"]
 fn the_number_of_processes_is_bounded() {
     assert_kernel_has("seccomp notification");
-    assert_only_the_sandbox_refuses(&format!("processes {}", sandbox::task_limit() + 1));
+    assert_only_the_sandbox_refuses(&format!("processes {}", policy::task_limit() + 1));
     assert_eq!(attempt(&GUARDS.program, Sandbox::On, Mode::Fork, "processes 20"), "done");
 }
 

@@ -29,7 +29,7 @@ const COSTLY: f64 = 3.0;
 const BATCH_SECONDS: f64 = 0.008;
 const LONGEST_BATCH: f64 = 256.0;
 /// The most that an input which is not run is charged. It is charged at all so that a spent stratum gives way.
-const REPEAT_SECONDS: f64 = 0.001;
+const REPEAT_SECONDS: f64 = 0.000_05;
 
 /// A kind of input that has its own share of the time.
 #[derive(Clone, Copy, PartialEq, Eq)]

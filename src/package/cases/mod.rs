@@ -10,7 +10,7 @@ use super::tree::{Tree, is_hidden, joined};
 use super::{PackageError, archive};
 use crate::files::{Pair, Stray, is_data_name, is_source_name, pair_names};
 use crate::problem::{ProblemError, case_order, files_under, is_clutter, relative_to, shown};
-use crate::toolchain::is_elf;
+use crate::toolchain::is_executable;
 pub use file::CaseFile;
 
 const OTHER_ARCHIVE_ENDINGS: [&str; 8] = [".tar", ".tar.gz", ".tgz", ".7z", ".rar", ".xz", ".bz2", ".zst"];
@@ -110,8 +110,9 @@ pub fn named_cases(paths: &[PathBuf]) -> Result<FoundCases, PackageError> {
             continue;
         }
         let (name, input) = (shown(path), CaseFile::on_disk(path.clone()));
-        let is_input =
-            |file: &CaseFile| !path.is_file() || (!is_elf(&file.start()) && !is_answer_or_source(&name));
+        let is_input = |file: &CaseFile| {
+            !path.is_file() || (!is_executable(&file.start()) && !is_answer_or_source(&name))
+        };
         if is_input(&input) {
             paired.unused.retain(|unused| unused.path != *path);
             paired.cases.push(StoredCase { name, input, answer: None });
@@ -155,7 +156,7 @@ fn members(tree: &Tree, folder: &str, archive: &Path) -> Listing {
 /// Only cases and faults that involve a file that `matters` are kept.
 fn pair(mut listing: Listing, matters: &dyn Fn(&CaseFile) -> bool) -> Result<FoundCases, PackageError> {
     // A compiler's `a.out` is not the answer to `a.in`.
-    listing.retain(|(name, file)| !(name.ends_with(".out") && is_elf(&file.start())));
+    listing.retain(|(name, file)| !(name.ends_with(".out") && is_executable(&file.start())));
     let (pairs, strays) = pair_names(&Vec::from_iter(listing.iter().map(|(name, _)| name.as_str())));
     let (file, mut found) = (|at: usize| &listing[at].1, FoundCases::default());
     for Pair { input, answers, outranked } in pairs {
@@ -211,5 +212,7 @@ fn looks_like_data(name: &str, file: &CaseFile) -> bool {
     let is_numbered =
         name.rsplit('/').next().is_some_and(|name| name.contains(|it: char| it.is_ascii_digit()));
     let start = file.start();
-    is_data_name(name) && !is_elf(&start) && (is_numbered || start.first().is_some_and(u8::is_ascii_digit))
+    is_data_name(name)
+        && !is_executable(&start)
+        && (is_numbered || start.first().is_some_and(u8::is_ascii_digit))
 }

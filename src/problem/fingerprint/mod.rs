@@ -69,6 +69,7 @@ pub fn parts(problem: &Problem, effects: &[Effect], identify: Identify) -> Vec<P
         cases_dir: _,
         input_file: _,
         skipped: _,
+        names: _,
         without_flags: _,
         // Its settings are among those above, and its samples among the cases.
         statement: _,
@@ -114,8 +115,9 @@ pub fn parts(problem: &Problem, effects: &[Effect], identify: Identify) -> Vec<P
 }
 
 pub fn solution_part(problem: &Problem, solution: &Solution, identify: Identify) -> Part {
-    // `parts` has the count, under `Effect::Budget`.
-    let Solution { path, expectation, group_expectations, condition, language, check_cases: _ } = solution;
+    // `parts` has the count, under `Effect::Budget`, and what is closed shows in the build.
+    let Solution { path, expectation, group_expectations, condition, language, check_cases: _, closed: _ } =
+        solution;
     let settings = (expectation, group_expectations, text_of(condition), language);
     Part { name: problem.name_of(path), text: json((identify(path, language.as_ref()), settings)) }
 }

@@ -44,10 +44,12 @@ fn fingerprint_with(line: &str, flags: &[(&str, &str)]) -> String {
     for name in ["tool.py", "other.py", "check.py", "talk.py", "solutions/p/a.py"] {
         write_new(&root.join(name), format!("# {name}").as_bytes()).unwrap();
     }
+    write_new(&root.join("task.md"), b"Input\n\nThe first line contains an integer n (1 <= n <= 6).\n")
+        .unwrap();
     let paths: Vec<_> = flags.iter().map(|(flag, name)| (*flag, root.join(name))).collect();
     let value_of = |wanted: &str| paths.iter().find(|(flag, _)| *flag == wanted).map(|it| it.1.as_os_str());
     let flags = ProblemSettings::from_flags(value_of).unwrap();
-    let toolchains = Toolchains::new(&Default::default(), root.join("cache"), Sandbox::On).unwrap();
+    let toolchains = Toolchains::new(&[], &Default::default(), root.join("cache"), Sandbox::On).unwrap();
     let problem = Harness::open(root).unwrap().problem_under("p", &flags, &toolchains).unwrap();
     fingerprint(&parts(&problem, Effect::ALL, &identify_by_text), ())
 }
@@ -55,12 +57,13 @@ fn fingerprint_with(line: &str, flags: &[(&str, &str)]) -> String {
 #[test]
 fn every_setting_changes_the_fingerprint_or_cannot_change_a_result() {
     for key in ProblemSettings::KEYS {
-        let is_tried =
-            *key == "reference" || CHANGES.lines().any(|line| line.split([' ', '.']).next() == Some(key));
+        let is_tried = ["reference", "statement"].contains(key)
+            || CHANGES.lines().any(|line| line.split([' ', '.']).next() == Some(key));
         assert!(is_tried != CANNOT_CHANGE_A_RESULT.contains(key), "`{key}` belongs in one of the two lists");
     }
     let mut seen = vec![fingerprint_with("", &[]), fingerprint_with("", &[("ref", "other.py")])];
-    assert_ne!(seen[0], seen[1]);
+    seen.push(fingerprint_with("", &[("statement", "task.md")]));
+    assert!(seen[0] != seen[1] && seen[0] != seen[2]);
     for line in CHANGES.lines().chain(["[languages.python]\nrun_flags = '-O'"]) {
         let changed = fingerprint_with(line, &[]);
         assert!(!seen.contains(&changed), "`{line}` does not change the fingerprint");

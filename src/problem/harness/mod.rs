@@ -48,6 +48,12 @@ impl Harness {
         })
     }
 
+    /// Lays a person's own defaults under those that it has.
+    pub fn over(mut self, personal: &ProblemSettings) -> Self {
+        self.settings.defaults = self.settings.defaults.over(personal);
+        self
+    }
+
     pub fn root(&self) -> &Path {
         &self.root
     }

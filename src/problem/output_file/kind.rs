@@ -11,10 +11,15 @@ use crate::toolchain::{Cache, Key};
 /// The marks all stand near the start.
 const HEAD_BYTES: u64 = 16 << 10;
 
+/// The first line of `--csv`.
+pub const CSV_COLUMNS: &str =
+    "problem,solution,verdict,passed,total,generated,max_cpu_ms,max_memory_kib,summary,counterexample";
+
 #[derive(Clone, Copy)]
 pub enum OutputKind<'a> {
     Page,
     Junit,
+    Csv,
     Baseline,
     /// An input has no room for a mark, so the cache records what was written where.
     Input(&'a Cache),
@@ -33,6 +38,8 @@ impl OutputKind<'_> {
         match self {
             Self::Page => has("<!DOCTYPEhtml><htmllang=\"en\"><head>", "·refute</title><linkrel=\"icon\""),
             Self::Junit => has("<?xml", "?><testsuitesname=\"refute"),
+            // A table to which someone has added a column is theirs.
+            Self::Csv => head().strip_prefix(CSV_COLUMNS).is_some_and(|rest| !rest.starts_with(',')),
             Self::Baseline => has("{\"baseline\":", "\"problems\":{"),
             Self::Input(cache) => {
                 read_raw(path).is_ok_and(|bytes| cache.get::<()>(&key(path, &bytes)).is_some())
@@ -59,6 +66,7 @@ impl fmt::Display for OutputKind<'_> {
         f.write_str(match self {
             Self::Page => "a page that refute wrote",
             Self::Junit => "a JUnit report that refute wrote",
+            Self::Csv => "a table that refute wrote",
             Self::Baseline => "a baseline",
             Self::Input(_) => "an input that refute wrote there",
         })

@@ -12,7 +12,7 @@ use tempfile::NamedTempFile;
 
 use super::ProblemError;
 pub use folder::{FolderLock, StagedPath};
-pub use kind::OutputKind;
+pub use kind::{CSV_COLUMNS, OutputKind};
 
 const NOT_OVERWRITTEN: &str = "the file exists already, and refute does not overwrite it";
 

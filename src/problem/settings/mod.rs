@@ -117,8 +117,8 @@ problem_settings! {
         => "checker" "RULE" Judging "tokens, lines, exact, caseless, float:1e-6, icpc, PROGRAM or icpc=PROGRAM";
     interactor: Placed<OneTool>
         => "interactor" "PROGRAM" Judging "An interactor program; icpc=PROGRAM for the ICPC convention";
-    reads: Placed<String>;
-    writes: Placed<String>;
+    reads: Placed<String> => "reads" "FILE" Judging "The file that solutions read, in place of standard input";
+    writes: Placed<String> => "writes" "FILE" Judging "The file that solutions write, in place of standard output";
     cases: Count;
     commands: Vec<String>;
     include_dirs: Vec<PathBuf>;

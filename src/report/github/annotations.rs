@@ -7,10 +7,11 @@ use crate::problem::{HARNESS_FILE, Verdict, relative_to};
 use crate::report::escape::{escaped, escaped_lines};
 use crate::report::failure_text::plain_account;
 use crate::report::wording::{doubted, errors, failed, sentence, shown_failures};
+use crate::toolchain::without_dots;
 use crate::workflow::{Report, SolutionResult};
 
-/// GitHub keeps no more than this many of a job.
-const MOST_ANNOTATIONS: usize = 50;
+/// GitHub shows no more errors than this for a step, and as many warnings.
+const MOST_OF_A_KIND: usize = 10;
 
 /// One command to a line. Paths in `report` are relative to `root`.
 pub fn annotations(report: &Report, root: &Path) -> String {
@@ -32,7 +33,22 @@ pub fn annotations(report: &Report, root: &Path) -> String {
         let title = format!("{}: {what}", escaped(&solution.path));
         command("warning", Some(place(root, solution)), &title, &plain_account(solution))
     });
-    of_errors.chain(of_failures).chain(of_skips).chain(of_doubts).take(MOST_ANNOTATIONS).collect()
+    within_limit("error", of_errors.chain(of_failures).collect())
+        + &within_limit("warning", of_doubts.chain(of_skips).collect())
+}
+
+/// The last that is shown counts the rest.
+fn within_limit(level: &str, mut commands: Vec<String>) -> String {
+    if commands.len() > MOST_OF_A_KIND {
+        let more = commands.drain(MOST_OF_A_KIND - 1..).count();
+        commands.push(command(
+            level,
+            None,
+            &format!("and {more} more"),
+            "the step's summary and its log show them all",
+        ));
+    }
+    commands.concat()
 }
 
 fn command(level: &str, place: Option<(String, u32)>, title: &str, message: &str) -> String {
@@ -45,12 +61,28 @@ fn command(level: &str, place: Option<(String, u32)>, title: &str, message: &str
 
 /// The line that the compiler, a sanitizer or a traceback names, or else the first.
 fn place(root: &Path, solution: &SolutionResult) -> (String, u32) {
-    let name = solution.path.rsplit('/').next().unwrap_or_default();
     let message = solution.message();
     let words = shown_failures(solution).flat_map(|found| found.finding.iter().chain([&found.stderr]));
     let finding = solution.undefined_behaviour.iter().map(|found| &found.finding);
-    let line = message.iter().chain(words).chain(finding).find_map(|text| line_in(name, text));
-    (in_workspace(root, &solution.path), line.unwrap_or(1))
+    let uses = solution.program().into_iter().flat_map(|program| &program.uses);
+    let in_text = |text: &String| {
+        let mut files = uses.clone().chain([&solution.path]);
+        let by_name =
+            || files.find_map(|path| Some((path.clone(), line_in(path.rsplit('/').next()?, text)?)));
+        first_error(root, &solution.path, text).or_else(by_name)
+    };
+    let found = message.iter().chain(words).chain(finding).find_map(in_text);
+    let (path, line) = found.unwrap_or_else(|| (solution.path.clone(), 1));
+    (in_workspace(root, &path), line)
+}
+
+/// A compiler names a header from the solution's folder, or from one above it.
+fn first_error(root: &Path, solution: &str, text: &str) -> Option<(String, u32)> {
+    let mut parts = text.lines().find(|line| line.contains(" error: "))?.split(':');
+    let (name, line) = (parts.next()?, parts.next()?.parse().ok()?);
+    let mut places =
+        Path::new(solution).ancestors().skip(1).map(|folder| without_dots(&root.join(folder).join(name)));
+    Some((relative_to(&places.find(|path| path.starts_with(root) && path.is_file())?, root), line))
 }
 
 /// From `name:12`, on a line that says `error` if there is one, or from Python's last `name", line 12`.

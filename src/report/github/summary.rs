@@ -3,7 +3,7 @@
 use crate::report::escape::{escaped, escaped_lines};
 use crate::report::failure_text::plain_account;
 use crate::report::numbers::{grouped, memory, percent, time};
-use crate::report::wording::{Conclusion, Grade, doubted, errors, failed};
+use crate::report::wording::{Conclusion, Grade, doubted, errors, failed, verifiers};
 use crate::workflow::{Report, SolutionResult};
 
 /// GitHub drops a summary of over 1 MiB, and one step may run refute more than once.
@@ -26,6 +26,11 @@ pub fn step_summary(report: &Report) -> String {
         page += "| | Solution | Verdict | Expected | Stored | Generated | Max time | Of limit | Memory |\n";
         page += "|---|---|---|---|--:|--:|--:|--:|--:|\n";
         page += &within(TABLE_BYTES, solutions.into_iter().map(row));
+    }
+    if !report.library.is_empty() {
+        let lines =
+            report.library.iter().map(|file| format!("{}  {}\n", escaped(&file.path), verifiers(file)));
+        page += &format!("\n### Library\n\n{}", fenced(&within(TABLE_BYTES, lines)));
     }
     page + "\n"
 }

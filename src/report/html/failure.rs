@@ -75,7 +75,10 @@ impl Cards {
                     div.bar {
                         h3 { "Input " span.faint { (counted(found.tokens as u64, "token")) } }
                         @if let Some(address) = self.carried(&found.input) {
-                            a.button href=(address) download="counterexample.in" { "Save" }
+                            span.actions {
+                                button.copy-input type="button" hidden { "Copy" }
+                                a.button href=(address) download="counterexample.in" { "Save" }
+                            }
                         }
                     }
                     (listing(&Excerpt::start_of(&found.input, window)))
@@ -98,6 +101,7 @@ impl Cards {
                 @if let Some(path) = path { p.faint { (label) " " code { (escaped(path)) } } }
             }
             (again(&found.again))
+            (again(found.debug.as_deref().unwrap_or_default()))
         }
     }
 

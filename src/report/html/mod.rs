@@ -81,8 +81,15 @@ pub fn html(report: &Report) -> String {
             body {
                 (masthead(report, &conclusion, problems.len()))
                 main {
-                    (failures(report, &solutions, fold))
-                    (problem_list(&problems, fold))
+                    // With many solutions to one problem, the table is what its reader came for.
+                    @if problems.len() == 1 && solutions.len() > UNFOLDED {
+                        (problem_list(&problems, fold))
+                        (failures(report, &solutions, fold))
+                    } @else {
+                        (failures(report, &solutions, fold))
+                        (problem_list(&problems, fold))
+                    }
+                    (library(report))
                 }
                 footer { "Made by refute " (env!("CARGO_PKG_VERSION")) }
                 script { (PreEscaped(SCRIPT)) }
@@ -169,6 +176,16 @@ fn problem_list(problems: &[(&ProblemResult, Vec<Numbered>)], fold: Fold) -> Mar
             }
         }
     }
+}
+
+fn library(report: &Report) -> Markup {
+    let rows = html! {
+        table { @for file in &report.library { tr {
+            th scope="row" { code { (breakable(&escaped(&file.path))) } }
+            td { span.badge.open[file.verified_by.is_empty()] { (super::wording::verifiers(file)) } }
+        } } }
+    };
+    html! { @if !report.library.is_empty() { section #library { h2 { "Library" } div.card { (scrolling("Library", rows)) } } } }
 }
 
 fn class(grade: Grade) -> &'static str {

@@ -38,6 +38,18 @@ async function copy(button) {
   setTimeout(() => (button.textContent = "Copy"), 1500);
 }
 
+// The whole input is in the address of the link beside the button.
+async function copyInput(button) {
+  const address = button.nextElementSibling.href;
+  try {
+    await navigator.clipboard.writeText(decodeURIComponent(address.slice(address.indexOf(",") + 1)));
+    button.textContent = "Copied";
+  } catch {
+    button.textContent = "Use Save";
+  }
+  setTimeout(() => (button.textContent = "Copy"), 1500);
+}
+
 // Dims all series but those that are chosen or pointed at.
 function highlight(plots, pointedAt) {
   const chosen = all(".legend button", plots).filter((key) => key === pointedAt || key.ariaPressed === "true");
@@ -51,6 +63,7 @@ document.addEventListener("click", ({ target }) => {
   const [link, key] = [target.closest("a[href^='#']"), target.closest(".legend button")];
   if (link) setTimeout(reveal, 0, link.hash);
   if (target.matches(".copy")) copy(target);
+  if (target.matches(".copy-input")) copyInput(target);
   if (key) {
     key.ariaPressed = String(key.ariaPressed !== "true");
     highlight(key.closest(".plots"));

@@ -50,11 +50,17 @@ const MEMORY: Quantity = Quantity {
 };
 
 pub fn plots(problem: &ProblemResult, solutions: &[&SolutionResult]) -> Markup {
-    let solutions: Vec<&SolutionResult> =
+    let mut solutions: Vec<&SolutionResult> =
         solutions.iter().copied().filter(|it| costs(it).next().is_some()).collect();
+    let count = solutions.len();
+    if count > COLOURS {
+        solutions.sort_by(|left, right| right.max_cpu_ms().total_cmp(&left.max_cpu_ms()));
+        solutions.truncate(COLOURS);
+    }
     html! {
         @if !solutions.is_empty() {
             div.plots {
+                @if count > COLOURS { p.faint { "The " (COLOURS) " slowest of " (count) " solutions." } }
                 div.columns { (plot(&TIME, &solutions)) (plot(&MEMORY, &solutions)) }
                 div.legend { @for (series, solution) in solutions.iter().enumerate() {
                     button type="button" data-series=(series) aria-pressed="false" {

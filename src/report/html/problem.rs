@@ -5,6 +5,7 @@ use maud::{Markup, html};
 use super::failure::has_card;
 use super::{Fold, Numbered, breakable, class, coverage, matrix, plot, scrolling, sign};
 use crate::report::escape::{escaped, escaped_lines};
+use crate::report::excerpt::{Excerpt, Window};
 use crate::report::numbers::{grouped, memory, percent, time};
 use crate::report::testdata::slowest_rows;
 use crate::report::wording::{Grade, sentence, short_name};
@@ -36,7 +37,8 @@ pub fn section(problem: &ProblemResult, numbered: &[Numbered], fold: Fold) -> Ma
             }
             (fold.body(html! {
                 @if let Some(error) = &problem.error { p.why { (escaped_lines(&error.message)) } }
-                @if !solutions.is_empty() { (scrolling("Solutions", table(problem, numbered))) }
+                @if !solutions.is_empty() { div.whole { (scrolling("Solutions", table(problem, numbered))) } }
+                (shared_inputs(problem, numbered))
                 (remarks(problem))
                 (matrix::matrix(problem, &solutions))
                 (plot::plots(problem, &solutions))
@@ -69,6 +71,29 @@ fn table(problem: &ProblemResult, solutions: &[Numbered]) -> Markup {
                 }
                 @if solution.has_timings() { (timings(solution)) } @else { td colspan="6" {} }
             } } }
+        }
+    }
+}
+
+/// The solutions that fail on one input, which often have one bug.
+fn shared_inputs(problem: &ProblemResult, solutions: &[Numbered]) -> Markup {
+    let mut groups: std::collections::BTreeMap<&str, Vec<Numbered>> = Default::default();
+    for &numbered in solutions.iter().filter(|(_, solution)| !solution.is_ok()) {
+        numbered
+            .1
+            .counterexample()
+            .into_iter()
+            .for_each(|found| groups.entry(&found.input).or_default().push(numbered));
+    }
+    let mut groups: Vec<_> = groups.into_iter().filter(|(_, members)| members.len() > 1).collect();
+    groups.sort_by_key(|(_, members)| std::cmp::Reverse(members.len()));
+    html! {
+        @for (input, members) in groups {
+            div.shared {
+                h3 { (members.len()) " solutions fail on the same input" }
+                (super::diff::listing(&Excerpt::start_of(input, Window::TERMINAL)))
+                p { @for (number, solution) in members { a href={ "#s" (number) } { code { (short_name(problem, solution)) } } " " } }
+            }
         }
     }
 }

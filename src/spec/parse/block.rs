@@ -37,7 +37,7 @@ impl<'a> Parser<'a> {
                 self.advance();
                 Statement::Require(self.expression(Commas::Thousands)?)
             }
-            Class::Mark("repeat") => Statement::Repeat(self.repeat()?),
+            Class::Mark("repeat") => Statement::Repeat(Box::new(self.repeat()?)),
             Class::Mark("one") => self.one_of()?,
             Class::Mark("if") => self.branch()?,
             Class::Mark("else") => {

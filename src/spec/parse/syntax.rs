@@ -18,7 +18,7 @@ pub enum Statement<'a> {
     Add(Term<'a>, Name<'a>),
     Remove(Term<'a>, Name<'a>, Span),
     Require(Term<'a>),
-    Repeat(Repeat<'a>),
+    Repeat(Box<Repeat<'a>>),
     OneOf(Vec<(Vec<Statement<'a>>, Span)>, Span),
     If(Term<'a>, Vec<Statement<'a>>, Vec<Statement<'a>>),
 }

@@ -108,11 +108,11 @@ impl Reader<'_> {
         let is_stated = !named.iter().any(|&nth| lack(nth))
             && !unnamed.is_empty()
             && is_in_input
-            && !self
+            && self
                 .sentence
                 .parts_in(0..found.place.start)
                 .next_back()
-                .is_some_and(|(at, _)| found.place.start - at <= WIDEST_LINK);
+                .is_none_or(|(at, _)| found.place.start - at > WIDEST_LINK);
         if named.is_empty() || is_stated { unnamed } else { named }
     }
 

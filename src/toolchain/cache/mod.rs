@@ -78,6 +78,7 @@ struct FileRecord {
     path: std::ffi::OsString,
     size: u64,
     modified: (i64, i64),
+    stamp: String,
     mode: u32,
     hash: u64,
 }
@@ -89,18 +90,19 @@ impl FileRecord {
             path: path.strip_prefix(dir).unwrap_or(path).into(),
             size: metadata.len(),
             modified: (metadata.mtime(), metadata.mtime_nsec()),
+            stamp: super::installation::stamp(path),
             mode: metadata.mode(),
             hash: hash_of_file(path)?,
         })
     }
 
-    /// A large file is read only if its time has changed, as it does when CI restores a cache.
+    /// A file is read only if it has been touched, as it is when CI restores a cache. A large one is trusted by its time.
     fn is_intact(&self, dir: &Path) -> bool {
-        const ALWAYS_READ: u64 = 8 << 20;
+        const LARGE: u64 = 8 << 20;
         let path = dir.join(&self.path);
         fs::metadata(&path).is_ok_and(|metadata| {
-            let untouched =
-                self.size > ALWAYS_READ && (metadata.mtime(), metadata.mtime_nsec()) == self.modified;
+            let untouched = super::installation::stamp(&path) == self.stamp
+                || (self.size > LARGE && (metadata.mtime(), metadata.mtime_nsec()) == self.modified);
             let owner_keeps_rights = self.mode & !metadata.mode() & 0o500 == 0;
             metadata.len() == self.size
                 && owner_keeps_rights
@@ -192,7 +194,12 @@ impl Cache {
     /// The folder of an entry that holds these files.
     pub fn save_files(&self, files: &[(&str, &[u8])]) -> Result<PathBuf, BuildError> {
         let key = files.iter().fold(Key::new("files"), |key, (name, bytes)| key.with(name).with(bytes));
-        let write = |dir: &Path| files.iter().try_for_each(|(name, bytes)| fs::write(dir.join(name), bytes));
+        let write = |dir: &Path| {
+            files.iter().try_for_each(|(name, bytes)| {
+                fs::create_dir_all(dir.join(name).with_file_name(""))
+                    .and_then(|()| fs::write(dir.join(name), bytes))
+            })
+        };
         Ok(self.get_or_make(&key, |dir| write(dir).map_err(|cause| self.error(&cause)))?.dir)
     }
 

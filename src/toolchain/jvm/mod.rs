@@ -51,7 +51,12 @@ pub fn compile(job: &Job, dir: &Path) -> Result<BuildInfo, BuildError> {
     }
     let cache_error = |cause| job.context.cache.error(&cause);
     fs::create_dir(dir.join(CLASSES)).map_err(cache_error)?;
-    let info = job.run_compiler(dir, &[])?;
+    let folders = [job.working_dir(dir)].into_iter().chain(job.include_dirs(dir));
+    let has_libraries =
+        job.language.family == Family::Java && job.sources.files.len() > job.sources.units.len();
+    let source_path = std::env::join_paths(folders).ok().filter(|_| has_libraries);
+    let info = job
+        .run_compiler(dir, source_path.map(|path| ["-sourcepath".into(), path]).as_slice().as_flattened())?;
     let classes = read_classes(&dir.join(CLASSES)).map_err(cache_error)?;
     let Some(main) = main_class(&classes, job.sources.main()) else {
         if !job.language.run.iter().any(|word| word.contains("{main_class}")) {
@@ -111,7 +116,8 @@ pub fn prepare_launch(
     launch.values =
         values.with("class_path", class_path(entry.dir.join(CLASSES))).with("main_class", &main_class);
     launch.program.readable.extend(libraries.clone());
-    if !job.may_run_warm(&entry.info, &["{class_path}", "{main_class}"]) {
+    // The host measures its runs through `/proc`.
+    if !cfg!(target_os = "linux") || !job.may_run_warm(&entry.info, &["{class_path}", "{main_class}"]) {
         return Ok(());
     }
     let host = match host(job) {

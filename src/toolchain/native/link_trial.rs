@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::exec::{NATIVE_HOST_FLAGS, NATIVE_HOST_SOURCE};
+use crate::exec::{NATIVE_HOST_FLAGS, NATIVE_HOST_SOURCE, POSIX_HOST_SOURCE, backend};
 use crate::toolchain::cache::{Entry, Key};
 use crate::toolchain::error::BuildError;
 use crate::toolchain::installation::{on_path, size_and_time};
@@ -34,17 +34,17 @@ pub fn linking(job: &Job) -> Result<Entry<Linking>, BuildError> {
     })
 }
 
+fn host_source() -> &'static str {
+    if backend().has_linux_hosts() { NATIVE_HOST_SOURCE } else { POSIX_HOST_SOURCE }
+}
+
 fn fast_linkers() -> impl Iterator<Item = (&'static str, PathBuf)> {
     FAST_LINKERS.into_iter().filter_map(|name| Some((name, on_path(&format!("ld.{name}")).next()?)))
 }
 
 fn linking_key(trial: &Job) -> Key {
     let linkers: Vec<_> = fast_linkers().map(|(name, path)| (name, size_and_time(&path))).collect();
-    trial.recipe_key("linking").with_debug((
-        xxh3_64(NATIVE_HOST_SOURCE.as_bytes()),
-        NATIVE_HOST_FLAGS,
-        linkers,
-    ))
+    trial.recipe_key("linking").with_debug((xxh3_64(host_source().as_bytes()), NATIVE_HOST_FLAGS, linkers))
 }
 
 fn try_linkings(trial: &Job, dir: &Path) -> Result<Linking, BuildError> {
@@ -79,7 +79,7 @@ fn try_linkings(trial: &Job, dir: &Path) -> Result<Linking, BuildError> {
 fn compile_host(trial: &Job, dir: &Path) -> Result<bool, BuildError> {
     let Some(compiler) = &trial.tools.compiler else { return Ok(false) };
     let source = dir.join("host.c");
-    fs::write(&source, NATIVE_HOST_SOURCE).map_err(|cause| trial.context.cache.error(&cause))?;
+    fs::write(&source, host_source()).map_err(|cause| trial.context.cache.error(&cause))?;
     let mut command = vec![OsString::from(&compiler.path)];
     command.extend(NATIVE_HOST_FLAGS.iter().map(OsString::from));
     command.extend([source.into(), "-o".into(), dir.join(HOST_OBJECT).into()]);

@@ -1,5 +1,7 @@
 //! Builds C, C++ and Rust: linked statically where that works, and with the native host inside.
 
+mod cargo;
+mod judges_flags;
 mod link_trial;
 mod precompiled_header;
 mod sanitizer;
@@ -19,12 +21,17 @@ use super::job::{BuildInfo, Job, SOURCES};
 use super::linking::{HOST_OBJECT, Linking};
 use super::settings::Family;
 use super::warnings::WARNING_FLAGS;
+pub use cargo::manifest_of;
+use judges_flags::judges_flags;
 use link_trial::linking;
 pub use sanitizer_report::{STACK_OVERFLOW, sanitizer_finding};
 
 /// What refute adds to the build, for its key.
 pub fn key_part(job: &Job) -> Result<String, BuildError> {
-    Ok(format!("{:?} {:?} {WARNING_FLAGS:?}", linking(job)?.dir.file_name(), sanitizer::flags(job)))
+    let flags = (sanitizer::flags(job), WARNING_FLAGS, judges_flags(job));
+    // A Cargo project may have two binaries of one text.
+    let project = job.manifest.as_ref().map(|_| &job.sources.originals[0]);
+    Ok(format!("{:?} {flags:?} {project:?}", linking(job)?.dir.file_name()))
 }
 
 pub fn compile_c(job: &Job, dir: &Path) -> Result<BuildInfo, BuildError> {
@@ -34,7 +41,14 @@ pub fn compile_c(job: &Job, dir: &Path) -> Result<BuildInfo, BuildError> {
         sanitizer::require_address_space()?;
         best.is_static = false;
     }
+    // Before glibc 2.34, a static program loses the parts of the thread library that nothing names.
+    best.is_static &=
+        !job.mentions(&["std::thread", "<thread>", "pthread_", "async(", "jthread", "call_once", "thread("]);
     let flags = sanitizer::flags(job);
+    let all_headers = dir.join("include/bits/stdc++.h");
+    let written = fs::create_dir_all(all_headers.with_file_name(""))
+        .and_then(|()| fs::write(&all_headers, include_str!("all_headers.h")));
+    written.map_err(|cause| job.context.cache.error(&cause))?;
     let header = precompiled_header::precompiled(job, &flags)?;
     // With `-Werror`, more warnings would fail a program that the user's own command builds.
     let mut settings = job.language.compile.iter().chain(&job.language.flags);
@@ -45,7 +59,7 @@ pub fn compile_c(job: &Job, dir: &Path) -> Result<BuildInfo, BuildError> {
         compiler.readable.extend(header.into_iter().chain([&host_dir]).cloned());
         let info = job.with_fallbacks(dir, |standard| {
             let mut command = job.values(dir).with("standard", standard).expand(&job.language.compile);
-            command.extend(flags.iter().chain(warning_flags).map(OsString::from));
+            command.extend(flags.iter().chain(warning_flags).chain(&judges_flags(job)).map(OsString::from));
             command.extend(include_flags(job, dir, header.filter(|_| standard == job.language.standard)));
             command.extend(["-MD".into(), "-MF".into(), dir.join(DEPFILE).into()]);
             command.extend(linking.flags(&host_dir));
@@ -93,10 +107,15 @@ fn headers_used(
 
 /// The user's own `bits/stdc++.h`, if there is one, comes before the precompiled one.
 fn include_flags(job: &Job, dir: &Path, header: Option<&PathBuf>) -> Vec<OsString> {
-    let copies = job.sources.include_dirs.iter().map(|folder| dir.join(SOURCES).join(folder));
-    let first = copies.chain(header.cloned()).map(|folder| ["-I".into(), folder.into()]);
+    let first =
+        job.include_dirs(dir).into_iter().chain(header.cloned()).map(|folder| ["-I".into(), folder.into()]);
     // For the headers of a library that its macros name, which no reading of the text finds.
-    let last = job.language.include.iter().map(|folder| ["-idirafter".into(), folder.into()]);
+    let last = job
+        .language
+        .open_include_dirs()
+        .cloned()
+        .chain([dir.join("include")])
+        .map(|folder| ["-idirafter".into(), folder.into()]);
     first.chain(last).flatten().collect()
 }
 
@@ -116,14 +135,21 @@ pub fn compile_rust(job: &Job, dir: &Path) -> Result<BuildInfo, BuildError> {
     let Entry { dir: host_dir, info: best, .. } = linking(job)?;
     let attempt = |linking: &Linking| {
         let mut extra: Vec<OsString> = sanitizer::flags(job).into_iter().map(OsString::from).collect();
-        // rustc splits this option at commas, so the depfile's path is relative.
-        extra.push(format!("--emit=link,dep-info={DEPFILE}").into());
+        extra.extend(judges_flags(job).iter().map(|flag| format!("-Clink-arg={flag}").into()));
         if linking.has_host {
             // The compiler may read only its own folder.
             fs::copy(host_dir.join(HOST_OBJECT), dir.join(HOST_OBJECT))
                 .map_err(|cause| job.context.cache.error(&cause))?;
             extra.push(format!("-Clink-arg={}", dir.join(HOST_OBJECT).display()).into());
         }
+        if let Some(manifest) = &job.manifest {
+            return Ok(BuildInfo {
+                cold: cold_reason(linking),
+                ..cargo::compile(job, dir, manifest, &extra)?
+            });
+        }
+        // rustc splits this option at commas, so the depfile's path is relative.
+        extra.push(format!("--emit=link,dep-info={DEPFILE}").into());
         extra.extend(linking.is_static.then(|| "-Ctarget-feature=+crt-static".into()));
         let info = job.run_compiler(dir, &extra)?;
         let dependencies = job.dependencies(dir, job.files_in_depfile(&job.working_dir(dir).join(DEPFILE)));
@@ -158,9 +184,6 @@ pub fn prepare_launch(
     if job.may_run_warm(&entry.info, &[]) && job.language.run[0] == "{binary}" {
         launch.host = HostCommand::Native;
     }
-    launch.program.seeds_from_processor = job.sources.files.values().any(|text| {
-        let text = String::from_utf8_lossy(text);
-        ["random_device", "rdrand", "rdseed"].iter().any(|name| text.contains(name))
-    });
+    launch.program.seeds_from_processor = job.mentions(&["random_device", "rdrand", "rdseed"]);
     Ok(())
 }

@@ -21,7 +21,7 @@ const IGNORED_DIRECTIVES: &[&str] = &[
 
 /// The folder to search for the header, if the program can use it and it is ready. No build waits for it.
 pub fn precompiled(job: &Job, flags: &[&str]) -> Result<Option<PathBuf>, BuildError> {
-    let is_gcc = job.tools.compiler.as_ref().is_some_and(|compiler| !compiler.version.contains("clang"));
+    let is_gcc = job.gcc_version().is_some();
     let has_own = job.sources.files.keys().any(|path| path.ends_with(HEADER));
     let is_wanted = job.language.precompile && is_gcc && job.sources.units.len() == 1 && !has_own;
     if !is_wanted || !includes_header_first(&String::from_utf8_lossy(job.sources.main_text())) {

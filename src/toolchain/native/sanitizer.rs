@@ -41,13 +41,15 @@ pub const RUNTIME_MEMORY: ByteSize = ByteSize::mib(256);
 
 /// None for a normal build.
 pub fn flags(job: &Job) -> Vec<&'static str> {
-    let version = job.tools.compiler.as_ref().map_or("", |compiler| &compiler.version);
-    let major = version.split(' ').rev().find_map(|word| word.split_once('.')?.0.parse::<u32>().ok());
     match (job.flavour, job.language.family) {
         (Flavour::Normal, _) => Vec::new(),
+        (Flavour::Debug, Family::Rust) => {
+            vec!["-Copt-level=0", "-Cdebuginfo=2", "-Cstrip=none", "-Coverflow-checks=on"]
+        }
+        (Flavour::Debug, _) => vec!["-O0", "-g", "-D_GLIBCXX_ASSERTIONS"],
         (_, Family::Rust) => RUST_FLAGS.to_vec(),
-        _ if version.contains("clang") => [C_FLAGS, &[PATTERNED_LOCALS]].concat(),
-        _ if major >= Some(12) => [C_FLAGS, GCC_FLAGS, &[PATTERNED_LOCALS]].concat(),
+        _ if job.gcc_version().is_none() => [C_FLAGS, &[PATTERNED_LOCALS]].concat(),
+        _ if job.gcc_version() >= Some(12) => [C_FLAGS, GCC_FLAGS, &[PATTERNED_LOCALS]].concat(),
         _ => [C_FLAGS, GCC_FLAGS].concat(),
     }
 }

@@ -16,10 +16,13 @@ use super::error::BuildError;
 use super::job::{BuildInfo, Job, SOURCES};
 use super::settings::Family;
 use super::source_access::is_code_of;
-use crate::exec::{PYTHON_HOST_SOURCE, SNAPSHOT_LIBRARY_FLAGS, SNAPSHOT_LIBRARY_SOURCE};
+use crate::exec::{PYTHON_HOST_SOURCE, SNAPSHOT_LIBRARY_FLAGS, SNAPSHOT_LIBRARY_SOURCE, backend};
 
 const HOST_FILE: &str = "host.py";
-const LIBRARY_FILE: &str = "snapshots.so";
+const LIBRARY_FILE: &str = "library.so";
+const SEMAPHORES: [(&str, &str); 2] =
+    [("semaphores.c", include_str!("semaphores.c")), ("sitecustomize.py", include_str!("sitecustomize.py"))];
+const PROCESS_WORDS: [&str; 2] = ["multiprocessing", "ProcessPoolExecutor"];
 
 const INSPECT_PROGRAM: &str = include_str!("inspect_program.py");
 const REPORT_FILE: &str = "imports.txt";
@@ -94,11 +97,24 @@ pub fn compile(job: &Job, dir: &Path) -> Result<BuildInfo, BuildError> {
     });
     info.dependencies = job.dependencies(dir, used);
     info.depends_on_hashes = lines().any(|line| line == b"hashes");
+    info.cold = job.mentions(&PROCESS_WORDS).then(|| "it may start processes of its own".to_owned());
     fs::write(dir.join(HOST_FILE), PYTHON_HOST_SOURCE).map_err(cache_error)?;
     Ok(info)
 }
 
 pub fn prepare_launch(job: &Job, entry: &Entry<BuildInfo>, launch: &mut LaunchTemplate) {
+    let mut search_path = job.include_dirs(&entry.dir);
+    let needs_semaphores = job.mentions(&PROCESS_WORDS) && backend().has_linux_hosts();
+    if let Some(library) = needs_semaphores.then(|| native_library(job, &SEMAPHORES)).flatten() {
+        launch.env.push(("LD_PRELOAD".to_owned(), library.join(LIBRARY_FILE).display().to_string()));
+        search_path.push(library.join(SOURCES));
+        launch.program.readable.push(library);
+    }
+    if !search_path.is_empty() {
+        let folders = search_path.iter().map(|folder| folder.display().to_string());
+        let folders: Vec<String> = folders.chain(job.language.env.get("PYTHONPATH").cloned()).collect();
+        launch.env.push(("PYTHONPATH".to_owned(), folders.join(":")));
+    }
     if !job.language.env.contains_key(HASH_SEED_VARIABLE) {
         let seeds = &HASH_SEEDS[..if entry.info.depends_on_hashes { HASH_SEEDS.len() } else { 1 }];
         launch.program.env_by_input =
@@ -106,7 +122,10 @@ pub fn prepare_launch(job: &Job, entry: &Entry<BuildInfo>, launch: &mut LaunchTe
     }
     if job.may_run_warm(&entry.info, &["{source}"]) {
         // Without the library, runs are forked.
-        let folder = snapshot_library(job).ok().filter(|library| library.info).map(|library| library.dir);
+        let folder = backend()
+            .has_linux_hosts()
+            .then(|| native_library(job, &[("snapshots.c", SNAPSHOT_LIBRARY_SOURCE)]))
+            .flatten();
         let library = folder.as_ref().map(|folder| folder.join(LIBRARY_FILE)).unwrap_or_default();
         let program = entry.dir.join(SOURCES).join(job.sources.main());
         launch.host = HostCommand::Forking(
@@ -116,14 +135,16 @@ pub fn prepare_launch(job: &Job, entry: &Entry<BuildInfo>, launch: &mut LaunchTe
     }
 }
 
-/// The entry records whether it could be built, so that the compiler is asked only once.
-fn snapshot_library(job: &Job) -> Result<Entry<bool>, BuildError> {
+/// The folder of the library that the first of `files` makes. Its entry records a failure too, so that the
+/// compiler is asked only once.
+fn native_library(job: &Job, files: &[(&str, &str)]) -> Option<PathBuf> {
     let context = job.context;
-    let library =
-        Job::internal(context, context.language_named("c")?, &[("snapshots.c", SNAPSHOT_LIBRARY_SOURCE)])?;
-    let key =
-        library.sources.add_to(library.recipe_key("snapshot library")).with_debug(SNAPSHOT_LIBRARY_FLAGS);
-    context.cache.get_or_make(&key, |dir| {
+    let library = Job::internal(context, context.language_named("c").ok()?, files).ok()?;
+    let key = library
+        .sources
+        .add_to(library.recipe_key("snapshot library"))
+        .with_debug((SNAPSHOT_LIBRARY_FLAGS, LIBRARY_FILE));
+    let entry = context.cache.get_or_make(&key, |dir| {
         library.sources.copy_into(&dir.join(SOURCES)).map_err(|cause| context.cache.error(&cause))?;
         let values = library.values(dir).with_list("flags", SNAPSHOT_LIBRARY_FLAGS);
         let command = ["{compiler}", "{flags}", "{source}", "-o", "{binary}"].map(String::from);
@@ -131,5 +152,6 @@ fn snapshot_library(job: &Job) -> Result<Entry<bool>, BuildError> {
             Err(BuildError::Compile { .. }) => Ok(false),
             other => other.map(|_| true),
         }
-    })
+    });
+    entry.ok().filter(|entry| entry.info).map(|entry| entry.dir)
 }

@@ -16,6 +16,9 @@ const SLOWER: f64 = 1.5;
 const SLOWER_UNCHANGED: f64 = 2.5;
 /// The start of an interpreter or a JVM varies by nearly this much.
 const LEAST_LOSS_MS: f64 = 50.0;
+/// No start varies by this factor, so beyond it a smaller loss counts.
+const FAR_SLOWER: f64 = 4.0;
+const LEAST_FAR_LOSS_MS: f64 = 15.0;
 const SUSPECTS: usize = 4;
 const ROUNDS: usize = 5;
 const MISSING_CASES_NAMED: usize = 10;
@@ -37,7 +40,8 @@ pub fn compare(
     };
     warn_of_missing_cases(prepared, recorded);
     let mut changes = Vec::new();
-    if let Some(timer) = timer {
+    let is_unchanged = result.program().is_some_and(|program| program.fingerprint == recorded.fingerprint);
+    if let Some(timer) = timer.filter(|_| !(is_unchanged && result.reused)) {
         let mut runs = timer.stored_runs(result);
         if result.search.is_some() && recorded.runs.keys().any(|case| SolutionTimer::is_full_size(case)) {
             runs.extend(timer.full_size_runs()?);
@@ -58,12 +62,10 @@ pub fn compare(
             calibration: &speed.calibration,
             reference: reference.as_ref().map(SolutionTimer::new).zip(speed.reference_run.as_ref()),
         };
-        let is_unchanged =
-            result.program().is_some_and(|program| program.fingerprint == recorded.fingerprint);
         let slower = slow_down(pairs, timer, &machine, if is_unchanged { SLOWER_UNCHANGED } else { SLOWER })?;
         match slower.as_ref().and_then(|change| change.case.as_ref()) {
             // Nothing sound is left to measure the measure by.
-            Some(case) if result.reference => prepared.warn(format!(
+            Some(case) if result.reference && recorded.source_fingerprint == result.source_fingerprint => prepared.warn(format!(
                 "the reference seems slower than in the baseline on {case}, which may hide others' slowing"
             )),
             _ => changes.extend(slower),
@@ -114,8 +116,11 @@ fn slow_down(
     machine: &Machine,
     threshold: f64,
 ) -> Result<Option<BaselineChange>, SetupError> {
-    let is_slower = |due_ms: f64, now_ms: f64| now_ms > due_ms * threshold && now_ms > due_ms + LEAST_LOSS_MS;
-    pairs.retain(|(.., now)| now.cpu_ms > LEAST_LOSS_MS);
+    let is_slower = |due_ms: f64, now_ms: f64| {
+        let least_loss = if now_ms > due_ms * FAR_SLOWER { LEAST_FAR_LOSS_MS } else { LEAST_LOSS_MS };
+        now_ms > due_ms * threshold && now_ms > due_ms + least_loss
+    };
+    pairs.retain(|(.., now)| now.cpu_ms > LEAST_FAR_LOSS_MS);
     if pairs.is_empty() {
         return Ok(None);
     }
@@ -155,10 +160,9 @@ impl Machine<'_> {
         let is_edited = source_fingerprint(prepared.session, prepared.problem, &timer.tested.solution.path)
             != reference_run.source_fingerprint;
         Ok(match now.map(|now| now.cpu_ms / reference_run.run.cpu_ms) {
-            // A reference that was made faster must not make the others look slow.
-            Some(ratio) if is_edited => ratio.max(self.calibration.slowing()),
-            Some(ratio) => ratio,
-            None => self.calibration.slowing(),
+            // A reference that was edited, perhaps through a header that the solution shares, measures nothing.
+            Some(ratio) if !is_edited => ratio,
+            _ => self.calibration.slowing(),
         })
     }
 }

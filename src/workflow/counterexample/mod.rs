@@ -76,6 +76,7 @@ pub fn evidence(
         files: folder
             .filter(|_| texts.iter().any(|(_, text)| is_too_long_to_show(text)))
             .map(|folder| shown(&folder)),
+        debug: tested.debug_command(input_file.as_ref()),
         input_file,
         is_answer_implied: judgement.implied_answer.is_some(),
         unread: unread(tested),

@@ -50,7 +50,7 @@ pub fn minimize_finding(
             .as_ref()
             .map(|file| tested.command_line("run", &[file.clone(), "--sanitize".to_owned()]))
             .unwrap_or_default(),
-        debug: None,
+        debug: tested.debug_command(input_file.as_ref()),
         input_file,
     })
 }

@@ -18,7 +18,7 @@ pub use counterexample::{
     Counterexample, DialogueTurn, SHOWN_COLUMNS, SHOWN_LINES, UndefinedBehaviour, Unshrunk, lossy,
 };
 pub use error_report::{ErrorKind, ErrorReport};
-pub use report::{ProblemResult, Report, SCHEMA};
+pub use report::{LibraryFile, ProblemResult, Report, SCHEMA};
 pub use search_summary::{
     AnswerCount, Doubt, DoubtKind, Ending, LEAST_COMPARED, LargestInputs, SearchSummary,
 };

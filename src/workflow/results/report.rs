@@ -17,6 +17,9 @@ pub struct Report {
     pub command: String,
     pub seconds: f64,
     pub interrupted: bool,
+    /// The `config.toml` that was used.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub personal_settings: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
     /// How many shards it was merged from.
@@ -25,6 +28,16 @@ pub struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<ErrorReport>,
     pub problems: Vec<ProblemResult>,
+    /// From a `check` of the whole harness.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub library: Vec<LibraryFile>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LibraryFile {
+    pub path: String,
+    /// The ids of problems.
+    pub verified_by: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -45,7 +45,7 @@ static void report_on(pid_t child, const struct set_up *set_up) {
     else
         end = put_number(put_text(end, "signal "), WTERMSIG(status));
     end = put_number(put_text(end, " "), set_up->cpu_micros + cpu_micros(&usage));
-    uint64_t memory_kib = (uint64_t)usage.ru_maxrss;
+    uint64_t memory_kib = (uint64_t)usage.ru_maxrss / RESIDENT_UNITS_PER_KIB;
     end = put_number(put_text(end, " "), memory_kib > set_up->memory_kib ? memory_kib : set_up->memory_kib);
     if (kernel(SYS_wait4, -1, NULL, WNOHANG | __WALL, NULL) != -ECHILD) end = put_text(end, " last");
     send_line(line, end);

@@ -5,6 +5,7 @@ macro_rules! host_source {
     ($start:literal, $entry:literal) => {
         concat!(
             $start,
+            include_str!("linux_calls.c"),
             include_str!("channel.c"),
             include_str!("fork_server.c"),
             "#if SNAPSHOTS\n",
@@ -26,6 +27,14 @@ macro_rules! host_source {
 /// Compile it with [`NATIVE_HOST_FLAGS`] and add the object to the program's link. That one executable
 /// serves cold, fork and snapshot runs.
 pub const NATIVE_HOST_SOURCE: &str = host_source!("", "entry_executable.c");
+
+/// The same for the portable back end. It only forks.
+pub const POSIX_HOST_SOURCE: &str = concat!(
+    include_str!("posix_calls.c"),
+    include_str!("channel.c"),
+    include_str!("fork_server.c"),
+    include_str!("entry_posix.c"),
+);
 
 /// The host runs where libc's state is not its own, so the compiler must add no calls to it.
 pub const NATIVE_HOST_FLAGS: &[&str] =

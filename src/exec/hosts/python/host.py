@@ -30,6 +30,7 @@ globals()["__builtins__"] = dict(vars(builtins))
 HOST = sys.modules["__main__"]
 
 REQUESTS, REPLIES, HANDOVER = 3, 4, 5
+RESIDENT_UNITS_PER_KIB = 1024 if sys.platform == "darwin" else 1
 IS_CPYTHON = sys.implementation.name == "cpython"
 
 # Importing these reads no input, prints nothing and keeps no hold on the standard streams.
@@ -229,7 +230,7 @@ def serve_forks(start_micros: int) -> None:
         end = (b"signal", status & 0x7F) if status & 0x7F else (b"exit", status >> 8)
         cpu = start_micros + (usage.ru_utime + usage.ru_stime) * 1e6
         last = b" last" if has_children() else b""
-        os.write(REPLIES, b"%s %d %d %d%s\n" % (*end, cpu, usage.ru_maxrss, last))
+        os.write(REPLIES, b"%s %d %d %d%s\n" % (*end, cpu, usage.ru_maxrss // RESIDENT_UNITS_PER_KIB, last))
         del sys.argv[1:]
 
 

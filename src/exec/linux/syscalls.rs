@@ -1,10 +1,9 @@
 //! Which system calls a sandboxed process may make. Landlock guards the contents of files; this is the rest.
 
 use libc::*;
-use serde::{Deserialize, Serialize};
 
-use super::Role;
 use super::seccomp::{Action, ArgumentTest, Filter};
+use crate::exec::policy::{CallRules, Role};
 
 /// `fchmodat2`, of Linux 6.6. No runtime can rely on it or on any later call, and we have not vetted them.
 const FIRST_UNKNOWN: u32 = 452;
@@ -32,8 +31,9 @@ const OTHER_PROCESSES: &[c_long] = &[
 ];
 
 /// Allowed where the first argument is 0, which means the caller.
-const ON_ITSELF_ONLY: &[c_long] =
-    &[SYS_prlimit64, SYS_sched_setaffinity, SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr];
+const ON_ITSELF_ONLY: &[c_long] = &[SYS_prlimit64, SYS_sched_setaffinity, SYS_sched_setattr];
+/// They succeed and do nothing. Mono makes them for its own threads, and reports a refusal on standard output.
+const IGNORED: &[c_long] = &[SYS_sched_setscheduler, SYS_sched_setparam];
 
 /// State that outlives a run, and ways into the kernel that no solution needs.
 const MACHINE: &[c_long] = &[
@@ -115,18 +115,11 @@ const REFUSED_IOCTLS: [u32; 4] = [0x4008_6602, 0x401C_5820, 0x8901, 0x8902];
 /// `F_SETOWN` and `F_SETOWN_EX`, which aim SIGIO at a process.
 const REFUSED_FCNTLS: [u32; 2] = [8, 15];
 
-#[derive(Serialize, Deserialize)]
-pub struct Rules {
-    pub enforced: bool,
-    pub notify_signals: bool,
-    pub notify_nameless_files: bool,
-    pub notify_forks: bool,
-}
-
-impl Rules {
+impl CallRules {
     pub fn filter(&self, role: Role) -> Filter {
         let mut filter = Filter::new(FIRST_UNKNOWN);
         filter.always(OPAQUE, Action::Fail(ENOSYS));
+        filter.always(IGNORED, Action::Fail(0));
         refuse_network(&mut filter);
         self.refuse_changes_to_files(&mut filter, role);
         filter.always(&[OTHER_PROCESSES, MACHINE].concat(), REFUSE);

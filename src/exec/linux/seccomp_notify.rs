@@ -10,8 +10,11 @@ use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 
 use rustix::fs::{Mode, OFlags};
 
-use crate::exec::processes::{Process, descendants_of};
-use crate::exec::sandbox::{OPENING_CALLS, SIGNALLING_CALLS, task_limit};
+use super::proc_files::descendants_of;
+use super::syscalls::{OPENING_CALLS, SIGNALLING_CALLS};
+use crate::exec::backend::CallListener;
+use crate::exec::policy::task_limit;
+use crate::exec::process::Process;
 
 /// `SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP`: the asker and we hand one CPU back and forth.
 const WAKE_ON_SAME_CPU: libc::c_ulong = 1;
@@ -29,9 +32,11 @@ impl SeccompListener {
         unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SET_FLAGS, WAKE_ON_SAME_CPU) };
         Self { listener, allowance: task_limit() - 1, scratch: scratch.to_owned() }
     }
+}
 
+impl CallListener for SeccompListener {
     /// Answers the call that waits. Errors mean that its caller has died, and needs no answer.
-    pub fn decide(&mut self) {
+    fn decide(&mut self) {
         let mut question = MaybeUninit::<libc::seccomp_notif>::zeroed();
         // SAFETY: the pointer is valid for a write of this type, for which zeroes are valid too.
         let question = unsafe {
@@ -62,7 +67,9 @@ impl SeccompListener {
         // SAFETY: the pointer is valid for a read of the type that the request takes.
         unsafe { libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &answer) };
     }
+}
 
+impl SeccompListener {
     /// Returns its descriptor in the asker. Before Linux 5.9 there is none, and Landlock decides the call.
     fn hand_over_nameless_file(&self, question: u64, asked: u32) -> Option<i32> {
         let asked = OFlags::from_bits_retain(asked);

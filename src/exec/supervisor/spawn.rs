@@ -1,22 +1,20 @@
 //! From a fork of the supervisor to the program: descriptors, resource limits, the sandbox, `exec`.
 
-use std::ffi::OsString;
-use std::fs::File;
 use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 
 use rustix::io::fcntl_dupfd_cloexec;
-use rustix::process::{self, Pid, Resource, Rlimit, Signal};
+use rustix::process::{self, Pid, Resource, Rlimit};
 use serde::{Deserialize, Serialize};
 
-use super::exec_call::replace_process;
-use super::seccomp_notify::SeccompListener;
 use super::{SupervisorReply, messages};
-use crate::exec::sandbox::{Confinement, Policy};
+use crate::exec::backend::{CallListener, Confine};
+use crate::exec::launch::{Launch, Lifetime};
+use crate::exec::system::backend;
 use crate::exec::watchdog::OVERTIME;
-use crate::exec::{ByteSize, Limits, worker};
+use crate::exec::{ByteSize, Limits};
 
 /// Small limits on output and memory must not keep a runtime from starting.
 const LEAST_FILE_SIZE: ByteSize = ByteSize::mib(1);
@@ -24,24 +22,6 @@ const LEAST_STACK: ByteSize = ByteSize::mib(8);
 /// The stack limit is also the size that glibc reserves for each thread, which must stay grantable.
 const GREATEST_STACK: ByteSize = ByteSize::mib(2048);
 const OPEN_FILES: u64 = 1024;
-
-#[derive(Serialize, Deserialize)]
-pub struct Launch {
-    pub argv: Vec<OsString>,
-    pub env: Vec<(OsString, OsString)>,
-    pub cwd: OsString,
-    pub limits: Limits,
-    pub lifetime: Lifetime,
-    pub random_addresses: bool,
-    pub cores: Vec<usize>,
-    pub policy: Option<Policy>,
-}
-
-#[derive(Serialize, Deserialize, Clone, Copy, PartialEq, Eq)]
-pub enum Lifetime {
-    OneRun,
-    Host,
-}
 
 /// What the forked child tells the supervisor. A successful `exec` closes the socket.
 #[derive(Serialize, Deserialize)]
@@ -54,9 +34,13 @@ enum ChildStatus {
 pub fn spawn(
     launch: &Launch,
     descriptors: Vec<OwnedFd>,
-) -> Result<(Pid, Option<SeccompListener>), SupervisorReply> {
-    worker::pin_to(&launch.cores);
-    let confinement = launch.policy.as_ref().map(Confinement::prepare).transpose().map_err(unprepared)?;
+) -> Result<(Pid, Option<Box<dyn CallListener>>), SupervisorReply> {
+    backend().pin_to(&launch.cores);
+    let confinement = launch
+        .policy
+        .as_ref()
+        .map_or(Ok(None), |policy| backend().confinement(policy))
+        .map_err(unprepared)?;
     let (from_child, to_supervisor) = UnixStream::pair().map_err(unprepared)?;
     let to_supervisor =
         UnixStream::from(above_standard_descriptors(to_supervisor.into()).map_err(unprepared)?);
@@ -64,8 +48,8 @@ pub fn spawn(
     let id = unsafe { libc::fork() };
     if id == 0 {
         let report = match prepare(launch, descriptors, confinement, &to_supervisor) {
-            Ok(clear_refs) => SupervisorReply::Unstarted(
-                replace_process(&launch.argv, &launch.env, clear_refs).raw_os_error().unwrap_or(libc::EINVAL),
+            Ok(kept) => SupervisorReply::Unstarted(
+                backend().replace_process(launch, kept).raw_os_error().unwrap_or(libc::EINVAL),
             ),
             Err(error) => unprepared(error),
         };
@@ -79,7 +63,7 @@ pub fn spawn(
     while let Ok((progress, mut attached)) = messages::receive(&from_child) {
         match progress {
             ChildStatus::Confined => {
-                listener = attached.pop().map(|listener| SeccompListener::new(listener, &launch.cwd))
+                listener = attached.pop().and_then(|listener| backend().call_listener(listener, &launch.cwd))
             }
             ChildStatus::Failed(report) => return Err(report),
         }
@@ -91,49 +75,26 @@ fn unprepared(error: io::Error) -> SupervisorReply {
     SupervisorReply::Unprepared(error.to_string())
 }
 
-/// Returns the process's `clear_refs`, which cannot be opened inside the sandbox.
+/// Returns what the back end keeps for the `exec`.
 fn prepare(
     launch: &Launch,
     descriptors: Vec<OwnedFd>,
-    confinement: Option<Confinement>,
+    confinement: Option<Confine>,
     to_supervisor: &UnixStream,
 ) -> io::Result<Option<OwnedFd>> {
     process::setsid()?;
-    // A new session is a scheduling group of its own, which would undo a low priority.
-    if let Ok(niceness @ 1..) = process::getpriority_process(None) {
-        let _ = std::fs::write("/proc/self/autogroup", niceness.to_string());
-    }
-    process::set_parent_process_death_signal(Some(Signal::KILL))?;
-    if launch.lifetime == Lifetime::Host {
-        process::set_child_subreaper(Some(process::getpid()))?;
-    }
     process::chdir(&launch.cwd)?;
-    // If the machine does run out of memory, the kernel should end the program and nothing else.
-    let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
-    fix_memory_layout(launch);
-    let clear_refs = File::options().write(true).open("/proc/self/clear_refs");
-    let clear_refs = clear_refs.and_then(|file| above_standard_descriptors(file.into())).ok();
-    if let Some(listener) = confinement.map(Confinement::enter).transpose()?.flatten() {
+    let kept = backend().isolate(launch)?.map(above_standard_descriptors).transpose()?;
+    if let Some(listener) = confinement.map(|confine| confine()).transpose()?.flatten() {
         messages::send(to_supervisor, &ChildStatus::Confined, &[listener.as_fd()])?;
     }
     place(descriptors)?;
     unblock_signals();
     set_limits(launch)?;
-    Ok(clear_refs)
+    Ok(kept)
 }
 
-/// The two settings that isolate asks of a judging machine. Where one is refused, runs go on without it.
-fn fix_memory_layout(launch: &Launch) {
-    const QUERY: libc::c_ulong = 0xffff_ffff;
-    // With huge pages, one touch of a large array makes 2 MB of it resident.
-    let _ = rustix::thread::disable_transparent_huge_pages(true);
-    if !launch.random_addresses {
-        // SAFETY: the calls take and return plain numbers, and the flag acts only at the next `exec`.
-        unsafe { libc::personality((libc::personality(QUERY).max(0) | libc::ADDR_NO_RANDOMIZE) as _) };
-    }
-}
-
-fn above_standard_descriptors(descriptor: OwnedFd) -> io::Result<OwnedFd> {
+pub fn above_standard_descriptors(descriptor: OwnedFd) -> io::Result<OwnedFd> {
     Ok(fcntl_dupfd_cloexec(descriptor, messages::MOST_DESCRIPTORS as i32)?)
 }
 
@@ -171,7 +132,9 @@ fn set_limits(Launch { limits, lifetime, .. }: &Launch) -> io::Result<()> {
     // Solutions raise their own stack limit out of habit, so the hard one stays.
     let maximum = process::getrlimit(Resource::Stack).maximum;
     let stack = stack_for(limits).0.min(maximum.unwrap_or(u64::MAX));
-    Ok(process::setrlimit(Resource::Stack, Rlimit { current: Some(stack), maximum })?)
+    let outcome = process::setrlimit(Resource::Stack, Rlimit { current: Some(stack), maximum });
+    // macOS may refuse it after a fork. There the linker has given a program its stack.
+    Ok(if cfg!(target_vendor = "apple") { Ok(()) } else { outcome }?)
 }
 
 fn stack_for(limits: &Limits) -> ByteSize {

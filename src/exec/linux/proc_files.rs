@@ -7,26 +7,8 @@ use std::time::Duration;
 
 use rustix::param::{clock_ticks_per_second, page_size};
 
-use super::ByteSize;
-
-/// A process at one moment.
-pub struct Process {
-    pub id: i32,
-    parent: i32,
-    /// Of the main thread.
-    is_runnable: bool,
-    pub threads: usize,
-    pub own_cpu: Duration,
-    /// The part of that spent in the kernel.
-    pub system_cpu: Duration,
-    /// Of the children that it has waited for.
-    pub reaped_cpu: Duration,
-    pub resident: ByteSize,
-    /// The kernel holds its main thread, as during `vfork`.
-    is_held: bool,
-    /// It has not called `exec` since it was forked.
-    pub is_only_forked: bool,
-}
+use crate::exec::ByteSize;
+use crate::exec::process::{Process, WaitsForInput};
 
 impl Process {
     /// `None` if it is gone.
@@ -44,7 +26,7 @@ impl Process {
         Some(Self {
             id,
             parent: number(4)? as i32,
-            is_runnable: matches!(*fields.first()?, "R" | "D"),
+            is_busy: matches!(*fields.first()?, "R" | "D"),
             is_held: *fields.first()? == "D",
             is_only_forked: number(9)? & libc::PF_FORKNOEXEC as u64 != 0,
             threads: number(20)? as usize,
@@ -56,19 +38,13 @@ impl Process {
     }
 
     /// Whether any thread is running, or only waits for a CPU or the disk.
-    pub fn is_busy(&self) -> bool {
+    pub fn has_busy_thread(&self) -> bool {
         let is_runnable = |thread| {
             let stat = fs::read(format!("/proc/{}/task/{thread}/stat", self.id)).ok()?;
-            Some(Self::parse(thread, &stat)?.is_runnable)
+            Some(Self::parse(thread, &stat)?.is_busy)
         };
-        self.is_runnable
+        self.is_busy
             || (self.threads > 1 && self.thread_ids().into_iter().any(|id| is_runnable(id) == Some(true)))
-    }
-
-    /// Between `vfork` and `exec` a child lives in the memory of its parent, which waits for it.
-    pub fn borrows_memory_of(&self, other: &Self) -> bool {
-        const DRIFT: u64 = 1 << 20;
-        self.parent == other.id && other.is_held && self.resident.0.abs_diff(other.resident.0) < DRIFT
     }
 
     /// The most that any of its threads shows of waiting for standard input.
@@ -116,15 +92,6 @@ impl Process {
     }
 }
 
-/// Whether a process waits for its standard input.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum WaitsForInput {
-    No,
-    /// It is in an event loop, or the kernel does not let us see.
-    Perhaps,
-    Yes,
-}
-
 impl WaitsForInput {
     /// `call` is the number and the arguments of the system call that a thread is in.
     fn during(call: &str) -> Self {
@@ -164,7 +131,7 @@ mod tests {
     fn a_name_that_looks_like_fields_does_not_shift_them() {
         let stat = b"7 (a) R 9 (\xff) S 1 7 7 0 -1 0 0 0 0 0 30 20 0 0 20 0 3 0 5 1000 2 0";
         let process = Process::parse(7, stat).unwrap();
-        assert_eq!((process.parent, process.threads, process.is_runnable), (1, 3, false));
+        assert_eq!((process.parent, process.threads, process.is_busy), (1, 3, false));
         assert_eq!(process.own_cpu, Duration::from_millis(500));
     }
 }

@@ -1,19 +1,11 @@
-//! Which files a sandboxed process may read and write.
+//! What a sandboxed process may read, write and call. A back end enforces it.
 
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, PoisonError, RwLock};
 
-use landlock::{
-    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreated, RulesetCreatedAttr, RulesetError, Scope,
-    path_beneath_rules,
-};
-
-use super::{Policy, Role};
-
-/// The newest rights that we ask for. An older kernel enforces those that it knows.
-const RIGHTS: ABI = ABI::V6;
+use serde::{Deserialize, Serialize};
 
 const SYSTEM: &[&str] = &[
     "/usr",
@@ -57,8 +49,6 @@ const SETTINGS: &[&str] = &[
 ];
 const EXACT_SETTINGS: &[&str] =
     &["/etc/passwd", "/etc/group", "/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf"];
-
-const DEVICES: &[&str] = &["/dev/null", "/dev/zero", "/dev/full"];
 
 static HIDDEN: LazyLock<RwLock<Vec<PathBuf>>> = LazyLock::new(|| {
     RwLock::new(std::env::home_dir().and_then(|home| home.canonicalize().ok()).into_iter().collect())
@@ -111,29 +101,37 @@ fn open_around(path: &Path, hidden: &[PathBuf], open: &mut Vec<OsString>) {
     }
 }
 
-pub fn ruleset(policy: &Policy) -> Result<RulesetCreated, RulesetError> {
-    let never = AccessFs::MakeChar | AccessFs::MakeBlock;
-    let writing = match policy.role {
-        Role::Tool => AccessFs::from_all(RIGHTS) & !never,
-        // refute reads files back from the scratch folder, and must not be led out of it.
-        Role::Program => AccessFs::from_all(RIGHTS) & !(never | AccessFs::MakeSym),
-    };
-    Ruleset::default()
-        .handle_access(AccessFs::from_all(RIGHTS))?
-        .scope(Scope::from_all(RIGHTS))?
-        .create()?
-        .add_rules(path_beneath_rules(&policy.readable, AccessFs::from_read(RIGHTS)))?
-        .add_rules(path_beneath_rules(DEVICES, AccessFs::from_file(RIGHTS)))?
-        .add_rules(path_beneath_rules(&policy.writable, writing))
+/// How many processes and threads a program may have at once. Runtimes start some for each core.
+pub fn task_limit() -> usize {
+    // SAFETY: `sysconf` only reads.
+    static CORES: LazyLock<i64> = LazyLock::new(|| unsafe { libc::sysconf(libc::_SC_NPROCESSORS_CONF) } as _);
+    128 + 2 * (*CORES).max(1) as usize
 }
 
-/// Not positive if the kernel has no Landlock.
-pub fn landlock_version() -> i64 {
-    const ASK_VERSION: u32 = 1;
-    // SAFETY: with this flag the call takes no ruleset and only returns a number.
-    unsafe {
-        libc::syscall(libc::SYS_landlock_create_ruleset, std::ptr::null::<u8>(), 0usize, ASK_VERSION) as _
-    }
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    Program,
+    /// A compiler, which has to make links and set the modes of what it writes.
+    Tool,
+}
+
+/// What one process, with all that it starts, may do.
+#[derive(Serialize, Deserialize)]
+pub struct Policy {
+    pub role: Role,
+    pub readable: Vec<OsString>,
+    pub writable: Vec<OsString>,
+    pub calls: CallRules,
+    /// False where a folder lies on a file system on which rules for files would close everything.
+    pub guards_files: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct CallRules {
+    pub enforced: bool,
+    pub notify_signals: bool,
+    pub notify_nameless_files: bool,
+    pub notify_forks: bool,
 }
 
 #[cfg(test)]
