@@ -205,7 +205,7 @@ def load_native_host(path: str) -> Any:
     library = ctypes.PyDLL(path)
     library.refute_serve_snapshots.argtypes = [ctypes.c_uint64]
     library.refute_observe_set_up.argtypes = [ctypes.c_uint64, ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p]
-    library.keep_alive = lambda thing: ctypes.pythonapi.Py_IncRef(ctypes.py_object(thing))
+    vars(library)["keep_alive"] = lambda thing: ctypes.pythonapi.Py_IncRef(ctypes.py_object(thing))
     return library
 
 
