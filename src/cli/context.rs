@@ -87,6 +87,7 @@ impl<'a> Context<'a> {
             budget: Budget { cases: flags.cases, time: flags.time },
             shrink_time: (!flags.no_shrink).then_some(flags.shrink_time),
             condition: flags.condition.as_ref().map(|text| Source::new("--where", text)),
+            subtask: flags.subtask.clone(),
             shard: flags.shard,
             exhaustive: flags.exhaustive,
             look_for: flags.look_for.clone(),

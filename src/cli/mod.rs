@@ -56,7 +56,7 @@ fn execute(Cli { mut flags, command }: Cli, name: &str) -> Result<Status, SetupE
         std::env::set_current_dir(folder)
             .map_err(|error| SetupError::Usage(format!("cannot change to {}: {error}", folder.display())))?;
     }
-    flags.settings = ProblemSettings::from_flags(|name| flags.given.value_of(name))?;
+    flags.settings = ProblemSettings::from_flags(|name| flags.given.values_of(name))?;
     let solutions = command.as_ref().map_or(&[][..], Command::solutions);
     flags.first_solution = solutions.iter().find(|path| path.is_file()).cloned();
     if let Some(source) = &flags.statement {

@@ -166,7 +166,7 @@ fn for_each_problem<T: Serialize>(
     if context.flags.shard.is_some() || context.flags.exhaustive {
         return Err(SetupError::Usage(format!("{command} takes neither --shard nor --exhaustive")));
     }
-    let terminal = context.terminal(None);
+    let terminal = context.terminal(None).logging_progress();
     let session = context.session(context.options(Some(default_seed)), &terminal);
     let mut outcomes = Vec::new();
     for problem in problems.iter().take_while(|_| !exec::interrupted()) {

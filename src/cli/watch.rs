@@ -99,7 +99,9 @@ impl Watched<'_> {
                 let request = BuildRequest { language, include_dirs, ..BuildRequest::new(path) };
                 stamps.add_paths(toolchains.files_of(&request).unwrap_or_default());
             }
-            stamps.add_paths(problem.cases_dir.iter().chain(&problem.input_file).cloned());
+            stamps.add_paths(
+                problem.cases_dir.iter().chain(&problem.input_file).chain(&problem.graders).cloned(),
+            );
         }
     }
 }

@@ -61,9 +61,7 @@ impl OutputChecker {
                     Err(JudgeError::Tool(_)) if startup == Startup::Warm => ask(Startup::Cold),
                     ruling => ruling,
                 };
-                if let Some(reason) = ruling? {
-                    judgement.reject(reason);
-                }
+                judgement.follow(ruling?);
             }
         }
         Ok(())
@@ -74,7 +72,7 @@ impl OutputChecker {
         let Some(checker) = self.program() else { return Ok(true) };
         match ask(checker, worker, texts, Startup::Warm) {
             Err(JudgeError::Tool(_)) => Ok(false),
-            ruling => Ok(ruling?.is_none()),
+            ruling => Ok(ruling?.objection.is_none()),
         }
     }
 
@@ -132,12 +130,12 @@ fn ask(
     worker: Worker,
     [input, output, answer]: [&[u8]; 3],
     startup: Startup,
-) -> Result<Option<String>, JudgeError> {
+) -> Result<super::tool::Ruling, JudgeError> {
     let (files, stdin): ([(&str, &[u8]); 3], &[u8]) = match checker.convention {
         Convention::Testlib => ([("input", input), ("output", output), ("answer", answer)], &[]),
         Convention::Icpc => ([("input", input), ("answer", answer), ("feedback/", &[])], output),
     };
     let args = checker.args_after(&files.map(|(name, _)| name));
-    let request = Request { stdin, args: &args, files: &files, collect: checker.message_files() };
+    let request = Request { stdin, args: &args, files: &files, collect: checker.feedback_files() };
     checker.ruling(&checker.executable.run(worker, &request, startup)?)
 }

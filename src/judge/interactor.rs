@@ -21,7 +21,7 @@ pub fn interact(
         Convention::Icpc => (
             &[input, answer, ("feedback/", &[])],
             ["input", "answer", "feedback/"],
-            interactor.message_files(),
+            interactor.feedback_files(),
         ),
     };
     let args = interactor.args_after(&names);
@@ -68,8 +68,7 @@ fn rule(
         return Ok(judgement);
     }
     match ruling {
-        Ok(None) => {}
-        Ok(Some(reason)) => judgement.reject(reason),
+        Ok(ruling) => judgement.follow(ruling),
         Err(_) if run.end == End::Signaled(libc::SIGPIPE) && first_to_end == Side::Solution => {
             judgement.reject("the solution ended before the dialogue did".to_owned());
         }

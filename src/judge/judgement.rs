@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use super::executable::Executable;
+use super::tool::Ruling;
 use crate::compare::Mismatch;
 use crate::exec::{End, Limits, Run, Side};
-use crate::problem::Verdict;
+use crate::problem::{Credit, Verdict};
 
 #[derive(Clone, Copy)]
 pub struct Case<'a> {
@@ -20,6 +21,8 @@ pub struct Judgement {
     /// Its `stdout` is the program's output, wherever the problem has it written.
     pub run: Run,
     pub message: Option<String>,
+    /// The part of the points that the checker gave, if it named one.
+    pub credit: Option<Credit>,
     /// Where a built-in checker saw the first difference: offsets in the answer and in the output.
     pub difference: Option<(usize, usize)>,
     pub dialogue: Vec<(Side, Vec<u8>)>,
@@ -47,7 +50,15 @@ impl Judgement {
             End::MemoryLimit => (Verdict::MemoryLimit, Some(memory_message(&run, limits))),
             End::OutputLimit => (Verdict::OutputLimit, Some(format!("wrote more than {}", limits.output))),
         };
-        Self { verdict, run, message, difference: None, dialogue: Vec::new(), implied_answer: None }
+        Self {
+            verdict,
+            run,
+            message,
+            credit: None,
+            difference: None,
+            dialogue: Vec::new(),
+            implied_answer: None,
+        }
     }
 
     pub fn broke_a_limit(&self) -> bool {
@@ -84,6 +95,11 @@ impl Judgement {
     pub(super) fn reject(&mut self, message: String) {
         self.verdict = Verdict::WrongAnswer;
         self.message = Some(message).filter(|message| !message.is_empty());
+    }
+
+    pub(super) fn follow(&mut self, Ruling { objection, credit }: Ruling) {
+        self.credit = credit.filter(|_| self.passed()).or(self.credit);
+        objection.into_iter().for_each(|reason| self.reject(reason));
     }
 
     pub(super) fn reject_at(&mut self, mismatch: Mismatch) {

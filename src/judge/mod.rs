@@ -4,6 +4,7 @@ mod answer;
 mod checker;
 
 mod cost;
+mod credit;
 mod error;
 mod executable;
 mod generator_probe;

@@ -13,6 +13,8 @@ pub struct ExportedCase {
     /// The answer's, if it is stored.
     pub answer_name: Option<String>,
     pub origin: CaseOrigin,
+    /// Those that it lies in.
+    pub groups: Vec<String>,
     pub input: File,
     pub answer: File,
 }
@@ -28,7 +30,7 @@ pub enum CaseOrigin {
 
 impl ExportedCase {
     pub fn is_sample(&self) -> bool {
-        matches!(self.name.split_once('/'), Some(("samples" | "sample", _)))
+        crate::problem::is_sample(&self.name)
     }
 }
 
@@ -39,6 +41,10 @@ pub struct Observed {
     pub verdict: Verdict,
     pub is_as_expected: bool,
     pub seconds: f64,
+    /// It passes some subtask, or earns points in one.
+    pub passes_a_subtask: bool,
+    /// A checker named its points on some case.
+    pub got_credit: bool,
 }
 
 pub struct Export<'a> {

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::settings_table::SettingsTable;
 use super::submission::Submission;
 use super::tree::{File, Tree, base_name, joined, stem_and_extension};
-use crate::problem::{Expectation, Tool, VERDICT_FOLDERS, Verdict};
+use crate::problem::{Expectation, PARTIAL_FOLDER, Tool, VERDICT_FOLDERS, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -53,6 +53,10 @@ pub struct GeneratedCase {
     /// Under `cases/<id>/`, without an extension.
     pub case: String,
     pub generator: Tool,
+    /// Each reads what the one before it prints.
+    pub filters: Vec<Tool>,
+    /// The file that the last of them writes, where it does not print the input.
+    pub file: Option<String>,
     pub answer: Option<File>,
     /// The input's SHA-256 in hexadecimal, where the package states it.
     pub hash: Option<String>,
@@ -65,7 +69,7 @@ pub struct TimeRule {
     pub resolution_seconds: f64,
 }
 
-/// Its files are named `cases/…`, `solutions/…` and `tools/…`, and its settings name tools from `tools/`.
+/// Its files are named `cases/…`, `solutions/…`, `tools/…`, `statements/…` and `attachments/…`, and its settings name tools from `tools/`.
 /// The id comes between only when it is installed, so it can be changed until then.
 pub struct Package {
     pub format: Format,
@@ -76,6 +80,10 @@ pub struct Package {
     /// Generators written for fixed arguments, which may or may not take any seed.
     pub untried_generators: Vec<Tool>,
     pub time_rule: Option<TimeRule>,
+    /// The keys of the solutions that may fail, and whose scores are not stated.
+    pub without_score: Vec<String>,
+    /// The keys of the solutions that its judges run with PyPy.
+    pub meant_for_pypy: Vec<String>,
     /// Its text, in any markup.
     pub statement: Option<String>,
     pub omissions: Vec<Omission>,
@@ -95,6 +103,8 @@ impl Package {
             generated_cases: Vec::new(),
             untried_generators: Vec::new(),
             time_rule: None,
+            without_score: Vec::new(),
+            meant_for_pypy: Vec::new(),
             statement: None,
             omissions: Vec::new(),
             accounted_for: BTreeSet::new(),
@@ -178,7 +188,11 @@ impl Package {
             let wanted = if reference == Some(at) { "reference".to_owned() } else { joined(folder, stem) };
             let path = self.free_name(&format!("solutions/{wanted}"), &ending) + &ending;
             let default = Expectation::of_folder(folder).unwrap_or_default();
-            self.settings.describe_solution(&path["solutions/".len()..], &submission, &default);
+            let key = &path["solutions/".len()..];
+            self.settings.describe_solution(key, &submission, &default);
+            let lacks_score = submission.score.is_none() && !submission.expectation.must_pass();
+            self.without_score.extend(lacks_score.then(|| key.to_owned()));
+            self.meant_for_pypy.extend(submission.is_meant_for_pypy.then(|| key.to_owned()));
             self.origins.insert(path.clone(), submission.origin);
             for (name, file) in submission.files {
                 self.files.insert(format!("{path}{}", &name[submission.name.len()..]), file);
@@ -199,6 +213,7 @@ impl Package {
 /// The folder of `solutions/<id>/` that comes nearest to saying this.
 fn folder_for(expectation: &Expectation) -> &'static str {
     let verdict = match expectation.expect[..] {
+        _ if *expectation == Expectation::partial() => return PARTIAL_FOLDER,
         _ if !expectation.must_fail() => Verdict::Accepted,
         [only] => only,
         [Verdict::RunTimeError, Verdict::MemoryLimit, ..] => Verdict::RunTimeError,

@@ -154,6 +154,8 @@ fn add_tests(tree: &Tree, info: &Info, package: &mut Package) -> Result<(), Pack
             ) {
                 (Some(input), _) => package.add_case(&case, input, answer),
                 (None, Some(generator)) => package.generated_cases.push(GeneratedCase {
+                    filters: Vec::new(),
+                    file: None,
                     case,
                     generator: Tool { args: vec![seed.to_string()], ..generator.clone() },
                     answer,

@@ -40,6 +40,11 @@ fn write(export: &Export, written: &mut WrittenPackage) -> Result<(), PackageErr
     if problem.reads.is_some() || problem.writes.is_some() {
         written.omit("`reads` and `writes`", "oj gives a solution only the standard streams");
     }
+    export.list_group_losses(false, written);
+    if !problem.graders.is_empty() {
+        written
+            .omit("the graders", "oj runs a program that you have built, so only the side folder has them");
+    }
     let limits = format!(
         "oj test -c ./a.out --tle {} --mle {}",
         problem.limits.cpu.as_secs_f64(),

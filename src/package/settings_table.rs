@@ -5,13 +5,16 @@ use std::time::Duration;
 use serde::Serialize;
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value};
 
+use super::groups::ImportedGroup;
 use super::submission::Submission;
 use crate::exec::ByteSize;
-use crate::problem::{Expectation, OneTool, ProblemSettings, Size, Time, Tool, Verdict};
+use crate::problem::{
+    Aggregation, Expectation, ExpectedScore, OneTool, ProblemSettings, Size, Time, Tool, Verdict,
+};
 
 /// The keys whose values are paths, or programs with a path. A checker may also be a built-in one.
-const PATH_KEYS: [&str; 6] =
-    ["input_file", "include_dirs", "checker", "generator", "validator", "interactor"];
+const PATH_KEYS: [&str; 7] =
+    ["input_file", "include_dirs", "graders", "checker", "generator", "validator", "interactor"];
 
 #[derive(Clone, Default)]
 pub struct SettingsTable(Table);
@@ -145,6 +148,16 @@ impl SettingsTable {
         if let Some(language) = submission.language {
             table["language"] = toml_edit::value(language);
         }
+        if let Some(entrypoint) = &submission.entrypoint {
+            table["entrypoint"] = toml_edit::value(entrypoint);
+        }
+        if let Some(score) = &submission.score {
+            table["score"] = Item::Value(typed_value(score));
+            // A score alone would allow it to fail.
+            if submission.expectation.must_pass() {
+                table["expect"] = verdict_list(&submission.expectation.expect);
+            }
+        }
         write_expectation(&mut table, &submission.expectation, default);
         for (group, expectation) in &submission.group_expectations {
             inner(inner(&mut self.0, "groups"), group).set_implicit(false);
@@ -155,6 +168,29 @@ impl SettingsTable {
         if !table.is_empty() {
             inner(&mut self.0, "solutions").insert(key, Item::Table(table));
         }
+    }
+
+    pub fn set_score(&mut self, key: &str, score: ExpectedScore) {
+        inner(inner(&mut self.0, "solutions"), key)["score"] = Item::Value(typed_value(&score));
+    }
+
+    pub fn set_language(&mut self, key: &str, language: &str) {
+        inner(inner(&mut self.0, "solutions"), key)["language"] = toml_edit::value(language);
+    }
+
+    pub(super) fn add_group(
+        &mut self,
+        ImportedGroup { name, points, scoring, includes, validator_args }: &ImportedGroup,
+    ) {
+        let table = inner(inner(&mut self.0, "groups"), name);
+        table.set_implicit(false);
+        let settings = [
+            ("points", points.as_ref().map(typed_value)),
+            ("scoring", (*scoring != Aggregation::Min).then(|| typed_value(scoring))),
+            ("includes", (!includes.is_empty()).then(|| typed_value(includes))),
+            ("validator_args", validator_args.as_ref().map(typed_value)),
+        ];
+        table.extend(settings.into_iter().filter_map(|(key, value)| Some((key, value?.decorated(" ", "")))));
     }
 
     pub fn retain_solutions(&mut self, mut keep: impl FnMut(&str) -> bool) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::tree::{File, Tree, base_name, joined, stem_and_extension};
-use crate::problem::Expectation;
+use crate::problem::{Expectation, ExpectedScore};
 use crate::toolchain::is_executable;
 
 /// The languages that make the best reference: fast, and likely to be installed.
@@ -20,6 +20,10 @@ pub struct Submission {
     pub expectation: Expectation,
     pub group_expectations: BTreeMap<String, Expectation>,
     pub language: Option<&'static str>,
+    /// Its judges run Python with PyPy.
+    pub is_meant_for_pypy: bool,
+    pub entrypoint: Option<String>,
+    pub score: Option<ExpectedScore>,
     /// The package says that its answers come from this one.
     pub is_main: bool,
 }

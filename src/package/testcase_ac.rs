@@ -42,6 +42,8 @@ pub fn read(source: &PackageFiles) -> Result<Package, PackageError> {
         } else if name.starts_with("singlegen") {
             let (generator, answer) = (tool(), tree.file(&format!("{name}.out")));
             package.generated_cases.push(GeneratedCase {
+                filters: Vec::new(),
+                file: None,
                 case: name.replace('.', "_"),
                 generator,
                 answer,

@@ -53,6 +53,8 @@ impl WrittenPackage {
         match case.origin {
             CaseOrigin::Generated => return self.additions.extend([input, answer]),
             CaseOrigin::Packed => {}
+            // A further copy is for another group.
+            CaseOrigin::Stored if self.places.contains_key(&format!("cases/{}", case.name)) => return,
             CaseOrigin::Stored => drop(self.places.insert(format!("cases/{}", case.name), input)),
         }
         self.places.extend(case.answer_name.iter().map(|name| (format!("cases/{name}"), answer.clone())));
@@ -91,7 +93,7 @@ impl WrittenPackage {
         path
     }
 
-    fn add_folder(&mut self, folder: &str, name: &str, program: &Program) -> String {
+    pub(super) fn add_folder(&mut self, folder: &str, name: &str, program: &Program) -> String {
         let path = self.free_name(folder, &name.replace('.', "_"));
         self.add_program(&path, program);
         path

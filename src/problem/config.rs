@@ -34,8 +34,10 @@ impl Config {
         let path = folder.join("config.toml");
         let mut document = Document::new(shown(&path), read_text(&path)?);
         let HarnessSettings { mut defaults, problems, mut languages } = document.parse()?;
-        let is_of_one_problem =
-            defaults.describes_inputs() || defaults.gives_answers() || defaults.validator.is_some();
+        let is_of_one_problem = defaults.describes_inputs()
+            || defaults.gives_answers()
+            || defaults.validator.is_some()
+            || defaults.graders.is_some();
         if !problems.is_empty()
             || is_of_one_problem
             || !defaults.groups.is_empty()
@@ -48,6 +50,7 @@ impl Config {
                 "validator",
                 "interactor",
                 "checker",
+                "graders",
                 "groups",
                 "solutions",
             ];

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::Expectation;
+use super::groups::Group;
 use super::path_text::relative_to;
+use super::scoring::{CheckerPoints, ExpectedScore};
 use crate::compare::Comparison;
 use crate::exec::{ByteSize, Limits};
 use crate::spec::{Source, Spec, SpecError};
@@ -41,6 +43,11 @@ pub struct Problem {
     /// The harness's `[languages]` table, as text to hash.
     pub language_settings: String,
     pub groups: Vec<Group>,
+    pub checker_points: CheckerPoints,
+    /// Built with each solution of their language.
+    pub graders: Vec<PathBuf>,
+    /// Whether failures on stored cases after the first are passed over, as a judge that stops there would.
+    pub first_failure_decides: bool,
     pub reference: Option<Solution>,
     /// All but the reference.
     pub solutions: Vec<Solution>,
@@ -85,11 +92,6 @@ impl Problem {
             |spec: Spec| conditions.into_iter().try_fold(spec, |spec, next| spec.narrowed(next.clone()));
         self.spec.clone().map(narrow).transpose()
     }
-
-    /// The group of a stored case: the innermost of its folders that is named after one.
-    pub fn group_of(&self, case_name: &str) -> Option<&Group> {
-        case_name.rsplit('/').skip(1).find_map(|folder| self.groups.iter().find(|group| group.name == folder))
-    }
 }
 
 #[derive(Clone)]
@@ -102,6 +104,9 @@ pub struct Solution {
     /// It is run only on inputs for which this holds.
     pub condition: Option<Source>,
     pub language: Option<String>,
+    /// In a folder, the file or class that starts the program.
+    pub entrypoint: Option<String>,
+    pub score: Option<ExpectedScore>,
     pub check_cases: Option<u64>,
     /// What a submission may not include or import. Any other solution has nothing here.
     pub closed: Vec<PathBuf>,
@@ -116,17 +121,12 @@ impl Solution {
             group_expectations: BTreeMap::new(),
             condition: None,
             language: None,
+            entrypoint: None,
+            score: None,
             check_cases: None,
             closed: Vec::new(),
         }
     }
-}
-
-#[derive(Clone)]
-pub struct Group {
-    pub name: String,
-    pub condition: Option<Source>,
-    pub cases: Option<usize>,
 }
 
 #[derive(Clone, Debug)]

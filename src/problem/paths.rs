@@ -93,11 +93,15 @@ pub(super) fn leads_back(path: &Path, folder: &Path) -> bool {
 /// The order in which stored cases run, by their names: samples, then regressions, then the rest.
 pub fn case_order(left: &str, right: &str) -> Ordering {
     let rank = |name: &str| match name.split('/').next() {
-        Some("samples" | "sample") => 0,
+        _ if is_sample(name) => 0,
         Some("regressions") => 1,
         _ => 2,
     };
     rank(left).cmp(&rank(right)).then_with(|| natural_order(left, right))
+}
+
+pub fn is_sample(case_name: &str) -> bool {
+    matches!(case_name.split_once('/'), Some(("samples" | "sample", _)))
 }
 
 /// Orders runs of digits by their value, so that `2` comes before `10`.

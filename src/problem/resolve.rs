@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use super::Expectation;
 use super::document::Document;
 use super::error::ProblemError;
-use super::model::{Checker, Group, Problem, Solution, Tool};
+use super::groups::Group;
+use super::model::{Checker, Problem, Solution, Tool};
 use super::path_text::shown;
 use super::paths::{is_file_name, located};
+use super::scoring::ExpectedScore;
 use super::settings::{
     self, CheckerSetting, ExpectationSettings, Origin, Placed, ProblemSettings, SolutionSettings, Tools,
 };
@@ -48,6 +50,9 @@ impl Resolver<'_> {
             interactor,
             reads,
             writes,
+            graders,
+            checker_points,
+            first_failure_decides,
             cases,
             commands,
             include_dirs,
@@ -83,6 +88,12 @@ impl Resolver<'_> {
             include_dirs: include_dirs.iter().flatten().map(|folder| self.root.join(folder)).collect(),
             language_settings: String::new(),
             groups: Vec::new(),
+            checker_points: checker_points.unwrap_or_default(),
+            graders: (graders
+                .iter()
+                .flat_map(|it| it.value.iter().map(|file| self.existing(file, &it.origin))))
+            .collect::<Result<_, _>>()?,
+            first_failure_decides: first_failure_decides.unwrap_or_default(),
             reference: reference.as_deref().map(located).transpose()?.map(Solution::new),
             solutions: Vec::new(),
             skipped: Vec::new(),
@@ -97,13 +108,60 @@ impl Resolver<'_> {
                 name: self.file_name(name.get_ref(), &Origin::Harness(name.span()))?,
                 condition: self.condition(&problem, group.condition.as_ref())?,
                 cases: group.cases.map(|count| count.0 as usize),
+                points: group.points,
+                scoring: group.scoring.unwrap_or_default(),
+                includes: self.included_by(name.get_ref())?,
+                answers: group.answers.clone().unwrap_or_default(),
+                validator_args: group.validator_args.clone(),
             });
         }
         Ok(problem)
     }
 
+    /// The groups that this one includes, and those that they do.
+    fn included_by(&self, name: &str) -> Result<Vec<String>, ProblemError> {
+        let groups = &self.settings.groups;
+        let (mut reached, mut next) = (vec![name.to_owned()], 0);
+        while let Some(group) = reached.get(next).and_then(|name| groups.get(name.as_str())) {
+            for Placed { value, origin } in group.includes.iter().flatten() {
+                if !groups.contains_key(value.as_str()) {
+                    let known =
+                        super::error::nearest(value, groups.keys().map(|name| name.get_ref().as_str()));
+                    let advice = known.map(|known| format!("did you mean \"{known}\"?")).unwrap_or_default();
+                    return Err(self.error(origin, "there is no such group", &advice));
+                }
+                reached.extend((!reached.contains(value)).then(|| value.clone()));
+            }
+            next += 1;
+        }
+        Ok(reached.split_off(1))
+    }
+
+    fn score(
+        &self,
+        problem: &Problem,
+        Placed { value, origin }: &Placed<ExpectedScore>,
+    ) -> Result<ExpectedScore, ProblemError> {
+        let total = problem.total_points();
+        match *value {
+            _ if !problem.has_points() => {
+                Err(self.error(origin, "the problem has no points", "give its groups `points`"))
+            }
+            ExpectedScore::Between(least, greatest) if least > greatest => {
+                Err(self.error(origin, "no score lies in this range", "write [least, greatest]"))
+            }
+            ExpectedScore::Exactly(least) | ExpectedScore::Between(least, _) if least > total => Err(self
+                .error(
+                    origin,
+                    "no solution can score this",
+                    &format!("the groups have {total} points in all"),
+                )),
+            score => Ok(score),
+        }
+    }
+
     pub fn solution(&self, problem: &Problem, found: &FoundSolution) -> Result<Solution, ProblemError> {
-        let SolutionSettings { condition, expect, allow, language, cases, groups } =
+        let SolutionSettings { condition, expect, allow, language, entrypoint, score, cases, groups } =
             self.settings.solutions.get(found.key.as_str()).cloned().unwrap_or_default();
         let mut group_expectations = BTreeMap::new();
         for (name, expectation) in groups {
@@ -113,9 +171,27 @@ impl Resolver<'_> {
             }
             group_expectations.insert(name.into_inner(), expectation.or(Expectation::default()));
         }
+        let is_partial = found.expectation == Expectation::partial();
+        let score = score.map(|score| self.score(problem, &score)).transpose()?;
+        let score = score.or((is_partial && problem.has_points()).then_some(ExpectedScore::PARTIAL));
+        let usual = match score {
+            None if is_partial => {
+                Expectation { expect: super::Verdict::RUN_FAILURES.to_vec(), allow: Vec::new() }
+            }
+            Some(score)
+                if expect.is_none()
+                    && found.expectation.must_pass()
+                    && score != ExpectedScore::Exactly(problem.total_points()) =>
+            {
+                Expectation::partial()
+            }
+            _ => found.expectation.clone(),
+        };
         Ok(Solution {
             path: found.path.clone(),
-            expectation: ExpectationSettings { expect, allow }.or(found.expectation.clone()),
+            expectation: ExpectationSettings { expect, allow }.or(usual),
+            entrypoint,
+            score,
             group_expectations,
             condition: self.condition(problem, condition.as_ref())?,
             language,

@@ -142,7 +142,8 @@ fn why_unknown(path: &Path, toolchains: &Toolchains) -> String {
 /// A folder of sources is one program, so `wrong-answer/` would be built as one and expected to pass.
 fn refuse_misspelt_folder(path: &Path, name: &str) -> Result<(), ProblemError> {
     let name = name.to_lowercase();
-    let folders = || VERDICT_FOLDERS.iter().map(|(folder, _)| *folder).chain(["rejected"]);
+    let folders =
+        || VERDICT_FOLDERS.iter().map(|(folder, _)| *folder).chain(["rejected", super::PARTIAL_FOLDER]);
     let by_code = VERDICT_FOLDERS.iter().find(|(_, verdict)| verdict.code().eq_ignore_ascii_case(&name));
     let by_spelling = nearest(&name, folders()).filter(|known| strsim::jaro_winkler(&name, known) > 0.88);
     match by_code.map(|(folder, _)| *folder).or(by_spelling) {

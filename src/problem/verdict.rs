@@ -67,7 +67,9 @@ impl fmt::Display for Verdict {
     }
 }
 
-/// The folders under `solutions/<id>/` that name one verdict. `rejected` is the only other.
+pub const PARTIAL_FOLDER: &str = "partially_accepted";
+
+/// The folders under `solutions/<id>/` that name one verdict. `rejected` and [`PARTIAL_FOLDER`] are the only others.
 pub const VERDICT_FOLDERS: [(&str, Verdict); 7] = [
     ("accepted", Verdict::Accepted),
     ("wrong_answer", Verdict::WrongAnswer),
@@ -101,9 +103,20 @@ impl Expectation {
         Self { expect: [&Verdict::RUN_FAILURES[..], &[Verdict::CompileError]].concat(), allow: Vec::new() }
     }
 
+    /// To fail or not in any way, since its score is what counts.
+    pub fn partial() -> Self {
+        Self { expect: vec![Verdict::Accepted], allow: Verdict::RUN_FAILURES.to_vec() }
+    }
+
     pub fn of_folder(name: &str) -> Option<Self> {
-        let single = VERDICT_FOLDERS.iter().find(|(folder, _)| *folder == name);
-        single.map(|&(_, verdict)| Self::only(verdict)).or_else(|| (name == "rejected").then(Self::rejected))
+        match name {
+            "rejected" => Some(Self::rejected()),
+            PARTIAL_FOLDER => Some(Self::partial()),
+            _ => VERDICT_FOLDERS
+                .iter()
+                .find(|(folder, _)| *folder == name)
+                .map(|&(_, verdict)| Self::only(verdict)),
+        }
     }
 
     pub fn must_fail(&self) -> bool {
@@ -128,9 +141,10 @@ impl Expectation {
         self.permits(verdict) && !(self.must_fail() && self.expects(verdict))
     }
 
-    /// The one word for it: a verdict's code, or `REJECTED` where several failures would do.
+    /// The one word for it: a verdict's code, `PARTIAL`, or `REJECTED` where several failures would do.
     pub fn label(&self) -> &'static str {
         match self.expect[..] {
+            _ if *self == Self::partial() => "PARTIAL",
             _ if !self.must_fail() => Verdict::Accepted.code(),
             [verdict] => verdict.code(),
             // The ICPC format's run-time error.

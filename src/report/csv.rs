@@ -33,6 +33,8 @@ pub fn csv(report: &Report) -> io::Result<Vec<u8>> {
             solution.generated_cases().to_string(),
             format!("{:.1}", solution.max_cpu_ms()),
             solution.max_memory_kib().to_string(),
+            solution.score().map(|score| score.to_string()).unwrap_or_default(),
+            as_text(&super::scores::subtask_line(solution)),
             as_text(&sentence(solution)),
             as_text(
                 solution.counterexample().and_then(|found| found.input_file.as_deref()).unwrap_or_default(),

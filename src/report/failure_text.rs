@@ -6,6 +6,7 @@ use unicode_width::UnicodeWidthStr;
 use super::escape::{escaped, escaped_lines};
 use super::excerpt::{Excerpt, Window};
 use super::numbers::counted;
+use super::scores::{subtask_evidence, subtask_line};
 use super::style::{BAD, CAUTION, FAINT, GOOD, paint};
 use super::wording::{change, headline, sentence, shown_failures};
 use crate::problem::Verdict;
@@ -23,8 +24,12 @@ pub fn explanation(solution: &SolutionResult) -> Vec<String> {
     if solution.verdict() == Verdict::CompileError && !solution.is_ok() {
         blocks.push(text_rows(&solution.message().unwrap_or_default()).join("\n"));
     }
+    if solution.has_claim() && !solution.is_ok() {
+        blocks.push(subtask_rows(solution));
+    }
     for (place, found) in shown_failures(solution).enumerate() {
-        blocks.extend((place > 0).then(|| format!("  and {}", headline(found))));
+        let joint = if place > 0 { "and " } else { "" };
+        blocks.extend((place > 0 || solution.has_claim()).then(|| format!("  {joint}{}", headline(found))));
         blocks.push(details(found));
     }
     blocks.extend(solution.undefined_behaviour.as_ref().map(undefined_behaviour));
@@ -34,12 +39,27 @@ pub fn explanation(solution: &SolutionResult) -> Vec<String> {
     blocks
 }
 
+/// The blocks that show a claimed score to be right, both ways.
+pub fn proof(solution: &SolutionResult) -> Vec<String> {
+    let failures = solution.subtask_failures().into_iter();
+    let failures = failures.flat_map(|found| [format!("  {}", headline(found)), details(found)]);
+    [subtask_rows(solution)].into_iter().chain(failures).collect()
+}
+
+fn subtask_rows(solution: &SolutionResult) -> String {
+    labelled("subtasks", subtask_evidence(solution).iter().map(|line| indented(line)).collect()).join("\n")
+}
+
 /// The sentence, the reasons for doubt and the explanation, with no colours.
 pub fn plain_account(solution: &SolutionResult) -> String {
     let doubts =
         solution.search.iter().flat_map(|search| &search.doubts).map(|doubt| escaped_lines(&doubt.message));
-    let blocks: Vec<String> =
-        [sentence(solution)].into_iter().chain(doubts).chain(explanation(solution)).collect();
+    let blocks: Vec<String> = [sentence(solution)]
+        .into_iter()
+        .chain(solution.score().map(|_| subtask_line(solution)))
+        .chain(doubts)
+        .chain(explanation(solution))
+        .collect();
     anstream::adapter::strip_str(blocks.join("\n\n").trim_end()).to_string()
 }
 

@@ -12,6 +12,7 @@ mod junit;
 mod numbers;
 mod output;
 mod progress;
+mod scores;
 mod search_summary;
 mod single_run;
 mod style;

@@ -1,8 +1,8 @@
-//! The progress bar on stderr. In a pipe there is none.
+//! The progress bar on stderr. In a pipe there is none, or a line now and then.
 
 use std::io::IsTerminal;
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
@@ -12,8 +12,12 @@ const STEPS: u64 = 1000;
 const TEMPLATE: &str = "{spinner} {prefix} {bar:24} {wide_msg}";
 const TICK: Duration = Duration::from_millis(120);
 
+const LOG_INTERVAL: Duration = Duration::from_secs(3);
+
 pub struct Progress {
     pub is_shown: bool,
+    pub is_logged: bool,
+    last_logged: Mutex<Option<Instant>>,
     /// It exists only while there is progress to show.
     bar: Mutex<Option<ProgressBar>>,
     /// Text that stands above the bar, and goes with it.
@@ -25,6 +29,8 @@ impl Progress {
     pub fn new() -> Self {
         Self {
             is_shown: std::io::stderr().is_terminal(),
+            is_logged: false,
+            last_logged: Mutex::default(),
             bar: Mutex::default(),
             held: Mutex::default(),
             screen: MultiProgress::new(),
@@ -46,7 +52,7 @@ impl Progress {
 
     pub fn show(&self, task: &str, fraction: f64, detail: &str) {
         if !self.is_shown {
-            return;
+            return self.log(task, detail);
         }
         let mut bar = self.bar.lock().unwrap_or_else(PoisonError::into_inner);
         let bar = bar.get_or_insert_with(|| {
@@ -59,6 +65,14 @@ impl Progress {
         bar.set_prefix(escaped(task));
         bar.set_message(escaped(detail));
         bar.set_position((fraction * STEPS as f64) as u64);
+    }
+
+    fn log(&self, task: &str, detail: &str) {
+        let mut last = self.last_logged.lock().unwrap_or_else(PoisonError::into_inner);
+        if self.is_logged && last.is_none_or(|last| last.elapsed() >= LOG_INTERVAL) {
+            *last = Some(Instant::now());
+            super::output::print_aside(&escaped(&format!("{task}: {detail}")));
+        }
     }
 
     /// Takes the bar off the screen, and keeps it off while `print` lasts.

@@ -3,13 +3,13 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::escape::{escaped, escaped_lines};
-use super::failure_text::{details, explanation, labelled_rows};
+use super::failure_text::{details, explanation, labelled_rows, proof};
 use super::numbers::{counted, grouped, memory, time};
 use super::output::{columns, print, print_aside, print_error};
 use super::progress::Progress;
 use super::search_summary;
 use super::style::{BAD, CAUTION, FAINT, GOOD, STRONG, paint, style_of};
-use super::table::timings;
+use super::table::{scores, timings};
 use super::testdata::slowest_rows;
 use super::wording::{
     Conclusion, Grade, errors, failed, headline, problem_name, sentence, short_name, verifiers,
@@ -62,6 +62,12 @@ impl Terminal {
         self
     }
 
+    /// Makes a pipe get a line of progress now and then, for a job that takes minutes.
+    pub fn logging_progress(mut self) -> Self {
+        self.progress.is_logged = self.verbosity > Verbosity::Quiet;
+        self
+    }
+
     /// Takes the progress bar off the screen.
     pub fn clear(&self) {
         self.progress.clear_for(|| {});
@@ -101,6 +107,7 @@ impl Terminal {
             Event::ProblemFinished(problem) => {
                 if !problem.solutions.is_empty() && !is_quiet {
                     self.print(&format!("\n{}", timings(problem, columns())));
+                    scores(problem, columns()).iter().for_each(|table| self.print(&format!("\n{table}")));
                 }
                 problem.error.iter().for_each(|error| print_error(&error.message));
             }
@@ -122,7 +129,12 @@ impl Terminal {
             }
             lines.extend(search.all_warnings().map(|warning| format!("  {}", caution(warning))));
         }
-        lines.extend(explanation(solution).iter().map(|block| format!("\n{block}")));
+        let blocks = match command {
+            _ if !solution.has_claim() || !solution.is_ok() => explanation(solution),
+            "stress" => proof(solution),
+            _ => Vec::new(),
+        };
+        lines.extend(blocks.iter().map(|block| format!("\n{block}")));
 
         if lines.last().is_some_and(|last| last.starts_with('\n')) {
             lines.push(String::new());

@@ -16,6 +16,10 @@ pub fn print_added(added: &AddedProblem) {
     print(&format!("{} {}{title}{source}", paint(GOOD, "✓"), paint(STRONG, escaped(&added.id))));
     row("limits", &format!("{} · {}", time(added.time_limit_ms), memory(added.memory_limit_kib)));
     row("cases", &added.stored_cases.to_string());
+    row(
+        "subtasks",
+        &Vec::from_iter(added.subtasks.iter().map(|it| format!("{} ({})", it.name, it.points))).join(", "),
+    );
     match &added.interactor {
         Some(interactor) => row("interactor", interactor),
         None => row("checker", &added.checker),

@@ -4,7 +4,9 @@ use super::escape::escaped;
 use super::numbers::{counted, grouped, time};
 use super::search_summary;
 use crate::problem::Verdict;
-use crate::workflow::{BaselineChange, ChangeKind, Counterexample, ProblemResult, Report, SolutionResult};
+use crate::workflow::{
+    BaselineChange, ChangeKind, Counterexample, Extent, ProblemResult, Report, SolutionResult,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Grade {
@@ -84,8 +86,15 @@ pub fn doubted(report: &Report) -> impl Iterator<Item = &SolutionResult> {
 }
 
 /// The counterexample that gives the verdict, and the first other one that breaks the expectation.
+/// Any subtask may be the cause of a wrong score, so then each shows its own.
 pub fn shown_failures(solution: &SolutionResult) -> impl Iterator<Item = &Counterexample> {
-    solution.counterexample().into_iter().chain(solution.failures().skip(1).find(|it| !solution.permits(it)))
+    let mut shown =
+        if solution.has_claim() && !solution.is_ok() { solution.subtask_failures() } else { Vec::new() };
+    if shown.is_empty() {
+        shown.extend(solution.counterexample());
+        shown.extend(solution.failures().skip(1).find(|it| !solution.permits(it)));
+    }
+    shown.into_iter()
 }
 
 /// `wrong answer on case 41, shrunk from 57 tokens to 3`
@@ -95,6 +104,8 @@ pub fn headline(found: &Counterexample) -> String {
         (None, Some(number)) => format!(" on case {}", grouped(number)),
         (None, None) => String::new(),
     };
+    let group = found.group.as_ref().filter(|_| found.case.is_none());
+    let place = place + &group.map(|group| format!(" in the subtask {}", escaped(group))).unwrap_or_default();
     let shrunk = found.shrunk_from.map_or_else(String::new, |from| match found.tokens {
         tokens if tokens < from => {
             format!(", shrunk from {} to {}", counted(from as u64, "token"), grouped(tokens as u64))
@@ -107,9 +118,12 @@ pub fn headline(found: &Counterexample) -> String {
 /// One line, already escaped.
 pub fn sentence(solution: &SolutionResult) -> String {
     let message = escaped(&solution.message().unwrap_or_default());
+    let score = solution.scoring.as_ref().zip(solution.score()).filter(|_| solution.program().is_some());
+    let score = score.map(|(scoring, score)| format!("scores {score} of {}", scoring.total()));
     let mut text = match (solution.verdict(), solution.counterexample()) {
         (Verdict::Skipped, _) => return format!("skipped: {message}"),
         (Verdict::CompileError, _) => solution.verdict().in_words().to_owned(),
+        _ if solution.has_claim() => score.clone().unwrap_or_default(),
         (_, Some(found)) => headline(found),
         (_, None) => passed(solution),
     };
@@ -118,6 +132,8 @@ pub fn sentence(solution: &SolutionResult) -> String {
         (solution.counterexample()).map_or(expectation.permits(verdict), |found| solution.permits(found));
     if verdict != Verdict::CompileError && !message.is_empty() {
         text += &format!(", but {message}");
+    } else if solution.has_claim() && solution.is_ok() {
+        text += if solution.extent == Extent::Whole { ", as expected" } else { " so far" };
     } else if verdict.is_failure() && is_permitted {
         text += if expectation.expects(verdict) { ", as expected" } else { ", which is allowed" };
     } else if verdict.is_failure() && expectation.must_fail() {
@@ -129,6 +145,14 @@ pub fn sentence(solution: &SolutionResult) -> String {
     if solution.undefined_behaviour.is_some() {
         text += ", but it has undefined behaviour";
     }
+    text.extend(
+        score
+            .filter(|_| {
+                !solution.has_claim()
+                    && solution.groups().iter().all(|group| group.verdict != Verdict::Skipped)
+            })
+            .map(|score| format!("; {score}")),
+    );
     let cut_short = solution.runs.len() - solution.judged_runs().count();
     if cut_short > 0 {
         text += &format!("; {} cut short", counted(cut_short as u64, "later case"));

@@ -9,6 +9,7 @@ use super::cache::{Entry, Key};
 use super::dependencies::{Dependency, DependencyKind};
 use super::error::BuildError;
 use super::fingerprint::fingerprint;
+use super::graders::{graders_for, with_graders};
 use super::job::{BuildInfo, Job, SOURCES};
 use super::language::Language;
 use super::search_path::from_python_source;
@@ -36,7 +37,7 @@ pub fn build(
     let flavour = if language.family.is_native() { request.flavour } else { Flavour::Normal };
     // Cargo builds the files where they are, and has no way to keep any closed.
     let may_use_cargo = language.family == Family::Rust
-        && units.len() == 1
+        && sources.units.len() == 1
         && request.text.is_none()
         && request.closed.is_empty();
     let manifest = may_use_cargo.then(|| native::manifest_of(&units[0])).flatten();
@@ -62,6 +63,16 @@ pub fn collect_sources(
         let text = request.text.clone().map_or_else(|| read_source(&main), Ok)?;
         include_dirs.extend(from_python_source(&main, &String::from_utf8_lossy(&text)));
     }
+    let is_library = |module: &str| python::is_library(tools, module);
+    let graders = graders_for(language, &request.graders);
+    if !graders.is_empty() {
+        // The solution includes the grader's headers, and a module that is moved beside the grader its own.
+        let own_folder = Some(&main).filter(|_| language.family == Family::Python);
+        let folders =
+            request.graders.iter().chain(own_folder).filter_map(|file| file.parent()?.canonicalize().ok());
+        include_dirs.splice(0..0, folders);
+        units = with_graders(language.family, units, &graders, &is_library)?;
+    }
     let own = request.source.canonicalize().unwrap_or_default();
     let collector = SourceCollector {
         language,
@@ -69,7 +80,7 @@ pub fn collect_sources(
         is_closed: &|file| {
             !file.starts_with(&own) && request.closed.iter().any(|closed| file.starts_with(closed))
         },
-        is_library: &|module| python::is_library(tools, module),
+        is_library: &is_library,
     };
     collector.collect(units, SourceFile::all(extras)?)
 }

@@ -66,12 +66,13 @@ pub fn is_executable(head: &[u8]) -> bool {
 pub fn identify(
     path: &Path,
     chosen: Option<&Arc<Language>>,
+    entrypoint: Option<&str>,
     languages: &Languages,
 ) -> Result<ProgramKind, BuildError> {
     let unreadable = |cause| BuildError::unreadable(path, &cause);
     let metadata = path.metadata().map_err(unreadable)?;
     if metadata.is_dir() {
-        return identify_folder(path, chosen, languages);
+        return identify_folder(path, chosen, entrypoint, languages);
     }
     if !metadata.is_file() {
         return Err(BuildError::unbuildable(path, "it is not an ordinary file"));
@@ -134,6 +135,7 @@ fn looks_like_cpp(text: &str) -> bool {
 fn identify_folder(
     folder: &Path,
     chosen: Option<&Arc<Language>>,
+    entrypoint: Option<&str>,
     languages: &Languages,
 ) -> Result<ProgramKind, BuildError> {
     let files = files_below(folder)?;
@@ -170,10 +172,23 @@ fn identify_folder(
     if units.is_empty() {
         return Err(no_sources());
     }
-    let (units, extras) = main_first(folder, language.family, units, extras)?;
+    let (mut units, extras) = main_first(folder, language.family, units, extras)?;
     let others = extras.iter().filter(|_| chosen.is_none());
     let others = others.filter_map(|file| Some((file, by_extension(file, languages)?.family)));
-    refuse_several_programs(folder, units.iter().map(|unit| (unit, language.family)).chain(others))?;
+    match entrypoint {
+        Some(name) => {
+            let is_named = |unit: &PathBuf| {
+                unit.ends_with(name) || unit.with_extension("").ends_with(name.replace('.', "/"))
+            };
+            let missing =
+                || BuildError::unbuildable(folder, format!("it has no source for the entry point `{name}`"));
+            let at = units.iter().position(is_named).ok_or_else(missing)?;
+            units[..=at].rotate_right(1);
+        }
+        None => {
+            refuse_several_programs(folder, units.iter().map(|unit| (unit, language.family)).chain(others))?
+        }
+    }
     let head = head_of(&units[0]).unwrap_or_default();
     let language = chosen
         .or_else(|| language_of(&units[0], &head, languages).filter(|_| language.family == Family::Python))

@@ -12,6 +12,7 @@ mod dependencies;
 mod encoding;
 mod error;
 mod fingerprint;
+mod graders;
 mod identify;
 mod imports;
 mod installation;
@@ -39,6 +40,7 @@ pub use bonus::BonusPreset;
 pub use built::{Built, Pace};
 pub use cache::{Cache, Key, cache_dir};
 pub use error::{BuildError, ToolchainError};
+
 pub use identify::is_executable;
 pub use language_table::{CommandLine, LanguageTables};
 pub use native::{STACK_OVERFLOW, sanitizer_finding};
@@ -76,6 +78,10 @@ pub struct BuildRequest {
     pub language: Option<String>,
     /// Files and folders that it may not include or import, unless they are `source` itself or lie in it.
     pub closed: Vec<PathBuf>,
+    /// Those in its language are built with it, and hold `main`.
+    pub graders: Vec<PathBuf>,
+    /// In a folder, the file or class that starts the program.
+    pub entrypoint: Option<String>,
 }
 
 impl BuildRequest {
@@ -109,7 +115,7 @@ impl Toolchains {
     /// Whether `path` is a program. So is an unreadable source, or a folder of several, so that building it says why.
     pub fn recognises(&self, path: &Path) -> bool {
         let languages = &self.context.languages;
-        matches!(identify(path, None, languages), Ok(_) | Err(BuildError::SeveralPrograms { .. }))
+        matches!(identify(path, None, None, languages), Ok(_) | Err(BuildError::SeveralPrograms { .. }))
             || (!path.is_dir() && identify::by_extension(path, languages).is_some())
     }
 
@@ -140,9 +146,25 @@ impl Toolchains {
         files.iter().map(PathBuf::as_path).map(absolute).collect()
     }
 
+    /// The name by which the Python one among `files` imports a solution.
+    pub fn solution_module(&self, files: &[PathBuf]) -> Option<String> {
+        let language = self.context.language_named("python").ok()?;
+        let (graders, tools) =
+            (graders::graders_for(language, files), self.context.tools(language).unwrap_or_default());
+        let text = sources::read_source(graders.first()?).ok()?;
+        let text = encoding_rs::UTF_8.decode(&text).0;
+        graders::solution_module(&graders, &text, &|module| python::is_library(&tools, module))
+            .map(str::to_owned)
+    }
+
+    /// Whether programs in this language can be built here.
+    pub fn has_toolchain(&self, language: &str) -> bool {
+        self.context.language_named(language).is_ok_and(|language| self.context.tools(language).is_ok())
+    }
+
     fn identify(&self, request: &BuildRequest) -> Result<ProgramKind, BuildError> {
         let context = &self.context;
         let chosen = request.language.as_deref().map(|name| context.language_named(name)).transpose()?;
-        identify(&request.source, chosen, &context.languages)
+        identify(&request.source, chosen, request.entrypoint.as_deref(), &context.languages)
     }
 }

@@ -64,7 +64,8 @@ impl Sources {
 
     pub fn rename(&mut self, unit: usize, name: &str) {
         let (old, new) = (self.units[unit].clone(), self.units[unit].with_file_name(name));
-        if self.files.contains_key(&new) {
+        // A neighbour that only has the name of its class gives way to it.
+        if self.units.contains(&new) || (self.files.contains_key(&new) && !name.ends_with(".java")) {
             return;
         }
         let text = self.files.remove(&old).unwrap_or_default();
@@ -136,6 +137,15 @@ impl SourceFile {
         paths.iter().map(found).collect()
     }
 
+    pub fn path(&self) -> &Path {
+        &self.real
+    }
+
+    /// The same file, which the compiler is to find at `place`.
+    pub fn placed_at(self, place: &Path) -> Self {
+        Self { place: without_dots(place), ..self }
+    }
+
     fn at(path: PathBuf) -> Self {
         Self { place: without_dots(&path), real: path, text: None, in_place: false }
     }
@@ -198,7 +208,11 @@ impl SourceCollector<'_> {
             if self.language.family == Family::Python && name == "__init__.py" {
                 pending.extend(self.package_data(&file, &import_root, &mut sources));
             }
-            sources.originals.push(if file.place.exists() { file.place.clone() } else { file.real });
+            let is_there = file
+                .place
+                .canonicalize()
+                .is_ok_and(|place| file.real.canonicalize().is_ok_and(|real| real == place));
+            sources.originals.push(if is_there { file.place.clone() } else { file.real });
             (if file.in_place { &mut sources.in_place } else { &mut sources.files })
                 .insert(file.place, bytes);
         }

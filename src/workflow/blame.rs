@@ -135,7 +135,7 @@ pub fn replay(
     let (jury, worker) = (&tested.prepared.jury, tested.prepared.session.workers.first());
     let is_outside =
         |spec: &Option<_>| spec.as_ref().is_some_and(|spec| input::validate(spec, input).is_err());
-    if tested.is_reference() || is_outside(&tested.spec) || jury.objection(worker, input)?.is_some() {
+    if tested.is_reference() || is_outside(&tested.spec) || tested.objection(worker, input)?.is_some() {
         return Ok(None);
     }
     let answer = if is_outside(&tested.search_spec()?) {

@@ -12,13 +12,14 @@ use super::session::BuildOrder;
 use super::solution_under_test::SolutionUnderTest;
 use super::solutions::{Counterexamples, Finish, judge_each, timed};
 use super::stored::TimeoutAfterTle;
+use super::subtask_search::{open_subtasks, search_subtasks};
 use super::{
     Budget, Counterexample, Ending, ProblemResult, Report, Searched, Session, SetupError, Shard,
     SolutionResult,
 };
 use crate::exec;
 use crate::judge::digest;
-use crate::problem::{Problem, Verdict};
+use crate::problem::{Group, Problem, Verdict};
 use crate::toolchain::Flavour;
 
 const DEFAULT_CASES: u64 = 2000;
@@ -68,6 +69,7 @@ fn check_problem(prepared: &PreparedProblem, shard: Shard, finish: Finish) -> Re
     let (problem, id) = (prepared.problem, &prepared.problem.id);
     refuse_nothing_to_check(prepared)?;
     prepared.refuse_impossible_search()?;
+    prepared.warn_of_empty_subtasks();
     match SolutionUnderTest::of_reference(prepared)? {
         Some(tested) => finish(0, timed(|| check_solution(&tested, shard))?)?,
         None if prepared.can_search() && prepared.jury.interactor.is_none() => {
@@ -113,13 +115,21 @@ fn check_solution(tested: &SolutionUnderTest, shard: Shard) -> Result<SolutionRe
     }
 
     let budget = options.budget.or(default_budget(tested));
-    let is_open = !result.is_decided_by_stored_cases() && !result.is_unfinished();
+    let subtasks = if result.has_claim() { open_subtasks(tested, &result) } else { Vec::new() };
+    let is_undecided = if result.has_claim() {
+        // A score that the whole set gives is what a judge would give, and no search makes up for it.
+        let is_whole = result.groups().iter().all(|group| group.stored_cases > 0);
+        !subtasks.is_empty() && !(is_whole && result.missed_score().is_some())
+    } else {
+        !result.is_decided_by_stored_cases()
+    };
+    let is_open = is_undecided && !result.is_unfinished();
     let mut searched = None;
     if is_open && budget.cases != Some(0) && is_searched_in(shard, tested) {
-        searched = remembered.search(budget);
+        searched = remembered.search(budget, &subtasks);
         if searched.is_none() {
-            let fresh = search_whole(tested, budget)?;
-            remembered.note_search(budget, &fresh);
+            let fresh = search_whole(tested, &subtasks, budget)?;
+            remembered.note_search(budget, &subtasks, &fresh);
             (searched, is_news) = (Some(fresh), true);
         }
     }
@@ -136,8 +146,16 @@ fn default_budget(tested: &SolutionUnderTest) -> Budget {
     Budget { cases: (!tested.prepared.session.options.exhaustive).then_some(cases), time: Some(DEFAULT_TIME) }
 }
 
-fn search_whole(tested: &SolutionUnderTest, budget: Budget) -> Result<Searched, SetupError> {
-    let mut searched = refute(tested, &tested.solution.expectation, budget, Shard::WHOLE)?;
+/// In each of `subtasks`, or with none in the whole problem.
+fn search_whole<'a>(
+    tested: &SolutionUnderTest<'a>,
+    subtasks: &[&'a Group],
+    budget: Budget,
+) -> Result<Searched, SetupError> {
+    let mut searched = match subtasks {
+        [] => refute(tested, &tested.solution.expectation, budget, Shard::WHOLE)?,
+        _ => search_subtasks(tested, subtasks, budget, Shard::WHOLE)?,
+    };
     if searched.summary.ending == Ending::Time && tested.prepared.session.options.budget == Budget::default()
     {
         let warning = "the search ran out of time, so timing chose its end; set `cases` or --cases";
@@ -156,7 +174,8 @@ fn is_searched_in(shard: Shard, tested: &SolutionUnderTest) -> bool {
 
 /// An unexpected time-out may be the machine's doing, and must not stick.
 fn is_worth_remembering(result: &SolutionResult) -> bool {
-    let is_doubtful =
-        |failure: &Counterexample| !result.permits(failure) && failure.verdict == Verdict::TimeLimit;
+    let is_doubtful = |failure: &Counterexample| {
+        (!result.permits(failure) || result.missed_score().is_some()) && failure.verdict == Verdict::TimeLimit
+    };
     !exec::interrupted() && !result.failures().any(is_doubtful)
 }

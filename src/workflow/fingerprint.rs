@@ -7,8 +7,9 @@ use serde::Serialize;
 use super::session::{BuildOrder, Options, Session};
 use crate::judge::digest;
 use crate::package::{CaseFile, StoredCase};
-use crate::problem::Problem;
 use crate::problem::fingerprint::{Effect, file_hashes, fingerprint, parts, short_hash};
+use crate::problem::{Problem, Solution};
+use crate::toolchain::Flavour;
 
 impl Options {
     /// Those that have a say in what a search finds. A new option does not compile until it has a place here.
@@ -18,6 +19,7 @@ impl Options {
             budget,
             shrink_time,
             condition,
+            subtask,
             exhaustive,
             look_for,
             sanitize,
@@ -35,7 +37,8 @@ impl Options {
             // Only `stress` has it, which remembers no result.
             compare: _,
         } = self;
-        let condition = condition.as_ref().map(|source| &source.text);
+        let condition = condition.as_ref().map(|source| source.text.clone());
+        let condition = subtask.as_ref().map(|name| format!("{name}: {condition:?}")).or(condition);
         (
             seed,
             budget.cases,
@@ -65,26 +68,20 @@ impl Session<'_> {
     }
 
     /// The files other than its own that a program is made of. `None` if it cannot be built.
-    pub(super) fn dependencies(
-        &self,
-        problem: &Problem,
-        path: &Path,
-        language: Option<&String>,
-    ) -> Option<Vec<PathBuf>> {
-        let built = self.build(&BuildOrder::new(problem, path, language)).ok()?.ok()?;
-        let own = crate::toolchain::without_dots(path);
+    pub(super) fn dependencies(&self, order: &BuildOrder) -> Option<Vec<PathBuf>> {
+        let built = self.build(order).ok()?.ok()?;
+        let own = crate::toolchain::without_dots(&order.request().source);
         Some(built.dependencies().iter().filter(|file| !file.starts_with(&own)).cloned().collect())
     }
 }
 
 /// Of the text of a program and of the files that it uses, so the same on every machine.
-pub fn source_fingerprint(session: &Session, problem: &Problem, path: &Path) -> String {
-    let known = problem.reference.iter().chain(&problem.solutions).find(|solution| solution.path == path);
-    let used = session.dependencies(problem, path, known.and_then(|solution| solution.language.as_ref()));
+pub fn source_fingerprint(session: &Session, problem: &Problem, solution: &Solution) -> String {
+    let used = session.dependencies(&BuildOrder::for_solution(problem, solution, Flavour::Normal));
     let mut used: Vec<_> = used.iter().flatten().flat_map(|file| file_hashes(file, digest)).collect();
     used.sort();
     // Baselines store this hash, so the spelling of the list must stay as it is.
-    short_hash(&format!("{:?}", [file_hashes(path, digest), used].concat()))
+    short_hash(&format!("{:?}", [file_hashes(&solution.path, digest), used].concat()))
 }
 
 /// Of all that the shards of one run have in common for a problem. Empty outside a shard.

@@ -3,10 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use super::error::SetupError;
+use super::membership::Membership;
 use super::source::tidy_input;
 use crate::input;
 use crate::judge::digest;
 use crate::package::{CaseFile, StoredCase};
+use crate::problem::{Problem, is_sample};
 use crate::spec::Spec;
 
 /// An input and its answer.
@@ -22,18 +24,34 @@ pub struct LoadedCase {
     pub flaw: Option<String>,
     /// Of the input and the stored answer.
     pub digest: u128,
+    /// Those that it lies in, without those that include them.
+    pub subtasks: Vec<String>,
     /// Where none is stored, once the reference has been asked.
     pub reference_answer: OnceLock<Option<Arc<[u8]>>>,
 }
 
 impl LoadedCase {
-    pub fn load(spec: Option<&Spec>, case: &StoredCase) -> Result<Self, SetupError> {
-        let (input, flaw) = tidy_input(spec, case.input.read()?);
+    pub fn load(problem: &Problem, membership: &Membership, case: &StoredCase) -> Result<Self, SetupError> {
+        let (input, flaw) = tidy_input(problem.spec.as_ref(), case.input.read()?);
+        let group = problem.group_of(&case.name).map(|group| group.name.as_str());
+        let subtasks = match is_sample(&case.name) {
+            true => membership.of_sample(group, &input),
+            false => membership.of_input(group, &input),
+        };
         let stored_answer: Option<Arc<[u8]>> =
             case.answer.as_ref().map(CaseFile::read).transpose()?.map(Arc::from);
         let digest = digest(&input) ^ stored_answer.as_deref().map_or(0, digest).rotate_left(1);
         let (name, file) = (case.name.clone(), case.input.clone());
-        Ok(Self { name, file, input, stored_answer, flaw, digest, reference_answer: OnceLock::new() })
+        Ok(Self {
+            name,
+            file,
+            input,
+            stored_answer,
+            flaw,
+            digest,
+            subtasks,
+            reference_answer: OnceLock::new(),
+        })
     }
 
     /// Whether it lies within the conditions that `spec` has been narrowed by.

@@ -1,15 +1,17 @@
 //! One problem, with its jury built and its stored cases read.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::fingerprint::shard_fingerprint;
 use super::loaded_case::{AnsweredInput, LoadedCase};
+use super::membership::Membership;
 use super::session::{BuildOrder, Unbuilt};
 use super::{Event, ProblemResult, ReferenceError, Session, SetupError, SolutionResult, milliseconds};
 use crate::judge::{AnswerMemo, BuiltTool, CheckedBuild, Judgement, Jury, OutputChecker, ToolRole, Vetting};
 use crate::package::{FoundCases, StoredCase, find_cases, samples_of};
-use crate::problem::{Checker, Problem, Solution};
+use crate::problem::{Checker, Group, Problem, Solution};
 use crate::toolchain::Flavour;
 
 const UNUSED_FILES_NAMED: usize = 20;
@@ -20,6 +22,9 @@ pub struct PreparedProblem<'a> {
     pub jury: Jury,
     pub generators: Vec<BuiltTool>,
     pub stored: Vec<LoadedCase>,
+    pub membership: Membership,
+    /// For the groups that give them arguments of their own.
+    group_validators: BTreeMap<&'a str, Vec<BuiltTool>>,
     /// The solutions of a run in which all get the same inputs, so that the reference answers each once.
     pub peers: OnceLock<Vec<PathBuf>>,
     warnings: Mutex<Vec<String>>,
@@ -47,7 +52,7 @@ impl<'a> PreparedProblem<'a> {
             reference: None,
             checker,
             interactor: session.tools(problem, ToolRole::Interactor, problem.interactor.as_slice())?.pop(),
-            validators: session.tools(problem, ToolRole::Validator, &problem.validators)?,
+            validators: session.validators(problem, None)?,
             reads: problem.reads.clone(),
             writes: problem.writes.clone(),
             memo: AnswerMemo::default(),
@@ -65,14 +70,21 @@ impl<'a> PreparedProblem<'a> {
             jury.reference = Some(session.executable(problem, &reference.path, built).for_answers());
         }
         let generators = session.tools(problem, ToolRole::Generator, &problem.generators)?;
+        let membership = Membership::of(problem);
         let stored =
-            session.workers.try_map(cases, |_, case| LoadedCase::load(problem.spec.as_ref(), case))?;
+            session.workers.try_map(cases, |_, case| LoadedCase::load(problem, &membership, case))?;
+        let mut group_validators = BTreeMap::new();
+        for group in problem.groups.iter().filter(|group| group.validator_args.is_some()) {
+            group_validators.insert(group.name.as_str(), session.validators(problem, Some(group))?);
+        }
         let prepared = Self {
             session,
             problem,
             jury,
             generators,
             stored,
+            membership,
+            group_validators,
             peers: OnceLock::new(),
             warnings: Mutex::default(),
         };
@@ -178,6 +190,34 @@ impl<'a> PreparedProblem<'a> {
         Ok(leniency.map(|leniency| {
             (leniency.is_surely_a_fault(), checker.error(leniency.in_words().to_owned()).to_string())
         }))
+    }
+
+    pub fn validators_in(&self, group: Option<&Group>) -> &[BuiltTool] {
+        group
+            .and_then(|group| self.group_validators.get(group.name.as_str()))
+            .unwrap_or(&self.jury.validators)
+    }
+
+    /// The group that `--subtask` names.
+    pub fn chosen_group(&self) -> Result<Option<&'a Group>, SetupError> {
+        let (problem, Some(name)) = (self.problem, &self.session.options.subtask) else { return Ok(None) };
+        problem.group_named(name).map(Some).ok_or_else(|| {
+            let known = Vec::from_iter(problem.groups.iter().map(|group| group.name.as_str())).join(", ");
+            let known = if known.is_empty() { "none" } else { &known };
+            SetupError::Usage(format!("--subtask: {} has no group `{name}`; it has {known}", problem.id))
+        })
+    }
+
+    /// Says so if a subtask's points cannot be earned.
+    pub fn warn_of_empty_subtasks(&self) {
+        for subtask in self.problem.subtasks().iter().filter(|subtask| subtask.points.0 > 0.0) {
+            if !self.stored.iter().any(|case| subtask.counts(&case.subtasks)) {
+                self.warn(format!(
+                    "the subtask {} has no stored case; `refute gen` makes some",
+                    subtask.name
+                ));
+            }
+        }
     }
 
     pub fn reference_name(&self) -> String {

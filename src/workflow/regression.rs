@@ -61,10 +61,17 @@ fn save_counterexample(
     result: &mut SolutionResult,
 ) {
     let Some(cases_dir) = &problem.cases_dir else { return };
+    // It is meant to fail somewhere, and the stored cases are for the setter to choose.
+    if result.has_claim() {
+        return;
+    }
     let Some(found) = result.counterexample_mut().filter(|found| found.case.is_none()) else { return };
     let (input, answer) = found.valid_case();
     let (input, answer) = (input.as_bytes(), answer.map(str::as_bytes));
-    let path = cases_dir.join("regressions").join(format!("{:010x}.in", digest(input) >> 88));
+    let path = cases_dir
+        .join("regressions")
+        .join(found.group.as_deref().unwrap_or_default())
+        .join(format!("{:010x}.in", digest(input) >> 88));
     let save = || -> Result<Option<String>, SetupError> {
         let objection = StoringRules::of(session, own)?.objection(input, answer)?;
         if objection.is_none() {

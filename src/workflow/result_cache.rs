@@ -11,6 +11,7 @@ use super::solution_under_test::SolutionUnderTest;
 use super::stored::CaseRecord;
 use super::{Budget, Counterexample, Searched, Shard};
 use crate::exec::Sandbox;
+use crate::problem::Group;
 use crate::problem::fingerprint::{Effect, fingerprint, parts, solution_part};
 use crate::toolchain::Key;
 
@@ -60,8 +61,9 @@ impl<'a> ResultCache<'a> {
         self.contents.cases.get(&self.case_key(case)).cloned()
     }
 
-    pub fn search(&self, budget: Budget) -> Option<Searched> {
-        let past = self.contents.search.as_ref().filter(|past| past.key == self.search_key(budget))?;
+    pub fn search(&self, budget: Budget, subtasks: &[&Group]) -> Option<Searched> {
+        let past =
+            self.contents.search.as_ref().filter(|past| past.key == self.search_key(budget, subtasks))?;
         let mut searched = past.searched.clone();
         for failure in &mut searched.failures {
             failure.again = failure.again.replacen(&past.command, &self.command(), 1);
@@ -78,9 +80,9 @@ impl<'a> ResultCache<'a> {
     }
 
     /// One that the clock ended is kept too: its seed would only lead through the same inputs again.
-    pub fn note_search(&mut self, budget: Budget, searched: &Searched) {
+    pub fn note_search(&mut self, budget: Budget, subtasks: &[&Group], searched: &Searched) {
         if searched.failures.iter().all(is_small) {
-            let (key, command) = (self.search_key(budget), self.command());
+            let (key, command) = (self.search_key(budget, subtasks), self.command());
             self.contents.search = Some(PastSearch { key, command, searched: searched.clone() });
             self.has_changed = true;
         }
@@ -104,13 +106,14 @@ impl<'a> ResultCache<'a> {
         format!("{:032x}{}", case.digest, reference.map_or("", |reference| reference.built.fingerprint()))
     }
 
-    fn search_key(&self, budget: Budget) -> String {
+    fn search_key(&self, budget: Budget, subtasks: &[&Group]) -> String {
         let (session, problem) = (self.tested.prepared.session, self.tested.prepared.problem);
         let identify =
             |path: &Path, language: Option<&String>| session.identify_by_build(problem, path, language);
         let mut parts = parts(problem, &[Effect::Inputs], &identify);
         parts.push(solution_part(problem, self.tested.solution, &identify));
-        fingerprint(&parts, (budget.cases, budget.time, session.options.search_fingerprint()))
+        let subtasks = Vec::from_iter(subtasks.iter().map(|group| &group.name));
+        fingerprint(&parts, (budget.cases, budget.time, subtasks, session.options.search_fingerprint()))
     }
 }
 

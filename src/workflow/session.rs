@@ -9,9 +9,11 @@ use std::time::{Duration, Instant};
 use super::{Budget, Event, Events, Extent, ProblemResult, Report, SCHEMA, SetupError, Shard};
 use crate::exec;
 use crate::judge::{BuiltTool, Executable, ToolError, ToolRole, WorkerPool, tool_limits};
-use crate::problem::{Problem, Solution, Tool, Verdict};
+use crate::problem::{
+    Convention, Group, Problem, Solution, Tool, Verdict, files_under, is_compiled, read_raw, relative_to,
+};
 use crate::spec::Source;
-use crate::toolchain::{BuildError, BuildRequest, Built, Flavour, Toolchains};
+use crate::toolchain::{BuildError, BuildRequest, Built, Flavour, Toolchains, is_source};
 
 /// The seed of `check` and `gen` unless another is given, so that CI is steady.
 pub const CHECK_SEED: u64 = 1;
@@ -24,6 +26,8 @@ pub struct Options {
     /// `None` is `--no-shrink`.
     pub shrink_time: Option<Duration>,
     pub condition: Option<Source>,
+    /// The name of the group to keep to.
+    pub subtask: Option<String>,
     pub shard: Option<Shard>,
     pub exhaustive: bool,
     /// The verdicts that end a search. If it is empty, any does.
@@ -72,6 +76,8 @@ pub struct BuildOrder {
     include_dirs: Vec<PathBuf>,
     flavour: Flavour,
     closed: Vec<PathBuf>,
+    graders: Vec<PathBuf>,
+    entrypoint: Option<String>,
 }
 
 impl BuildOrder {
@@ -79,15 +85,27 @@ impl BuildOrder {
         Self {
             flavour,
             closed: solution.closed.clone(),
-            ..Self::new(problem, &solution.path, solution.language.as_ref())
+            graders: problem.graders.clone(),
+            entrypoint: solution.entrypoint.clone(),
+            ..Self::alone(problem, &solution.path, solution.language.as_ref())
         }
     }
 
     pub fn for_tools(problem: &Problem) -> impl Iterator<Item = Self> {
-        problem.tools().map(|tool| Self::new(problem, &tool.program, tool.language.as_ref()))
+        problem.tools().map(|tool| Self::alone(problem, &tool.program, tool.language.as_ref()))
     }
 
+    /// For one of the harness's own solutions or tools.
     pub fn new(problem: &Problem, path: &Path, language: Option<&String>) -> Self {
+        match problem.reference.iter().chain(&problem.solutions).find(|solution| solution.path == path) {
+            Some(solution) => {
+                Self { language: language.cloned(), ..Self::for_solution(problem, solution, Flavour::Normal) }
+            }
+            None => Self::alone(problem, path, language),
+        }
+    }
+
+    fn alone(problem: &Problem, path: &Path, language: Option<&String>) -> Self {
         let include_dirs = problem.include_dirs.clone();
         Self {
             path: path.to_owned(),
@@ -95,12 +113,22 @@ impl BuildOrder {
             include_dirs,
             flavour: Flavour::Normal,
             closed: Vec::new(),
+            graders: Vec::new(),
+            entrypoint: None,
         }
     }
 
     pub fn request(&self) -> BuildRequest {
-        let Self { path, language, include_dirs, flavour, closed } = self.clone();
-        BuildRequest { language, include_dirs, flavour, closed, ..BuildRequest::new(path) }
+        let Self { path, language, include_dirs, flavour, closed, graders, entrypoint } = self.clone();
+        BuildRequest {
+            language,
+            include_dirs,
+            flavour,
+            closed,
+            graders,
+            entrypoint,
+            ..BuildRequest::new(path)
+        }
     }
 }
 
@@ -197,7 +225,7 @@ impl<'a> Session<'a> {
     pub fn executable(&self, problem: &Problem, path: &Path, built: Arc<Built>) -> Executable {
         let limits = built.limits(problem.limits, problem.bonus);
         let mut executable = Executable::new(problem.name_of(path), built, limits, &self.workers);
-        let source = crate::problem::read_raw(path).unwrap_or_default().to_ascii_lowercase();
+        let source = read_raw(path).unwrap_or_default().to_ascii_lowercase();
         let has = |word: &[u8]| source.windows(word.len()).any(|part| part == word);
         executable.is_randomised = has(b"rand") || has(b"mt19937");
         executable
@@ -205,12 +233,31 @@ impl<'a> Session<'a> {
 
     pub fn tool(&self, problem: &Problem, role: ToolRole, tool: &Tool) -> Result<BuiltTool, SetupError> {
         let name = problem.name_of(&tool.program);
-        let built = self.build(&BuildOrder::new(problem, &tool.program, tool.language.as_ref()))?;
+        let built = self.build(&BuildOrder::alone(problem, &tool.program, tool.language.as_ref()))?;
         let built = built.map_err(|unbuilt| {
             Box::new(ToolError { role, name: name.clone(), complaint: unbuilt.complaint(), case: None })
         })?;
         let executable = Executable::new(name, built, tool_limits(problem), &self.workers);
-        Ok(BuiltTool { role, executable, convention: tool.convention, args: tool.args.clone() })
+        // The ICPC format runs an input validator among its own files.
+        let has_files =
+            role == ToolRole::Validator && tool.convention == Convention::Icpc && tool.program.is_dir();
+        Ok(BuiltTool {
+            role,
+            executable,
+            convention: tool.convention,
+            args: tool.args.clone(),
+            files: if has_files { data_files(&tool.program)? } else { Vec::new() },
+            points: problem.has_points().then_some(problem.checker_points),
+        })
+    }
+
+    /// The problem's validators, with the arguments that `group` gives them.
+    pub fn validators(&self, problem: &Problem, group: Option<&Group>) -> Result<Vec<BuiltTool>, SetupError> {
+        let mut validators = self.tools(problem, ToolRole::Validator, &problem.validators)?;
+        if let Some(args) = group.and_then(|group| group.validator_args.as_ref()) {
+            validators.iter_mut().for_each(|validator| validator.args.clone_from(args));
+        }
+        Ok(validators)
     }
 
     pub fn tools(
@@ -244,6 +291,17 @@ impl<'a> Session<'a> {
         report.aggregate();
         report
     }
+}
+
+/// The files of a program's folder that are no sources, each after the folder that holds it.
+fn data_files(folder: &Path) -> Result<Vec<(String, Vec<u8>)>, SetupError> {
+    let mut files = Vec::new();
+    for path in files_under(folder)?.into_iter().filter(|path| !is_source(path) && !is_compiled(path)) {
+        let name = relative_to(&path, folder);
+        files.extend(name.rsplit_once('/').map(|(above, _)| (format!("{above}/"), Vec::new())));
+        files.push((name, read_raw(&path)?));
+    }
+    Ok(files)
 }
 
 impl Unbuilt {

@@ -1,13 +1,19 @@
 //! One built solution of a prepared problem.
 
+use std::collections::BTreeMap;
+
 use super::fingerprint::source_fingerprint;
+use super::loaded_case::LoadedCase;
 use super::prepared_problem::PreparedProblem;
 use super::session::{BuildOrder, Unbuilt};
 use super::source::InputSource;
-use super::{BuildOutcome, ProgramInfo, SetupError, SolutionResult, milliseconds};
+use super::{BuildOutcome, ProgramInfo, Scoring, SetupError, SolutionResult, milliseconds};
+use crate::exec::Worker;
 use crate::input::generate::SourceConstants;
-use crate::judge::{CheckedBuild, Executable};
-use crate::problem::{Solution, clean_case, files_under, read_raw, shown};
+use crate::judge::{CheckedBuild, Executable, JudgeError, objection};
+use crate::problem::{
+    Expectation, ExpectedScore, Group, Solution, Subtask, clean_case, files_under, read_raw, shown,
+};
 use crate::spec::Spec;
 use crate::toolchain::{Flavour, is_executable, without_dots};
 
@@ -16,6 +22,7 @@ const LARGEST_SOURCE: u64 = 1 << 20;
 /// In tokens, for solutions that share their inputs whatever their languages.
 const SHARED_CASE_COST: u64 = 1000;
 
+#[derive(Clone)]
 pub struct SolutionUnderTest<'a> {
     pub prepared: &'a PreparedProblem<'a>,
     pub solution: &'a Solution,
@@ -23,6 +30,10 @@ pub struct SolutionUnderTest<'a> {
     own: Option<Executable>,
     /// The description, narrowed by `--where` and by the solution's own `where`.
     pub spec: Option<Spec>,
+    /// The group that it keeps to. `spec` has its `where` too.
+    pub group: Option<&'a Group>,
+    /// The solution's own, unless a test set is being made to stop it in some group.
+    pub group_expectations: BTreeMap<String, Expectation>,
 }
 
 impl<'a> SolutionUnderTest<'a> {
@@ -32,7 +43,7 @@ impl<'a> SolutionUnderTest<'a> {
         solution: &'a Solution,
     ) -> Result<Result<Self, Box<SolutionResult>>, SetupError> {
         let (session, problem) = (prepared.session, prepared.problem);
-        let spec = problem.spec_where(session.options.condition.iter().chain(&solution.condition))?;
+        let plain = Self::unbuilt(prepared, solution)?;
         let flavour = if session.options.sanitize { Flavour::Sanitized } else { Flavour::Normal };
         let mut built = session.build(&BuildOrder::for_solution(problem, solution, Flavour::Normal))?;
         if flavour == Flavour::Sanitized && built.as_ref().is_ok_and(|built| built.can_sanitize()) {
@@ -43,28 +54,59 @@ impl<'a> SolutionUnderTest<'a> {
             })?);
         }
         Ok(match built {
-            Ok(built) => Ok(Self {
-                prepared,
-                solution,
-                own: Some(session.executable(problem, &solution.path, built)),
-                spec,
-            }),
+            Ok(built) => Ok(Self { own: Some(session.executable(problem, &solution.path, built)), ..plain }),
             Err(unbuilt) => Err(Box::new(unbuilt_result(prepared, solution, unbuilt))),
         })
     }
 
     /// The reference as a solution, if there is one.
     pub fn of_reference(prepared: &'a PreparedProblem<'a>) -> Result<Option<Self>, SetupError> {
-        let Some(solution) = &prepared.problem.reference else { return Ok(None) };
-        let spec = prepared
-            .problem
-            .spec_where(prepared.session.options.condition.iter().chain(&solution.condition))?;
-        Ok(Some(Self { prepared, solution, own: None, spec }))
+        prepared.problem.reference.as_ref().map(|solution| Self::unbuilt(prepared, solution)).transpose()
+    }
+
+    fn unbuilt(prepared: &'a PreparedProblem<'a>, solution: &'a Solution) -> Result<Self, SetupError> {
+        let group = prepared.chosen_group()?;
+        let conditions = prepared.session.options.condition.iter().chain(&solution.condition);
+        let spec =
+            prepared.problem.spec_where(conditions.chain(group.iter().flat_map(|it| &it.condition)))?;
+        Ok(Self {
+            prepared,
+            solution,
+            own: None,
+            spec,
+            group,
+            group_expectations: solution.group_expectations.clone(),
+        })
     }
 
     /// The same solution, built or limited in another way.
     pub fn with_executable(&self, executable: Executable) -> Self {
-        Self { own: Some(executable), spec: self.spec.clone(), ..*self }
+        Self { own: Some(executable), ..self.clone() }
+    }
+
+    /// The same solution, on the inputs of one group.
+    pub fn within(&self, group: &'a Group) -> Result<Self, SetupError> {
+        let narrowed = self.spec.as_ref().zip(group.condition.clone()).map(|(spec, it)| spec.narrowed(it));
+        Ok(Self { spec: narrowed.transpose()?.or(self.spec.clone()), group: Some(group), ..self.clone() })
+    }
+
+    pub fn expectation_in(&self, group: Option<&str>) -> &Expectation {
+        group.and_then(|group| self.group_expectations.get(group)).unwrap_or(&self.solution.expectation)
+    }
+
+    /// What the validators, with its group's arguments, have against an input.
+    pub fn objection(&self, worker: Worker, input: &[u8]) -> Result<Option<String>, JudgeError> {
+        objection(self.prepared.validators_in(self.group), worker, input)
+    }
+
+    /// Whether a stored case is among its inputs.
+    pub fn takes(&self, case: &LoadedCase) -> bool {
+        let is_in = |group: &Group| {
+            let folder = self.prepared.problem.group_of(&case.name).map(|folder| &folder.name);
+            let mut own = case.subtasks.iter().chain(folder);
+            group.condition.is_some() || own.any(|name| *name == group.name || group.includes.contains(name))
+        };
+        case.fits(self.spec.as_ref()) && self.group.is_none_or(is_in)
     }
 
     pub fn is_reference(&self) -> bool {
@@ -94,7 +136,7 @@ impl<'a> SolutionUnderTest<'a> {
 
     /// It knows the constants in the reference and in this solution, or in all that share their inputs.
     pub fn input_source(&self, spec: Option<Spec>) -> Result<InputSource<'a>, SetupError> {
-        let PreparedProblem { problem, session, generators, jury, peers, .. } = self.prepared;
+        let PreparedProblem { problem, session, generators, peers, .. } = self.prepared;
         let own = peers.get().map_or(std::slice::from_ref(&self.solution.path), Vec::as_slice);
         let sources: Vec<String> =
             (own.iter().chain(problem.reference.iter().map(|reference| &reference.path)))
@@ -108,7 +150,13 @@ impl<'a> SolutionUnderTest<'a> {
                 .collect();
         let constants =
             SourceConstants::from_sources(&sources.iter().map(String::as_str).collect::<Vec<_>>());
-        InputSource::new(problem, spec, (generators, &jury.validators), constants, session.options.seed)
+        InputSource::new(
+            problem,
+            spec,
+            (generators, self.prepared.validators_in(self.group)),
+            constants,
+            session.options.seed,
+        )
     }
 
     /// Every program whose runs decide its verdict.
@@ -177,6 +225,8 @@ impl<'a> SolutionUnderTest<'a> {
         {
             words.extend(["--problem".to_owned(), problem.id.clone()]);
         }
+        let group = self.group.filter(|_| self.prepared.session.options.subtask.is_none());
+        words.extend(group.iter().flat_map(|group| ["--subtask".to_owned(), group.name.clone()]));
         words.extend(self.prepared.session.options.repeat_flags.iter().chain(args).cloned());
         // Only a NUL cannot be quoted, and no argument holds one.
         shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
@@ -204,9 +254,30 @@ fn new_result(prepared: &PreparedProblem, solution: &Solution, build: BuildOutco
         expectation: solution.expectation.clone(),
         group_expectations: solution.group_expectations.clone(),
         look_for: session.options.look_for.clone(),
-        source_fingerprint: source_fingerprint(session, problem, &solution.path),
+        source_fingerprint: source_fingerprint(session, problem, solution),
+        scoring: scoring(prepared, solution),
+        first_failure_decides: problem.first_failure_decides,
         ..SolutionResult::new(problem.name_of(&solution.path), build, session.options.extent())
     }
+}
+
+/// `None` without points, and where flags leave some cases out.
+fn scoring(prepared: &PreparedProblem, solution: &Solution) -> Option<Scoring> {
+    let (problem, options) = (prepared.problem, &prepared.session.options);
+    if !problem.has_points() || options.condition.is_some() || options.subtask.is_some() {
+        return None;
+    }
+    let counted = |subtask: Subtask| {
+        let cases = prepared.stored.iter().filter(|case| subtask.counts(&case.subtasks)).count();
+        (subtask, cases)
+    };
+    let subtasks: Vec<(Subtask, usize)> = problem.subtasks().into_iter().map(counted).collect();
+    let can_have_all =
+        solution.condition.is_none() && subtasks.iter().all(|(it, cases)| *cases > 0 || it.points.0 == 0.0);
+    let must_pass =
+        solution.expectation.must_pass() && solution.group_expectations.values().all(Expectation::must_pass);
+    let all = (must_pass && can_have_all).then(|| ExpectedScore::Exactly(problem.total_points()));
+    Some(Scoring { subtasks, expected: solution.score.or(all), is_binding: true })
 }
 
 fn unbuilt_result(prepared: &PreparedProblem, solution: &Solution, unbuilt: Unbuilt) -> SolutionResult {

@@ -15,12 +15,15 @@ use super::session::BuildOrder;
 use super::solution_under_test::SolutionUnderTest;
 use super::solutions::{Counterexamples, judge_each, meant_to_pass};
 use super::source::{no_way_to_generate, tidy_input};
+use super::subtask_search::{open_subtasks, search_subtasks};
 use super::{
     Budget, Cost, Event, Extent, ReferenceError, Replay, Report, Session, SetupError, Shard, SolutionResult,
 };
 use crate::judge::{Answer, Case, Startup};
 use crate::package::FoundCases;
-use crate::problem::{Problem, SkippedSolution, Solution, read_case, shown};
+use crate::problem::{
+    Expectation, ExpectedScore, Points, Problem, SkippedSolution, Solution, read_case, shown,
+};
 use crate::toolchain::Flavour;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -33,6 +36,22 @@ pub struct Subject {
     pub solutions: Vec<Solution>,
     /// Submissions that are no programs.
     pub skipped: Vec<SkippedSolution>,
+}
+
+impl Subject {
+    /// Makes each solution one that is expected to get `score`.
+    pub fn claim(&mut self, score: Points) -> Result<(), SetupError> {
+        if !self.problem.has_points() {
+            return Err(SetupError::Usage(
+                "--score needs a problem of a harness whose groups have `points`".to_owned(),
+            ));
+        }
+        for solution in &mut self.solutions {
+            (solution.expectation, solution.score) =
+                (Expectation::partial(), Some(ExpectedScore::Exactly(score)));
+        }
+        Ok(())
+    }
 }
 
 pub fn stress(session: &Session, subjects: &[Subject]) -> Report {
@@ -54,9 +73,18 @@ pub fn stress(session: &Session, subjects: &[Subject]) -> Report {
                 let judge = |tested: &SolutionUnderTest| {
                     stress_solution(tested, || verified.get_or_init(verify).clone())
                 };
+                let is_whole = session.options.condition.is_none() && session.options.subtask.is_none();
+                let claims = |own: &Solution| is_whole && own.score.is_some() && !own.expectation.must_pass();
+                let solutions = (solutions.iter().zip(meant_to_pass(solutions))).map(|(own, plain)| {
+                    if claims(own) {
+                        Solution { expectation: Expectation::partial(), ..plain }
+                    } else {
+                        plain
+                    }
+                });
                 judge_each(
                     prepared,
-                    (&meant_to_pass(solutions), skipped),
+                    (&solutions.collect::<Vec<_>>(), skipped),
                     Counterexamples::Shared,
                     judge,
                     &mut |place, mut result| {
@@ -87,6 +115,7 @@ pub fn test(session: &Session, subjects: Vec<Subject>, baselines: &Baselines) ->
         let Subject { problem, solutions, skipped } = &subject;
         results.push(PreparedProblem::hold(session, problem, cases, |prepared, hand_in| {
             prepared.refuse_impossible_search()?;
+            prepared.warn_of_empty_subtasks();
             judge_each(
                 prepared,
                 (&meant_to_pass(solutions), skipped),
@@ -139,6 +168,12 @@ fn prepare_search(prepared: &PreparedProblem, solutions: &[Solution]) -> Result<
         return Err(no_way_to_generate());
     }
     prepared.refuse_impossible_search()?;
+    if let Some(group) = prepared.chosen_group()?.filter(|group| !prepared.problem.knows_inputs_of(group)) {
+        let name = &group.name;
+        return Err(SetupError::Usage(format!(
+            "nothing says which inputs the group {name} allows; give it a `where`"
+        )));
+    }
     let jury = &prepared.jury;
     if let (Some(spec), Some(_)) = (&prepared.problem.spec, &prepared.problem.statement) {
         prepared.session.events.emit(Event::Description(spec.text()));
@@ -193,6 +228,17 @@ fn stress_solution(
         Ok::<_, SetupError>(())
     };
     let mut result = tested.blank_result();
+    if result.has_claim() {
+        verify_reference()?;
+        tested.run_stored(&mut result)?;
+        let subtasks = open_subtasks(tested, &result);
+        if !subtasks.is_empty() && !result.is_unfinished() {
+            result.add_search(search_subtasks(tested, &subtasks, budget, shard)?);
+        }
+        return Ok(result);
+    }
+    // One counterexample says nothing of the other subtasks.
+    result.scoring = None;
     replay(Replay::AtOnce, &mut result)?;
     if result.is_open_to_failures() {
         verify_reference()?;
@@ -238,7 +284,13 @@ fn cases_to_test(problem: &Problem, folder: Option<&Path>) -> Result<FoundCases,
 
 fn test_solution(tested: &SolutionUnderTest) -> Result<SolutionResult, SetupError> {
     let mut result = tested.blank_result();
-    if !tested.prepared.stored.iter().any(|case| case.fits(tested.spec.as_ref())) {
+    if let Some(scoring) = &mut result.scoring {
+        let own = tested.prepared.problem.solutions.iter().find(|own| own.path == tested.solution.path);
+        let is_meant_to_fail = own.is_some_and(|own| !own.expectation.must_pass());
+        scoring.expected = if is_meant_to_fail { tested.solution.score } else { scoring.expected };
+        scoring.is_binding = !is_meant_to_fail;
+    }
+    if !tested.prepared.stored.iter().any(|case| tested.takes(case)) {
         return Err(SetupError::Usage(format!(
             "no stored case meets the `where` that applies to {}",
             result.path
@@ -251,7 +303,7 @@ fn test_solution(tested: &SolutionUnderTest) -> Result<SolutionResult, SetupErro
 fn shrink_given(tested: &SolutionUnderTest, from: &Path) -> Result<SolutionResult, SetupError> {
     let (jury, worker, name) = (&tested.prepared.jury, tested.prepared.session.workers.first(), shown(from));
     let (input, flaw) = tidy_input(tested.spec.as_ref(), read_case(from)?);
-    if let Some(flaw) = flaw.map_or_else(|| jury.objection(worker, &input), |flaw| Ok(Some(flaw)))? {
+    if let Some(flaw) = flaw.map_or_else(|| tested.objection(worker, &input), |flaw| Ok(Some(flaw)))? {
         return Err(SetupError::Usage(format!("{name} is not a valid input: {flaw}")));
     }
     let (answer, reference_failure) = match jury.answer(worker, &input, Startup::Cold)? {
@@ -265,8 +317,11 @@ fn shrink_given(tested: &SolutionUnderTest, from: &Path) -> Result<SolutionResul
         Case { input: &input, answer: answer.as_deref() },
         Startup::Cold,
     )?;
-    let mut result =
-        SolutionResult { replay_cost: Some(Cost::of(&input, &judgement.run)), ..tested.blank_result() };
+    let mut result = SolutionResult {
+        replay_cost: Some(Cost::of(&input, &judgement.run)),
+        scoring: None,
+        ..tested.blank_result()
+    };
     let reference = tested.prepared.reference_name();
     if !judgement.passed() {
         match blame(tested, &Failure { input, answer, judgement }, Effort::Shrink)? {

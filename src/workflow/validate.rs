@@ -9,7 +9,7 @@ use super::source::tidy_input;
 use super::{Event, Session, SetupError};
 use crate::exec::Worker;
 use crate::input;
-use crate::judge::{BuiltTool, ToolRole, objection};
+use crate::judge::{BuiltTool, objection};
 use crate::package::{CaseFile, StoredCase, find_cases, holds_cases};
 use crate::problem::{Problem, case_text, edit_as_asked, is_utf16, shown};
 use crate::spec::Spec;
@@ -47,11 +47,14 @@ pub fn validate(
     files: &[PathBuf],
     fix_mode: FixMode,
 ) -> Result<Vec<Validation>, SetupError> {
-    let inspector = FileValidator {
-        spec: problem.spec_where(&session.options.condition)?,
-        validators: session.tools(problem, ToolRole::Validator, &problem.validators)?,
-        fix_mode,
+    let inspector_in = |group| {
+        let spec = problem.spec_where(&session.options.condition)?;
+        Ok::<_, SetupError>(FileValidator { spec, validators: session.validators(problem, group)?, fix_mode })
     };
+    let (inspector, mut of_groups) = (inspector_in(None)?, std::collections::BTreeMap::new());
+    for group in problem.groups.iter().filter(|group| group.validator_args.is_some()) {
+        of_groups.insert(&group.name, inspector_in(Some(group))?);
+    }
     if inspector.spec.is_none() && inspector.validators.is_empty() {
         let advice = "give --input, --input-file or --validator, or set `input` in harness.toml";
         return Err(SetupError::Usage(format!("there is nothing to validate against: {advice}")));
@@ -77,6 +80,8 @@ pub fn validate(
         return Err(SetupError::Usage("there are no stored cases; name the files to validate".to_owned()));
     }
     let results = session.workers.try_map(&cases, |worker, case| {
+        let inspector =
+            problem.group_of(&case.name).and_then(|it| of_groups.get(&it.name)).unwrap_or(&inspector);
         let answer = case.answer.as_ref().map(|file| inspector.answer(file)).transpose()?;
         Ok::<_, SetupError>([Some(inspector.input(worker, &case.input)?), answer.flatten()])
     })?;

@@ -45,8 +45,9 @@ impl GivenFlags {
         Self(given.into_iter().flat_map(spelled).collect())
     }
 
-    pub fn value_of(&self, long: &str) -> Option<&OsStr> {
-        self.0.iter().find(|(flag, _)| flag.strip_prefix("--") == Some(long))?.1.as_deref()
+    pub fn values_of(&self, long: &str) -> Vec<&OsStr> {
+        let own = self.0.iter().filter(|(flag, _)| flag.strip_prefix("--") == Some(long));
+        own.filter_map(|(_, value)| value.as_deref()).collect()
     }
 
     pub fn has(&self, long: &str) -> bool {

@@ -14,7 +14,8 @@ pub struct Limited {
     pub commands: &'static [&'static str],
 }
 
-pub const LIMITED: [Limited; 6] = [
+pub const LIMITED: [Limited; 7] = [
+    Limited { name: "subtask", commands: &["check", "test", "stress", "shrink", "slow", "run"] },
     Limited { name: "csv", commands: JUDGING_COMMANDS },
     Limited { name: "baseline", commands: &["check", "test"] },
     Limited { name: "save-baseline", commands: &["check", "test"] },

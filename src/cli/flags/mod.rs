@@ -55,6 +55,9 @@ pub struct Flags {
     /// Only inputs for which this holds, such as 'n <= 8'; stored ones too
     #[arg(long = "where", global = true, value_name = "EXPR", allow_hyphen_values = true, help_heading = PROBLEM)]
     pub condition: Option<String>,
+    /// Only the inputs of this group of the harness; stored ones too
+    #[arg(long, visible_alias = "group", global = true, value_name = "NAME", help_heading = PROBLEM)]
+    pub subtask: Option<String>,
 
     /// Build C and C++ with the address and undefined-behaviour sanitizers
     #[arg(long, global = true, help_heading = JUDGING)]

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
 use super::{JUDGING, PROBLEM};
 use crate::problem::{SETTING_FLAGS, Topic};
@@ -19,6 +19,7 @@ impl Args for SettingFlags {
                 .long(flag.name)
                 .global(true)
                 .value_name(flag.value_name)
+                .action(if flag.name == "grader" { ArgAction::Append } else { ArgAction::Set })
                 .value_parser(clap::value_parser!(OsString))
                 .allow_hyphen_values(flag.value_name == "TEXT")
                 .help(format!("{}{default}", flag.help))

@@ -14,7 +14,9 @@ use super::flags::Flags;
 use super::select_problem::Need;
 use super::status::Status;
 use super::watch::{Watched, watching};
-use crate::problem::{OutputKind, Verdict, check_output, read_case, read_standard_input, write_output};
+use crate::problem::{
+    OutputKind, Points, Verdict, check_output, read_case, read_standard_input, write_output,
+};
 use crate::workflow::{self, CHECK_SEED, Options, Replay, SetupError, Subject};
 use crate::{exec, report};
 
@@ -78,6 +80,9 @@ pub struct StressArguments {
     /// Do not store the counterexample under cases/<id>/regressions/
     #[arg(long)]
     no_save: bool,
+    /// Prove that they score this: they hold on some subtasks, and fail in each of the others
+    #[arg(long, value_name = "POINTS", conflicts_with_all = ["slurm", "compare"])]
+    score: Option<Points>,
     /// Trust none of them: find an input on which they differ, and blame the minority
     #[arg(long)]
     compare: bool,
@@ -185,6 +190,9 @@ pub fn stress(flags: &Flags, arguments: &StressArguments) -> Result<Status, Setu
             let need = if arguments.compare { Need::Inputs } else { Need::InputsAndAnswers };
             let mut subjects =
                 context.subjects_or(&arguments.files, arguments.submissions.as_deref(), need)?;
+            if let Some(score) = arguments.score {
+                subjects.iter_mut().try_for_each(|subject| subject.claim(score))?;
+            }
             if arguments.compare {
                 leave_no_reference(flags, &mut subjects)?;
             }

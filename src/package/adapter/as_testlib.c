@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-__attribute__((constructor(101))) static void refute_as_testlib(int count, char **given) {
+__attribute__((constructor(102))) static void refute_as_testlib(int count, char **given) {
     static char feedback[] = "./";
     const char *own[] = {REFUTE_ARGUMENTS NULL}, *words[4 + sizeof own / sizeof *own] = {given[0]};
     int used = 1, status = 0, next;

@@ -6,7 +6,7 @@ use super::program::Program;
 use super::tree::{File, stem_and_extension};
 use super::validator::c_string;
 use crate::compare::{Comparison, Tolerance, Unit};
-use crate::problem::{Convention, Tool, shown};
+use crate::problem::{CheckerPoints, Convention, Tool, shown};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -77,13 +77,42 @@ pub fn as_testlib(export: &Export, tool: &Tool, role: Role) -> Result<Program, P
     Ok(program)
 }
 
-/// An input validator in the ICPC convention, with no arguments of its own.
+/// `program` follows testlib's convention.
+pub fn as_cms_checker(mut program: Program, points: CheckerPoints) -> Result<Program, PackageError> {
+    if !program.is_c_family() {
+        return Err(PackageError::at(
+            program.main(),
+            "CMS takes a checker as a binary, so write it in C or C++",
+        ));
+    }
+    if points == CheckerPoints::Points {
+        let reason =
+            "it gives points, and CMS takes a share of them; make it give that, and drop `checker_points`";
+        return Err(PackageError::at(program.main(), reason));
+    }
+    let full = if points == CheckerPoints::Percent { 100 } else { 1 };
+    let addition = format!("\n#define REFUTE_FULL_POINTS {full}\n{}", include_str!("as_cms.c"));
+    program.files[0].1 = File::of([program.files[0].1.bytes()?, addition.into_bytes()].concat());
+    Ok(program)
+}
+
+/// An input validator in the ICPC convention. It has its own arguments, unless a group gives it others.
 pub fn icpc_validator(export: &Export, tool: &Tool) -> Result<Program, PackageError> {
     if tool.convention == Convention::Icpc && tool.args.is_empty() {
         return Program::of_tool(export, tool, "");
     }
     let mut scripted = Scripted::default();
-    let call = scripted.add(export, tool, "validator", "")?;
+    let call = if export.problem.groups.iter().any(|group| group.validator_args.is_some()) {
+        let own = shlex::try_join(tool.args.iter().map(String::as_str)).unwrap_or_default();
+        let call = scripted.add(export, &Tool { args: Vec::new(), ..tool.clone() }, "validator", "\"$@\"")?;
+        scripted.preamble = format!("[ $# -gt 0 ] || set -- {own}\n");
+        call
+    } else {
+        scripted.add(export, tool, "validator", "")?
+    };
+    if tool.convention == Convention::Icpc && tool.program.is_dir() {
+        scripted.preamble += "here=$(cd \"$here\" && pwd) && cd \"$here\"/validator || exit 1\n";
+    }
     Ok(scripted.running(&match tool.convention {
         Convention::Icpc => format!("exec {call}\n"),
         Convention::Testlib => format!("{call} && exit 42\nexit 43\n"),
@@ -127,6 +156,8 @@ pub fn icpc_output_validator(
 struct Scripted {
     files: Vec<(String, File)>,
     build: String,
+    /// The first commands of `run`.
+    preamble: String,
 }
 
 impl Scripted {
@@ -173,7 +204,8 @@ impl Scripted {
 
     fn running(mut self, commands: &str) -> Program {
         let run = format!(
-            "#!/bin/sh\n# WrittenPackage by refute, to follow the ICPC convention.\nhere=$(dirname \"$0\")\n{commands}"
+            "#!/bin/sh\n# Written by refute, to follow the ICPC convention.\nhere=$(dirname \"$0\")\n{}{commands}",
+            self.preamble
         );
         let build = format!("#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\n{}chmod +x run\n", self.build);
         self.files.splice(

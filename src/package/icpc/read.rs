@@ -5,17 +5,20 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::data::{Arguments, add_cases};
+use super::domjudge::{self, DOMJUDGE};
+use super::scoring::{ScoreSource, read_groups};
 use super::{Version, submissions};
 use crate::compare::Comparison;
 use crate::package::PackageError;
 use crate::package::imported::{Format, Package, TimeRule};
 use crate::package::source::PackageFiles;
+use crate::package::statement_files::{ATTACHMENTS, STATEMENTS};
 use crate::package::tree::{Tree, base_name, is_header, stem_and_extension};
 use crate::package::yaml_values::{scalar, size, time, words, yaml};
 use crate::problem::{Convention, Tool};
 
 const PROBLEM: &str = "problem.yaml";
-const DOMJUDGE: &str = "domjudge-problem.ini";
+
 const TIME_LIMIT: &str = ".timelimit";
 const WITH_CONSTANTS: [&str; 4] = ["input_validators/", "output_validator/", "include/", "submissions/"];
 
@@ -42,10 +45,18 @@ pub fn read(source: &PackageFiles) -> Result<Package, PackageError> {
         package.settings.set("title", title);
     }
     read_limits(tree, &problem["limits"], version, &mut package)?;
-    let traits = [words(&problem["type"]), words(&problem["validation"])].concat();
+    let (special_traits, special_arguments) = domjudge::special_judging(tree)?;
+    let traits = [words(&problem["type"]), words(&problem["validation"]), special_traits].concat();
     let has_trait = |word: &str| traits.iter().any(|own| own == word);
-    let mut arguments = add_cases(tree, version, &mut package)?;
-    arguments.output.splice(0..0, words(&problem["validator_flags"]));
+    let scores = match (has_trait("score"), has_trait("scoring")) {
+        (true, _) => ScoreSource::Validator,
+        (_, true) => ScoreSource::Settings,
+        _ => ScoreSource::None,
+    };
+    let groups = read_groups(tree, version, scores, &mut package)?;
+    let total = groups.iter().filter_map(|it| it.group.points).sum();
+    let mut arguments = add_cases(tree, version, groups, &mut package)?;
+    arguments.output.splice(0..0, [words(&problem["validator_flags"]), special_arguments].concat());
     add_input_validators(tree, &arguments, &mut package);
     let is_custom = has_trait("custom") || version == Version::Current && tree.has_folder("output_validator");
     if is_custom || has_trait("interactive") {
@@ -55,12 +66,23 @@ pub fn read(source: &PackageFiles) -> Result<Package, PackageError> {
         let flags = arguments.output.join(" ").parse().map_err(|error| PackageError::at(PROBLEM, error))?;
         package.settings.set("checker", Comparison::Icpc(flags).to_string());
     }
-    if has_trait("scoring") || has_trait("score") {
-        package.omit("the scores", "refute gives verdicts, not points");
+    if problem["grading"]["objective"] == "min" {
+        package.omit("`objective: min`", "to refute, more points are always better");
+    }
+    for (folder, area) in
+        [("problem_statement", STATEMENTS), ("statement", STATEMENTS), ("attachments", ATTACHMENTS)]
+    {
+        package.add_documents(tree, folder, area);
+    }
+    // DOMjudge keeps the statement at the top.
+    for name in ["problem.pdf", "problem.html", "problem.txt"] {
+        tree.file(name)
+            .into_iter()
+            .for_each(|file| package.files.insert(format!("{STATEMENTS}/{name}"), file));
     }
     match ["multi-pass", "submit-answer"].into_iter().find(|word| has_trait(word)) {
         Some(kind) => package.omit("submissions", format!("refute cannot judge a {kind} problem")),
-        None => submissions::add(tree, version, is_custom, &mut package)?,
+        None => submissions::add(tree, version, (scores, total), &mut package)?,
     }
     Ok(package)
 }
@@ -121,22 +143,7 @@ fn title(tree: &Tree, problem: &Value) -> Result<Option<String>, PackageError> {
     let text = statement.map(|file| file.text()).transpose()?.unwrap_or_default();
     let in_statement =
         text.split_once("\\problemname{").and_then(|(_, rest)| rest.lines().next()?.rsplit_once('}'));
-    Ok(domjudge_setting(tree, "name")?.or(in_statement.map(|(title, _)| title.to_owned())))
-}
-
-fn domjudge_setting(tree: &Tree, key: &str) -> Result<Option<String>, PackageError> {
-    let text = tree.file(DOMJUDGE).map(|file| file.text()).transpose()?.unwrap_or_default();
-    let mut settings = text.lines().filter_map(|line| line.split_once('='));
-    let setting = settings.find(|(own, _)| own.trim().eq_ignore_ascii_case(key));
-    Ok(setting.map(|(_, value)| ini_value(value.trim()).to_owned()).filter(|value| !value.is_empty()))
-}
-
-/// Without its quotes, or the comment after it.
-fn ini_value(written: &str) -> &str {
-    let quoted = ['\'', '"'].into_iter().find_map(|quote| written.strip_prefix(quote)?.split(quote).next());
-    quoted.unwrap_or_else(|| {
-        written.split(';').flat_map(|rest| rest.split(" #")).next().unwrap_or_default().trim()
-    })
+    Ok(domjudge::setting(tree, "name")?.or(in_statement.map(|(title, _)| title.to_owned())))
 }
 
 fn read_limits(
@@ -147,7 +154,7 @@ fn read_limits(
 ) -> Result<(), PackageError> {
     let stated = [
         (PROBLEM, scalar(&limits["time_limit"])),
-        (DOMJUDGE, domjudge_setting(tree, "timelimit")?),
+        (DOMJUDGE, domjudge::setting(tree, "timelimit")?),
         (TIME_LIMIT, tree.file(TIME_LIMIT).map(|file| file.text()).transpose()?),
     ];
     if let Some((place, seconds)) = stated.into_iter().find_map(|(place, seconds)| Some((place, seconds?))) {

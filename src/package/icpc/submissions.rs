@@ -5,13 +5,15 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::Version;
+use super::included::{add_graders, add_library};
+use super::scoring::ScoreSource;
 use crate::package::PackageError;
 use crate::package::imported::Package;
 use crate::package::limits::within_limit;
 use crate::package::submission::Submission;
 use crate::package::tree::{Tree, base_name, stem_and_extension};
-use crate::package::yaml_values::{words, yaml};
-use crate::problem::{Expectation, Verdict};
+use crate::package::yaml_values::{scalar, words, yaml};
+use crate::problem::{Expectation, ExpectedScore, Points, Verdict};
 
 const RULES: &str = "submissions/submissions.yaml";
 const ALL: &str = "AC WA TLE RTE";
@@ -40,17 +42,18 @@ impl Rule {
         Self { permitted: set(permitted), required: set(required) }
     }
 
-    /// A checker program may give part of the points to an output that it accepts.
-    fn of_folder(folder: &str, version: Version, has_checker: bool) -> Option<Self> {
+    /// In the legacy version the first failure is the verdict, so any other may follow it.
+    fn of_folder(folder: &str, version: Version) -> Option<Self> {
         Some(match (folder, version) {
             ("accepted", _) => Self::new("AC", ALL),
-            ("wrong_answer", _) => Self::new("AC WA", "WA"),
-            ("time_limit_exceeded", Version::Legacy) => Self::new("AC WA TLE", "TLE"),
+            ("wrong_answer", Version::Legacy) => Self::new(ALL, "WA"),
+            ("wrong_answer", Version::Current) => Self::new("AC WA", "WA"),
+            ("time_limit_exceeded", Version::Legacy) => Self::new(ALL, "TLE"),
             ("time_limit_exceeded", Version::Current) => Self::new("AC TLE", "TLE"),
             ("run_time_error", Version::Legacy) => Self::new(ALL, "RTE"),
             ("run_time_error", Version::Current) => Self::new("AC RTE", "RTE"),
             ("brute_force", _) => Self::new("AC TLE RTE", "TLE RTE"),
-            ("partially_accepted", _) if has_checker => Self::new(ALL, ALL),
+
             ("rejected" | "partially_accepted", _) => Self::new(ALL, "WA TLE RTE"),
             _ => return None,
         })
@@ -115,7 +118,7 @@ impl Rule {
 pub fn add(
     tree: &Tree,
     version: Version,
-    has_checker: bool,
+    (scores, total): (ScoreSource, Points),
     package: &mut Package,
 ) -> Result<(), PackageError> {
     let rules = yaml(tree, RULES)?;
@@ -128,14 +131,15 @@ pub fn add(
     let mut submissions = Vec::new();
     let paths = tree.children("submissions").into_iter().flat_map(|folder| tree.children(folder));
     within_limit("include/", tree.below("include").collect())?;
+    let with_graders = add_graders(tree, package)?;
+    let stops_at_first_failure = version == Version::Legacy && scores == ScoreSource::None;
     for path in within_limit("submissions/", paths.collect())? {
         let name = &path["submissions/".len()..];
         let folder = name.split('/').next().unwrap_or_default();
         let mut submission = Submission::new(tree, path, Expectation::default());
         submission.language = (version == Version::Legacy && is_python_2(&submission)).then_some("python2");
         let matching: Vec<_> = patterns.iter().filter(|(pattern, _)| covers(pattern, name)).collect();
-        let by_default =
-            Rule::of_folder(folder, version, has_checker).or_else(|| Rule::in_comment(&submission));
+        let by_default = Rule::of_folder(folder, version).or_else(|| Rule::in_comment(&submission));
         let Some(mut rule) = by_default.or_else(|| (!matching.is_empty()).then(|| Rule::new(ALL, ALL)))
         else {
             package.omit(path, "the package expects no verdict of it");
@@ -146,23 +150,60 @@ pub fn add(
             rule.narrow_by(settings);
         }
         submission.expectation = rule.expectation();
+        if stops_at_first_failure && submission.expectation.must_fail() {
+            package.settings.set("first_failure_decides", true);
+            submission.expectation.allow.clear();
+        }
         for (_, settings) in matching {
             submission.is_main |= settings["model_solution"] == true;
             submission.language =
                 submission.language.or((settings["language"] == "python2").then_some("python2"));
+            submission.entrypoint = scalar(&settings["entrypoint"]).or(submission.entrypoint);
+            submission.score = stated_score(&settings["score"])?
+                .filter(|_| scores != ScoreSource::None)
+                .or(submission.score);
             add_group_rules(tree, settings, &rule, &mut submission, package);
         }
-        add_included_files(tree, &mut submission);
+        let is_short = submission.score.is_some_and(|score| score.is_exceeded_by(total, total));
+        let is_left_open =
+            is_short && rule.permitted.len() == ALL.split(' ').count() && rule.required.contains("AC");
+        if scores != ScoreSource::None && (folder == "partially_accepted" || is_left_open) {
+            submission.expectation = Expectation::partial();
+        } else if scores == ScoreSource::Validator && submission.expectation.must_pass() {
+            // A validator may give an accepted output fewer than all of the points.
+            submission.score = submission.score.or(Some(ExpectedScore::Between(Points(0.0), total)));
+        }
+        submission.is_meant_for_pypy = is_meant_for_pypy(&submission);
+        add_library(tree, &with_graders, &mut submission);
         submissions.push(submission);
     }
     package.add_solutions(submissions);
     Ok(())
 }
 
+fn stated_score(score: &Value) -> Result<Option<ExpectedScore>, PackageError> {
+    let numbers: Result<Vec<Points>, String> = words(score).iter().map(|word| word.parse()).collect();
+    match numbers.map_err(|why| PackageError::at(RULES, why))?[..] {
+        [] => Ok(None),
+        [only] => Ok(Some(ExpectedScore::Exactly(only))),
+        [least, greatest] => Ok(Some(ExpectedScore::Between(least, greatest))),
+        _ => Err(PackageError::at(RULES, "a `score` is one number, or two")),
+    }
+}
+
+/// Kattis and DOMjudge run Python 3 with PyPy, which has no numpy.
+fn is_meant_for_pypy(submission: &Submission) -> bool {
+    submission.language.is_none() && python_text(submission).is_some_and(|text| !text.contains("numpy"))
+}
+
+fn python_text(submission: &Submission) -> Option<String> {
+    let sources = submission.files.iter().filter(|(name, _)| stem_and_extension(name).1 == "py");
+    sources.filter_map(|(_, file)| file.text().ok()).reduce(|text, more| text + &more)
+}
+
 /// Old packages have Python 2 with no `#!` line to say so. Its `print` statement gives it away.
 fn is_python_2(submission: &Submission) -> bool {
-    let sources = submission.files.iter().filter(|(name, _)| stem_and_extension(name).1 == "py");
-    let text: String = sources.filter_map(|(_, file)| file.text().ok()).collect();
+    let text = python_text(submission).unwrap_or_default();
     let is_statement = |line: &str| {
         let rest = line.trim_start().strip_prefix("print ");
         rest.is_some_and(|rest| {
@@ -187,6 +228,12 @@ fn add_group_rules(
         );
     }
     let by_group = settings.as_object().into_iter().flatten();
+    for (pattern, _) in by_group.clone().filter(|(_, own)| own.get("score").is_some()) {
+        package.omit(
+            format!("the score expected of {} on {pattern}", submission.name),
+            "refute holds a solution to its whole score",
+        );
+    }
     for (pattern, own) in
         by_group.filter(|(key, own)| !OWN_KEYS.contains(&key.as_str()) && says_verdicts(own))
     {
@@ -211,34 +258,6 @@ fn add_group_rules(
             let name = if group == "data/sample" { "samples" } else { base_name(group) };
             submission.group_expectations.insert(name.to_owned(), expectation.clone());
         }
-    }
-}
-
-/// The files of `include/<language>/`, which a judge adds to every submission.
-fn add_included_files(tree: &Tree, submission: &mut Submission) {
-    let language = |(name, _): &(String, _)| match stem_and_extension(name).1 {
-        "cpp" | "cc" | "cxx" => Some("cpp"),
-        "py" => Some("python3"),
-        "c" => Some("c"),
-        "java" => Some("java"),
-        "rs" => Some("rust"),
-        "kt" => Some("kotlin"),
-        "go" => Some("go"),
-        "js" => Some("javascript"),
-        _ => None,
-    };
-    let Some(language) = submission.files.iter().find_map(language) else { return };
-    let found = [language, "default"]
-        .map(|name| tree.program(&format!("include/{name}")))
-        .into_iter()
-        .find(|files| !files.is_empty());
-    if let Some(files) = found {
-        submission.add_files(
-            files
-                .into_iter()
-                .filter_map(|(name, file)| Some((name.split_once('/')?.1.to_owned(), file)))
-                .collect(),
-        );
     }
 }
 

@@ -2,14 +2,18 @@
 
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::included::write_graders;
+use super::write_data::add_cases;
 use crate::compare::{Comparison, IcpcFlags};
 use crate::package::adapter;
 use crate::package::export::{Export, Observed};
+use crate::package::graders::{Grader, graders_of, language_of};
 use crate::package::program::Program;
-use crate::package::tree::{File, stem_and_extension};
-use crate::package::written::{Contents, ExportFormat, WrittenPackage, portable};
+use crate::package::statement_files::{ATTACHMENTS, STATEMENTS};
+use crate::package::tree::File;
+use crate::package::written::{Contents, ExportFormat, WrittenPackage};
 use crate::package::{PackageError, validator};
-use crate::problem::{Checker, Convention, Solution, Tool, Verdict, shown};
+use crate::problem::{Checker, Convention, Expectation, PARTIAL_FOLDER, Solution, Tool, Verdict, shown};
 
 const USUAL_MULTIPLIER: f64 = 5.0;
 const ACCEPTS_ALL: &str =
@@ -38,8 +42,13 @@ fn write(export: &Export, written: &mut WrittenPackage) -> Result<(), PackageErr
     }
     add_cases(export, written);
     add_input_validators(export, written)?;
-    let validation = add_output_validator(export, written)?;
-    let slowest = add_submissions(export, written)?;
+    let mut validation = add_output_validator(export, written)?;
+    if problem.has_points() {
+        validation = with_scores(export, validation, written);
+    }
+    let graders = graders_of(export)?;
+    write_graders(&graders, written);
+    let slowest = add_submissions(export, &graders, written)?;
     let seconds = problem.limits.cpu.as_secs_f64();
     let megabytes = |size: crate::exec::ByteSize| size.0.div_ceil(1 << 20);
     // This version derives the limit from the slowest accepted solution. It should not come out above ours.
@@ -53,9 +62,58 @@ fn write(export: &Export, written: &mut WrittenPackage) -> Result<(), PackageErr
     );
     written.tree.insert("problem.yaml", File::of(settings));
     written.tree.insert(".timelimit", File::of(format!("{seconds}\n")));
-    written.tree.insert("problem_statement/problem.en.tex", File::of(statement(export)));
-    written.omit("the statement", "problem_statement/problem.en.tex holds only the title; write the rest");
+    add_documents(export, written)?;
     written.usage = vec!["verifyproblem".to_owned(), ".".to_owned()];
+    Ok(())
+}
+
+/// Adds to the lines of `problem.yaml` that say how outputs are judged.
+fn with_scores(export: &Export, validation: String, written: &mut WrittenPackage) -> String {
+    let problem = export.problem;
+    let judge =
+        if let Checker::Program(tool) = &problem.checker { Some(tool) } else { problem.interactor.as_ref() };
+    let says = |words: &[&str]| {
+        let texts = judge
+            .and_then(|tool| Program::of_tool(export, tool, "testlib.h").ok())
+            .map(|it| it.files)
+            .unwrap_or_default();
+        let mut own =
+            texts.iter().filter(|(name, _)| !name.ends_with(".h")).filter_map(|(_, file)| file.text().ok());
+        own.any(|text| words.iter().any(|word| text.contains(word)))
+    };
+    let got_credit = export.observed.values().any(|observed| observed.got_credit);
+    let is_icpc = judge.is_some_and(|tool| tool.convention == Convention::Icpc);
+    let names_points = is_icpc && !says(&["score_multiplier"]) && (got_credit || says(&["score.txt"]));
+    if !names_points && (got_credit || says(&["quitp", "_pc(", "score_multiplier"])) {
+        written.omit(
+            "the checker's partial points",
+            "this version takes them only from score.txt, so each case gets all or none",
+        );
+    }
+    let validation = if names_points { validation.replacen("custom", "custom score", 1) } else { validation };
+    format!("type: scoring\ngrading:\n  show_test_data_groups: true\n{validation}")
+}
+
+fn add_documents(export: &Export, written: &mut WrittenPackage) -> Result<(), PackageError> {
+    let statements = export.documents(STATEMENTS)?;
+    for (area, folder, documents) in [
+        (STATEMENTS, "problem_statement", &statements),
+        (ATTACHMENTS, "attachments", &export.documents(ATTACHMENTS)?),
+    ] {
+        documents
+            .iter()
+            .for_each(|document| written.add_document(area, document, format!("{folder}/{}", document.0)));
+    }
+    if !statements.iter().any(|(name, _)| name.starts_with("problem.") && name.ends_with(".tex")) {
+        written.tree.insert("problem_statement/problem.en.tex", File::of(statement(export)));
+        let rest = if statements.is_empty() {
+            "write the rest"
+        } else {
+            "the format wants its own LaTeX, and yours is beside it"
+        };
+        written
+            .omit("the statement", format!("problem_statement/problem.en.tex holds only the title; {rest}"));
+    }
     Ok(())
 }
 
@@ -66,28 +124,8 @@ fn uuid(export: &Export) -> String {
 }
 
 /// A JSON string is a YAML one.
-fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     serde_json::Value::from(text.replace(char::is_control, " ")).to_string()
-}
-
-/// Numbered, since judges run cases in the order of their names.
-fn add_cases(export: &Export, written: &mut WrittenPackage) {
-    let (samples, secret): (Vec<_>, Vec<_>) = export.cases.iter().partition(|case| case.is_sample());
-    for (folder, cases) in [("sample", &samples), ("secret", &secret)] {
-        let width = cases.len().to_string().len();
-        for (number, case) in (1..).zip(cases) {
-            let own = portable(stem_and_extension(&case.name).0);
-            let own = own.trim_start_matches(|letter: char| !letter.is_ascii_alphabetic());
-            let hint = if own.is_empty() { String::new() } else { format!("-{own}") };
-            let name = format!("data/{folder}/{number:0width$}{hint}");
-            written.add_case(case, format!("{name}.in"), format!("{name}.ans"));
-        }
-    }
-    if let (Some(case), []) = (samples.last(), &secret[..]) {
-        written.tree.insert("data/secret/sample.in", case.input.clone());
-        written.tree.insert("data/secret/sample.ans", case.answer.clone());
-        written.omit("the secret cases", "there are only samples, so one of them stands in");
-    }
 }
 
 fn add_input_validators(export: &Export, written: &mut WrittenPackage) -> Result<(), PackageError> {
@@ -159,18 +197,33 @@ fn default_validator_flags(rule: Comparison) -> Option<IcpcFlags> {
 }
 
 /// Gives the seconds of the slowest accepted one.
-fn add_submissions(export: &Export, written: &mut WrittenPackage) -> Result<f64, PackageError> {
+fn add_submissions(
+    export: &Export,
+    graders: &[Grader],
+    written: &mut WrittenPackage,
+) -> Result<f64, PackageError> {
     let mut slowest = 0.001_f64;
     for solution in export.solutions() {
         let observed = export.observed.get(&solution.path);
         match folder_for(solution, observed) {
             Ok(folder) => {
-                written.add_solution(
-                    export,
-                    solution,
-                    &format!("submissions/{folder}"),
-                    &Program::of_solution(export, solution)?,
-                );
+                let (mut program, place) =
+                    (Program::of_solution(export, solution)?, format!("submissions/{folder}"));
+                let grader =
+                    graders.iter().find(|grader| Some(grader.language) == language_of(program.main()));
+                if let Some(module) = grader.and_then(|grader| grader.module.as_ref()) {
+                    // The grader imports each by one name, so each needs a folder.
+                    let own = std::mem::replace(&mut program.files[0].0, format!("{module}.py"));
+                    let name = if solution.path.is_dir() {
+                        solution.path.file_name().unwrap_or_default().to_string_lossy().into()
+                    } else {
+                        own
+                    };
+                    written.add_folder(&place, &name, &program);
+                    written.solutions += 1;
+                } else {
+                    written.add_solution(export, solution, &place, &program);
+                }
                 slowest = observed
                     .filter(|_| folder == "accepted")
                     .map_or(slowest, |observed| observed.seconds.max(slowest));
@@ -193,6 +246,10 @@ fn folder_for(solution: &Solution, observed: Option<&Observed>) -> Result<&'stat
         (Some(observed), _) if !observed.is_as_expected => {
             return Err("on these cases it does not get its expected verdict");
         }
+        (Some(observed), _) if observed.passes_a_subtask && !solution.expectation.must_pass() => {
+            return Ok(PARTIAL_FOLDER);
+        }
+        (None, _) if solution.expectation == Expectation::partial() => return Ok(PARTIAL_FOLDER),
         (Some(observed), _) => observed.verdict,
         (None, &[only]) if solution.expectation.allow.is_empty() => only,
         (None, _) => return Err("it cannot be run here to choose among its verdicts"),

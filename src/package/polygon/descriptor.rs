@@ -18,9 +18,28 @@ pub struct Descriptor {
     #[serde(rename = "@short-name")]
     pub short_name: String,
     pub names: Names,
+    #[serde(skip_serializing_if = "is_default")]
+    pub statements: Statements,
     pub judging: Judging,
     pub files: Files,
     pub assets: Assets,
+}
+
+#[derive(Default, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Statements {
+    pub statement: Vec<StatementEntry>,
+}
+
+#[derive(Default, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub struct StatementEntry {
+    #[serde(rename = "@language")]
+    pub language: String,
+    #[serde(rename = "@path")]
+    pub path: String,
+    #[serde(rename = "@type")]
+    pub kind: String,
 }
 
 #[derive(Default, Deserialize, Serialize)]
@@ -45,6 +64,11 @@ pub struct Judging {
     pub input_file: String,
     #[serde(rename = "@output-file")]
     pub output_file: String,
+    /// 2 in a run-twice problem.
+    #[serde(rename = "@run-count", skip_serializing)]
+    pub run_count: String,
+    #[serde(rename = "@treat-points-from-checker-as-percent", skip_serializing_if = "String::is_empty")]
+    pub gives_percent: String,
     pub testset: Vec<Testset>,
 }
 
@@ -62,6 +86,42 @@ pub struct Testset {
     pub input_path_pattern: Option<String>,
     pub answer_path_pattern: Option<String>,
     pub tests: Tests,
+    #[serde(skip_serializing_if = "is_default")]
+    pub groups: Groups,
+}
+
+#[derive(Default, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Groups {
+    pub group: Vec<GroupEntry>,
+}
+
+#[derive(Default, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub struct GroupEntry {
+    #[serde(rename = "@feedback-policy")]
+    pub feedback_policy: String,
+    #[serde(rename = "@name")]
+    pub name: String,
+    #[serde(rename = "@points")]
+    pub points: String,
+    #[serde(rename = "@points-policy")]
+    pub points_policy: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub dependencies: Dependencies,
+}
+
+#[derive(Default, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Dependencies {
+    pub dependency: Vec<Dependency>,
+}
+
+#[derive(Default, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Dependency {
+    #[serde(rename = "@group")]
+    pub group: String,
 }
 
 #[derive(Default, Deserialize, Serialize)]
@@ -94,10 +154,12 @@ pub struct Test {
 #[serde(default)]
 pub struct Files {
     pub resources: Resources,
+    #[serde(skip_serializing_if = "is_default")]
+    pub attachments: Resources,
     pub executables: Executables,
 }
 
-#[derive(Default, Deserialize, Serialize)]
+#[derive(Default, PartialEq, Deserialize, Serialize)]
 #[serde(default)]
 pub struct Resources {
     pub file: Vec<FileEntry>,
@@ -151,7 +213,7 @@ pub struct ProgramEntry {
     pub copy: Vec<FileEntry>,
 }
 
-#[derive(Clone, Default, Deserialize, Serialize)]
+#[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default)]
 pub struct FileEntry {
     #[serde(rename = "@path")]
@@ -161,6 +223,29 @@ pub struct FileEntry {
     /// The languages whose solutions are built with this resource.
     #[serde(rename = "@for-types", skip_serializing_if = "String::is_empty")]
     pub for_types: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub stages: Uses,
+    #[serde(skip_serializing_if = "is_default")]
+    pub assets: Uses,
+}
+
+/// When a resource is used, or with what.
+#[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Uses {
+    pub stage: Vec<Named>,
+    pub asset: Vec<Named>,
+}
+
+#[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Named {
+    #[serde(rename = "@name")]
+    pub name: String,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 impl Descriptor {

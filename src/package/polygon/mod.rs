@@ -1,6 +1,8 @@
 //! Packages of Codeforces' Polygon.
 
 mod descriptor;
+mod documents;
+mod points;
 mod read;
 mod write;
 

@@ -3,15 +3,16 @@
 use std::collections::HashMap;
 
 use super::descriptor::{DESCRIPTOR, Descriptor, FileEntry, ProgramEntry, Testset};
-use super::tags;
+use super::{documents, points, tags};
+use crate::compare::Comparison;
 use crate::package::PackageError;
 use crate::package::imported::{Format, GeneratedCase, Package};
 use crate::package::limits::{check_test_count, within_limit};
 use crate::package::source::PackageFiles;
 use crate::package::submission::Submission;
-use crate::package::tree::{Tree, base_name, resolved, stem_and_extension};
+use crate::package::tree::{Tree, base_name, is_plain, resolved, stem_and_extension};
 use crate::package::yaml_values::{size, time};
-use crate::problem::Tool;
+use crate::problem::{Expectation, Tool};
 
 /// The standard checkers that a built-in one equals. The others are built from the package's source.
 const STANDARD_CHECKERS: [(&str, &str); 4] = [
@@ -24,6 +25,10 @@ const STANDARD_CHECKERS: [(&str, &str); 4] = [
 pub fn read(source: &PackageFiles) -> Result<Package, PackageError> {
     let tree = source.tree;
     let problem = Descriptor::parse(&tree.required(DESCRIPTOR)?.text()?)?;
+    if !matches!(problem.judging.run_count.as_str(), "" | "1") {
+        let reason = "this is a run-twice problem, and refute runs a solution once for each case";
+        return Err(PackageError::at(DESCRIPTOR, reason));
+    }
     let name = if problem.short_name.is_empty() { source.name } else { &problem.short_name };
     let mut package = Package::new(Format::Polygon, name);
     package.accounted_for.insert(DESCRIPTOR.to_owned());
@@ -42,6 +47,15 @@ pub fn read(source: &PackageFiles) -> Result<Package, PackageError> {
     read_limits(&problem, testset, &mut package)?;
     add_jury(tree, &problem, &mut package)?;
     add_tests(tree, &problem, testset, &mut package)?;
+    documents::read(tree, &problem, &mut package);
+    let has_judge = package.settings.has("interactor")
+        || !package.settings.text("checker").is_some_and(Comparison::is_named_by);
+    if package.settings.has("groups") && has_judge {
+        package.settings.set(
+            "checker_points",
+            if problem.judging.gives_percent == "true" { "percent" } else { "points" },
+        );
+    }
     let solutions = within_limit(DESCRIPTOR, problem.assets.solutions.solution)?;
     add_solutions(tree, &solutions, &mut package);
     Ok(package)
@@ -91,8 +105,17 @@ fn add_jury(tree: &Tree, problem: &Descriptor, package: &mut Package) -> Result<
         package.files.insert(format!("tools/{}", base_name(path)), file);
         package.settings.set_list("include_dirs", &[""]);
     }
-    if problem.files.resources.file.iter().any(|file| !file.for_types.is_empty()) {
-        package.omit("the graders", "refute does not compile resource files into solutions");
+    let is_grader = |file: &&FileEntry| match &file.assets.asset[..] {
+        [] => !file.for_types.is_empty(),
+        assets => assets.iter().any(|asset| asset.name == "solution"),
+    };
+    let mut graders = Vec::new();
+    for file in problem.files.resources.file.iter().filter(is_grader) {
+        graders.push(tool(tree, file, package)?.program.display().to_string());
+    }
+    graders.sort_by_key(|name| !["grader", "main"].iter().any(|usual| name.to_lowercase().contains(usual)));
+    if !graders.is_empty() {
+        package.settings.set_list("graders", &graders);
     }
     Ok(())
 }
@@ -112,31 +135,28 @@ fn add_tests(
     let sources = problem.files.executables.executable.iter().filter_map(|program| program.source.as_ref());
     let sources = within_limit(DESCRIPTOR, sources.collect())?.into_iter().filter_map(by_stem).collect();
     let width = tests.len().to_string().len().max(2);
-    for (number, test) in (1..).zip(tests) {
+    for ((number, test), group) in (1..).zip(tests).zip(points::add_groups(testset, package)?) {
         let [input, answer] = patterns.map(|pattern| tree.file(&resolved("", &numbered(pattern, number)?)?));
-        let case = match (test.sample.as_str(), test.group.as_str()) {
-            ("true", _) => format!("samples/{number:0width$}"),
-            (_, "") => format!("secret/{number:0width$}"),
-            (_, group) => format!("secret/{}/{number:0width$}", crate::package::id_from(group)),
-        };
-        let generator = generator(tree, &sources, &test.command, package);
+        let folder = if test.sample == "true" { "samples" } else { "secret" };
+        let case = format!("{folder}/{}{number:0width$}", group.map(|group| group + "/").unwrap_or_default());
+        let mut filters = pipeline(tree, &sources, &test.command, package).unwrap_or_default();
+        let generator = (!filters.is_empty()).then(|| filters.remove(0));
+        let file = Some(test.from_file.clone()).filter(|name| !name.is_empty());
         let is_new =
             |new: &&Tool| !package.untried_generators.iter().any(|known| known.program == new.program);
-        let writes_files = !test.from_file.is_empty();
-        if let Some(generator) = generator.as_ref().filter(is_new).filter(|_| !writes_files) {
+        if let Some(generator) =
+            generator.as_ref().filter(is_new).filter(|_| file.is_none() && filters.is_empty())
+        {
             package.untried_generators.push(generator.clone());
         }
         match (input, generator) {
             (Some(input), _) => package.add_case(&case, input, answer),
-            (None, Some(generator)) if !writes_files => {
-                package.generated_cases.push(GeneratedCase { case, generator, answer, hash: None })
-            }
+            (None, Some(generator)) if file.as_deref().is_none_or(is_plain) => package
+                .generated_cases
+                .push(GeneratedCase { case, generator, filters, file, answer, hash: None }),
             (None, _) => package
                 .omit(format!("test {number}"), "the package does not hold it; download a full package"),
         }
-    }
-    if tests.iter().any(|test| !test.points.is_empty()) {
-        package.omit("the points", "refute gives verdicts, not points");
     }
     Ok(())
 }
@@ -149,17 +169,24 @@ fn numbered(pattern: &str, number: usize) -> Option<String> {
     Some(format!("{before}{number:0width$}{after}"))
 }
 
-/// The first word of a command is the stem of one of the package's sources.
-fn generator(
+/// The programs between the bars of a command. The first word of each is the stem of one of the package's sources.
+fn pipeline(
     tree: &Tree,
     sources: &HashMap<String, &FileEntry>,
     command: &str,
     package: &mut Package,
-) -> Option<Tool> {
-    let mut words = shlex::split(command)?.into_iter();
-    let name = words.next()?;
-    let source = sources.get(&name)?;
-    Some(Tool { args: words.collect(), ..tool(tree, source, package).ok()? })
+) -> Option<Vec<Tool>> {
+    let mut is_quoted = false;
+    let is_bar = |letter: char| {
+        is_quoted ^= letter == '"';
+        letter == '|' && !is_quoted
+    };
+    let program = |part: &str| {
+        let mut words = shlex::split(part)?.into_iter();
+        let source = sources.get(&words.next()?)?;
+        Some(Tool { args: words.collect(), ..tool(tree, source, package).ok()? })
+    };
+    command.split(is_bar).map(program).collect()
 }
 
 fn add_solutions(tree: &Tree, solutions: &[ProgramEntry], package: &mut Package) {
@@ -175,11 +202,25 @@ fn add_solutions(tree: &Tree, solutions: &[ProgramEntry], package: &mut Package)
         let tag = solution.tag.as_str();
         match tags().into_iter().find(|(known, _)| *known == tag) {
             _ if !tree.has(&path) => package.omit(path, "the package has no such file"),
-            Some((_, expectation)) => submissions.push(Submission {
-                language: language(source),
-                is_main: tag == "main",
-                ..Submission::new(tree, &path, expectation)
-            }),
+            Some((_, expectation)) => {
+                // With points, a tag names one way of failing, and the subtasks may show others.
+                let is_partial = package.settings.has("groups") && tag == "rejected";
+                let expectation = match package.settings.has("groups") && expectation.must_fail() {
+                    _ if is_partial => Expectation::partial(),
+                    true => {
+                        let others =
+                            Expectation::partial().allow.into_iter().filter(|it| !expectation.expects(*it));
+                        Expectation { allow: others.collect(), ..expectation }
+                    }
+                    false => expectation,
+                };
+                let submission = Submission::new(tree, &path, expectation);
+                submissions.push(Submission {
+                    language: language(source),
+                    is_main: tag == "main",
+                    ..submission
+                });
+            }
             None => package.omit(path, format!("its tag, `{tag}`, names no verdict")),
         }
     }

@@ -1,18 +1,19 @@
 //! Writes a full Polygon package: every test is there, with its answer.
 
 use super::descriptor::{
-    Assets, DESCRIPTOR, Descriptor, FileEntry, Files, Judging, Name, Names, ProgramEntry, Test, Tests,
-    Testset,
+    Assets, DESCRIPTOR, Descriptor, FileEntry, Files, Groups, Judging, Name, Named, Names, ProgramEntry,
+    Test, Tests, Testset, Uses,
 };
-use super::tags;
+use super::{documents, points, tags};
 use crate::compare::Comparison;
 use crate::package::adapter::{self, Role};
 use crate::package::export::Export;
+use crate::package::graders::graders_of;
 use crate::package::program::Program;
 use crate::package::tree::{File, stem_and_extension};
 use crate::package::written::{Contents, ExportFormat, WrittenPackage};
 use crate::package::{PackageError, id_from, validator};
-use crate::problem::{Checker, Convention, Solution, Tool, shown};
+use crate::problem::{Checker, CheckerPoints, Convention, Expectation, Solution, Tool, shown};
 
 /// For an interactor that has the last word.
 const ACCEPTS_ALL: &str = "// The interactor has judged the solution already.\nint main() {}\n";
@@ -31,12 +32,28 @@ fn write(export: &Export, written: &mut WrittenPackage) -> Result<(), PackageErr
     let judging = Judging {
         input_file: problem.reads.clone().unwrap_or_default(),
         output_file: problem.writes.clone().unwrap_or_default(),
+        run_count: String::new(),
+        gives_percent: if problem.checker_points == CheckerPoints::Percent { "true" } else { "" }.to_owned(),
         testset: vec![testset(export, written)],
     };
+    export.list_group_losses(problem.has_points(), written);
+    let has_judge = matches!(problem.checker, Checker::Program(_)) || problem.interactor.is_some();
+    if problem.has_points() && has_judge && problem.checker_points == CheckerPoints::Share {
+        written.omit(
+            "a checker's share of the points",
+            "Polygon takes the number in `quitp` for points; see `checker_points`",
+        );
+    }
+    if problem.groups.iter().any(|group| group.validator_args.is_some()) {
+        written
+            .omit("the groups' `validator_args`", "Polygon passes a validator `--group NAME` in their place");
+    }
     let mut jury = JuryFiles { export, written, files: Files::default() };
+    jury.add_graders()?;
     let (mut assets, files) = (jury.assets()?, jury.files);
     assets.solutions.solution = solutions(export, written)?;
-    let descriptor = Descriptor {
+    let mut descriptor = Descriptor {
+        statements: Default::default(),
         revision: "1".to_owned(),
         short_name: id_from(&problem.id).to_lowercase(),
         names: Names {
@@ -46,18 +63,22 @@ fn write(export: &Export, written: &mut WrittenPackage) -> Result<(), PackageErr
         files,
         assets,
     };
+    documents::write(export, &mut descriptor, written)?;
     written.tree.insert(DESCRIPTOR, File::of(descriptor.to_xml()?));
     Ok(())
 }
 
 fn testset(export: &Export, written: &mut WrittenPackage) -> Testset {
-    let mut tests = Vec::new();
-    for (number, case) in (1..).zip(&export.cases) {
+    let (mut tests, (placed, groups)) = (Vec::new(), points::write_groups(export));
+    for (number, (place, group, points)) in (1..).zip(placed) {
+        let case = &export.cases[place];
         written.add_case(case, format!("tests/{number:02}"), format!("tests/{number:02}.a"));
         tests.push(Test {
             description: case.name.clone(),
             method: "manual".to_owned(),
-            sample: if case.is_sample() { "true" } else { "" }.to_owned(),
+            sample: if case.is_sample() && group.is_empty() { "true" } else { "" }.to_owned(),
+            group,
+            points,
             ..Test::default()
         });
     }
@@ -70,6 +91,7 @@ fn testset(export: &Export, written: &mut WrittenPackage) -> Testset {
         input_path_pattern: Some("tests/%02d".to_owned()),
         answer_path_pattern: Some("tests/%02d.a".to_owned()),
         tests: Tests { test: tests },
+        groups: Groups { group: groups },
     }
 }
 
@@ -119,6 +141,29 @@ impl JuryFiles<'_> {
             }
         }
         Ok(assets)
+    }
+
+    fn add_graders(&mut self) -> Result<(), PackageError> {
+        let named =
+            |names: &[&str]| Vec::from_iter(names.iter().map(|name| Named { name: name.to_string() }));
+        for grader in graders_of(self.export)? {
+            let (for_types, stages): (_, &[_]) = match grader.language {
+                "python3" => ("python.*".to_owned(), &["compile", "run"]),
+                "c" | "cpp" => (format!("{}.*", grader.language), &["compile"]),
+                other => (format!("{other}*"), &["compile"]),
+            };
+            for (name, file) in grader.files {
+                self.written.tree.insert(format!("files/{name}"), file);
+                self.files.resources.file.push(FileEntry {
+                    path: format!("files/{name}"),
+                    kind: source_type(&name, None).unwrap_or_default().to_owned(),
+                    for_types: for_types.clone(),
+                    stages: Uses { stage: named(stages), ..Uses::default() },
+                    assets: Uses { asset: named(&["solution"]), ..Uses::default() },
+                });
+            }
+        }
+        Ok(())
     }
 
     fn tool(&mut self, tool: &Tool, role: Role) -> Result<ProgramEntry, PackageError> {
@@ -179,6 +224,9 @@ fn tag_for(solution: &Solution) -> Result<&'static str, &'static str> {
     let own = &solution.expectation;
     if solution.condition.is_some() {
         return Err("the format has no `where`");
+    }
+    if *own == Expectation::partial() {
+        return Ok("rejected");
     }
     let in_groups = solution.group_expectations.values();
     let must_fail = own.must_fail() || in_groups.clone().any(|expectation| expectation.must_fail());

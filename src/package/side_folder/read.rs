@@ -8,6 +8,7 @@ use crate::package::PackageError;
 use crate::package::imported::Package;
 use crate::package::settings_table::SettingsTable;
 use crate::package::source::{PackageFiles, Reader};
+use crate::package::statement_files::{ATTACHMENTS, STATEMENTS};
 use crate::package::tree::{Tree, base_name, is_plain, resolved};
 use crate::problem::is_problem_id;
 
@@ -33,7 +34,12 @@ pub fn restore(source: &PackageFiles, reader: Reader) -> Result<Package, Package
     });
     stray.map_or(Ok(()), Err)?;
     for (name, path) in &manifest.files {
-        if !is_plain(name) || !matches!(name.split_once('/'), Some(("cases" | "solutions" | "tools", _))) {
+        if !is_plain(name)
+            || !matches!(
+                name.split_once('/'),
+                Some(("cases" | "solutions" | "tools" | STATEMENTS | ATTACHMENTS, _))
+            )
+        {
             return Err(PackageError::at(MANIFEST, format!("`{name}` is no place for a file of a problem")));
         }
         source.tree.file(path).into_iter().for_each(|file| package.files.insert(name, file));
@@ -89,6 +95,9 @@ fn add_changes(mut found: Package, manifest: &Manifest, package: &mut Package) {
             let answer = found.files.files.get(&format!("cases/{case}.out")).cloned();
             package.add_case(case, found.files.files[input].clone(), answer);
         }
+    }
+    for name in found.files.below(STATEMENTS).chain(found.files.below(ATTACHMENTS)) {
+        package.files.insert(name, found.files.files[name].clone());
     }
     package.accounted_for = found.accounted_for;
     package.omissions = found.omissions;

@@ -11,6 +11,7 @@ use crate::package::folder::read_file;
 use crate::package::program::{common_folder, files_of};
 use crate::package::settings_table::{SettingsTable, defines_languages};
 use crate::package::source::PackageFiles;
+use crate::package::statement_files::{ATTACHMENTS, STATEMENTS};
 use crate::package::tree::File;
 use crate::package::written::{WrittenPackage, portable};
 use crate::problem::{HARNESS_FILE, Problem, files_under, is_compiled, relative_to, shown};
@@ -31,6 +32,8 @@ pub fn add(export: &Export, written: &mut WrittenPackage) -> Result<(), PackageE
     let files = [
         files_in("solutions", &export.solutions_dir())?,
         files_in("cases", &problem.root.join("cases").join(id))?,
+        files_in(STATEMENTS, &problem.root.join(STATEMENTS).join(id))?,
+        files_in(ATTACHMENTS, &problem.root.join(ATTACHMENTS).join(id))?,
         tool_files(export, &mut settings, written)?,
     ];
     for (name, file) in files.concat() {
@@ -75,7 +78,9 @@ fn files_in(area: &str, folder: &Path) -> Files {
 fn tool_files(export: &Export, settings: &mut SettingsTable, written: &mut WrittenPackage) -> Files {
     let problem = export.problem;
     let mut files = shared_headers(export, written)?;
-    files.extend(problem.input_file.iter().map(|path| without_dots(path)));
+    files.extend(problem.input_file.iter().chain(&problem.graders).map(|path| without_dots(path)));
+    // A header among the graders is no program.
+    files.extend(problem.graders.iter().flat_map(|path| files_of(export, path, &None).unwrap_or_default()));
     let mut programs: Vec<_> =
         problem.tools().map(|tool| (tool.program.clone(), tool.language.clone())).collect();
     settings.change_commands(|word| match problem.root.join(word) {

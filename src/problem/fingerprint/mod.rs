@@ -8,7 +8,8 @@ use std::path::Path;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use super::model::{Checker, Group, Problem, Solution, Tool};
+use super::groups::Group;
+use super::model::{Checker, Problem, Solution, Tool};
 use super::path_text::relative_to;
 use super::paths::files_under;
 use super::{ProblemError, clean_case, read_raw};
@@ -60,6 +61,9 @@ pub fn parts(problem: &Problem, effects: &[Effect], identify: Identify) -> Vec<P
         include_dirs,
         language_settings,
         groups,
+        checker_points,
+        graders,
+        first_failure_decides,
         reference,
         solutions,
         // These only name or locate things.
@@ -82,7 +86,23 @@ pub fn parts(problem: &Problem, effects: &[Effect], identify: Identify) -> Vec<P
         Checker::BuiltIn(rule) => (Some(rule.to_string()), None),
         Checker::Program(tool) => (None, Some(tool)),
     };
-    let groups = groups.iter().map(|Group { name, condition, cases }| (name, text_of(condition), cases));
+    let (groups, subtasks): (Vec<_>, Vec<_>) = (groups.iter())
+        .map(|Group { name, condition, cases, points, scoring, includes, answers, validator_args }| {
+            let is_plain =
+                points.is_none() && includes.is_empty() && answers.is_empty() && validator_args.is_none();
+            let subtask = (!is_plain).then_some((name, points, scoring, includes, answers, validator_args));
+            ((name, text_of(condition), cases), subtask)
+        })
+        .unzip();
+    // A setting that is not used has no part, so that stored hashes from before it still match.
+    let optional = [
+        ("subtasks", subtasks.iter().any(Option::is_some).then(|| json(&subtasks))),
+        ("checker_points", (*checker_points != Default::default()).then(|| json(checker_points))),
+        ("first_failure_decides", first_failure_decides.then(|| json(true))),
+    ];
+    let graders = graders.iter().map(|file| (problem.name_of(file), identify_by_text(file, None)));
+    let optional =
+        optional.into_iter().filter_map(|(name, text)| Some((name.to_owned(), text?))).chain(graders);
     let budgets = reference.iter().chain(solutions).map(|solution| solution.check_cases);
     let settings = [
         (Effect::Inputs, "description", spec.as_ref().map_or("", |spec| spec.text()).trim().to_owned()),
@@ -92,7 +112,7 @@ pub fn parts(problem: &Problem, effects: &[Effect], identify: Identify) -> Vec<P
             json((cpu.as_millis() as u64, [memory.0, output.0, input_limit.0], bonus)),
         ),
         (Effect::Verdicts, "judging", json((rule, reads, writes))),
-        (Effect::Verdicts, "groups", json(Vec::from_iter(groups))),
+        (Effect::Verdicts, "groups", json(groups)),
         (Effect::TestSet, "commands", json(commands)),
         (Effect::Budget, "cases", json((check_cases, Vec::from_iter(budgets)))),
         (Effect::Builds, "[languages]", language_settings.clone()),
@@ -109,6 +129,7 @@ pub fn parts(problem: &Problem, effects: &[Effect], identify: Identify) -> Vec<P
     let tools = (checker.into_iter().chain(interactor).filter(|_| wanted(Effect::Verdicts)))
         .chain(validators.iter().chain(generators).filter(|_| wanted(Effect::Inputs)));
     (settings.map(|(_, name, text)| Part { name: name.to_owned(), text }))
+        .chain(optional.filter(|_| wanted(Effect::Verdicts)).map(|(name, text)| Part { name, text }))
         .chain(solutions.map(|solution| solution_part(problem, solution, identify)))
         .chain(tools.map(|tool| tool_part(problem, tool, identify)))
         .collect()
@@ -116,10 +137,24 @@ pub fn parts(problem: &Problem, effects: &[Effect], identify: Identify) -> Vec<P
 
 pub fn solution_part(problem: &Problem, solution: &Solution, identify: Identify) -> Part {
     // `parts` has the count, under `Effect::Budget`, and what is closed shows in the build.
-    let Solution { path, expectation, group_expectations, condition, language, check_cases: _, closed: _ } =
-        solution;
+    let Solution {
+        path,
+        expectation,
+        group_expectations,
+        condition,
+        language,
+        entrypoint,
+        score,
+        check_cases: _,
+        closed: _,
+    } = solution;
     let settings = (expectation, group_expectations, text_of(condition), language);
-    Part { name: problem.name_of(path), text: json((identify(path, language.as_ref()), settings)) }
+    let optional =
+        if entrypoint.is_some() || score.is_some() { json((entrypoint, score)) } else { String::new() };
+    Part {
+        name: problem.name_of(path),
+        text: json((identify(path, language.as_ref()), settings)) + &optional,
+    }
 }
 
 pub fn tool_part(problem: &Problem, tool: &Tool, identify: Identify) -> Part {

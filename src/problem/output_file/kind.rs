@@ -12,8 +12,7 @@ use crate::toolchain::{Cache, Key};
 const HEAD_BYTES: u64 = 16 << 10;
 
 /// The first line of `--csv`.
-pub const CSV_COLUMNS: &str =
-    "problem,solution,verdict,passed,total,generated,max_cpu_ms,max_memory_kib,summary,counterexample";
+pub const CSV_COLUMNS: &str = "problem,solution,verdict,passed,total,generated,max_cpu_ms,max_memory_kib,score,subtasks,summary,counterexample";
 
 #[derive(Clone, Copy)]
 pub enum OutputKind<'a> {

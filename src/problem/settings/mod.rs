@@ -80,10 +80,10 @@ macro_rules! problem_settings {
             pub const KEYS: &[&str] = &[$(stringify!($key),)* "solutions", "groups"];
 
             /// The layer that the command line gives. Its paths start at the working directory.
-            pub fn from_flags<'a>(value_of: impl Fn(&str) -> Option<&'a OsStr>) -> Result<Self, ProblemError> {
+            pub fn from_flags<'a>(values_of: impl Fn(&str) -> Vec<&'a OsStr>) -> Result<Self, ProblemError> {
                 let mut layer = Self::default();
                 $($(
-                    layer.$key = value_of($flag).map(|text| value::parse_flag($flag, text)).transpose()?;
+                    layer.$key = value::parse_flag($flag, values_of($flag))?;
                 )?)*
                 Ok(layer)
             }
@@ -119,6 +119,10 @@ problem_settings! {
         => "interactor" "PROGRAM" Judging "An interactor program; icpc=PROGRAM for the ICPC convention";
     reads: Placed<String> => "reads" "FILE" Judging "The file that solutions read, in place of standard input";
     writes: Placed<String> => "writes" "FILE" Judging "The file that solutions write, in place of standard output";
+        graders: Placed<Vec<PathBuf>>
+        => "grader" "FILE" Judging "A file that holds `main`, built with each solution of its language; one for each";
+    checker_points: super::CheckerPoints;
+    first_failure_decides: bool;
     cases: Count;
     commands: Vec<String>;
     include_dirs: Vec<PathBuf>;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::value::{Count, Placed};
-use crate::problem::{Expectation, Verdict};
+use crate::problem::{Aggregation, Expectation, ExpectedScore, Points, Verdict};
 
 #[derive(Clone, Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
@@ -20,6 +20,8 @@ pub struct SolutionSettings {
     #[serde(deserialize_with = "verdicts")]
     pub allow: Option<Vec<Verdict>>,
     pub language: Option<String>,
+    pub entrypoint: Option<String>,
+    pub score: Option<Placed<ExpectedScore>>,
     pub cases: Option<Count>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub groups: BTreeMap<Spanned<String>, ExpectationSettings>,
@@ -49,6 +51,11 @@ pub struct GroupSettings {
     #[serde(rename = "where")]
     pub condition: Option<Placed<String>>,
     pub cases: Option<Count>,
+    pub points: Option<Points>,
+    pub scoring: Option<Aggregation>,
+    pub includes: Option<Vec<Placed<String>>>,
+    pub answers: Option<Vec<String>>,
+    pub validator_args: Option<Vec<String>>,
 }
 
 fn verdicts<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Vec<Verdict>>, D::Error> {

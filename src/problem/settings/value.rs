@@ -16,10 +16,16 @@ use crate::problem::units::{parse_count, parse_duration, parse_size};
 
 pub trait FromFlag: Sized {
     fn from_flag(text: &OsStr, flag: &'static str) -> Result<Self, String>;
+
+    /// What the flag means when it is given again.
+    fn followed_by(self, later: Self) -> Self {
+        later
+    }
 }
 
-pub fn parse_flag<T: FromFlag>(flag: &'static str, text: &OsStr) -> Result<T, ProblemError> {
-    T::from_flag(text, flag).map_err(|reason| ProblemError::Flag { flag, reason })
+pub fn parse_flag<T: FromFlag>(flag: &'static str, texts: Vec<&OsStr>) -> Result<Option<T>, ProblemError> {
+    let values: Result<Vec<T>, String> = texts.into_iter().map(|text| T::from_flag(text, flag)).collect();
+    Ok(values.map_err(|reason| ProblemError::Flag { flag, reason })?.into_iter().reduce(T::followed_by))
 }
 
 /// A value, and where it was written, for errors that point at it.
@@ -52,6 +58,10 @@ impl<T: FromFlag> FromFlag for Placed<T> {
     fn from_flag(text: &OsStr, flag: &'static str) -> Result<Self, String> {
         Ok(Self { value: T::from_flag(text, flag)?, origin: Origin::Flag(flag) })
     }
+
+    fn followed_by(self, later: Self) -> Self {
+        Self { value: self.value.followed_by(later.value), ..self }
+    }
 }
 
 impl FromFlag for String {
@@ -63,6 +73,16 @@ impl FromFlag for String {
 impl FromFlag for PathBuf {
     fn from_flag(text: &OsStr, _: &'static str) -> Result<Self, String> {
         std::path::absolute(text).map_err(|error| error.to_string())
+    }
+}
+
+impl FromFlag for Vec<PathBuf> {
+    fn from_flag(text: &OsStr, flag: &'static str) -> Result<Self, String> {
+        Ok(vec![PathBuf::from_flag(text, flag)?])
+    }
+
+    fn followed_by(self, later: Self) -> Self {
+        [self, later].concat()
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::report::escape::{escaped, escaped_lines};
 use crate::report::failure_text::plain_account;
 use crate::report::numbers::{grouped, memory, percent, time};
+use crate::report::scores::ScoreTable;
 use crate::report::wording::{Conclusion, Grade, doubted, errors, failed, verifiers};
 use crate::workflow::{Report, SolutionResult};
 
@@ -27,6 +28,11 @@ pub fn step_summary(report: &Report) -> String {
         page += "|---|---|---|---|--:|--:|--:|--:|--:|\n";
         page += &within(TABLE_BYTES, solutions.into_iter().map(row));
     }
+    let tables = report.problems.iter().filter_map(|problem| Some((problem, ScoreTable::of(problem)?)));
+    page += &within(
+        TABLE_BYTES,
+        tables.map(|(problem, table)| format!("\n### Scores of {}\n\n{}", code(&problem.id), scores(&table))),
+    );
     if !report.library.is_empty() {
         let lines =
             report.library.iter().map(|file| format!("{}  {}\n", escaped(&file.path), verifiers(file)));
@@ -53,8 +59,7 @@ fn row(solution: &SolutionResult) -> String {
     let measured = |figure: String| if solution.has_timings() { figure } else { String::new() };
     let cells = [
         sign(Grade::of(solution)).to_owned(),
-        // A bar ends a cell even inside a code span.
-        code(&solution.path.replace('|', "\\x7c")),
+        cell_code(&solution.path),
         solution.verdict().to_string(),
         solution.expectation.label().to_owned(),
         grouped(solution.stored_cases()),
@@ -64,6 +69,21 @@ fn row(solution: &SolutionResult) -> String {
         measured(memory(solution.max_memory_kib())),
     ];
     format!("| {} |\n", cells.join(" | "))
+}
+
+fn scores(ScoreTable { headings, rows }: &ScoreTable) -> String {
+    let line = |first: &str, cells: &[String]| {
+        let cells = cells.iter().map(|cell| if cell.is_empty() { String::new() } else { cell_code(cell) });
+        format!("| {first} | {} |\n", cells.collect::<Vec<_>>().join(" | "))
+    };
+    let rule = format!("|---|---|{}\n", "--:|".repeat(headings.len() - 1));
+    let rows = rows.iter().map(|(solution, cells)| line(sign(Grade::of(solution)), cells));
+    [line("", headings), rule].into_iter().chain(rows).collect()
+}
+
+/// A bar ends a cell even inside a code span.
+fn cell_code(text: &str) -> String {
+    code(&text.replace('|', "\\x7c"))
 }
 
 fn sign(grade: Grade) -> &'static str {

@@ -4,9 +4,11 @@ use maud::{Markup, html};
 
 use super::failure::has_card;
 use super::{Fold, Numbered, breakable, class, coverage, matrix, plot, scrolling, sign};
+use crate::problem::Verdict;
 use crate::report::escape::{escaped, escaped_lines};
 use crate::report::excerpt::{Excerpt, Window};
 use crate::report::numbers::{grouped, memory, percent, time};
+use crate::report::scores::ScoreTable;
 use crate::report::testdata::slowest_rows;
 use crate::report::wording::{Grade, sentence, short_name};
 use crate::workflow::{ProblemResult, SolutionResult};
@@ -37,6 +39,7 @@ pub fn section(problem: &ProblemResult, numbered: &[Numbered], fold: Fold) -> Ma
             }
             (fold.body(html! {
                 @if let Some(error) = &problem.error { p.why { (escaped_lines(&error.message)) } }
+                                @if let Some(table) = ScoreTable::of(problem) { div.whole { (scrolling("Scores by subtask", scores(&table))) } }
                 @if !solutions.is_empty() { div.whole { (scrolling("Solutions", table(problem, numbered))) } }
                 (shared_inputs(problem, numbered))
                 (remarks(problem))
@@ -63,13 +66,30 @@ fn table(problem: &ProblemResult, solutions: &[Numbered]) -> Markup {
                 }
                 td {
                     span.badge.(class(Grade::of(solution))) { (solution.verdict()) }
-                    @if !solution.is_ok() && solution.expectation.label() != solution.verdict().code() {
+                    @if !solution.is_ok() && !solution.has_claim() && solution.expectation.label() != solution.verdict().code() {
                         " " small { "not " (solution.expectation.label()) }
                     }
                     @if solution.is_inconclusive() { " " small { "inconclusive" } }
                     @if solution.reused { " " small { "reused" } }
                 }
                 @if solution.has_timings() { (timings(solution)) } @else { td colspan="6" {} }
+            } } }
+        }
+    }
+}
+
+fn scores(ScoreTable { headings, rows }: &ScoreTable) -> Markup {
+    html! {
+        table.matrix.scores {
+            thead { tr { @for heading in headings { th scope="col" { (heading) } } } }
+            tbody { @for (solution, cells) in rows { tr {
+                th scope="row" { (breakable(&cells[0])) }
+                @for (group, cell) in solution.groups().iter().zip(&cells[1..]) {
+                    @let is_failure = group.verdict.is_failure();
+                    td.t0[group.verdict == Verdict::Accepted].foreseen[is_failure] title=[group.case.as_deref().map(escaped)] { (cell) }
+                }
+                td { span.badge.(class(Grade::of(solution))) { (cells[cells.len() - 2]) } }
+                td { (cells[cells.len() - 1]) }
             } } }
         }
     }

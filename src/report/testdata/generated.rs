@@ -58,6 +58,12 @@ pub fn print_generated(outcome: &Outcome<Generated>) {
                     labelled("limits", reached),
                     limit_rows(&set.missed_limits),
                     labelled("answers", [answer_shares(&set.answers, set.cases.len() as u64)]),
+                    labelled(
+                        "missing",
+                        set.missing_answers.iter().map(|answer| {
+                            paint(CAUTION, format!("no input was found with the answer {}", escaped(answer)))
+                        }),
+                    ),
                     solution_rows(id, &set.solutions),
                     mutant_rows(&set.mutants),
                     timing,

@@ -7,7 +7,7 @@ use crate::report::numbers::{counted, percent};
 use crate::report::output::{print, print_error};
 use crate::report::style::{BAD, CAUTION, GOOD, STRONG, paint};
 use crate::workflow::AnswerCount;
-use crate::workflow::testdata::{MutationScore, Outcome, SolutionOnSet};
+use crate::workflow::testdata::{MutationScore, Outcome, SetScore, SolutionOnSet};
 
 const ANSWERS_SHOWN: usize = 4;
 
@@ -70,6 +70,7 @@ pub fn answer_shares(answers: &[AnswerCount], cases: u64) -> String {
 pub fn solution_rows(id: &str, solutions: &[SolutionOnSet]) -> Vec<String> {
     let row = |solution: &SolutionOnSet| {
         let mut parts = vec![match &solution.stopped_by[..] {
+            _ if let Some(score) = &solution.score => score_text(score),
             [] if solution.must_fail => {
                 paint(BAD, format!("is not stopped, though it should get {}", solution.expected))
             }
@@ -99,6 +100,17 @@ pub fn solution_rows(id: &str, solutions: &[SolutionOnSet]) -> Vec<String> {
         format!("{} {}", short_path(id, &solution.path), parts.join(", "))
     };
     labelled("solutions", solutions.iter().map(row))
+}
+
+fn score_text(
+    SetScore { score, expected_score, scores_too_much, scores_too_little, .. }: &SetScore,
+) -> String {
+    let unexpected = format!("scores {score}, though it should score {expected_score}");
+    match (scores_too_much, scores_too_little) {
+        (true, _) => paint(BAD, unexpected),
+        (_, true) => paint(CAUTION, unexpected),
+        _ => format!("scores {score}, as expected"),
+    }
 }
 
 pub fn short_path(id: &str, path: &str) -> String {

@@ -157,7 +157,7 @@ impl Machine<'_> {
         let Some((timer, reference_run)) = &self.reference else { return Ok(self.calibration.slowing()) };
         let now = timer.time(&reference_run.case)?.filter(|now| now.input == reference_run.run.input);
         let prepared = timer.tested.prepared;
-        let is_edited = source_fingerprint(prepared.session, prepared.problem, &timer.tested.solution.path)
+        let is_edited = source_fingerprint(prepared.session, prepared.problem, timer.tested.solution)
             != reference_run.source_fingerprint;
         Ok(match now.map(|now| now.cpu_ms / reference_run.run.cpu_ms) {
             // A reference that was edited, perhaps through a header that the solution shares, measures nothing.

@@ -55,6 +55,7 @@ pub fn evidence(
     let texts: Vec<_> = texts.iter().filter_map(|&(name, text)| Some((name, text?))).collect();
     let folder = tested.prepared.session.toolchains.cache().save_files(&texts).ok();
     let input_file = folder.as_ref().map(|folder| shown(&folder.join("input")));
+    let group = tested.group.map(|group| group.name.as_str());
     Counterexample {
         input: lossy(input),
         expected: answer.as_deref().map(lossy),
@@ -80,6 +81,8 @@ pub fn evidence(
         input_file,
         is_answer_implied: judgement.implied_answer.is_some(),
         unread: unread(tested),
+        subtasks: tested.prepared.membership.of_input(group, input),
+        group: group.map(str::to_owned),
         ..Counterexample::default()
     }
 }

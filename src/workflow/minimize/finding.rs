@@ -63,7 +63,7 @@ impl FindingOracle<'_> {
         startup: Startup,
     ) -> Result<Option<String>, SetupError> {
         let (jury, usual) = (&self.tested.prepared.jury, self.tested.executable());
-        if jury.objection(worker, input)?.is_some() {
+        if self.tested.objection(worker, input)?.is_some() {
             return Ok(None);
         }
         let output = jury.run(worker, usual, Case { input, answer: None }, startup)?.run.stdout;

@@ -203,7 +203,7 @@ impl<'a> ProgramOracle<'a> {
 
     fn look_at(&self, worker: Worker, input: &[u8]) -> FirstNotable {
         let (started, time) = self.clock;
-        if started.elapsed() > time || self.tested.prepared.jury.objection(worker, input)?.is_some() {
+        if started.elapsed() > time || self.tested.objection(worker, input)?.is_some() {
             return Ok(None);
         }
         match self.look_through(worker, &[input]) {

@@ -5,13 +5,18 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::exec::Run;
-use crate::problem::Verdict;
+use crate::problem::{Credit, Verdict};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CaseRun {
     pub case: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
+    /// Those that the case lies in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub subtasks: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub credit: Option<Credit>,
     #[serde(rename = "verdict")]
     pub outcome: RunOutcome,
     #[serde(flatten)]

@@ -20,6 +20,9 @@ pub struct Counterexample {
     pub case: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
+    /// Those that the input lies in.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub subtasks: Vec<String>,
     pub verdict: Verdict,
     /// The checker's words, the signal, or the limit.
     pub message: Option<String>,

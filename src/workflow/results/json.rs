@@ -7,10 +7,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::baseline::BaselineComparison;
 use super::case_run::CaseRun;
 use super::counterexample::{Counterexample, UndefinedBehaviour};
+use super::score::{GroupScore, Scoring};
 use super::search_summary::SearchSummary;
 use super::slowest::Slowest;
 use super::solution::{BuildOutcome, Extent, ProgramInfo, SolutionResult};
-use crate::problem::{Expectation, Verdict};
+use crate::problem::{Expectation, ExpectedScore, Points, Verdict};
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -19,6 +20,10 @@ struct SolutionJson {
     verdict: Verdict,
     expected: String,
     ok: bool,
+    #[serde(flatten)]
+    score: Option<ScoreJson>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    first_failure_decides: bool,
     cases: u64,
     stored_cases: u64,
     max_cpu_ms: f64,
@@ -52,6 +57,15 @@ struct SolutionJson {
     slowest: Option<Slowest>,
 }
 
+#[derive(Serialize, Deserialize)]
+struct ScoreJson {
+    score: Points,
+    max_score: Points,
+    expected_score: Option<ExpectedScore>,
+    held_to_score: bool,
+    groups: Vec<GroupScore>,
+}
+
 /// Its `warnings` start with the messages of its `doubts`.
 #[derive(Serialize, Deserialize)]
 struct SearchJson {
@@ -72,6 +86,14 @@ impl Serialize for SolutionResult {
             verdict: self.verdict(),
             expected: self.expectation.label().to_owned(),
             ok: self.is_ok(),
+            score: self.scoring.as_ref().zip(self.score()).map(|(scoring, score)| ScoreJson {
+                score,
+                max_score: scoring.total(),
+                expected_score: scoring.expected,
+                held_to_score: scoring.is_binding,
+                groups: self.groups(),
+            }),
+            first_failure_decides: self.first_failure_decides,
             cases: self.generated_cases(),
             stored_cases: self.stored_cases(),
             max_cpu_ms: self.max_cpu_ms(),
@@ -121,6 +143,12 @@ impl<'de> Deserialize<'de> for SolutionResult {
             reference: json.reference,
             expectation: json.expectation,
             group_expectations: json.group_expectations,
+            scoring: json.score.map(|json| Scoring {
+                subtasks: json.groups.into_iter().map(|group| (group.subtask, group.stored_cases)).collect(),
+                expected: json.expected_score,
+                is_binding: json.held_to_score,
+            }),
+            first_failure_decides: json.first_failure_decides,
             look_for: json.look_for,
             build,
             source_fingerprint: json.source_fingerprint,

@@ -6,6 +6,7 @@ mod counterexample;
 mod error_report;
 mod json;
 mod report;
+mod score;
 mod search_summary;
 mod slowest;
 mod solution;
@@ -19,6 +20,7 @@ pub use counterexample::{
 };
 pub use error_report::{ErrorKind, ErrorReport};
 pub use report::{LibraryFile, ProblemResult, Report, SCHEMA};
+pub use score::{GroupScore, Scoring, score_of};
 pub use search_summary::{
     AnswerCount, Doubt, DoubtKind, Ending, LEAST_COMPARED, LargestInputs, SearchSummary,
 };

@@ -35,6 +35,9 @@ pub struct SearchSummary {
     pub costs: Vec<Cost>,
     pub warnings: Vec<String>,
     pub doubts: Vec<Doubt>,
+    /// The cases of each subtask, where each had a search of its own.
+    #[serde(skip_serializing_if = "std::collections::BTreeMap::is_empty")]
+    pub subtasks: std::collections::BTreeMap<String, u64>,
     /// How the time was shared out, in a search that `--time` alone bounds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub largest_inputs: Option<LargestInputs>,

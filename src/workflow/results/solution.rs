@@ -17,6 +17,8 @@ pub struct SolutionResult {
     pub reference: bool,
     pub expectation: Expectation,
     pub group_expectations: BTreeMap<String, Expectation>,
+    pub scoring: Option<super::score::Scoring>,
+    pub first_failure_decides: bool,
     /// The verdicts that `--look-for` puts first.
     pub look_for: Vec<Verdict>,
     pub build: BuildOutcome,
@@ -91,6 +93,8 @@ impl SolutionResult {
             reference: false,
             expectation: Expectation::default(),
             group_expectations: BTreeMap::new(),
+            scoring: None,
+            first_failure_decides: false,
             look_for: Vec::new(),
             build,
             source_fingerprint: String::new(),

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::baseline::{BaselineChange, ChangeKind};
 use super::counterexample::Counterexample;
 use super::solution::{BuildOutcome, Extent, SolutionResult};
-use crate::problem::{Expectation, Verdict, case_order};
+use crate::problem::{Expectation, ExpectedScore, Verdict, case_order};
 
 impl SolutionResult {
     pub fn verdict(&self) -> Verdict {
@@ -76,12 +76,16 @@ impl SolutionResult {
         let decides = |failure: &Counterexample| {
             !failure.searched_past && self.is_decided_by(failure.verdict, failure.group.as_deref())
         };
-        self.program().is_some() && !self.is_unfinished() && !self.found.iter().any(decides)
+        self.program().is_some()
+            && !self.is_unfinished()
+            && !self.has_claim()
+            && !self.found.iter().any(decides)
     }
 
     /// Whether it passed a search that proves little.
     pub fn is_inconclusive(&self) -> bool {
-        self.found.is_empty() && self.search.as_ref().is_some_and(|search| !search.doubts.is_empty())
+        (self.found.is_empty() || (self.has_claim() && self.is_ok()))
+            && self.search.as_ref().is_some_and(|search| !search.doubts.is_empty())
     }
 
     /// How it departs from the baseline, if there is one.
@@ -117,8 +121,14 @@ impl SolutionResult {
             (None, Some(_)) => Ordering::Greater,
             (None, None) => (left.number, left.input.len()).cmp(&(right.number, right.input.len())),
         });
+        if self.first_failure_decides && all.first().is_some_and(|(_, first)| first.case.is_some()) {
+            all.truncate(1);
+        }
         // One machine would not have searched at all, so what another shard's search found is dropped.
-        if all.iter().any(|(_, failure)| failure.case.is_none()) && self.is_decided_by_stored_cases() {
+        if all.iter().any(|(_, failure)| failure.case.is_none())
+            && self.is_decided_by_stored_cases()
+            && !self.has_claim()
+        {
             all.retain(|(_, failure)| failure.case.is_some());
         }
         let rank = |failure: &Counterexample| {
@@ -128,7 +138,7 @@ impl SolutionResult {
         all.sort_by_key(|(_, failure)| rank(failure));
         let mut kinds = std::collections::BTreeSet::new();
         all.into_iter()
-            .filter(|(_, failure)| kinds.insert((failure.verdict, &failure.group)))
+            .filter(|(_, failure)| kinds.insert((failure.verdict, &failure.group, &failure.subtasks)))
             .map(|(index, _)| index)
             .collect()
     }
@@ -143,6 +153,13 @@ impl SolutionResult {
             expectation.must_fail()
                 && !self.failures().filter(in_scope).any(|failure| expectation.expects(failure.verdict))
         };
+        match self.missed_score() {
+            Some(ExpectedScore::PARTIAL) => {
+                return Some("it was expected to get some points and not all".to_owned());
+            }
+            Some(score) => return Some(format!("it was expected to score {score}")),
+            None => {}
+        }
         if is_unmet(&self.expectation, None) {
             return Some(format!("it was expected to get {}", self.expectation.label()));
         }

@@ -87,11 +87,13 @@ fn conclude(solution: &mut SolutionResult, extent: Extent) {
     failures.sort_by_key(|failure| (failure.tokens, failure.input.len()));
     for failure in failures {
         let is_better_known = failure.case.is_none()
-            && solution.found.iter().any(|kept| kept.case.is_none() && kept.verdict == failure.verdict);
+            && solution.found.iter().any(|kept| {
+                kept.case.is_none() && kept.verdict == failure.verdict && kept.group == failure.group
+            });
         solution.found.extend((!is_better_known).then_some(failure));
     }
     cut_short(solution);
-    if solution.is_decided_by_stored_cases() {
+    if solution.is_decided_by_stored_cases() && !solution.has_claim() {
         solution.search = None;
     }
     if !solution.is_unfinished() {
@@ -117,6 +119,7 @@ fn add_search(whole: &mut SearchSummary, part: SearchSummary) {
     whole.unanswered += part.unanswered;
     whole.compared += part.compared;
     whole.checked += part.checked;
+    part.subtasks.into_iter().for_each(|(name, cases)| *whole.subtasks.entry(name).or_default() += cases);
     // What one part lacked, another may have had.
     whole.doubts.retain(|doubt| part.doubts.iter().any(|other| other.kind == doubt.kind));
     whole.doubts.retain(|doubt| doubt.kind != DoubtKind::FewCompared || whole.compared < LEAST_COMPARED);

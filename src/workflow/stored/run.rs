@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::timeout_after_tle::TimeoutAfterTle;
+use super::timeout_after_tle::{Placement, TimeoutAfterTle};
 use crate::exec::Worker;
 use crate::judge::{Case, Judgement, Startup, digest};
-use crate::problem::{Verdict, shown};
+use crate::problem::{Credit, Verdict, shown};
 use crate::workflow::counterexample::{Failure, counterexample};
 use crate::workflow::loaded_case::LoadedCase;
 use crate::workflow::solution_under_test::SolutionUnderTest;
@@ -23,11 +23,12 @@ const READABLE_TOKENS: usize = 30;
 pub struct CaseRecord {
     pub outcome: RunOutcome,
     pub cost: Cost,
+    pub credit: Option<Credit>,
     pub failure: Option<Counterexample>,
 }
 
 /// A verdict in a group. One confirmed failure of a kind is evidence enough; later ones are only counted.
-type FailureKind<'a> = (Verdict, Option<&'a str>);
+type FailureKind<'a> = (Verdict, Placement<'a>);
 
 impl<'a> SolutionUnderTest<'a> {
     /// The stored cases that are this solution's to run, on this shard.
@@ -36,15 +37,17 @@ impl<'a> SolutionUnderTest<'a> {
         let offset = digest(self.prepared.problem.id.as_bytes()) as u32;
         let numbered = (u64::from(offset)..).zip(&self.prepared.stored);
         numbered
-            .filter(|(number, case)| shard.owns(*number) && case.fits(self.spec.as_ref()))
+            .filter(|(number, case)| shard.owns(*number) && self.takes(case))
             .map(|(_, case)| case)
             .collect()
     }
 
-    /// Runs all of this shard's stored cases, each with the whole time limit.
+    /// Runs all of this shard's stored cases, each with the whole time limit unless it is held to a score.
     pub fn run_stored(&self, result: &mut SolutionResult) -> Result<(), SetupError> {
         let cases = self.stored_cases_in(self.prepared.session.options.shard.unwrap_or(Shard::WHOLE));
-        self.run_stored_on(TimeoutAfterTle::none(), &cases, |_| None, result).map(drop)
+        let short_limit =
+            if result.has_claim() { TimeoutAfterTle::of(result) } else { TimeoutAfterTle::none() };
+        self.run_stored_on(short_limit, &cases, |_| None, result).map(drop)
     }
 
     /// Runs those of `cases` that `known` has no record of, and adds them all to `result`.
@@ -74,7 +77,12 @@ impl<'a> SolutionUnderTest<'a> {
     }
 
     /// Adds what depends on where the case is stored, which a remembered failure cannot know.
-    fn placed(&self, mut failure: Counterexample, case: &LoadedCase, group: Option<&str>) -> Counterexample {
+    fn placed(
+        &self,
+        mut failure: Counterexample,
+        case: &LoadedCase,
+        (group, subtasks): Placement,
+    ) -> Counterexample {
         let (problem, path) = (self.prepared.problem, shown(&case.file.path));
         let has_loose_spaces =
             case.input.ends_with(b"\n\n") || case.input.windows(2).any(|pair| pair == b" \n");
@@ -97,7 +105,12 @@ impl<'a> SolutionUnderTest<'a> {
                 &place.flat_map(|place| ["--dir".to_owned(), shown(place)]).collect::<Vec<_>>(),
             )
         };
-        Counterexample { case: Some(case.name.clone()), group: group.map(str::to_owned), ..failure }
+        Counterexample {
+            case: Some(case.name.clone()),
+            group: group.map(str::to_owned),
+            subtasks: subtasks.to_vec(),
+            ..failure
+        }
     }
 }
 
@@ -163,7 +176,8 @@ impl<'a> StoredRuns<'a> {
         let executable = &tested.executable().with_time_limit(limit);
         let question = Case { input: &case.input, answer: answer.as_deref() };
         let judgement = tested.prepared.jury.judge(worker, executable, question, Startup::Cold)?;
-        let (verdict, cost) = (judgement.verdict, Cost::of(&case.input, &judgement.run));
+        let (verdict, cost, credit) =
+            (judgement.verdict, Cost::of(&case.input, &judgement.run), judgement.credit);
         if verdict.is_failure() {
             let mut earliest = self.earliest();
             if earliest.get(&(verdict, group)).is_none_or(|(earlier, _)| *earlier > place) {
@@ -173,7 +187,7 @@ impl<'a> StoredRuns<'a> {
             let _ = case.reference_answer.set(Some(judgement.run.stdout.into()));
         }
         Ok(FirstRun {
-            record: CaseRecord { outcome: RunOutcome::Judged(verdict), cost, failure: None },
+            record: CaseRecord { outcome: RunOutcome::Judged(verdict), cost, credit, failure: None },
             is_reused: false,
         })
     }
@@ -189,19 +203,21 @@ impl<'a> StoredRuns<'a> {
         let (case, group) = (self.cases[place], self.group(place));
         let mut run = CaseRun {
             case: case.name.clone(),
-            group: group.map(str::to_owned),
+            group: group.0.map(str::to_owned),
+            subtasks: case.subtasks.clone(),
+            credit: record.credit,
             outcome: record.outcome,
             cost: record.cost,
         };
         self.short_limit.cut(result, &mut run);
         if run.outcome == RunOutcome::CutShort {
-            record = CaseRecord { outcome: run.outcome, cost: run.cost, failure: None };
+            record = CaseRecord { outcome: run.outcome, cost: run.cost, credit: None, failure: None };
         } else if let Some(verdict) =
             run.outcome.failure().filter(|&verdict| !self.confirmed.contains(&(verdict, group)))
         {
             if record.failure.is_none() {
                 (record, is_reused) = (self.confirm(place, verdict)?, false);
-                (run.outcome, run.cost) = (record.outcome, record.cost);
+                (run.outcome, run.cost, run.credit) = (record.outcome, record.cost, record.credit);
             }
             self.confirmed.extend(run.outcome.failure().map(|verdict| (verdict, group)));
             let failure = record.failure.clone().map(|failure| self.tested.placed(failure, case, group));
@@ -232,6 +248,7 @@ impl<'a> StoredRuns<'a> {
         Ok(CaseRecord {
             outcome: RunOutcome::Judged(verdict),
             cost,
+            credit: failure.judgement.credit,
             failure: verdict.is_failure().then(|| counterexample(tested, &failure)),
         })
     }
@@ -244,8 +261,9 @@ impl<'a> StoredRuns<'a> {
         }
     }
 
-    fn group(&self, place: usize) -> Option<&'a str> {
-        self.tested.prepared.problem.group_of(&self.cases[place].name).map(|group| group.name.as_str())
+    fn group(&self, place: usize) -> Placement<'a> {
+        let case = self.cases[place];
+        (self.tested.prepared.problem.group_of(&case.name).map(|group| group.name.as_str()), &case.subtasks)
     }
 
     fn earliest(&self) -> MutexGuard<'_, BTreeMap<FailureKind<'a>, (usize, Judgement)>> {

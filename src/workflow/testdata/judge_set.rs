@@ -8,13 +8,13 @@ use serde::Serialize;
 use super::weighed_case::WeighedCase;
 use crate::input;
 use crate::judge::Startup;
-use crate::problem::{Expectation, Solution, Verdict};
+use crate::problem::{Expectation, ExpectedScore, Points, Verdict};
 use crate::toolchain::Flavour;
 use crate::workflow::counterexample::Failure;
 use crate::workflow::prepared_problem::PreparedProblem;
 use crate::workflow::session::BuildOrder;
 use crate::workflow::solution_under_test::SolutionUnderTest;
-use crate::workflow::{Session, SetupError, milliseconds};
+use crate::workflow::{GroupScore, Session, SetupError, milliseconds};
 
 /// A wrong solution is to be stopped by this many cases. After that it is spared the costly ones.
 pub const STOPS_WANTED: usize = 2;
@@ -23,6 +23,8 @@ pub const STOPS_WANTED: usize = 2;
 pub struct SetCase<'a> {
     pub name: String,
     pub group: Option<&'a str>,
+    /// Those that it lies in.
+    pub subtasks: &'a [String],
     pub weighed: &'a WeighedCase,
 }
 
@@ -52,6 +54,18 @@ pub struct SolutionOnSet {
     pub max_cpu_ms: f64,
     #[serde(skip)]
     pub must_fail: bool,
+    /// For one that is held to a score.
+    #[serde(flatten)]
+    pub score: Option<SetScore>,
+}
+
+#[derive(Serialize)]
+pub struct SetScore {
+    pub score: Points,
+    pub expected_score: ExpectedScore,
+    pub scores_too_much: bool,
+    pub scores_too_little: bool,
+    pub groups: Vec<GroupScore>,
 }
 
 #[derive(Serialize)]
@@ -62,12 +76,10 @@ pub struct Unexpected {
 
 impl SolutionOnSet {
     pub fn gets_through(&self) -> bool {
-        (self.must_fail && !self.stopped) || !self.passes_groups.is_empty()
+        (self.must_fail && !self.stopped)
+            || !self.passes_groups.is_empty()
+            || self.score.as_ref().is_some_and(|it| it.scores_too_much)
     }
-}
-
-pub fn expectation_in<'s>(solution: &'s Solution, group: Option<&str>) -> &'s Expectation {
-    group.and_then(|group| solution.group_expectations.get(group)).unwrap_or(&solution.expectation)
 }
 
 /// Whether only the clock can show the failure that is expected.
@@ -116,10 +128,9 @@ impl SolutionUnderTest<'_> {
 
     pub(super) fn judge_on_set(&self, set: &[SetCase]) -> Result<SetRuns, SetupError> {
         let (jury, session) = (&self.prepared.jury, self.prepared.session);
-        let expectation = |place: usize| expectation_in(self.solution, set[place].group);
-        let scope = |place: usize| {
-            set[place].group.filter(|&group| self.solution.group_expectations.contains_key(group))
-        };
+        let expectation = |place: usize| self.expectation_in(set[place].group);
+        let scope =
+            |place: usize| set[place].group.filter(|&group| self.group_expectations.contains_key(group));
         let mut waiting: Vec<usize> =
             (0..set.len()).filter(|&place| self.may_run_on(&set[place].weighed.input)).collect();
         waiting.sort_by_key(|&place| {
@@ -204,6 +215,7 @@ impl SolutionUnderTest<'_> {
             cases_run: found.runs.len(),
             max_cpu_ms: milliseconds(found.runs.iter().map(|&(.., cpu)| cpu).max().unwrap_or_default()),
             must_fail: self.solution.expectation.must_fail(),
+            score: None,
         }
     }
 }

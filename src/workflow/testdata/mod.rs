@@ -11,6 +11,7 @@ mod judge_set;
 mod mutants;
 mod outcome;
 mod pool;
+mod score_on_set;
 mod slow;
 
 mod pool_run;
@@ -18,7 +19,7 @@ mod weighed_case;
 
 pub use audit::{Audit, AuditSettings, Hole, HoleKind, Margin, audit};
 pub use generate::{Generated, Recipe, SetState, check_set, generate, stored_recipe};
-pub use judge_set::SolutionOnSet;
+pub use judge_set::{SetScore, SolutionOnSet};
 pub use mutants::{Change, DEFAULT_MUTANTS};
 pub use outcome::{MutationScore, Outcome};
 pub use slow::slow;

@@ -10,18 +10,22 @@ use crate::workflow::{Baselines, ProblemResult, Session, SetupError, check};
 /// What an accepted solution may take on one case while it is timed.
 const GENEROUS_LIMIT: Duration = Duration::from_secs(30);
 
-/// Judges `solutions` with no search, and none of them as the reference.
+/// Judges `solutions` with no search. The reference gives the answers that are missing, unless it is one of them.
 pub fn on_stored_cases(
     session: &Session,
     problem: &Problem,
     solutions: Vec<Solution>,
 ) -> Result<ProblemResult, SetupError> {
+    let is_apart =
+        |it: &Solution| it.condition.is_none() && solutions.iter().all(|other| other.path != it.path);
+    let reference = problem.reference.clone().filter(is_apart).map(|it| Solution { check_cases: None, ..it });
     let solutions =
         solutions.into_iter().map(|solution| Solution { check_cases: None, ..solution }).collect();
     let (generators, validators) = (Vec::new(), Vec::new());
     let problem = Problem {
-        reference: None,
-        spec: None,
+        reference,
+        // The subtasks' conditions need it.
+        spec: problem.spec.clone().filter(|_| problem.has_points()),
         solutions,
         generators,
         validators,

@@ -10,11 +10,14 @@ use crate::package::{
     CaseFile, CaseOrigin, Export, ExportedCase, File, FoundCases, HarnessFile, Observed, StoredCase,
     check_destination, write_package,
 };
-use crate::problem::{Harness, Problem, ProblemError, Verdict, clean_case, relative_to, shown, write_new};
+use crate::problem::{
+    Harness, Problem, ProblemError, Subtask, Verdict, clean_case, relative_to, shown, write_new,
+};
 use crate::toolchain::Flavour;
+use crate::workflow::membership::Membership;
 use crate::workflow::prepared_problem::PreparedProblem;
 use crate::workflow::session::BuildOrder;
-use crate::workflow::testdata::{Recipe, check_set, generate};
+use crate::workflow::testdata::{Recipe, check_set, generate, stored_recipe};
 use crate::workflow::{ReferenceError, Session, SetupError};
 
 pub fn export(
@@ -40,6 +43,16 @@ pub fn export(
         return Err(SetupError::Configuration(format!(
             "problem {0} has no cases to export; add some under cases/{0}/",
             problem.id
+        )));
+    }
+    let is_empty =
+        |subtask: &Subtask| subtask.points.0 > 0.0 && !cases.iter().any(|case| subtask.counts(&case.groups));
+    if let Some(subtask) =
+        problem.subtasks().into_iter().find(is_empty).filter(|_| format.contents != Contents::Cases)
+    {
+        let (name, id) = (subtask.name, &problem.id);
+        return Err(SetupError::Configuration(format!(
+            "the subtask {name} of {id} has no cases; run `refute gen {id}`"
         )));
     }
     let observed =
@@ -115,10 +128,20 @@ fn answered(
             name: case.name.clone(),
             answer_name,
             origin: if found.input.is_plain() { CaseOrigin::Stored } else { CaseOrigin::Packed },
+            groups: groups_of(problem, &case.name, case.subtasks.clone()),
             input: File::of(&case.input),
             answer: File::of(answer),
         })
     })
+}
+
+/// Without points, a case lies only in the group of its folder.
+fn groups_of(problem: &Problem, case: &str, subtasks: Vec<String>) -> Vec<String> {
+    if problem.has_points() {
+        subtasks
+    } else {
+        Vec::from_iter(problem.group_of(case).map(|group| group.name.clone()))
+    }
 }
 
 /// The package must not hold an answer that its own reference does not give.
@@ -166,7 +189,7 @@ fn refuse_stale_answers(
 /// A test set as `gen` chooses it, but without its mutants, which would take minutes to build.
 fn generated(session: &Session, copy: &Problem) -> Result<Vec<ExportedCase>, SetupError> {
     let outcome =
-        generate(session, copy, Recipe { seed: session.options.seed, mutants: 0, ..Recipe::DEFAULT });
+        generate(session, copy, Recipe { seed: session.options.seed, mutants: 0, ..stored_recipe(copy) });
     let failure = match (outcome.error, outcome.result) {
         _ if exec::interrupted() => return Err(SetupError::Interrupted),
         (Some(error), _) => Some(error.message),
@@ -185,14 +208,18 @@ fn generated(session: &Session, copy: &Problem) -> Result<Vec<ExportedCase>, Set
         .cases
         .into_iter()
         .filter(|case| case.name.starts_with("generated/"));
+    let membership = Membership::of(copy);
     let exported = |case: StoredCase| {
         let answer = case.answer.as_ref().map(CaseFile::read).transpose()?.unwrap_or_default();
-        let input = File::of(case.input.read()?);
+        let input = case.input.read()?;
+        let subtasks =
+            membership.of_input(copy.group_of(&case.name).map(|group| group.name.as_str()), &input);
         Ok(ExportedCase {
+            groups: groups_of(copy, &case.name, subtasks),
             name: case.name,
             answer_name: None,
             origin: CaseOrigin::Generated,
-            input,
+            input: File::of(input),
             answer: File::of(answer),
         })
     };
@@ -218,11 +245,19 @@ fn observe(session: &Session, copy: &Problem) -> Result<BTreeMap<PathBuf, Observ
     let judged = result.solutions.into_iter().filter(|solution| !solution.is_skipped());
     let observed = judged.map(|solution| {
         let first_failure = solution.runs.iter().find_map(|run| run.outcome.failure());
-        let verdict = first_failure.unwrap_or(solution.verdict());
-        (
-            copy.root.join(&solution.path),
-            Observed { verdict, is_as_expected: solution.is_ok(), seconds: solution.max_cpu_ms() / 1000.0 },
-        )
+        // A judge takes the subtasks one after another.
+        let groups = solution.groups();
+        let in_subtask = groups.iter().map(|group| group.verdict).find(|verdict| verdict.is_failure());
+        let observed = Observed {
+            verdict: in_subtask.or(first_failure).unwrap_or(solution.verdict()),
+            is_as_expected: solution.is_ok(),
+            seconds: solution.max_cpu_ms() / 1000.0,
+            passes_a_subtask: groups
+                .iter()
+                .any(|group| group.verdict == Verdict::Accepted || group.points.0 > 0.0),
+            got_credit: solution.runs.iter().any(|run| run.credit.is_some()),
+        };
+        (copy.root.join(&solution.path), observed)
     });
     Ok(observed.collect())
 }

@@ -2,7 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
-use crate::exec::{self, Worker};
+use crate::exec::{self, Request, Worker};
 use crate::judge::{BuiltTool, ToolRole, objection};
 use crate::package::{File, GeneratedCase, Package, Staging};
 use crate::problem::{Problem, Tool};
@@ -40,13 +40,19 @@ pub fn generate_cases(
             &some[0].case,
         );
         let run = |worker, recipe: &GeneratedCase| {
-            let generator = built(session, problem, package, &recipe.generator)?;
-            let input = generator.generate(worker, &[])?;
-            if input.trim_ascii().is_empty() {
-                Err(generator.error(PRINTED_NOTHING.to_owned()).into())
-            } else {
-                Ok(input)
+            let mut input = Vec::new();
+            for (place, tool) in [&recipe.generator].into_iter().chain(&recipe.filters).enumerate() {
+                let program = built(session, problem, package, tool)?;
+                let file = recipe.file.as_deref().filter(|_| place == recipe.filters.len());
+                input = program.produce(
+                    worker,
+                    Request { stdin: &input, collect: file.as_slice(), ..Request::default() },
+                )?;
+                if input.trim_ascii().is_empty() {
+                    return Err(program.error(PRINTED_NOTHING.to_owned()).into());
+                }
             }
+            Ok(input)
         };
         let inputs: Vec<Result<Vec<u8>, SetupError>> = session.workers.map(some, run);
         for (recipe, input) in some.iter().zip(inputs) {

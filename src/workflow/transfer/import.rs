@@ -124,6 +124,7 @@ fn complete(
     package: &mut Package,
     overrides: &Overrides,
 ) -> Result<Vec<String>, SetupError> {
+    choose_python(session, package);
     leave_out_unknown_languages(session, staging, package);
     let mut problem = staging.harness(package)?.problem(&package.id, session.toolchains)?;
     let (known, unknown): (Vec<Tool>, Vec<Tool>) = problem
@@ -175,12 +176,26 @@ fn complete(
         }
     }
     if package.format != Format::Cases && !package.settings.is_empty() {
-        PreparedProblem::cases_of(
-            &staging.harness(package)?.problem(&package.id, session.toolchains)?,
-            None,
-        )?;
+        let problem = staging.harness(package)?.problem(&package.id, session.toolchains)?;
+        PreparedProblem::cases_of(&problem, None)?;
+        if !overrides.no_run {
+            notes.extend(super::measure_scores::measure_scores(session, &problem, package)?);
+        }
     }
     Ok(notes)
+}
+
+/// Under CPython such a solution could be too slow, or stretch a time limit that is derived from it.
+fn choose_python(session: &Session, package: &mut Package) {
+    let keys = std::mem::take(&mut package.meant_for_pypy);
+    if !keys.is_empty() && session.toolchains.has_toolchain("pypy") {
+        keys.iter().for_each(|key| package.settings.set_language(key, "pypy"));
+    } else if !keys.is_empty() {
+        package.omit(
+            "PyPy for the Python solutions",
+            "judges of this format use it, and it is not installed; under CPython they may be too slow",
+        );
+    }
 }
 
 /// A harness passes over such files, and would refuse settings for them.
@@ -229,6 +244,7 @@ pub fn summary(problem: &Problem) -> Result<AddedProblem, SetupError> {
         generators: problem.generators.iter().map(name).collect(),
         description: problem.spec.as_ref().map(|spec| spec.text().to_owned()),
         drafted: false,
+        subtasks: problem.subtasks(),
         stored_cases: PreparedProblem::cases_of(problem, None)?.cases.len(),
         solutions: solutions.collect(),
         notes: Vec::new(),

@@ -5,6 +5,7 @@ mod export;
 mod generate_tests;
 mod import;
 mod init;
+mod measure_scores;
 mod package_statement;
 
 use serde::Serialize;
@@ -45,6 +46,8 @@ pub struct AddedProblem {
     pub description: Option<String>,
     /// Whether the description was drafted from the samples just now.
     pub drafted: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub subtasks: Vec<crate::problem::Subtask>,
     pub stored_cases: usize,
     pub solutions: Vec<AddedSolution>,
     pub notes: Vec<String>,

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::results::{Hole, HoleKind};
 use crate::exec::Worker;
 use crate::input::{self, Coverage};
-use crate::judge::{Case, Startup, digest};
+use crate::judge::{Case, Startup, digest, objection};
 use crate::problem::Verdict;
 use crate::workflow::loaded_case::LoadedCase;
 use crate::workflow::prepared_problem::PreparedProblem;
@@ -73,10 +73,9 @@ fn fault(
     let (problem, raw) = (prepared.problem, case.file.read_raw()?);
     let breach =
         |spec: &Option<_>, text: &[u8]| spec.as_ref().and_then(|spec| input::validate(spec, text).err());
-    if let Some(flaw) = case
-        .flaw
-        .clone()
-        .map_or_else(|| prepared.jury.objection(worker, &case.input), |flaw| Ok(Some(flaw)))?
+    let validators = prepared.validators_in(problem.group_of(&case.name));
+    if let Some(flaw) =
+        case.flaw.clone().map_or_else(|| objection(validators, worker, &case.input), |flaw| Ok(Some(flaw)))?
     {
         return Ok((Some(flaw), false));
     }
@@ -89,7 +88,7 @@ fn fault(
         return Ok((None, true));
     }
     let fault = breach(&problem.spec, &raw)
-        .map_or_else(|| prepared.jury.objection(worker, &raw), |error| Ok(Some(error.to_string())))?;
+        .map_or_else(|| objection(validators, worker, &raw), |error| Ok(Some(error.to_string())))?;
     Ok((fault.map(|fault| format!("{fault}; `refute validate --fix` mends it")), true))
 }
 

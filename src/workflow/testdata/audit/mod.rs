@@ -3,6 +3,7 @@
 mod files;
 mod hole_inputs;
 mod results;
+mod subtasks;
 mod time_margin;
 
 use std::path::{Path, PathBuf};
@@ -13,7 +14,7 @@ use time_margin::Times;
 
 use super::Outcome;
 use super::answer_outline::spread;
-use super::judge_set::{SetCase, build_all, built_solutions, expectation_in};
+use super::judge_set::{SetCase, build_all, built_solutions};
 use super::mutants::build_mutants;
 use super::pool::Pool;
 
@@ -78,7 +79,7 @@ fn grade(prepared: &PreparedProblem, settings: &AuditSettings) -> Result<Audit, 
         ..Audit::default()
     };
     let mut pool = match &reference {
-        Some(reference) => Some(Pool::empty(reference, reference.spec.clone())?),
+        Some(reference) => Some(Pool::empty(reference, None)?),
         None => None,
     };
     match &mut pool {
@@ -169,9 +170,9 @@ fn grade_checker(
     Ok(())
 }
 
-fn grade_solutions(
-    prepared: &PreparedProblem,
-    reference: Option<&SolutionUnderTest>,
+fn grade_solutions<'a>(
+    prepared: &'a PreparedProblem<'a>,
+    reference: Option<&'a SolutionUnderTest<'a>>,
     cases: &[Inspected],
     mut pool: Option<&mut Pool>,
     audit: &mut Audit,
@@ -179,19 +180,31 @@ fn grade_solutions(
     let set: Vec<SetCase> = (cases.iter())
         .filter_map(|Inspected { case, weighed, .. }| {
             let group = prepared.problem.group_of(&case.name).map(|group| group.name.as_str());
-            Some(SetCase { name: case.name.clone(), group, weighed: weighed.as_ref()? })
+            Some(SetCase {
+                name: case.name.clone(),
+                group,
+                subtasks: &case.subtasks,
+                weighed: weighed.as_ref()?,
+            })
         })
         .collect();
     let mut times = Times::default();
     if let Some((reference, cpu)) = reference.zip(set.iter().map(|case| case.weighed.cpu).max()) {
         times.add_accepted(reference, cpu);
     }
+    let mut subtask_pools = subtasks::SubtaskPools::new(reference);
     for tested in built_solutions(prepared)? {
+        if let Some(claim) = tested.claim() {
+            let on_set = tested.score_on_set(claim, &set)?;
+            audit.holes.extend(subtask_pools.holes(&tested, &on_set)?);
+            audit.solutions.push(on_set);
+            continue;
+        }
         let found = tested.judge_on_set(&set)?;
         let on_set = tested.on_set(&set, &found);
         times.add(&tested, &set, &found)?;
         if let Some((place, failure)) = &found.unexpected_failure
-            && expectation_in(tested.solution, set[*place].group).must_pass()
+            && tested.expectation_in(set[*place].group).must_pass()
         {
             let message =
                 format!("it has to pass {}, and gets {}", set[*place].name, failure.judgement.summary());
@@ -231,7 +244,7 @@ fn fix(prepared: &PreparedProblem, folder: &Path, holes: &mut [Hole]) -> Result<
     'holes: for hole in holes {
         let Some(found) = &mut hole.counterexample else { continue };
         let input = found.valid_case().0.to_owned();
-        let (input, Counterexample { notes, saved, .. }) = (input.as_bytes(), found);
+        let (input, Counterexample { notes, saved, group, .. }) = (input.as_bytes(), found);
         let Answer::Given(answer) = jury.answer(worker, input, Startup::Cold)? else {
             notes.push("it is not added, since the reference fails on it".to_owned());
             continue;
@@ -256,7 +269,9 @@ fn fix(prepared: &PreparedProblem, folder: &Path, holes: &mut [Hole]) -> Result<
             notes.push(format!("it is not added, since {objection}"));
             continue;
         }
-        let path = folder.join(format!("audit-{:010x}.in", digest(input) >> 88));
+        let path = folder
+            .join(group.as_deref().unwrap_or_default())
+            .join(format!("audit-{:010x}.in", digest(input) >> 88));
         // The input goes first: an answer without one is an error for every later run.
         write_new(&path, input)?;
         write_new(&path.with_extension("out"), &answer)?;

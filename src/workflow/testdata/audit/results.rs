@@ -37,6 +37,8 @@ pub enum HoleKind {
     /// A program that always prints one answer passes.
     OneAnswer,
     WrongSolutionPasses,
+    /// It gets fewer points than it is expected to.
+    ScoresTooLittle,
     MutantSurvives,
     /// The checker accepts an empty output or junk.
     LenientChecker,

@@ -13,9 +13,13 @@ const MOST_OF_ONE_ANSWER: usize = 60;
 pub enum Goal {
     /// The solution, by its path.
     Stop(String),
+    /// One that the group's settings ask for.
+    Answer(String),
     /// Such as `n = 100`.
     Limit(String),
+    OutsideEasierGroups,
     Mutant(usize),
+    LargestWithAnswer(String),
     /// One of an outline's heights is at its greatest.
     ExtremeAnswer(usize),
     /// With its rank.
@@ -41,7 +45,11 @@ impl Goal {
         let fading = |first: u64| desired(first / (1 + times_met).pow(2));
         match (self, times_met) {
             (Self::Stop(_), 0) => required(1 << 40),
+            (Self::Answer(_), 0) => required(1 << 38),
             (Self::Limit(_), 0) => required(1 << 30),
+            (Self::OutsideEasierGroups, 0) => required(1 << 25),
+            (Self::OutsideEasierGroups, _) => desired(10_000),
+            (Self::LargestWithAnswer(_), 0) => desired(40_000),
             (Self::Stop(_), 1) => required(1 << 20),
             (Self::Mutant(_), 0) => required(1),
             (Self::Mutant(_), 1) => desired(400),

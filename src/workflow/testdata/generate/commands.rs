@@ -2,7 +2,7 @@
 
 use super::naming::{Chosen, slug};
 use crate::input;
-use crate::judge::{Answer, Startup, ToolRole};
+use crate::judge::{Answer, Startup, ToolRole, objection};
 use crate::problem::{Problem, Tool, clean_case};
 use crate::workflow::prepared_problem::PreparedProblem;
 use crate::workflow::source::PRINTED_NOTHING;
@@ -81,11 +81,20 @@ pub fn run_commands(
         let fits = |spec: &Option<_>| {
             spec.as_ref().zip(values.as_ref()).is_none_or(|(spec, values)| input::satisfies(spec, values))
         };
+        let mut group = None;
+        for (own, spec) in groups.iter().zip(&group_specs) {
+            if group.is_none()
+                && fits(spec)
+                && objection(prepared.validators_in(Some(own)), worker, &text)?.is_none()
+            {
+                group = Some(own.name.clone());
+            }
+        }
         let stem = tool.program.file_stem().unwrap_or_default().display();
         let weight = scale.weigh(&text, values.as_ref());
         cases.push(Chosen {
             name: String::new(),
-            group: group_specs.iter().position(fits).map(|index| groups[index].name.clone()),
+            group,
             purpose: slug(&format!("{stem} {}", tool.args.join(" "))),
             reasons: vec![format!("`{line}`")],
             by_the_clock: false,

@@ -4,13 +4,14 @@ use std::collections::HashSet;
 
 use super::choice::{Availability, Goal, Pick, choose};
 use super::naming::Chosen;
+use super::subtasks::{Target, outside, target, with_answer};
 use crate::input::LimitReach;
 use crate::judge::digest;
 use crate::problem::{Expectation, Group, Verdict};
 use crate::workflow::SetupError;
 use crate::workflow::solution_under_test::SolutionUnderTest;
 use crate::workflow::testdata::failing_inputs::FailingInputs;
-use crate::workflow::testdata::judge_set::{STOPS_WANTED, SetCase, expectation_in, is_about_time};
+use crate::workflow::testdata::judge_set::{STOPS_WANTED, SetCase, is_about_time};
 use crate::workflow::testdata::mutants::BuiltMutant;
 use crate::workflow::testdata::pool::Pool;
 
@@ -39,6 +40,10 @@ pub struct Chooser<'a> {
     pub timing: Vec<String>,
     pub missed_limits: Vec<LimitReach>,
     pub pool_size: usize,
+    /// For each solution and each of the problem's groups, whether it passes, once that group is chosen.
+    pub passes: Vec<Vec<Option<bool>>>,
+    pub earlier_groups: Vec<&'a Group>,
+    pub missing_answers: Vec<String>,
 }
 
 /// One group while it is being chosen.
@@ -59,28 +64,53 @@ impl<'a> Chooser<'a> {
         count: usize,
         is_last: bool,
     ) -> Result<(), SetupError> {
-        let mut spec = self.reference.spec.clone();
-        if let Some(condition) = group.and_then(|group| group.condition.clone()) {
-            spec = spec.map(|spec| spec.narrowed(condition)).transpose()?;
-        }
-        let mut pool = Pool::empty(self.reference, spec)?;
+        let targets =
+            self.built_solutions.iter().zip(&self.passes).map(|(it, passes)| target(it, group, passes));
+        let targets: Vec<Target> = targets.collect::<Result<_, _>>()?;
+        let mut pool = Pool::empty(self.reference, group)?;
         pool.gather(count + self.chosen.len())?;
-        let mut draft = GroupDraft { group, count, pool, shown: Vec::new(), timed: Vec::new() };
+        let mut shown = outside(&pool, &self.earlier_groups);
+        shown.extend(
+            group.iter().flat_map(|group| &group.answers).flat_map(|answer| with_answer(&pool, answer)),
+        );
+        let mut draft = GroupDraft { group, count, pool, shown, timed: Vec::new() };
 
         let pool_runs = self.show_mutants(&mut draft)?;
-        self.show_solutions(&mut draft, is_last)?;
+        self.show_solutions(&mut draft, &targets, is_last)?;
         let mut picks = self.choose(&draft);
         let known = draft.shown.len();
         self.show_runaways(&mut draft, &pool_runs, &picks)?;
-        let time_outs = self.show_slow_solutions(&mut draft, &picks, is_last)?;
+        let time_outs = self.show_slow_solutions(&mut draft, &targets, &picks, is_last)?;
         if draft.shown.len() > known {
             for (index, failing) in time_outs {
                 self.show_failing(&mut draft, &self.built_solutions[index], failing);
             }
             picks = self.choose(&draft);
         }
+        if let Some(group) = group {
+            self.note_subtask(&draft, group, &targets, &picks);
+        }
         self.accept(draft, &pool_runs, picks);
         Ok(())
+    }
+
+    fn note_subtask(&mut self, draft: &GroupDraft, group: &'a Group, targets: &[Target], picks: &[Pick]) {
+        let is_chosen = |place: usize| {
+            picks.iter().any(|pick| pick.place == place)
+                || self.availability(&draft.pool, place) == Availability::Taken
+        };
+        let is_met = |goal: Goal| draft.shown.iter().any(|(place, met)| *met == goal && is_chosen(*place));
+        let missing = group.answers.iter().filter(|answer| !is_met(Goal::Answer(answer.to_string())));
+        let missing: Vec<String> = missing.map(|answer| format!("{answer} (in {})", group.name)).collect();
+        let passes = |Target { tested, may_pass }: &Target| match may_pass {
+            true => !is_met(Goal::Stop(path_of(tested))),
+            false => !tested.expectation_in(Some(&group.name)).must_fail(),
+        };
+        let passes: Vec<bool> = targets.iter().map(passes).collect();
+        let place = self.reference.prepared.problem.place_of(group);
+        self.passes.iter_mut().zip(passes).for_each(|(known, passes)| known[place] = Some(passes));
+        self.missing_answers.extend(missing);
+        self.earlier_groups.push(group);
     }
 
     fn availability(&self, pool: &Pool, place: usize) -> Availability {
@@ -149,24 +179,35 @@ impl<'a> Chooser<'a> {
         Ok(())
     }
 
-    fn show_solutions(&mut self, draft: &mut GroupDraft, is_last: bool) -> Result<(), SetupError> {
+    fn show_solutions(
+        &mut self,
+        draft: &mut GroupDraft,
+        targets: &[Target],
+        is_last: bool,
+    ) -> Result<(), SetupError> {
         let (pool, group) = (&draft.pool, draft.group.map(|group| group.name.as_str()));
         let all_failing =
-            self.reference.prepared.session.workers.try_map(self.built_solutions, |worker, tested| {
-                let expectation = expectation_in(tested.solution, group);
+            self.reference.prepared.session.workers.try_map(targets, |worker, Target { tested, .. }| {
+                tested.prepared.session.progress(
+                    &tested.short_name(),
+                    1.0,
+                    "looking for inputs that stop it",
+                );
+                let expectation = tested.expectation_in(group);
                 if !expectation.must_fail() || is_about_time(expectation) {
                     return Ok(None);
                 }
                 let is_free = |place| self.availability(pool, place) != Availability::Taken;
                 pool.stoppers(worker, tested, expectation, is_free).map(Some)
             })?;
-        for (index, (tested, failing)) in self.built_solutions.iter().zip(all_failing).enumerate() {
-            let expectation = expectation_in(tested.solution, group);
+        for (index, (target @ Target { tested, .. }, failing)) in targets.iter().zip(all_failing).enumerate()
+        {
+            let expectation = tested.expectation_in(group);
             let Some(mut failing) = failing else {
                 draft.show_confirmations(tested, expectation);
                 continue;
             };
-            if failing.places.is_empty() && self.stops_owed(index, draft, is_last) == STOPS_WANTED {
+            if failing.places.is_empty() && self.stops_owed(index, target, draft, is_last) == STOPS_WANTED {
                 failing.absorb(draft.pool.search_for_failure(tested, expectation)?);
             }
             if let [only] = failing.places[..] {
@@ -182,18 +223,23 @@ impl<'a> Chooser<'a> {
     fn show_slow_solutions(
         &mut self,
         draft: &mut GroupDraft,
+        targets: &[Target],
         picks: &[Pick],
         is_last: bool,
     ) -> Result<Vec<(usize, FailingInputs)>, SetupError> {
         let (group, mut time_outs) = (draft.group.map(|group| group.name.as_str()), Vec::new());
-        for (index, tested) in self.built_solutions.iter().enumerate() {
-            let owed = self.stops_owed(index, draft, is_last);
+        for (index, target @ Target { tested, .. }) in targets.iter().enumerate() {
+            let owed = self.stops_owed(index, target, draft, is_last);
             let is_caught = draft.shown.iter().any(|(_, goal)| *goal == Goal::Stop(path_of(tested)));
-            if owed == 0 || is_caught || !expectation_in(tested.solution, group).expects(Verdict::TimeLimit) {
+            if owed == 0 || is_caught || !tested.expectation_in(group).expects(Verdict::TimeLimit) {
                 continue;
             }
-            let set_case =
-                |pick: &Pick| SetCase { name: String::new(), group, weighed: draft.pool.weighed(pick.place) };
+            let set_case = |pick: &Pick| SetCase {
+                name: String::new(),
+                group,
+                subtasks: &[],
+                weighed: draft.pool.weighed(pick.place),
+            };
             let stops = tested.judge_on_set(&picks.iter().map(set_case).collect::<Vec<_>>())?.stops;
             let mut failing = FailingInputs {
                 places: stops.iter().map(|&stop| picks[stop].place).collect(),
@@ -210,9 +256,16 @@ impl<'a> Chooser<'a> {
     }
 
     /// How many cases of this group have to stop a solution.
-    fn stops_owed(&self, index: usize, draft: &GroupDraft, is_last: bool) -> usize {
-        let solution = self.built_solutions[index].solution;
-        match draft.group.and_then(|group| solution.group_expectations.get(&group.name)) {
+    fn stops_owed(
+        &self,
+        index: usize,
+        Target { tested, may_pass }: &Target,
+        draft: &GroupDraft,
+        is_last: bool,
+    ) -> usize {
+        let solution = tested.solution;
+        match draft.group.and_then(|group| tested.group_expectations.get(&group.name)) {
+            _ if *may_pass => 0,
             Some(own) if own.must_fail() => STOPS_WANTED,
             None if is_last && solution.expectation.must_fail() => {
                 STOPS_WANTED.saturating_sub(self.stops[index])

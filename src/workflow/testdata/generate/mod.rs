@@ -7,6 +7,7 @@ mod manifest;
 mod naming;
 mod staleness;
 mod store;
+mod subtasks;
 
 use std::path::{Path, PathBuf};
 
@@ -18,7 +19,7 @@ use serde::Serialize;
 use store::Store;
 
 use super::answer_outline::spread;
-use super::judge_set::{SetCase, SolutionOnSet, build_all, built_solutions, expectation_in};
+use super::judge_set::{SetCase, SolutionOnSet, build_all, built_solutions};
 use super::mutants::build_mutants;
 use super::{MutationScore, Outcome};
 use crate::input::{self, LimitReach};
@@ -31,6 +32,8 @@ use crate::workflow::regression::StoringRules;
 use crate::workflow::solution_under_test::SolutionUnderTest;
 use crate::workflow::{AnswerCount, Counterexample, Event, ReferenceError, Session, SetupError};
 
+/// A subtask alone has to tell right from wrong, so a new set has at least this many cases for each.
+const CASES_FOR_A_SUBTASK: usize = 20;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
@@ -55,6 +58,9 @@ pub struct Generated {
     pub pool: usize,
     pub missed_limits: Vec<LimitReach>,
     pub answers: Vec<AnswerCount>,
+    /// Those that a group asks for, and no input was found to have.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub missing_answers: Vec<String>,
     pub solutions: Vec<SolutionOnSet>,
     pub mutants: MutationScore,
     pub timing: Vec<String>,
@@ -75,6 +81,7 @@ pub struct Disagreement {
 impl Generated {
     pub fn is_ok(&self) -> bool {
         matches!(self.state, SetState::Written | SetState::Fresh)
+            && self.missing_answers.is_empty()
             && !self.solutions.iter().any(SolutionOnSet::gets_through)
     }
 }
@@ -132,7 +139,8 @@ pub fn check_set(session: &Session, problem: &Problem) -> Outcome<Generated> {
 /// That of the stored set, or else the default one.
 pub fn stored_recipe(problem: &Problem) -> Recipe {
     let manifest = folder_of(problem).and_then(|folder| Manifest::read(&folder));
-    manifest.ok().flatten().map_or(Recipe::DEFAULT, |manifest| manifest.recipe)
+    let cases = Recipe::DEFAULT.cases.max(CASES_FOR_A_SUBTASK * problem.subtasks().len());
+    manifest.ok().flatten().map_or(Recipe { cases, ..Recipe::DEFAULT }, |manifest| manifest.recipe)
 }
 
 fn folder_of(problem: &Problem) -> Result<PathBuf, SetupError> {
@@ -256,6 +264,13 @@ fn choose_cases(
     // The groups with a `where` come first, since they have the fewest inputs to choose from.
     let mut groups: Vec<&Group> = problem.groups.iter().collect();
     groups.sort_by_cached_key(|group| (group.condition.is_none(), breadth(problem, group)));
+    let is_unknown = |group: &Group| problem.has_points() && !problem.knows_inputs_of(group);
+    for group in groups.extract_if(.., |group| is_unknown(group)).filter(|group| group.includes.is_empty()) {
+        prepared.warn(format!(
+            "no case is made for the group {}: no `where` says which inputs it allows",
+            group.name
+        ));
+    }
     let chosen = commands::run_commands(prepared, &groups)?;
     let mut shares: Vec<(Option<&Group>, usize)> = groups
         .iter()
@@ -281,11 +296,18 @@ fn choose_cases(
         timing: Vec::new(),
         missed_limits: Vec::new(),
         pool_size: 0,
+        passes: vec![vec![None; problem.groups.len()]; built_solutions.len()],
+        earlier_groups: Vec::new(),
+        missing_answers: Vec::new(),
     };
     for (index, &(group, count)) in shares.iter().enumerate() {
+        let detail = group
+            .map_or("choosing the cases".to_owned(), |group| format!("choosing the cases of {}", group.name));
+        prepared.session.events.emit(Event::Status { task: &problem.id, fraction: 0.0, detail: &detail });
         chooser.add_group(group, count, index + 1 == shares.len())?;
     }
-    let Chooser { chosen, statuses, mut timing, missed_limits, pool_size: pool, .. } = chooser;
+    let Chooser { chosen, statuses, mut timing, missed_limits, missing_answers, pool_size: pool, .. } =
+        chooser;
     if chosen.iter().any(|case| case.by_the_clock) && timing.is_empty() {
         timing.push("a case was chosen for a mutant that runs out of time".to_owned());
     }
@@ -297,7 +319,7 @@ fn choose_cases(
         count(MutantStatus::Survives),
         count(MutantStatus::NotToldApart),
     );
-    Ok((chosen, Generated { pool, missed_limits, mutants, timing, ..Generated::default() }))
+    Ok((chosen, Generated { pool, missed_limits, missing_answers, mutants, timing, ..Generated::default() }))
 }
 
 /// Grows with the limits that a group leaves.
@@ -322,9 +344,17 @@ fn confirm(
             Err(SetupError::System(format!("the generated case {} is invalid: {flaw}", case.name)))
         })
     })?;
-    let set: Vec<SetCase> = cases
-        .iter()
-        .map(|case| SetCase { name: case.name.clone(), group: case.group.as_deref(), weighed: &case.weighed })
+    let subtasks = prepared
+        .session
+        .workers
+        .map(cases, |_, case| prepared.membership.of_input(case.group.as_deref(), &case.weighed.input));
+    let set: Vec<SetCase> = (cases.iter().zip(&subtasks))
+        .map(|(case, subtasks)| SetCase {
+            name: case.name.clone(),
+            group: case.group.as_deref(),
+            subtasks,
+            weighed: &case.weighed,
+        })
         .collect();
     if let Some((place, failure)) = reference.judge_on_set(&set)?.unexpected_failure {
         let (name, case, how) = (
@@ -335,10 +365,14 @@ fn confirm(
         return Err(ReferenceError::Unrepeatable { name, case, how }.into());
     }
     for tested in built_solutions {
+        if let Some(claim) = tested.claim() {
+            made.solutions.push(tested.score_on_set(claim, &set)?);
+            continue;
+        }
         let found = tested.judge_on_set(&set)?;
         let on_set = tested.on_set(&set, &found);
         match found.unexpected_failure {
-            Some((place, failure)) if expectation_in(tested.solution, set[place].group).must_pass() => {
+            Some((place, failure)) if tested.expectation_in(set[place].group).must_pass() => {
                 let again = tested.command_line("stress", &[]);
                 let counterexample = Counterexample { again, ..minimal_counterexample(tested, &failure)? };
                 made.disagreement = Some(Disagreement { solution: on_set.path, counterexample });

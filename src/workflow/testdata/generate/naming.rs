@@ -34,6 +34,7 @@ impl Chosen {
         let stated = goals.iter().filter_map(|goal| match goal {
             Goal::Stop(path) => Some(format!("stops {path}")),
             Goal::Limit(end) => Some(end.clone()),
+            Goal::Answer(answer) => Some(format!("has the answer {answer}")),
             _ => None,
         });
         Self {

@@ -7,6 +7,7 @@ use super::commands::tool_of;
 use super::manifest::Manifest;
 use crate::problem::fingerprint::{Effect, Part, identify_by_text, parts, sha256, tool_part};
 use crate::problem::{Problem, Tool};
+use crate::workflow::session::BuildOrder;
 use crate::workflow::{Session, SetupError};
 
 /// Files outside the harness have no name that holds on every machine, so they share one hash for each program.
@@ -25,7 +26,8 @@ pub fn sources(problem: &Problem) -> Result<Hashes, SetupError> {
 pub fn dependencies(session: &Session, problem: &Problem) -> Result<Hashes, SetupError> {
     let mut all = hashes(parts(problem, &[Effect::Builds], &identify_by_text));
     for (path, language) in programs(problem)? {
-        let used = session.dependencies(problem, &path, language.as_ref()).unwrap_or_default();
+        let used =
+            session.dependencies(&BuildOrder::new(problem, &path, language.as_ref())).unwrap_or_default();
         let (inside, outside): (Vec<_>, Vec<_>) =
             used.into_iter().partition(|file| file.starts_with(&problem.root));
         all.extend(inside.iter().map(|file| (problem.name_of(file), hash_of(std::slice::from_ref(file)))));
@@ -57,7 +59,9 @@ pub fn staleness(
     for (name, old) in manifest.dependencies.iter().flatten() {
         let hash = match name.strip_prefix(OUTSIDE) {
             Some(user) => (programs.iter().find(|(path, _)| problem.name_of(path) == user))
-                .and_then(|(path, language)| session.dependencies(problem, path, language.as_ref()))
+                .and_then(|(path, language)| {
+                    session.dependencies(&BuildOrder::new(problem, path, language.as_ref()))
+                })
                 .map(|used| {
                     hash_of(&Vec::from_iter(used.into_iter().filter(|it| !it.starts_with(&problem.root))))
                 }),
@@ -79,7 +83,7 @@ pub fn staleness(
 /// The programs that use other files, of which a manifest without `dependencies` can tell nothing.
 pub fn unrecorded_users(session: &Session, problem: &Problem) -> Vec<String> {
     let uses_more = |(path, language): &(PathBuf, Option<String>)| {
-        let request = crate::workflow::session::BuildOrder::new(problem, path, language.as_ref()).request();
+        let request = BuildOrder::new(problem, path, language.as_ref()).request();
         path.is_file() && session.toolchains.files_of(&request).is_ok_and(|files| files.len() > 1)
     };
     let programs = programs(problem).unwrap_or_default();

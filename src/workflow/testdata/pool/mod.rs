@@ -12,7 +12,7 @@ use super::weighed_case::{WeighedCase, Weigher};
 use crate::input::generate::Plan;
 use crate::input::{Coverage, Input};
 use crate::judge::{Case, Executable, Judgement, digest};
-use crate::spec::Spec;
+use crate::problem::Group;
 use crate::workflow::error::{ReferenceError, SetupError, excerpt};
 use crate::workflow::prepared_problem::PreparedProblem;
 use crate::workflow::solution_under_test::SolutionUnderTest;
@@ -66,13 +66,15 @@ pub struct Pool<'a> {
 }
 
 impl<'a> Pool<'a> {
-    /// For the inputs of `spec`.
-    pub fn empty(reference: &'a SolutionUnderTest<'a>, spec: Option<Spec>) -> Result<Self, SetupError> {
+    /// For the inputs of `group`, or else for all.
+    pub fn empty(reference: &'a SolutionUnderTest<'a>, group: Option<&'a Group>) -> Result<Self, SetupError> {
+        let narrowed = group.map_or_else(|| Ok(reference.clone()), |group| reference.within(group))?;
+        let spec = narrowed.spec.clone();
         Ok(Self {
             prepared: reference.prepared,
             scale: spec.as_ref().map(Weigher::new).unwrap_or_default(),
             blank_coverage: spec.as_ref().map(Coverage::new),
-            source: Arc::new(reference.input_source(spec)?),
+            source: Arc::new(narrowed.input_source(spec)?),
             candidates: Vec::new(),
             timing: None,
             reference: reference.executable(),

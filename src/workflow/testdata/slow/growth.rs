@@ -40,7 +40,7 @@ pub fn growth(
     let mut steps: Vec<GrowthStep> = Vec::new();
     for (size, text) in copies {
         tested.prepared.session.progress(&tested.short_name(), 1.0, "timing smaller copies");
-        if jury.objection(worker, &text)?.is_some() {
+        if tested.objection(worker, &text)?.is_some() {
             continue;
         }
         let judgement =

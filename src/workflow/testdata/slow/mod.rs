@@ -61,7 +61,7 @@ fn slow_solution(tested: &SolutionUnderTest, out: Option<&Path>) -> Result<Solut
         cpu_quantiles_ms: climbed.timings.quantiles(),
         ..SearchSummary::default()
     };
-    let mut result = tested.blank_result();
+    let mut result = SolutionResult { scoring: None, ..tested.blank_result() };
     let Some(slowest) = climbed.slowest.into_iter().next() else {
         result.add_search(Searched { summary, failures: Vec::new(), undefined_behaviour: None });
         return Ok(result);

@@ -1,0 +1,4 @@
+from stairs import winning_moves
+
+input()
+print(winning_moves([int(word) for word in input().split()]))
