@@ -213,7 +213,7 @@ impl Conclusion {
         };
         let (skipped, failed) = (count(|it| it.is_skipped()), count(|it| !it.is_ok()));
         let judged = counted(count(|_| true) - skipped, "solution");
-        let is_check = report.command == "check";
+        let is_check = report.command == "check" || report.solutions().any(SolutionResult::has_claim);
         let (good, bad) = if is_check { ("as expected", "not as expected") } else { ("passed", "failed") };
         let (grade, text) = match () {
             () if report.interrupted && failed > 0 => {

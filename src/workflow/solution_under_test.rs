@@ -261,10 +261,11 @@ fn new_result(prepared: &PreparedProblem, solution: &Solution, build: BuildOutco
     }
 }
 
-/// `None` without points, and where flags leave some cases out.
+/// `None` without points, and where conditions leave some cases out.
 fn scoring(prepared: &PreparedProblem, solution: &Solution) -> Option<Scoring> {
     let (problem, options) = (prepared.problem, &prepared.session.options);
-    if !problem.has_points() || options.condition.is_some() || options.subtask.is_some() {
+    let is_confined = solution.condition.is_some() && solution.score.is_none();
+    if !problem.has_points() || is_confined || options.condition.is_some() || options.subtask.is_some() {
         return None;
     }
     let counted = |subtask: Subtask| {
@@ -272,8 +273,7 @@ fn scoring(prepared: &PreparedProblem, solution: &Solution) -> Option<Scoring> {
         (subtask, cases)
     };
     let subtasks: Vec<(Subtask, usize)> = problem.subtasks().into_iter().map(counted).collect();
-    let can_have_all =
-        solution.condition.is_none() && subtasks.iter().all(|(it, cases)| *cases > 0 || it.points.0 == 0.0);
+    let can_have_all = subtasks.iter().all(|(it, cases)| *cases > 0 || it.points.0 == 0.0);
     let must_pass =
         solution.expectation.must_pass() && solution.group_expectations.values().all(Expectation::must_pass);
     let all = (must_pass && can_have_all).then(|| ExpectedScore::Exactly(problem.total_points()));

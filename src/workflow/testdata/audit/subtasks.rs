@@ -41,7 +41,9 @@ impl<'a> SubtaskPools<'a> {
             )
         };
         if on_set.score.as_ref().is_some_and(|it| it.scores_too_little) {
-            return Ok(vec![hole(HoleKind::ScoresTooLittle, "")]);
+            let empty = groups.iter().find(|group| group.stored_cases == 0);
+            let cause = empty.map(|group| format!(": the subtask {} has no case", group.subtask.name));
+            return Ok(vec![hole(HoleKind::ScoresTooLittle, &cause.unwrap_or_default())]);
         }
         let subtasks = problem.subtasks();
         let mut passes: Vec<Option<bool>> =
