@@ -29,6 +29,7 @@ const DEFAULT_TIME: Duration = Duration::from_secs(60);
 const PROBLEMS_PER_SHARD: u64 = 4;
 
 pub fn check(session: &Session, problems: &[Problem], baselines: &Baselines) -> Report {
+    let problems = &Vec::from_iter(problems.iter().map(without_idle_validators))[..];
     let shard = session.options.shard.unwrap_or(Shard::WHOLE);
     let (of_problems, within_problem) = if problems.len() as u64 >= shard.count * PROBLEMS_PER_SHARD {
         (shard, Shard::WHOLE)
@@ -58,6 +59,15 @@ pub fn check(session: &Session, problems: &[Problem], baselines: &Baselines) -> 
     session.report("check", results.collect())
 }
 
+/// They see only generated inputs, so with none they are not worth a build, which might even fail.
+fn without_idle_validators(problem: &Problem) -> Problem {
+    let can_generate = problem.spec.is_some() || !problem.generators.is_empty();
+    Problem {
+        validators: if can_generate { problem.validators.clone() } else { Vec::new() },
+        ..problem.clone()
+    }
+}
+
 fn builds_of(problem: &Problem) -> impl Iterator<Item = BuildOrder> {
     let solutions = problem.reference.iter().chain(&problem.solutions);
     solutions
@@ -72,7 +82,10 @@ fn check_problem(prepared: &PreparedProblem, shard: Shard, finish: Finish) -> Re
     prepared.warn_of_empty_subtasks();
     match SolutionUnderTest::of_reference(prepared)? {
         Some(tested) => finish(0, timed(|| check_solution(&tested, shard))?)?,
-        None if prepared.can_search() && prepared.jury.interactor.is_none() => {
+        None if prepared.can_search()
+            && problem.check_cases != Some(0)
+            && prepared.jury.interactor.is_none() =>
+        {
             prepared.warn(format!(
                 "there is no solutions/{id}/reference.*, so generated inputs can show only crashes and limits"
             ));

@@ -9,7 +9,10 @@ use crate::problem::{Aggregation, Expectation, Group};
 pub fn open_subtasks<'a>(tested: &SolutionUnderTest<'a>, result: &SolutionResult) -> Vec<&'a Group> {
     let problem = tested.prepared.problem;
     let open = problem.groups.iter().zip(result.groups()).filter(|(group, score)| {
-        !score.verdict.is_failure() && group.scoring == Aggregation::Min && problem.knows_inputs_of(group)
+        // A validator may well ignore a group's arguments, so a verdict does not rest on them alone.
+        let is_known =
+            group.condition.is_some() || problem.open_group().is_some_and(|open| open.name == group.name);
+        is_known && !score.verdict.is_failure() && group.scoring == Aggregation::Min
     });
     open.map(|(group, _)| group).collect()
 }
