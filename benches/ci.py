@@ -105,7 +105,7 @@ def failures(harness: Harness, runs: int) -> int:
 
 def reuse(harness: Harness) -> None:
     shutil.copy(REPOSITORY / "harness.toml", harness.root)
-    for name in ["solutions", "cases"]:
+    for name in ["solutions", "cases", "tools"]:
         shutil.copytree(REPOSITORY / name, harness.root / name)
     first, second, fresh = harness.check(), harness.check(), harness.check("--fresh")
     print(

@@ -30,6 +30,8 @@ try() {
     "$REFUTE" export "$id" --to icpc --out "$icpc"
     XDG_CONFIG_HOME=$work/config "$venv/bin/verifyproblem" "$icpc" --parts config validators data submissions
 
+        # oj builds nothing, and has no place for a grader.
+    [ -f "solutions/$id/reference.rs" ] || return 0
     "$REFUTE" export "$id" --to oj --out "$oj" --format json > "$work/$id.json"
     rustc -O --edition 2021 "solutions/$id/reference.rs" -o "$oj/a.out"
     mapfile -t command < <(python3 -c 'import json, sys; print(*json.load(sys.stdin)["command"], sep="\n")' < "$work/$id.json")

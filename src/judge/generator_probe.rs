@@ -31,6 +31,17 @@ impl SeedFault {
 
 impl BuiltTool {
     pub fn seed_fault(&self, worker: Worker) -> Result<Option<SeedFault>, JudgeError> {
+        match self.probe_seeds(worker)? {
+            // One that reads the clock looks like this if a second ends between its runs.
+            Some(SeedFault::NotRepeatable) => {
+                wait_for_next_second();
+                Ok(self.probe_seeds(worker)?.or(Some(SeedFault::NotRepeatable)))
+            }
+            fault => Ok(fault),
+        }
+    }
+
+    fn probe_seeds(&self, worker: Worker) -> Result<Option<SeedFault>, JudgeError> {
         let first = self.generate(worker, &SEEDS[..1])?;
         if first.trim_ascii().is_empty() {
             return Ok(None);

@@ -4,17 +4,7 @@ use std::collections::BTreeSet;
 
 use super::export::{Export, ExportedCase};
 use super::written::WrittenPackage;
-use crate::problem::{Aggregation, Group, Points};
-
-/// A group as a package states it.
-#[derive(Default)]
-pub struct ImportedGroup {
-    pub name: String,
-    pub points: Option<Points>,
-    pub scoring: Aggregation,
-    pub includes: Vec<String>,
-    pub validator_args: Option<Vec<String>>,
-}
+use crate::problem::{Aggregation, Group};
 
 /// For each set of cases, the earlier sets that lie whole inside it, and the cases that those leave.
 /// `None` stands for a group that must keep its own cases, and may not stand in for another's.

@@ -20,6 +20,7 @@ mod groups;
 mod harness_file;
 mod icpc;
 mod imported;
+mod imported_group;
 mod library_checker;
 mod limits;
 mod listener;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value};
 
-use super::groups::ImportedGroup;
+use super::imported_group::ImportedGroup;
 use super::submission::Submission;
 use crate::exec::ByteSize;
 use crate::problem::{

@@ -47,3 +47,8 @@ pub fn time(place: &str, number: &str, unit: &str) -> Result<Duration, PackageEr
 pub fn size(place: &str, number: &str, unit: &str) -> Result<ByteSize, PackageError> {
     parse_size(&format!("{}{unit}", number.trim())).map_err(|reason| PackageError::at(place, reason))
 }
+
+/// A JSON string is a YAML one.
+pub fn quoted(text: &str) -> String {
+    serde_json::Value::from(text.replace(char::is_control, " ")).to_string()
+}

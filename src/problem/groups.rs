@@ -1,23 +1,7 @@
-//! A problem's groups of cases, and which of them a case lies in.
+//! What follows from a problem's groups: its subtasks, and the group that a case lies in.
 
-use super::model::Problem;
-use super::scoring::{Aggregation, Points, Subtask};
-use crate::spec::Source;
-
-#[derive(Clone)]
-pub struct Group {
-    pub name: String,
-    pub condition: Option<Source>,
-    pub cases: Option<usize>,
-    pub points: Option<Points>,
-    pub scoring: Aggregation,
-    /// Those that it includes through another too.
-    pub includes: Vec<String>,
-    /// Those that `gen` must have cases for.
-    pub answers: Vec<String>,
-    /// In place of the validators' own.
-    pub validator_args: Option<Vec<String>>,
-}
+use super::model::{Group, Problem};
+use super::scoring::{Points, Subtask};
 
 impl Problem {
     /// The group of a stored case: the innermost of its folders that is named after one.

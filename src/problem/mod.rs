@@ -20,9 +20,8 @@ mod verdict;
 
 pub use config::Config;
 pub use error::ProblemError;
-pub use groups::Group;
 pub use harness::{HARNESS_FILE, Harness};
-pub use model::{Checker, Convention, Problem, SkippedSolution, Solution, Tool};
+pub use model::{Checker, Convention, Group, Problem, SkippedSolution, Solution, Tool};
 pub use output_file::{
     CSV_COLUMNS, FolderLock, OutputKind, StagedPath, append, check_output, copy_new, edit_as_asked,
     write_new, write_output,

@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::Expectation;
-use super::groups::Group;
 use super::path_text::relative_to;
-use super::scoring::{CheckerPoints, ExpectedScore};
+use super::scoring::{Aggregation, CheckerPoints, ExpectedScore, Points};
 use crate::compare::Comparison;
 use crate::exec::{ByteSize, Limits};
 use crate::spec::{Source, Spec, SpecError};
@@ -127,6 +126,21 @@ impl Solution {
             closed: Vec::new(),
         }
     }
+}
+
+#[derive(Clone)]
+pub struct Group {
+    pub name: String,
+    pub condition: Option<Source>,
+    pub cases: Option<usize>,
+    pub points: Option<Points>,
+    pub scoring: Aggregation,
+    /// Those that it includes through another too.
+    pub includes: Vec<String>,
+    /// Those that `gen` must have cases for.
+    pub answers: Vec<String>,
+    /// In place of the validators' own.
+    pub validator_args: Option<Vec<String>>,
 }
 
 #[derive(Clone, Debug)]

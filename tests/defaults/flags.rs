@@ -74,6 +74,8 @@ fn every_flag_of_check_runs_it_again_or_cannot_change_a_result() {
         "--validator accepts.c",
         "--input-limit 1MB",
         "--where 'a < 9'",
+        "--subtask all",
+        "--grader grader.py",
         "--ref other.c",
         "--time-limit 3s",
         "--memory-limit 1GB",
@@ -112,7 +114,8 @@ fn every_flag_of_check_runs_it_again_or_cannot_change_a_result() {
         );
     }
     let folder = with_mine("").with_own_cache();
-    folder.write("harness.toml", "[problems.sum]\ninput = 'a b: 1..3'\ncases = 5\n");
+    folder.write("harness.toml", "[problems.sum]\ninput = 'a b: 1..3'\ncases = 5\ngroups.all = {}\n");
+    folder.write("grader.py", "");
     folder.write("other.spec", "a b: 1..2");
     folder.write("other.c", program(";"));
     folder.write("accepts.c", "int main(void) { return 0; }");

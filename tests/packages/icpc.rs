@@ -27,7 +27,7 @@ fn a_legacy_package_brings_its_limits_cases_and_verdicts_and_lists_the_rest() {
     assert_eq!(problem["solutions"][0]["from"], "submissions/accepted/right.c");
     assert_omits(&problem, "strict.ctd", "interpreter");
     assert_omits(&problem, "lazy.ml", "not judged");
-    assert_omits(&problem, "problem_statement/", "no use");
+    assert_eq!(folder.files("statements/sum"), ["problem.en.tex"]);
     let cases = ["samples/1.in", "samples/1.out", "secret/large/1.in", "secret/large/1.out"];
     assert_eq!(folder.files("cases/sum"), cases);
     assert_verdicts(&folder, &[("reference.c", "AC"), ("off.c", "WA"), ("crash.c", "RE")]);
@@ -44,7 +44,7 @@ fn domjudges_settings_and_python_2_are_recognised() {
     assert_eq!((&problem["title"], &problem["time_limit_ms"]), (&"A; B".into(), &1500.0.into()));
     let settings = folder.read("harness.toml");
     assert!(
-        settings.contains("old.py\"]\nlanguage = \"python2\"") && !settings.contains("new.py"),
+        settings.contains("old.py\"]\nlanguage = \"python2\"") && settings.matches("python2").count() == 1,
         "{settings}"
     );
 }

@@ -34,7 +34,7 @@ impl Folder {
     /// A copy of the harness that ships with the project.
     pub fn shipped() -> Self {
         let folder = Self::new();
-        for name in ["harness.toml", "solutions", "cases"] {
+        for name in ["harness.toml", "solutions", "cases", "tools"] {
             folder.copy(&Path::new(REPOSITORY).join(name), name);
         }
         folder

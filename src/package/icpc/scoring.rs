@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use super::Version;
 use crate::package::PackageError;
-use crate::package::groups::ImportedGroup;
 use crate::package::imported::Package;
+use crate::package::imported_group::ImportedGroup;
 use crate::package::tree::Tree;
 use crate::package::yaml_values::{scalar, words, yaml};
 use crate::problem::{Aggregation, Points};

@@ -12,6 +12,7 @@ use crate::package::program::Program;
 use crate::package::statement_files::{ATTACHMENTS, STATEMENTS};
 use crate::package::tree::File;
 use crate::package::written::{Contents, ExportFormat, WrittenPackage};
+use crate::package::yaml_values::quoted;
 use crate::package::{PackageError, validator};
 use crate::problem::{Checker, Convention, Expectation, PARTIAL_FOLDER, Solution, Tool, Verdict, shown};
 
@@ -121,11 +122,6 @@ fn add_documents(export: &Export, written: &mut WrittenPackage) -> Result<(), Pa
 fn uuid(export: &Export) -> String {
     let hash = format!("{:032x}", xxh3_128(format!("{}\n{}", export.problem.id, export.title()).as_bytes()));
     format!("{}-{}-8{}-8{}-{}", &hash[..8], &hash[8..12], &hash[13..16], &hash[17..20], &hash[20..])
-}
-
-/// A JSON string is a YAML one.
-pub fn quoted(text: &str) -> String {
-    serde_json::Value::from(text.replace(char::is_control, " ")).to_string()
 }
 
 fn add_input_validators(export: &Export, written: &mut WrittenPackage) -> Result<(), PackageError> {

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::scoring::{NAME_COMMENT, SAMPLE, SECRET};
-use super::write::quoted;
 use crate::package::export::{Export, ExportedCase};
 use crate::package::tree::{File, stem_and_extension};
 use crate::package::written::{WrittenPackage, portable};
+use crate::package::yaml_values::quoted;
 use crate::problem::{Aggregation, Group};
 
 pub fn add_cases(export: &Export, written: &mut WrittenPackage) {

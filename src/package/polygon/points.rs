@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use super::descriptor::{DESCRIPTOR, Dependencies, Dependency, GroupEntry, Test, Testset};
 use crate::package::export::Export;
-use crate::package::groups::{ImportedGroup, nested};
+use crate::package::groups::nested;
 use crate::package::imported::Package;
+use crate::package::imported_group::ImportedGroup;
 use crate::package::{PackageError, id_from};
 use crate::problem::{Aggregation, Points};
 

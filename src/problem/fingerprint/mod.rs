@@ -8,8 +8,7 @@ use std::path::Path;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use super::groups::Group;
-use super::model::{Checker, Problem, Solution, Tool};
+use super::model::{Checker, Group, Problem, Solution, Tool};
 use super::path_text::relative_to;
 use super::paths::files_under;
 use super::{ProblemError, clean_case, read_raw};

@@ -76,6 +76,8 @@ pub struct Exploration {
     logs: [StreamLog; 3],
     /// The seconds spent on the largest inputs, and when the first of them was planned.
     largest: (f64, Option<Duration>),
+    /// When the climb to them last took a step.
+    last_climb: Option<Duration>,
 }
 
 impl ExplorationSettings {
@@ -108,6 +110,7 @@ impl Exploration {
             requests: 0,
             logs: Default::default(),
             largest: (0.0, None),
+            last_climb: None,
         };
         if settings.is_exhaustive {
             exploration.start_enumerating(None);
@@ -152,8 +155,10 @@ impl Exploration {
         let (stratum, requests) = match (stream, &mut self.explorer) {
             (Stream::Plans, Some(explorer)) => {
                 let (stratum, plans) = explorer.next_batch(now, left);
-                if stratum == Stratum::Largest && !explorer.is_climbing() {
-                    self.largest.1.get_or_insert(now);
+                match stratum {
+                    Stratum::Largest if explorer.is_climbing() => self.last_climb = Some(now),
+                    Stratum::Largest => self.largest.1 = self.largest.1.or(Some(now)),
+                    _ => {}
                 }
                 (Some(stratum), plans.into_iter().map(InputRequest::Plan).collect())
             }
@@ -201,6 +206,10 @@ impl Exploration {
     pub fn note_overload(&mut self, input: &ValidInput, overload: Overload) -> bool {
         if matches!(input.request, InputRequest::Seed(_)) {
             return false;
+        }
+        // A climb that ends at a time-out has been through the largest inputs that can be answered.
+        if overload == Overload::Limit {
+            self.largest.1 = self.largest.1.or(self.last_climb);
         }
         // Enumeration only grows, so it would go from one time-out to the next.
         if overload == Overload::Limit && !matches!(self.listing, Listing::Finished) {

@@ -8,6 +8,8 @@ use crate::input::generate::time_shares::{Offer, Spending, Stratum, TIERS, TimeS
 
 /// After this the climb leaps to full size, so that the largest inputs start at once.
 const CLIMB_TIME: Duration = Duration::from_millis(150);
+/// It also leaps this long after the search began, since the programs' set-up is not counted as its time.
+const LATEST_CLIMB: Duration = Duration::from_millis(400);
 /// Even a brute force manages these, so they need not wait for the climb.
 const SAFE_SCALE: u64 = 7;
 const SAFE_MAGNITUDE: u128 = 20;
@@ -16,6 +18,7 @@ const SAFE_MAGNITUDE: u128 = 20;
 pub(super) struct Timing {
     pub shares: TimeShares,
     climbed: u64,
+    is_late: bool,
     /// Whether a batch of the largest inputs has come back since the climb.
     knows_the_top: bool,
     /// The largest inputs since one was tried beyond the ceiling, and that ceiling with its count of such tries.
@@ -26,6 +29,7 @@ pub(super) struct Timing {
 impl Explorer {
     /// Inputs of the kind that is furthest behind its share of the time. `now` is since the search began.
     pub fn next_batch(&mut self, now: Duration, left: Duration) -> (Stratum, Vec<Plan>) {
+        self.timing.is_late = now > LATEST_CLIMB;
         let offer = self.offer();
         let (stratum, count) = self.timing.shares.open_batch(&offer, now, left);
         let count = if stratum == Stratum::Largest && !self.timing.knows_the_top { 1 } else { count };
@@ -88,8 +92,9 @@ impl Explorer {
 
     fn largest(&mut self) -> Plan {
         if self.is_climbing {
-            self.is_climbing =
-                self.timing.shares.spent_on(Stratum::Largest) < CLIMB_TIME && self.ceiling.is_none();
+            self.is_climbing = self.timing.shares.spent_on(Stratum::Largest) < CLIMB_TIME
+                && !self.timing.is_late
+                && self.ceiling.is_none();
             if let Some(plan) = self.climbing(self.timing.climbed) {
                 self.timing.climbed += 1;
                 return plan;
