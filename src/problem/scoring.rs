@@ -55,7 +55,8 @@ impl Serialize for Points {
 
 impl<'de> Deserialize<'de> for Points {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        f64::deserialize(deserializer)?.to_string().parse().map_err(de::Error::custom)
+        let value = serde_json::Value::deserialize(deserializer)?;
+        value.as_str().map_or_else(|| value.to_string(), str::to_owned).parse().map_err(de::Error::custom)
     }
 }
 

@@ -132,7 +132,7 @@ fn check_solution(tested: &SolutionUnderTest, shard: Shard) -> Result<SolutionRe
     let is_undecided = if result.has_claim() {
         // A score that the whole set gives is what a judge would give, and no search makes up for it.
         let is_whole = result.groups().iter().all(|group| group.stored_cases > 0);
-                let is_refuted = is_whole && result.missed_score().is_some();
+        let is_refuted = is_whole && result.missed_score().is_some();
         !subtasks.is_empty() && !is_refuted
     } else {
         !result.is_decided_by_stored_cases()

@@ -81,8 +81,8 @@ pub fn html(report: &Report) -> String {
             body {
                 (masthead(report, &conclusion, problems.len()))
                 main {
-                    // With many solutions to one problem, the table is what its reader came for.
-                    @if problems.len() == 1 && solutions.len() > UNFOLDED {
+                    // With many solutions to one problem, or with scores, the table is what its reader came for.
+                    @if problems.len() == 1 && (solutions.len() > UNFOLDED || report.solutions().any(|it| it.scoring.is_some())) {
                         (problem_list(&problems, fold))
                         (failures(report, &solutions, fold))
                     } @else {
