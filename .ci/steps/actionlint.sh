@@ -19,7 +19,7 @@ if [ ! -x "$schema" ]; then
     "$TOOLS/jsonschema/bin/pip" install --quiet --disable-pip-version-check check-jsonschema==0.39.0
 fi
 
-shellcheck --external-sources .github/*.sh .github/action/*.sh src/workflow/team/slurm/task.sh
+shellcheck --external-sources .github/*.sh .github/action/*.sh src/workflow/slurm/task.sh
 
 # A repository of the workflows and of each snippet, whose first line is a comment with its file's name.
 copy=$(mktemp -d)

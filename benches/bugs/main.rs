@@ -1,5 +1,5 @@
 //! How many wrong solutions `stress` refutes, and how small its counterexamples are.
-//! `docs/search.md` gives the method.
+//! `docs/performance.md` gives the method.
 
 mod corpus;
 

@@ -1,5 +1,5 @@
 //! How many wrong solutions a generated set stops, beside uniform random cases, and whether `slow` finds the
-//! time-outs. `docs/test-data.md` gives the method.
+//! time-outs. `docs/performance.md` gives the method.
 
 mod corpus;
 mod uniform;

@@ -151,7 +151,7 @@ test("a report of 500 problems is folded, and any of them can be found and opene
     await shown.locator(".matrix th", { hasText: "generated/39.in" }).waitFor();
     await shown.locator(".solutions a").first().click();
     const opened = card(page, "misses_the_last").nth(437);
-    await opened.locator(".copy").waitFor();
+    await opened.locator(".copy").first().waitFor();
     assert.ok((await opened.locator(".why").textContent()).endsWith(MARKUP));
     assert.equal(await page.locator("img").count(), 0);
   }));
