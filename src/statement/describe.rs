@@ -1,8 +1,9 @@
 //! From the sections of a statement to a description that accepts its samples, and what that leaves unread.
 
 use super::Sample;
-use super::claims::{Claim, End, assumed_shapes, claims_of};
+use super::claims::{Claim, End, assumed_shapes, claims_of, likely_limits};
 use super::formula::Formula;
+use super::labels::label;
 use super::layout::{self, Clause, Item, Rounds, SampleLines, Step, format_line};
 use super::phrases::{Grammar, Phrase};
 use super::render::render;
@@ -44,8 +45,9 @@ pub fn describe(sections: &Sections, samples: &[Sample], grammar: &Grammar) -> O
         .filter(|block| !block.is_empty())
         .map(|block| block.iter().flatten().cloned().collect())
         .collect();
-    let forms = query_forms(sections);
-    let mut readings: Vec<Vec<Clause>> = vec![layout::from_prose(&input, &constraints, &forms)];
+    let forms = Some(query_forms(sections)).filter(|forms| !forms.is_empty());
+    let forms = forms.unwrap_or_else(|| layout::query_kinds(&input));
+    let mut readings: Vec<Vec<Clause>> = vec![layout::from_prose(&input, &constraints, &forms, grammar)];
     if let Some((whole, others)) = blocks
         .split_first()
         .filter(|(whole, _)| whole[0].items.first().is_some_and(|first| first.literal.is_none()))
@@ -57,6 +59,7 @@ pub fn describe(sections: &Sections, samples: &[Sample], grammar: &Grammar) -> O
         let (steps, is_guess) = layout::best_layout(clauses, &lines)?;
         let mut variables = Variables::new(&steps, layout::observe(&steps, &lines));
         mark_digit_strings(&mut variables, input.iter().chain(&constraints));
+        label(&mut variables, clauses, &input, grammar);
         let is_prose = !clauses[0].is_certain;
         let numbered = input.iter().enumerate().map(|(nth, sentence)| (sentence, is_prose.then_some(nth)));
         let all: Vec<_> = constraints.iter().map(|sentence| (sentence, None)).chain(numbered).collect();
@@ -157,13 +160,18 @@ fn mark_digit_strings<'s>(variables: &mut Variables, sentences: impl Iterator<It
                 _ if is_of_strings || sentence.has(Phrase::OfLength) => {
                     texts.extend(part.formula().iter().flat_map(meant))
                 }
+                _ if sentence.has_limit() && !sentence.has(Phrase::Length) => {
+                    numbers.extend(part.formula().iter().flat_map(meant))
+                }
                 _ => {}
             }
         }
+        let has_text = variables.all.iter().any(|own| own.is_text && own.item.sentence == number);
         texts.extend((0..variables.all.len()).filter(|&nth| {
             is_of_strings
+                && !has_text
                 && variables.all[nth].item.sentence == number
-                && variables.all[nth].item.name.iter().any(|name| name.base.starts_with('?'))
+                && variables.all[nth].item.is_unnamed()
         }));
         numbers.extend(
             sentence
@@ -189,7 +197,7 @@ fn mark_digit_strings<'s>(variables: &mut Variables, sentences: impl Iterator<It
             && width > 2
             && variables.all[..nth].iter().any(|size| size.tokens().next() == Some(&width.to_string()))
             && own.tokens().take(2).all(|token| token.len() == width)
-            && own.item.name.iter().all(|name| name.base.starts_with('?'));
+            && own.item.is_unnamed();
         let is_text = (is_grid || texts.contains(&nth))
             && !numbers.contains(&nth)
             && !own.is_array()
@@ -215,6 +223,8 @@ fn with_claims(
     }
     let (from_story, promises) = story_claims(variables, &claims, sections, grammar);
     claims.extend(from_story);
+    claims.extend(likely_limits(variables, grammar));
+    let promises = promises.into_iter().filter(|promise| all.iter().all(|(own, _)| own.text != *promise));
     sources.resize(claims.len(), None);
     let accepted = |claims: &[&Claim]| {
         let (description, guesses) = render(variables, claims)?;

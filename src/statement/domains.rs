@@ -122,7 +122,8 @@ fn domain(variables: &Variables, claims: &[&Claim], nth: usize, guess: &mut impl
             _ => {}
         }
     }
-    if !options.is_empty() && own.tokens().all(|token| options.contains(&token.to_owned())) {
+    let are_options = options.len() > 1 || (own.is_text && !options.is_empty());
+    if are_options && own.tokens().all(|token| options.contains(&token.to_owned())) {
         let spelled = |option: &&String| if own.is_text { quoted(option) } else { option.to_string() };
         return Domain {
             kind: DomainKind::Options(options.iter().map(spelled).collect::<Vec<_>>().join(" | ")),
@@ -171,10 +172,18 @@ fn domain(variables: &Variables, claims: &[&Claim], nth: usize, guess: &mut impl
     );
     if domain.ends[1].is_empty() {
         guess("upper limit");
-        domain.ends[1].push(reach.clone());
+        let likely = claims.iter().find_map(|claim| match claim {
+            Claim::LikelyLimit(own, limit) if *own == nth => Some(variables.all[*limit].name.clone()),
+            _ => None,
+        });
+        let are_bits = seen.len() > 5 && seen.iter().all(|value| value.abs() <= 1);
+        domain.ends[1].push(likely.unwrap_or(if are_bits { "1".into() } else { reach.clone() }));
     }
     if domain.ends[0].is_empty() {
-        guess("lower limit");
+        let counts_tests = nth == 0 && variables.steps.len() > 1 && variables.are_cases(1);
+        if !counts_tests {
+            guess("lower limit");
+        }
         domain.ends[0].push(if least < 0 {
             format!("-{reach}")
         } else {
@@ -184,22 +193,29 @@ fn domain(variables: &Variables, claims: &[&Claim], nth: usize, guess: &mut impl
     domain
 }
 
+fn is_in(class: &str, character: char) -> bool {
+    let letters: Vec<char> = class.chars().collect();
+    letters.contains(&character) && (character != '-' || letters.len() == 1)
+        || letters.windows(3).any(|range| range[1] == '-' && (range[0]..=range[2]).contains(&character))
+}
+
 fn alphabet(own: &Variable, mut classes: Vec<&String>, guess: &mut impl FnMut(&str)) -> String {
     // A dash stands for itself only at the end.
     classes.sort_by_key(|class| (*class == "-", class.len() == 1));
-    let ranges: Vec<&String> = classes.iter().copied().filter(|class| class.len() > 1).collect();
-    classes.retain(|class| {
-        class.len() > 1 || *class == "-" || !ranges.iter().any(|range| range.contains(*class))
-    });
-    let has = |character: char| {
-        classes.iter().any(|class| {
-            let letters: Vec<char> = class.chars().collect();
-            letters.contains(&character) && (character != '-' || letters.len() == 1)
-                || letters
-                    .windows(3)
-                    .any(|range| range[1] == '-' && (range[0]..=range[2]).contains(&character))
-        })
-    };
+    // "The capital letters A, B and C" are those three, and else a letter within a range adds nothing.
+    for range in classes.clone().into_iter().filter(|class| class.chars().count() > 1) {
+        let is_within =
+            |class: &&String| class.chars().count() == 1 && class.chars().all(|it| is_in(range, it));
+        let listed: String = classes.iter().copied().filter(is_within).cloned().collect();
+        let mut seen = own.tokens().flat_map(str::chars).filter(|&it| is_in(range, it));
+        let is_narrowed =
+            listed.len() > 1 && !range.starts_with(char::is_numeric) && seen.all(|it| listed.contains(it));
+        let is_part = |class: &&String| {
+            is_within(class) || (*class != range && class.len() > 1 && range.contains(*class))
+        };
+        classes.retain(|class| if is_narrowed { *class != range } else { !is_part(class) });
+    }
+    let has = |character: char| classes.iter().any(|class| is_in(class, character));
     if !classes.is_empty() && own.tokens().flat_map(str::chars).all(has) && (!own.item.is_prose || has(' ')) {
         return quoted(&classes.into_iter().cloned().collect::<String>());
     }
@@ -234,7 +250,8 @@ fn guess_length(
             .rfind(states_it)
             .map(|other| other.name.clone())
             .filter(|_| lengths.iter().any(|&length| length > 1));
-        if distinct != [1] {
+        let is_grid = exact.is_some() && variables.rows_of(nth).is_some() && lengths.len() > 2;
+        if distinct != [1] && !is_grid {
             guess("length");
         }
         let is_fixed = distinct.len() == 1 && (lengths.len() > 2 || distinct == [1]);

@@ -31,6 +31,12 @@ pub struct Chain {
     pub comparisons: Vec<Comparison>,
 }
 
+impl Chain {
+    pub fn has_total(&self) -> bool {
+        self.groups.iter().flatten().any(|side| matches!(side, Formula::Total(_)))
+    }
+}
+
 impl Name {
     pub fn plain(base: &str) -> Self {
         Self { base: base.into(), subscripts: Vec::new() }

@@ -9,6 +9,7 @@ mod describe;
 mod domains;
 mod formula;
 mod judging;
+mod labels;
 mod layout;
 mod lexer;
 mod markup;

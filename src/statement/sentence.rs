@@ -1,9 +1,11 @@
 //! A sentence as its phrases see it: words, with one character in place of each formula.
 
 use super::formula::{Chain, Formula, Name};
+use super::labels::{Noun, nouns};
 use super::lexer::{self, Atom, Class};
 use super::parser::Parser;
 use super::phrases::{CHAIN, CODE, Found, Grammar, MOST_PARTS, NAME, Phrase, VALUE};
+use crate::spec::Comparison;
 
 /// The rest of a longer line is not read.
 const MOST_ATOMS: usize = 1000;
@@ -25,6 +27,7 @@ pub struct Sentence {
     pub found: Vec<Found>,
     /// The words that no phrase took.
     pub rest: String,
+    pub nouns: Vec<Noun>,
 }
 
 impl Part {
@@ -98,6 +101,7 @@ impl Sentence {
             parts: Vec::new(),
             found: Vec::new(),
             rest: String::new(),
+            nouns: Vec::new(),
         };
         let mut parser = Parser::new(atoms);
         while let Some(atom) = parser.peek() {
@@ -134,6 +138,8 @@ impl Sentence {
                         Class::Mark(mark) if !(NAME..CODE + MOST_PARTS).contains(&(*mark as u32)) => {
                             sentence.template.push(*mark)
                         }
+                        Class::Compare(Comparison::AtMost) => sentence.template.push('≤'),
+                        Class::Compare(Comparison::Less) => sentence.template.push('<'),
                         _ => sentence.template.push('?'),
                     }
                 }
@@ -144,7 +150,16 @@ impl Sentence {
 
     /// Notes the phrases that it has, of those that are wanted.
     pub fn analyse(&mut self, grammar: &Grammar, is_wanted: impl Fn(Phrase) -> bool) {
-        (self.found, self.rest) = grammar.phrases_in(&self.template, is_wanted);
+        // Without a total, "for each test" starts a test.
+        let has_total = || {
+            self.parts.iter().any(|part| matches!(part, Part::Chain(chain) if chain.has_total()))
+                || matches!(self.parts.first(), Some(Part::Formula(Formula::Total(_))))
+                || grammar.matches(Phrase::Total, &self.template)
+        };
+        (self.found, self.rest) = grammar.phrases_in(&self.template, |phrase| {
+            is_wanted(phrase) && (phrase != Phrase::OverTests || has_total())
+        });
+        self.nouns = nouns(&self.template, grammar);
     }
 
     fn push(&mut self, part: Part) {
@@ -192,6 +207,15 @@ impl Sentence {
 
     pub fn find(&self, phrase: Phrase) -> Option<&Found> {
         self.found.iter().find(|found| found.phrase == phrase)
+    }
+
+    /// Whether the phrase comes right after the part at this offset.
+    pub fn follows(&self, phrase: Phrase, at: usize) -> bool {
+        self.found.iter().any(|found| found.phrase == phrase && found.place.start == at + 3)
+    }
+
+    pub fn has_limit(&self) -> bool {
+        self.found.iter().any(|found| (Phrase::Between..=Phrase::Above).contains(&found.phrase))
     }
 
     pub fn has(&self, phrase: Phrase) -> bool {

@@ -66,6 +66,47 @@ fn korean_prose_is_read_from_markdown_html_and_text() {
     exact("2600.txt", &["1 2 30/1 1/1 1/1 1/1 1/500 500"], &["1 1 30/1 1/1 1/1 1/1 1/1 1", "1 2 3/1 1"]);
 }
 
+/// Its lines are joined by `;`, and it has no remarks.
+#[track_caller]
+fn described(input: &str, sample: &str) -> String {
+    let heading = if input.is_ascii() { "Input" } else { "입력" };
+    let text = format!("## {heading}\n\n{input}\n\n```input1\n{}\n```\n", sample.replace('/', "\n"));
+    let description = read(&text, &[]).unwrap().description.unwrap();
+    assert!(!description.starts_with('#'), "{description}");
+    description.lines().map(str::trim).collect::<Vec<_>>().join("; ")
+}
+
+#[test]
+fn a_korean_limit_goes_to_the_value_that_its_noun_was_given_by() {
+    let input = "첫째 줄에 상자의 개수 N과 공의 개수 M이 주어진다. (1 ≤ N, M ≤ 50) 둘째 줄에 상자의 높이가 주어진다. \
+        셋째 줄에 공의 무게가 주어진다. 상자의 높이는 900 이하의 자연수이다. 공의 무게는 5 이상 70 이하이다.";
+    assert_eq!(described(input, "2 3/4 5/6 7 8"), "N M: 1..50; a[N]: 1..900; b[M]: 5..70");
+}
+
+#[test]
+fn a_korean_owner_is_no_value_and_a_topic_stays_the_subject() {
+    let input = "첫째 줄에 수열 B의 크기 N(2 ≤ N ≤ 90)이 주어진다. 둘째 줄에 B_1부터 B_N까지 주어진다. (1 ≤ B_i ≤ 40) \
+        셋째 줄에 두 정수 X와 Y가 주어진다. X는 1 이상 30 이하이다. Y는 1 이상 60 이하이며, X보다 크다.";
+    assert_eq!(described(input, "2/4 5/6 7"), "N: 2..90; B[N]: 1..40; X: 1..30, Y: max(1, X+1)..60");
+}
+
+#[test]
+fn queries_that_are_told_of_by_their_kind_become_alternatives() {
+    let input = "The first line contains one integer $q$ ($1 \\le q \\le 70$). The next $q$ lines describe the queries. \
+        If $t = 1$, two integers follow, $l$ and $r$ ($1 \\le l \\le r \\le 80$). \
+        If $t = 2$, there is an integer $x$ ($0 \\le x \\le 9$) after it.";
+    let description = described(input, "2/1 2 3/2 0");
+    assert!(description.contains("one of {; 1, l r: 1..80 sorted; 2, x: 0..9; }"), "{description}");
+}
+
+#[test]
+fn a_row_may_start_with_its_own_length() {
+    let input = "The first line contains $n$ ($1 \\le n \\le 30$), the number of different shelves. Each of the next $n$ \
+        lines contains an integer $k_i$ ($1 \\le k_i \\le 5$) and then $k_i$ integers $b_{i,1}, \\ldots, b_{i,k_i}$ \
+        ($0 \\le b_{i,j} \\le 99$).";
+    assert_eq!(described(input, "2/1 7/2 0 4"), "n: 1..30; repeat n { k: 1..5, b[k]: 0..99 }");
+}
+
 #[test]
 fn a_limit_that_a_sample_breaks_is_listed_and_not_held() {
     let statement = read(&fixture("cses.md").replace(r"x_i \le 10^9", r"x_i \le 4"), &[]).unwrap();

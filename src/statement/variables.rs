@@ -14,6 +14,8 @@ pub struct Variable<'a> {
     pub path: Vec<usize>,
     pub is_in_alternative: bool,
     pub is_text: bool,
+    /// The stems of the nouns that it is given by.
+    pub label: Vec<String>,
     /// Each time that the samples have it.
     pub seen: Vec<Vec<&'a str>>,
 }
@@ -85,7 +87,7 @@ impl<'a> Variables<'a> {
                     .chars()
                     .filter(char::is_ascii_alphanumeric)
                     .collect();
-                let wishes = if own.base.starts_with('?') {
+                let wishes = if item.is_unnamed() {
                     if is_text { "s t w" } else { "a b c d x y z" }.split(' ').map(String::from).collect()
                 } else {
                     vec![spelled]
@@ -103,6 +105,7 @@ impl<'a> Variables<'a> {
                     path: path.clone(),
                     is_in_alternative,
                     is_text,
+                    label: Vec::new(),
                     seen,
                 });
             }

@@ -385,7 +385,10 @@ impl Reader<'_> {
             Formula::Binary(Binary::Add | Binary::Multiply, left, right) => {
                 [left, right].into_iter().for_each(|part| self.imply(part, end, limit))
             }
-            Formula::Total(item) if end == End::High => self.imply(&generic(item), end, limit),
+            Formula::Total(item) if end == End::High => {
+                self.imply(&generic(item), end, limit);
+                self.imply(&Formula::Bars(item.clone()), end, limit);
+            }
             Formula::Name(name)
                 if name.base.len() == 2 && self.variables.meant(name, self.context).is_empty() =>
             {

@@ -5,7 +5,7 @@ mod graphs;
 mod predicates;
 
 pub use comparisons::joined;
-pub use graphs::assumed_shapes;
+pub use graphs::{assumed_shapes, likely_limits};
 
 use super::formula::Formula;
 use super::phrases::{Grammar, Phrase};
@@ -42,6 +42,8 @@ pub enum Claim {
     },
     /// The first is at most the second, so each can take a limit from the other.
     Ordered(usize, usize),
+    /// If the upper limit of the first has to be guessed, it is the second.
+    LikelyLimit(usize, usize),
     Characters(usize, String),
     Options(usize, Vec<String>),
     Places(usize, Option<u32>),
@@ -90,8 +92,9 @@ pub fn claims_of(
         .filter(|&given| number.is_none_or(|number| given <= number))
         .max();
     let nearby: Vec<usize> = (0..variables.all.len()).filter(|&nth| Some(given_in(nth)) == last).collect();
-    let tells_of_lines =
-        [Phrase::Line, Phrase::Rows, Phrase::Row].into_iter().any(|phrase| sentence.has(phrase));
+    let tells_of_lines = [Phrase::Line, Phrase::Rows, Phrase::Row, Phrase::QueryKind]
+        .into_iter()
+        .any(|phrase| sentence.has(phrase));
     let gives_values = number.is_some() && (number == last || tells_of_lines);
     let context = Context { sentence: number.and(last), ..Context::default() };
     let mut reader = Reader {
@@ -115,8 +118,19 @@ pub fn claims_of(
         }
     }
     reader.predicates();
-    let has_other_words = sentence.rest.contains(char::is_alphabetic);
-    let has_warning = grammar.matches(Phrase::Warning, &sentence.rest);
+    let mut rest = sentence.rest.clone();
+    // A noun by which a value was given says nothing new beside a claim.
+    for noun in sentence.nouns.iter().filter(|_| !reader.claims.is_empty()) {
+        if variables.all.iter().any(|own| own.label.contains(&noun.stem)) {
+            rest.replace_range(noun.place.clone(), &" ".repeat(noun.place.len()));
+        }
+    }
+    let has_other_words = rest.contains(char::is_alphabetic);
+    let explanation = grammar.regexes(Phrase::Explanation).iter().find_map(|it| it.find(&sentence.template));
+    let explained =
+        explanation.filter(|_| gives_values && !grammar.matches(Phrase::Guarantee, &sentence.template));
+    let stated = explained.and_then(|it| sentence.rest.get(..it.start())).unwrap_or(&sentence.rest);
+    let has_warning = grammar.matches(Phrase::Warning, stated);
     let is_all_read =
         if gives_values || sentence.has(Phrase::Harmless) { !has_warning } else { !has_other_words };
     let has_unused_formula = !gives_values

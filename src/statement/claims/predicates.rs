@@ -5,6 +5,7 @@ use super::graphs::{graph_word, pair_rows, vertices_of_tree};
 use super::{Claim, End, Reader};
 use crate::spec::{Binary, Comparison};
 use crate::statement::formula::{Chain, Formula};
+use crate::statement::labels::meant_by;
 use crate::statement::layout::{Rounds, Step};
 use crate::statement::phrases::{Found, Phrase};
 use crate::statement::sentence::Part;
@@ -78,6 +79,29 @@ impl Reader<'_> {
         list.iter().flat_map(|list| list.iter().map(|(_, formula)| formula.clone())).collect()
     }
 
+    /// The values given so far that the last topic before a phrase means, unless a name is nearer.
+    fn labelled_subjects(&self, found: &Found, suits: impl Fn(usize) -> bool) -> Vec<usize> {
+        let (sentence, all) = (self.sentence, &self.variables.all);
+        let before = || sentence.nouns.iter().filter(|noun| noun.place.end <= found.place.start);
+        let Some(topic) = before().rfind(|noun| noun.is_topic) else { return Vec::new() };
+        let is_named = sentence.free_parts().into_iter().any(|(at, part)| {
+            (topic.place.start.saturating_sub(WIDEST_LINK)..found.place.start).contains(&at)
+                && part
+                    .formula()
+                    .iter()
+                    .flat_map(Formula::names)
+                    .any(|name| !self.variables.meant(name, self.context).is_empty())
+        });
+        let limits =
+            sentence.found.iter().filter(|it| (Phrase::Between..=Phrase::Above).contains(&it.phrase));
+        let start = limits.map(|it| it.place.end).filter(|&end| end <= topic.place.start).max().unwrap_or(0);
+        let nouns =
+            Vec::from_iter(before().filter(|it| (start..=topic.place.start).contains(&it.place.start)));
+        let last = self.nearby.last().copied().filter(|_| self.context.sentence.is_some());
+        let given = (0..last.map_or(all.len(), |last| last + 1)).filter(|&nth| !is_named && suits(nth));
+        meant_by(&nouns, &Vec::from_iter(given), self.variables)
+    }
+
     /// Of those that `suits`. Without a name, it is the values just given, and of them those that `lack` it.
     fn subjects(
         &self,
@@ -92,13 +116,20 @@ impl Reader<'_> {
             .flat_map(|name| self.variables.meant(name, self.context))
             .filter(|&nth| suits(nth))
             .collect();
-        let is_meant = |nth: &usize| suits(*nth) && lack(*nth);
+        let is_meant_value = |nth: usize| suits(nth) && lack(nth);
+        let is_meant = |nth: &usize| is_meant_value(*nth);
         let (nearby, all): (Vec<usize>, Vec<usize>) = (
             self.nearby.iter().copied().filter(is_meant).collect(),
             (0..self.variables.all.len()).filter(is_meant).collect(),
         );
+        let labelled = self.labelled_subjects(found, is_meant_value);
+        if !labelled.is_empty() && !self.sentence.has(Phrase::AllValues) {
+            return labelled;
+        }
         let is_in_input = self.context.sentence.is_some();
-        let unnamed = if is_in_input && !nearby.is_empty() {
+        let unnamed = if self.sentence.has(Phrase::AllValues) && !self.gives_values {
+            all
+        } else if is_in_input && !nearby.is_empty() {
             nearby
         } else if self.gives_values {
             Vec::new()
@@ -108,6 +139,7 @@ impl Reader<'_> {
         let is_stated = !named.iter().any(|&nth| lack(nth))
             && !unnamed.is_empty()
             && is_in_input
+            && !self.sentence.find(Phrase::Topic).is_some_and(|topic| topic.place.end < found.place.start)
             && self
                 .sentence
                 .parts_in(0..found.place.start)
@@ -144,6 +176,16 @@ impl Reader<'_> {
             {
                 Some(())
             }
+            Phrase::Between if Part::of_list(&[x.clone()?, Formula::Dots, y.clone()?]).is_some() => Some(()),
+            Phrase::Unequal => {
+                let subjects = numbers(self)?.into_iter().map(|nth| self.formula_of(nth));
+                for subject in subjects.collect::<Option<Vec<_>>>()? {
+                    self.compare(&subject, Comparison::NotEqual, x.as_ref()?);
+                }
+                Some(())
+            }
+            Phrase::QueryKind => all.iter().any(|own| own.is_in_alternative).then_some(()),
+            Phrase::Answer => self.gives_values.then_some(()),
             Phrase::Between => {
                 self.limit(found, Comparison::AtLeast, x?).and(self.limit(found, Comparison::AtMost, y?))
             }
@@ -336,6 +378,7 @@ impl Reader<'_> {
         let is_before = |phrase| {
             sentence.found.iter().any(|other| other.phrase == phrase && other.place.start < found.place.start)
         };
+        (!is_before(Phrase::Answer)).then_some(())?;
         let is_length = sentence.has(Phrase::Length) || sentence.has(Phrase::String);
         if is_before(Phrase::Total) && (!self.gives_values || sentence.has(Phrase::OverTests)) {
             let named: Vec<Formula> = sentence
@@ -443,7 +486,7 @@ impl Reader<'_> {
                 {
                     format!("{first}-{last}")
                 }
-                Formula::Integer(digit @ 0..=9) if free.contains(at) => digit.to_string(),
+                Formula::Integer(digit @ -1..=9) if free.contains(at) => digit.to_string(),
                 Formula::Name(name)
                     if free.contains(at)
                         && name.subscripts.is_empty()
@@ -466,14 +509,27 @@ impl Reader<'_> {
                         .all(|token| parts.iter().any(|(_, other)| *other == Formula::Text(token.into())))
             };
             let is_digit = |nth: usize| {
-                matches!(formula, Formula::Text(_))
+                let is_listed = self.nearby.contains(&nth)
+                    && self.variables.is_list(nth)
+                    && all[nth].item.is_unnamed()
+                    && !self.gives_values;
+                (matches!(formula, Formula::Text(_)) || is_listed)
                     && !all[nth].is_text
                     && code.parse::<i64>().is_ok()
                     && !self.has_bound(nth, End::High)
             };
+            // "Of the letters ACGT".
+            let is_alphabet = |nth: usize| {
+                let used = |letter: char| all[nth].tokens().any(|token| token.contains(letter));
+                code.len() > 2
+                    && code.chars().filter(|&letter| used(letter)).count() > 1
+                    && all[nth]
+                        .tokens()
+                        .all(|token| token != code && token.chars().all(|it| code.contains(it)))
+            };
             let subjects = self.subjects(
                 &place,
-                |nth| (all[nth].is_text && (is_quoted || occurs(nth))) || is_digit(nth),
+                |nth| (all[nth].is_text && (is_quoted || occurs(nth) || is_alphabet(nth))) || is_digit(nth),
                 |_| true,
             );
             // `0`, …, `9` and "from `a` to `e`" are ranges.
@@ -496,6 +552,11 @@ impl Reader<'_> {
                     () if code.chars().count() == 1 || matches!(formula, Formula::Binary(..)) => {
                         self.claims.push(Claim::Characters(subject, range.clone().unwrap_or(code.clone())))
                     }
+                    () if is_alphabet(subject) => self.claims.extend(
+                        code.trim_matches('"')
+                            .chars()
+                            .map(|letter| Claim::Characters(subject, letter.into())),
+                    ),
                     () => {}
                 }
             }

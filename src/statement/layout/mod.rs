@@ -7,7 +7,7 @@ mod search;
 
 pub use fit::{Observed, SampleLines, observe};
 pub use format::{format_line, from_formats};
-pub use prose::from_prose;
+pub use prose::{from_prose, query_kinds};
 pub use search::best_layout;
 
 use super::formula::{Formula, Name};
@@ -76,12 +76,19 @@ pub struct Clause {
     /// Nothing says that it is a line of its own.
     pub is_doubtful: bool,
     pub has_spaces: bool,
+    pub is_grid: bool,
     pub sentence: usize,
+    /// In the template of its sentence.
+    pub place: std::ops::Range<usize>,
 }
 
 impl Item {
     pub fn named(name: &Name) -> Self {
         Self { name: Some(name.clone()), is_indexed: name.is_generic(), ..Self::default() }
+    }
+
+    pub fn is_unnamed(&self) -> bool {
+        self.name.iter().any(|name| name.base.starts_with('?'))
     }
 
     /// `a_1 … a_n`

@@ -4,17 +4,18 @@ use std::ops::Range;
 
 use super::{Clause, Item};
 use crate::statement::formula::{Formula, Name};
-use crate::statement::phrases::Phrase;
+use crate::statement::phrases::{Grammar, Phrase};
 use crate::statement::sentence::{Part, Sentence};
 
 pub fn from_prose(
     sentences: &[Sentence],
     constraints: &[Sentence],
     query_forms: &[Vec<Item>],
+    grammar: &Grammar,
 ) -> Vec<Clause> {
     let bounded: Vec<String> = sentences.iter().chain(constraints).flat_map(bounded_names).collect();
     let (mut clauses, mut known): (Vec<Clause>, Vec<Item>) = (Vec::new(), Vec::new());
-    for (nth, sentence) in sentences.iter().enumerate() {
+    for (nth, sentence) in sentences.iter().enumerate().filter(|(_, it)| !it.has(Phrase::QueryKind)) {
         let marks: Vec<_> = sentence
             .found
             .iter()
@@ -31,12 +32,20 @@ pub fn from_prose(
             items.iter_mut().for_each(|item| {
                 item.is_bounded = item.name.as_ref().is_some_and(|name| bounded.contains(&name.base))
             });
+            // Where the prose is in another script, a Latin word with no limit is a word.
+            items.retain(|item| {
+                let is_word = |name: &Name| name.base.len() > 2 && name.subscripts.is_empty();
+                grammar.has_latin_prose || item.is_bounded || !item.name.iter().any(is_word)
+            });
+            clause.is_grid = grammar.matches(Phrase::Grid, &sentence.template[clause.place.clone()]);
             (clause.sentence, clause.alternatives) = (nth, query_forms.to_vec());
             let mark = marks.get(part);
             if let Some(mark) = mark.filter(|mark| mark.phrase == Phrase::Rows) {
                 clause.rows = match (sentence.value(mark, 0), sentence.value(mark, 1)) {
                     (Some(from), Some(to)) => vec![to.counted_from(&from)],
-                    (None, Some(to)) => (1..=4).map(|before| to.clone().plus(-before)).collect(),
+                    (None, Some(to)) => {
+                        [1, 0, 2, 3, 4].into_iter().map(|before| to.clone().plus(-before)).collect()
+                    }
                     (count, _) => Vec::from_iter(count),
                 };
             }
@@ -84,9 +93,30 @@ pub fn from_prose(
     clauses
 }
 
+/// The forms of queries that sentences such as "if t = 1, two integers l and r follow" give.
+pub fn query_kinds(sentences: &[Sentence]) -> Vec<Vec<Item>> {
+    let form = |sentence: &Sentence| {
+        let kind = sentence.find(Phrase::QueryKind)?;
+        let tag = match [0, 1].into_iter().flat_map(|nth| sentence.argument(kind, nth)).next()? {
+            Part::Chain(chain) => chain.groups.last()?.first()?.clone(),
+            part => part.formula()?,
+        };
+        let tag = if let Formula::Text(word) = tag { word } else { tag.integer()?.to_string() };
+        let bounded = bounded_names(sentence);
+        let mut items = clause_in(sentence, kind.place.end..sentence.template.len(), &[]).lines.pop()?;
+        // The names that come after the first limit explain the query.
+        let limit_at = sentence.free_parts().into_iter().find(|(_, part)| matches!(part, Part::Chain(_)));
+        let given = clause_in(sentence, kind.place.end..limit_at.map_or(kind.place.end, |it| it.0), &[]);
+        items.retain(|item| {
+            given.lines[0].contains(item) && item.name.iter().any(|name| bounded.contains(&name.base))
+        });
+        Some([Item { literal: Some(tag), ..Item::default() }].into_iter().chain(items).collect())
+    };
+    sentences.iter().filter_map(form).collect()
+}
+
 fn bounded_names(sentence: &Sentence) -> Vec<String> {
-    let has_limit =
-        sentence.found.iter().any(|found| (Phrase::Between..=Phrase::Above).contains(&found.phrase));
+    let has_limit = sentence.has_limit();
     let formulas = sentence.parts.iter().flat_map(|part| match part {
         Part::Chain(chain) => chain.groups.concat(),
         _ => Vec::from_iter(part.formula().filter(|_| has_limit)),
@@ -108,8 +138,16 @@ fn clause_in(sentence: &Sentence, range: Range<usize>, known: &[Item]) -> Clause
         .into_iter()
         .filter_map(|found| Some((found.place.start, sentence.value(found, 0)?)))
         .collect();
-    let mut items: Vec<Item> = Vec::new();
-    for (at, part) in sentence.free_parts().into_iter().filter(|(at, _)| range.contains(at)) {
+    let ends = |found| sentence.value(found, 0).zip(sentence.value(found, 1));
+    let spans = within(Phrase::Between).into_iter().filter_map(ends);
+    let mut items: Vec<Item> = spans
+        .filter_map(|(first, last)| match Part::of_list(&[first, Formula::Dots, last])? {
+            Part::Sequence(first, last) => Some(Item::sequence(&first, &last)),
+            _ => None,
+        })
+        .collect();
+    let parts = Vec::from_iter(sentence.free_parts().into_iter().filter(|(at, _)| range.contains(at)));
+    for &(at, part) in parts.iter().filter(|(at, _)| !sentence.follows(Phrase::Owner, *at)) {
         let named = |formula: &Formula| formula.names().into_iter().map(Item::named).collect::<Vec<_>>();
         let mentioned = match part {
             Part::Sequence(first, last) => vec![Item::sequence(first, last)],
@@ -143,6 +181,7 @@ fn clause_in(sentence: &Sentence, range: Range<usize>, known: &[Item]) -> Clause
             if item.length.is_none()
                 && item.is_indexed
                 && count.is_some_and(|count| count.integer().is_none_or(|count| count > 6))
+                && !count.and_then(Formula::name).is_some_and(|name| item.is_same_value(name))
             {
                 item.length = count.cloned();
             }
@@ -155,6 +194,7 @@ fn clause_in(sentence: &Sentence, range: Range<usize>, known: &[Item]) -> Clause
         gives_tests: !within(Phrase::Tests).is_empty(),
         starts_test: !within(Phrase::EachTest).is_empty(),
         has_spaces: sentence.has(Phrase::Spaces),
+        place: range,
         ..Clause::default()
     }
 }

@@ -93,7 +93,7 @@ impl<'s> Search<'_, 's> {
                 continue;
             }
             for (of_rows, rounds) in self.row_counts(clause, left, is_open) {
-                for (of_lines, lines) in self.contents(clause, next, rounds.is_some(), &ahead, &tails) {
+                for (of_lines, lines) in self.contents(clause, next, rounds.as_ref(), &ahead, &tails) {
                     let cost = cost + extra + of_rows + of_lines;
                     let are_cases = !is_open
                         && next > 0
@@ -140,7 +140,11 @@ impl<'s> Search<'_, 's> {
                 Step::Line(items) => names.extend(
                     items.iter().filter(|item| item.length.is_none()).filter_map(|item| item.name.clone()),
                 ),
-                Step::Open { .. } => starts.push(names.len()),
+                Step::Open { are_cases, .. } => {
+                    // The number of tests counts nothing within one.
+                    names.truncate(if *are_cases && names.len() == 1 { 0 } else { names.len() });
+                    starts.push(names.len());
+                }
                 Step::Close => names.truncate(starts.pop().unwrap_or(0)),
                 Step::OneOf(_) => {}
             }
@@ -243,7 +247,7 @@ impl<'s> Search<'_, 's> {
         &self,
         clause: &Clause,
         nth: usize,
-        is_repeated: bool,
+        rounds: Option<&Rounds>,
         ahead: &[Vec<&str>],
         tails: &[Vec<&str>],
     ) -> Options<Vec<Step>> {
@@ -255,11 +259,12 @@ impl<'s> Search<'_, 's> {
             }))
         };
         let said = clause.lines.first().map_or(&[][..], Vec::as_slice);
-        let mut first = self.line_readings(clause, said, ahead, false);
+        let is_repeated = rounds.is_some();
+        let mut first = self.line_readings(clause, rounds, ahead, false);
         if said.iter().chain(&clause.spare).any(|item| !item.is_bounded)
             && said.iter().chain(&clause.spare).any(|item| item.is_bounded)
         {
-            first.extend(self.line_readings(clause, said, ahead, true));
+            first.extend(self.line_readings(clause, rounds, ahead, true));
         }
         if !clause.is_certain
             && clause.counts.contains(&Formula::Integer(said.len() as i128))
@@ -296,10 +301,11 @@ impl<'s> Search<'_, 's> {
     fn line_readings(
         &self,
         clause: &Clause,
-        said: &[Item],
+        rounds: Option<&Rounds>,
         ahead: &[Vec<&str>],
         takes_only_bounded: bool,
     ) -> Options<Vec<Item>> {
+        let said = clause.lines.first().map_or(&[][..], Vec::as_slice);
         let (mut options, has_words) =
             (Vec::new(), ahead.iter().flatten().any(|token| token.parse::<f64>().is_err()));
         let joined = |items: &[Item]| {
@@ -378,7 +384,9 @@ impl<'s> Search<'_, 's> {
             let cost = if is_stated(len) {
                 doubt + unbounded(len) + u32::from(len > named.len() && own > 0)
             } else {
-                departure(len) + u32::from(says_array) + u32::from(len > named.len() + 3) * 2
+                // Several unnamed values are more likely an array whose length the samples hardly vary.
+                let most_unnamed = if rounds.is_none() || clause.is_grid { 1 } else { 3 };
+                departure(len) + u32::from(says_array) + u32::from(len > named.len() + most_unnamed) * 2
             };
             if items.iter().any(|item| item.length.is_some()) {
                 options.push((cost + 1, joined(&items)));
@@ -390,13 +398,16 @@ impl<'s> Search<'_, 's> {
                     .filter(|count| count.integer().is_none_or(|count| count > 3))
                     .map(|count| (0, count.clone()))
                     .collect();
-                let sizes = self.sizes();
+                let mut sizes = self.sizes();
+                sizes.sort_by_key(
+                    |(_, size)| matches!(rounds, Some(Rounds::Counted { count, .. }) if count == size),
+                );
                 lengths.extend(
                     items[..len - 1].iter().filter_map(|item| Some((1, Formula::Name(item.name.clone()?)))),
                 );
-                lengths.extend(sizes.iter().flat_map(|(used, size)| {
+                lengths.extend(sizes.iter().flat_map(|(_, size)| {
                     [
-                        (1 + used.min(&0), size.clone()),
+                        (1, size.clone()),
                         (4, size.clone().plus(-1)),
                         (5, size.clone().with(Binary::Multiply, Formula::Integer(2))),
                     ]
@@ -407,7 +418,7 @@ impl<'s> Search<'_, 's> {
                         .filter(|&&width| width > 4 && len == 1)
                         .map(|&width| (4, Formula::Integer(width as i128))),
                 );
-                let is_plural = items[len - 1].is_indexed || len > named.len();
+                let is_plural = items[len - 1].is_indexed || len > named.len() || clause.is_grid;
                 options.extend(lengths.into_iter().map(|(extra, length)| {
                     (departure(len) + extra + if is_plural { 0 } else { 2 }, with_length(&items, &length))
                 }));

@@ -43,8 +43,22 @@ pub enum Phrase {
     Conditional,
     Guarantee,
     Directed,
+    /// A word with its stem `x`, and the ending `y` of a topic.
+    Noun,
+    /// What stands between the entries of a list.
+    ListLink,
+    /// Values that are the numbers of things that an earlier value counts.
+    Numbered,
+    Grid,
+    /// What follows it in a sentence says what the values stand for.
+    Explanation,
     // Sentences about the input.
     Harmless,
+    /// The rest of the sentence is about the queries whose first token is `x`.
+    QueryKind,
+    /// A limit after it is one on the output.
+    Answer,
+    AllValues,
     OverTests,
     Tests,
     EachTest,
@@ -75,6 +89,7 @@ pub enum Phrase {
     AtLeast,
     Below,
     Above,
+    Unequal,
     OfLength,
     Multiple,
     /// `x` values.
@@ -103,6 +118,10 @@ pub enum Phrase {
     Length,
     String,
     Pairs,
+    /// It makes the name before it the owner of a value, as in "the size of array A".
+    Owner,
+    /// It makes the name before it the subject of all that follows.
+    Topic,
     Gives,
     Filler,
 }
