@@ -3,27 +3,10 @@
 use std::ops::Range;
 
 use super::layout::Clause;
+use super::nouns::Noun;
 use super::phrases::{Grammar, Phrase};
 use super::sentence::Sentence;
 use super::variables::Variables;
-
-pub struct Noun {
-    pub place: Range<usize>,
-    /// Without its ending.
-    pub stem: String,
-    /// Its ending marks it as what the sentence is about, or as one of a list of those.
-    pub is_topic: bool,
-}
-
-pub fn nouns(template: &str, grammar: &Grammar) -> Vec<Noun> {
-    let words = grammar.regexes(Phrase::Noun).iter().flat_map(|regex| regex.captures_iter(template));
-    words
-        .filter_map(|word| {
-            let (stem, is_topic) = (word.name("x")?.as_str().into(), word.name("y").is_some());
-            Some(Noun { place: word.get(0)?.range(), stem, is_topic })
-        })
-        .collect()
-}
 
 /// A named value takes the nouns before its name. The unnamed ones of a line take the entries of its list, from the end.
 pub fn label(variables: &mut Variables, clauses: &[Clause], input: &[Sentence], grammar: &Grammar) {

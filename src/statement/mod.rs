@@ -13,6 +13,7 @@ mod labels;
 mod layout;
 mod lexer;
 mod markup;
+mod nouns;
 mod parser;
 mod phrases;
 mod render;

@@ -1,8 +1,8 @@
 //! A sentence as its phrases see it: words, with one character in place of each formula.
 
 use super::formula::{Chain, Formula, Name};
-use super::labels::{Noun, nouns};
 use super::lexer::{self, Atom, Class};
+use super::nouns::{Noun, nouns};
 use super::parser::Parser;
 use super::phrases::{CHAIN, CODE, Found, Grammar, MOST_PARTS, NAME, Phrase, VALUE};
 use crate::spec::Comparison;

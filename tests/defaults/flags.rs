@@ -121,7 +121,7 @@ fn every_flag_of_check_runs_it_again_or_cannot_change_a_result() {
     folder.write("accepts.c", "int main(void) { return 0; }");
     folder.write("generator.c", "#include <stdio.h>\nint main(void) { puts(\"1 1\"); }");
     folder.write("task.md", "Input\n\nThe first line contains two integers a and b (1 <= a, b <= 6).\n");
-    folder.write("lib/unused.h", "");
+    folder.write("lib/stdio.h", "#include_next <stdio.h>\n");
     folder.write(".config/refute/config.toml", "[defaults]\ntime_limit = '4s'\n");
     let is_reused = |flags: &str| {
         let report = folder.refute(&format!("check {flags} --format json")).json();

@@ -137,3 +137,17 @@ fn a_mistake_in_the_subtasks_names_its_place() {
         folder.refute("check").exits(2).says(words).says("harness.toml:");
     }
 }
+
+#[test]
+fn a_case_that_several_subtasks_repeat_is_run_once() {
+    let folder = sum_with_cases();
+    folder.write("cases/p/full/2.in", folder.read("cases/p/short/1.in"));
+    folder.write("cases/p/full/2.out", folder.read("cases/p/short/1.out"));
+    let report = folder.json("check --cases 0 --jobs 1", 0);
+    let runs = solution(&report, "three.py")["runs"].as_array().unwrap();
+    let cost = |name: &str| {
+        let run = runs.iter().find(|run| run["case"] == name).unwrap();
+        [&run["cpu_ms"], &run["memory_kib"]]
+    };
+    assert_eq!(cost("short/1.in"), cost("full/2.in"));
+}

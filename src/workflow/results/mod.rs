@@ -10,6 +10,7 @@ mod score;
 mod search_summary;
 mod slowest;
 mod solution;
+mod solution_score;
 mod totals;
 mod verdict;
 

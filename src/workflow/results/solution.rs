@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::baseline::BaselineComparison;
 use super::case_run::{CaseRun, Cost};
 use super::counterexample::{Counterexample, UndefinedBehaviour};
+use super::score::Scoring;
 use super::search_summary::{Ending, SearchSummary};
 use super::slowest::Slowest;
 use crate::problem::{Expectation, Verdict};
@@ -17,7 +18,7 @@ pub struct SolutionResult {
     pub reference: bool,
     pub expectation: Expectation,
     pub group_expectations: BTreeMap<String, Expectation>,
-    pub scoring: Option<super::score::Scoring>,
+    pub scoring: Option<Scoring>,
     pub first_failure_decides: bool,
     /// The verdicts that `--look-for` puts first.
     pub look_for: Vec<Verdict>,

@@ -65,6 +65,7 @@ impl<'a> SolutionUnderTest<'a> {
             known: &known,
             short_limit,
             attempts: cases.iter().map(|_| OnceLock::new()).collect(),
+            passed: cases.iter().map(|case| (case.digest, OnceLock::new())).collect(),
             earliest: Mutex::default(),
             confirmed: BTreeSet::new(),
             records: Vec::new(),
@@ -126,6 +127,8 @@ struct StoredRuns<'a> {
     known: &'a (dyn Fn(&LoadedCase) -> Option<CaseRecord> + Sync),
     short_limit: TimeoutAfterTle,
     attempts: Vec<OnceLock<Result<FirstRun, SetupError>>>,
+    /// By digest. Olympiad packages repeat a case in each subtask that it fits, and one pass serves for all.
+    passed: BTreeMap<u128, OnceLock<CaseRecord>>,
     /// Outputs can be huge, so only that of the earliest failure of each kind is kept.
     earliest: Mutex<BTreeMap<FailureKind<'a>, (usize, Judgement)>>,
     confirmed: BTreeSet<FailureKind<'a>>,
@@ -162,6 +165,10 @@ impl<'a> StoredRuns<'a> {
         {
             return Ok(FirstRun { record, is_reused: true });
         }
+        let passed = &self.passed[&case.digest];
+        if let Some(record) = passed.get().filter(|_| tested.prepared.problem.has_points()) {
+            return Ok(FirstRun { record: record.clone(), is_reused: false });
+        }
         tested.prepared.session.progress(
             &tested.short_name(),
             place as f64 / self.cases.len() as f64,
@@ -186,10 +193,11 @@ impl<'a> StoredRuns<'a> {
         } else if tested.is_reference() && case.stored_answer.is_none() {
             let _ = case.reference_answer.set(Some(judgement.run.stdout.into()));
         }
-        Ok(FirstRun {
-            record: CaseRecord { outcome: RunOutcome::Judged(verdict), cost, credit, failure: None },
-            is_reused: false,
-        })
+        let record = CaseRecord { outcome: RunOutcome::Judged(verdict), cost, credit, failure: None };
+        if !verdict.is_failure() {
+            let _ = passed.set(record.clone());
+        }
+        Ok(FirstRun { record, is_reused: false })
     }
 
     /// Call it while nothing else runs, since it confirms failures.
