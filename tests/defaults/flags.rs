@@ -66,7 +66,7 @@ fn init_writes_each_setting_that_a_flag_gives() {
 #[test]
 fn every_flag_of_check_runs_it_again_or_cannot_change_a_result() {
     const CANNOT_CHANGE_A_RESULT: &str = "--save --help --problem --no-skip --junit --html --slurm --sbatch -C --format --jobs --verbose \
-         --watch --csv --quiet";
+         --watch --csv --quiet --baseline";
     let changes = [
         "--input 'a b: 1..9'",
         "--input-file other.spec",
@@ -102,7 +102,6 @@ fn every_flag_of_check_runs_it_again_or_cannot_change_a_result() {
         "--shrink-time 1s",
         "--no-shrink",
         "--save-baseline base.json",
-        "--baseline base.json",
         "--shard 1/2",
         "--fresh",
     ];
@@ -115,6 +114,7 @@ fn every_flag_of_check_runs_it_again_or_cannot_change_a_result() {
     }
     let folder = with_mine("").with_own_cache();
     folder.write("harness.toml", "[problems.sum]\ninput = 'a b: 1..3'\ncases = 5\ngroups.all = {}\n");
+    folder.write("solutions/sum/other.cpp", program(""));
     folder.write("grader.py", "");
     folder.write("other.spec", "a b: 1..2");
     folder.write("other.c", program(";"));
@@ -125,7 +125,9 @@ fn every_flag_of_check_runs_it_again_or_cannot_change_a_result() {
     folder.write(".config/refute/config.toml", "[defaults]\ntime_limit = '4s'\n");
     let is_reused = |flags: &str| {
         let report = folder.refute(&format!("check {flags} --format json")).json();
-        report["problems"][0]["solutions"][0]["reused"] == true
+        report["problems"][0]["solutions"]
+            .as_array()
+            .is_some_and(|all| all.len() == 3 && all.iter().all(|it| it["reused"] == true))
     };
     for change in changes {
         is_reused("");
