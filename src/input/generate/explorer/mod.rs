@@ -241,13 +241,13 @@ impl Explorer {
             return edge_case;
         }
         let mut plan = self
-            .plan_by_feedback(tier, scale)
+            .plan_by_feedback(tier, scale, allowed)
             .unwrap_or_else(|| self.generator.plan(Recipe::draw(scale, &mut self.rng)));
         plan.recipe.magnitude = plan.recipe.magnitude.min(allowed);
         plan
     }
 
-    fn plan_by_feedback(&mut self, tier: usize, scale: u64) -> Option<Plan> {
+    fn plan_by_feedback(&mut self, tier: usize, scale: u64, allowed: u128) -> Option<Plan> {
         let (rng, generator) = (&mut self.rng, &self.generator);
         if !rng.percent(FEEDBACK_PERCENT) {
             return None;
@@ -261,8 +261,12 @@ impl Explorer {
         let is_near = plan.size
             <= 4 * scale.saturating_mul(generator.context.analysis.sizes.tokens_per_unit).min(1 << 40)
             && scale <= 64 * plan.size;
-        if let Some(input) = input.as_ref().filter(|_| is_near && rng.percent(55)) {
-            return Some(generator.mutation(plan, [input, mate.input.as_ref().unwrap_or(input)], rng));
+        // A mutant keeps its parents' numbers, which may be what a run's time grows with.
+        let is_allowed =
+            |input: &&Arc<Input>| allowed == u128::MAX || generator.measure(input).magnitude <= allowed;
+        if let Some(input) = input.as_ref().filter(|input| is_near && rng.percent(55) && is_allowed(input)) {
+            let mate = mate.input.as_ref().filter(is_allowed).unwrap_or(input);
+            return Some(generator.mutation(plan, [input, mate], rng));
         }
         let mut recipe = if rng.percent(50) {
             plan.recipe.varied(&generator.context.features.styled, rng)
