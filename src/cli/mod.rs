@@ -21,8 +21,8 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::FromArgMatches;
 use clap::error::{ContextKind, ContextValue};
+use clap::{CommandFactory, FromArgMatches};
 
 use crate::exec;
 use crate::problem::ProblemSettings;
@@ -35,7 +35,7 @@ use status::Status;
 
 pub fn main() -> ExitCode {
     let arguments: Vec<OsString> = std::env::args_os().collect();
-    let mut command = help::command();
+    let mut command = Cli::command();
     let parsed = command.try_get_matches_from_mut(&arguments).and_then(|matches| {
         let mut cli = Cli::from_arg_matches(&matches)?;
         cli.flags.given = GivenFlags::new(&command, &matches);
@@ -46,7 +46,10 @@ pub fn main() -> ExitCode {
             let format = cli.flags.format;
             execute(cli, &name).unwrap_or_else(|error| fail(&error, format))
         }
-        Err(error) => refuse(&error, &arguments),
+        // Fitting the help to each command takes a tenth of a quick run, so it is done only to be shown.
+        Err(error) => {
+            refuse(&help::command().try_get_matches_from(&arguments).err().unwrap_or(error), &arguments)
+        }
     };
     ExitCode::from(status as u8)
 }

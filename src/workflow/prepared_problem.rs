@@ -1,8 +1,8 @@
 //! One problem, with its jury built and its stored cases read.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::fingerprint::shard_fingerprint;
 use super::loaded_case::{AnsweredInput, LoadedCase};
@@ -27,6 +27,8 @@ pub struct PreparedProblem<'a> {
     group_validators: BTreeMap<&'a str, Vec<BuiltTool>>,
     /// The solutions of a run in which all get the same inputs, so that the reference answers each once.
     pub peers: OnceLock<Vec<PathBuf>>,
+    /// By digest, the inputs on which the shrinking of some submission's failure ended after its long shots.
+    shrunk_inputs: Mutex<BTreeSet<u128>>,
     warnings: Mutex<Vec<String>>,
 }
 
@@ -86,6 +88,7 @@ impl<'a> PreparedProblem<'a> {
             membership,
             group_validators,
             peers: OnceLock::new(),
+            shrunk_inputs: Mutex::default(),
             warnings: Mutex::default(),
         };
         // The harness's cases are not at fault for lying outside a narrower description that a flag gives.
@@ -232,6 +235,10 @@ impl<'a> PreparedProblem<'a> {
             .as_ref()
             .map(|reference| reference.built.without_cache_paths(&summary))
             .unwrap_or(summary)
+    }
+
+    pub fn shrunk_inputs(&self) -> MutexGuard<'_, BTreeSet<u128>> {
+        self.shrunk_inputs.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn shares_inputs(&self) -> bool {

@@ -95,7 +95,7 @@ fn shrink_once(
     shrink_with(&mut oracle, tested, &failure.input)?;
     let notes = oracle.notes();
     let (steps, reason) = oracle.finish()?;
-    let may_go_on = matches!(reason, None | Some(StopReason::NoProgress))
+    let may_go_on = matches!(reason, None | Some(StopReason::NoProgress | StopReason::ShrunkBefore))
         && failure.judgement.verdict != Verdict::TimeLimit;
     // Ctrl-C ends every run at once, so the best so far could not otherwise be confirmed.
     let mut refusals = 0;

@@ -6,7 +6,7 @@ use super::steps::Steps;
 use super::time_limits::WatchedProgram;
 use crate::exec::{self, Worker};
 use crate::input::token_count;
-use crate::judge::{Case, JudgeError, Judgement, Startup, TimedAnswer};
+use crate::judge::{Case, JudgeError, Judgement, Startup, TimedAnswer, digest};
 use crate::problem::Verdict;
 use crate::shrink::{Oracle, Stop};
 use crate::workflow::SetupError;
@@ -29,6 +29,8 @@ pub type Clock = (Instant, Duration);
 pub enum StopReason {
     OutOfTime,
     NoProgress,
+    /// Another submission's failure was shrunk to the same input, and the long shots found none smaller.
+    ShrunkBefore,
     /// The time-out comes from the size of the input, so no small input has it.
     MerelySlow,
     Error(SetupError),
@@ -105,17 +107,24 @@ impl<'a> ProgramOracle<'a> {
             Some(StopReason::MerelySlow) => {
                 Some("its time grows with the input, so timing chose how far this one was shrunk")
             }
-            Some(StopReason::Error(_)) | None => None,
+            Some(StopReason::Error(_) | StopReason::ShrunkBefore) | None => None,
         };
         let slow = "shrinking tried no larger numbers, since a program is slow on them";
         ending.into_iter().chain(self.avoids_large_numbers.then_some(slow)).map(str::to_owned).collect()
     }
 
     pub fn finish(self) -> Result<(Steps, Option<StopReason>), SetupError> {
+        if self.long_shots_since.is_some() && self.tested.prepared.session.options.has_submissions {
+            self.tested.prepared.shrunk_inputs().insert(self.smallest_digest());
+        }
         match self.reason {
             Some(StopReason::Error(error)) if !matches!(error, SetupError::Interrupted) => Err(error),
             reason => Ok((self.steps, reason)),
         }
+    }
+
+    fn smallest_digest(&self) -> u128 {
+        digest(self.steps.smallest().unwrap_or(&self.failure.input))
     }
 
     fn find(&mut self, candidates: &[&[u8]]) -> Result<Option<usize>, StopReason> {
@@ -149,6 +158,9 @@ impl<'a> ProgramOracle<'a> {
         match self.long_shots_since {
             _ if exec::interrupted() => Err(StopReason::Error(SetupError::Interrupted)),
             _ if started.elapsed() > time => Err(StopReason::OutOfTime),
+            Some(_) if self.tested.prepared.shrunk_inputs().contains(&self.smallest_digest()) => {
+                Err(StopReason::ShrunkBefore)
+            }
             Some(since) if since.elapsed() > time / LONG_SHOT_PARTS => Err(StopReason::NoProgress),
             _ => Ok(()),
         }
