@@ -26,7 +26,7 @@ fn harness(more_settings: &str) -> Folder {
     folder.write("harness.toml", SETTINGS.replace("input =", &format!("{more_settings}\ninput =")));
     folder.write("mine/gen.c", GENERATOR);
     folder.write("solutions/sum/accepted/brute.c", sum::program(WRONG_WHEN_LARGE));
-    folder.write("solutions/sum/accepted/lazy.hs", "main = pure ()\n");
+    folder.write("solutions/sum/accepted/lazy.ml", "let () = ()\n");
     folder.write("solutions/sum/wrong_answer/off.c", sum::program(WRONG_WHEN_LARGE));
     folder.write("cases/sum/큰 수/1.in", "600 2\n");
     folder.write("cases/sum/큰 수/1.ans", "602\n");
