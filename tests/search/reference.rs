@@ -17,7 +17,7 @@ fn slow_reference_lowers_the_size_and_is_not_blamed_on_the_candidate() {
 
 #[test]
 fn a_reference_that_crashes_on_large_numbers_still_answers_long_inputs_of_small_ones() {
-    let folder = lists("if (llabs(value) > 1000) abort()", "if (i == 5000 && value == 7) sum++");
+    let folder = lists("if (llabs(value) > 1000) abort()", "if (i == 5000 && value > 5) sum++");
     for seed in 1..=3 {
         let line = format!("stress mine.c --ref right.c {LIST} --seed {seed} --cases 5000 --no-shrink");
         assert_eq!(first(&folder.json(&line, 1))["verdict"], "WA");
