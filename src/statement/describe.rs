@@ -1,7 +1,7 @@
 //! From the sections of a statement to a description that accepts its samples, and what that leaves unread.
 
 use super::Sample;
-use super::claims::{Claim, End, assumed_shapes, claims_of, likely_limits};
+use super::claims::{Claim, End, assumed_shapes, claims_of, likely_claims};
 use super::formula::Formula;
 use super::labels::label;
 use super::layout::{self, Clause, Item, Rounds, SampleLines, Step, format_line};
@@ -45,7 +45,7 @@ pub fn describe(sections: &Sections, samples: &[Sample], grammar: &Grammar) -> O
         .filter(|block| !block.is_empty())
         .map(|block| block.iter().flatten().cloned().collect())
         .collect();
-    let forms = Some(query_forms(sections)).filter(|forms| !forms.is_empty());
+    let forms = Some(query_forms(sections, samples)).filter(|forms| !forms.is_empty());
     let forms = forms.unwrap_or_else(|| layout::query_kinds(&input));
     let mut readings: Vec<Vec<Clause>> = vec![layout::from_prose(&input, &constraints, &forms, grammar)];
     if let Some((whole, others)) = blocks
@@ -82,9 +82,18 @@ pub fn describe(sections: &Sections, samples: &[Sample], grammar: &Grammar) -> O
 }
 
 /// Lines such as `1 x y`, which stand alone or start an item of a list.
-fn query_forms(sections: &Sections) -> Vec<Vec<Item>> {
+fn query_forms(sections: &Sections, samples: &[Sample]) -> Vec<Vec<Item>> {
+    let lines = samples.iter().flat_map(|sample| sample.input.lines().take(MOST_SENTENCES));
+    let commands: Vec<&str> = lines.filter_map(|line| line.split(' ').next()).collect();
     let form = |text: &str, is_code: bool| {
-        let mut items = format_line(&format!("\t{}", text.replace('$', "")))?.items;
+        let text = text.replace('$', "");
+        let (word, arguments) = text.trim().split_once(' ').unwrap_or((text.trim(), ""));
+        if word.len() > 1 && word.starts_with(char::is_alphabetic) && commands.contains(&word) {
+            let values = format_line(&format!("\t0 {arguments}"))?.items.split_off(1);
+            let command = Item { literal: Some(word.into()), ..Item::default() };
+            return values.iter().all(|it| it.name.is_some()).then(|| [vec![command], values].concat());
+        }
+        let mut items = format_line(&format!("\t{text}"))?.items;
         let is_word =
             |first: &&mut Item| first.name.as_ref().is_some_and(|name| is_code && name.subscripts.is_empty());
         if let Some(first) = items.first_mut().filter(is_word) {
@@ -223,7 +232,7 @@ fn with_claims(
     }
     let (from_story, promises) = story_claims(variables, &claims, sections, grammar);
     claims.extend(from_story);
-    claims.extend(likely_limits(variables, grammar));
+    claims.extend(likely_claims(variables, &claims, grammar));
     let promises = promises.into_iter().filter(|promise| all.iter().all(|(own, _)| own.text != *promise));
     sources.resize(claims.len(), None);
     let accepted = |claims: &[&Claim]| {
@@ -328,7 +337,13 @@ fn story_claims(
             claims.extend(claims_of(sentence, None, variables, stated, grammar).0.into_iter().filter(
                 |claim| match claim {
                     Claim::Bound { variable, end, .. } => lacks(*variable, *end) && is_named(*variable),
-                    Claim::Characters(variable, _) => lacks_alphabet(*variable),
+                    // The story quotes letters that stand for strings, too.
+                    Claim::Characters(variable, class) => {
+                        let mut tokens = variables.all[*variable].tokens();
+                        lacks_alphabet(*variable)
+                            && (!class.contains(char::is_alphabetic)
+                                || tokens.any(|token| token.contains(char::is_alphabetic)))
+                    }
                     _ => false,
                 },
             ));

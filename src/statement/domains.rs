@@ -132,6 +132,15 @@ fn domain(variables: &Variables, claims: &[&Claim], nth: usize, guess: &mut impl
         };
     }
     let mut stated = [End::Low, End::High].map(|end| limits(claims, nth, end, 0));
+    let likely = claims.iter().find(
+        |claim| matches!(claim, Claim::LikelyLimit(own, _) | Claim::LikelyAlike(own, _) if *own == nth),
+    );
+    if let Some(&&Claim::LikelyAlike(_, other)) = likely.filter(|_| stated[1].is_empty()) {
+        guess(if own.is_text { "length" } else { "upper limit" });
+        for (own, end) in stated.iter_mut().zip([End::Low, End::High]).filter(|(own, _)| own.is_empty()) {
+            *own = limits(claims, other, end, 0);
+        }
+    }
     if let Some(length) = own
         .item
         .length
@@ -172,19 +181,20 @@ fn domain(variables: &Variables, claims: &[&Claim], nth: usize, guess: &mut impl
     );
     if domain.ends[1].is_empty() {
         guess("upper limit");
-        let likely = claims.iter().find_map(|claim| match claim {
-            Claim::LikelyLimit(own, limit) if *own == nth => Some(variables.all[*limit].name.clone()),
+        let likely = likely.and_then(|claim| match claim {
+            Claim::LikelyLimit(_, limit) => Some(limit.clone()),
             _ => None,
         });
         let are_bits = seen.len() > 5 && seen.iter().all(|value| value.abs() <= 1);
-        domain.ends[1].push(likely.unwrap_or(if are_bits { "1".into() } else { reach.clone() }));
+        domain.ends[1].push(if are_bits { "1".into() } else { likely.unwrap_or(reach.clone()) });
     }
     if domain.ends[0].is_empty() {
         let counts_tests = nth == 0 && variables.steps.len() > 1 && variables.are_cases(1);
         if !counts_tests {
             guess("lower limit");
         }
-        domain.ends[0].push(if least < 0 {
+        // A -1 beside the numbers of things stands for none.
+        domain.ends[0].push(if least < -i128::from(likely.is_some()) {
             format!("-{reach}")
         } else {
             integer(least.min(if domain.is_range() { 1 } else { 0 }))
@@ -220,6 +230,15 @@ fn alphabet(own: &Variable, mut classes: Vec<&String>, guess: &mut impl FnMut(&s
         return quoted(&classes.into_iter().cloned().collect::<String>());
     }
     guess("alphabet");
+    if classes.iter().any(|class| class.chars().count() > 1) && !own.item.is_prose {
+        let others: BTreeSet<char> = own.tokens().flat_map(str::chars).filter(|&it| !has(it)).collect();
+        if others.iter().all(char::is_ascii_punctuation) {
+            let has_dash = others.contains(&'-') || classes.iter().any(|class| *class == "-");
+            let stated = classes.iter().filter(|class| **class != "-").flat_map(|class| class.chars());
+            let others = others.into_iter().filter(|&it| it != '-').chain(has_dash.then_some('-'));
+            return quoted(&stated.chain(others).collect::<String>());
+        }
+    }
     let single = classes.iter().filter(|class| class.chars().count() == 1).map(|class| class.as_str());
     guessed_alphabet(own.tokens().chain(single).chain(own.item.is_prose.then_some(" ")))
 }

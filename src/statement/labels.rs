@@ -25,6 +25,7 @@ pub fn label(variables: &mut Variables, clauses: &[Clause], input: &[Sentence], 
             .flat_map(|regex| regex.find_iter(&sentence.template[start..end]).map(|link| start + link.end()));
         let mut starts: Vec<usize> = [start].into_iter().chain(links).collect();
         starts.truncate(if starts.len() > count { 1 } else { count });
+        let mut previous = Vec::new();
         for (nth, variable) in line.iter_mut().enumerate() {
             let name_at = sentence.parts_in(start..end).find(|(_, part)| {
                 part.formula().iter().flat_map(|it| it.name()).any(|name| variable.item.is_same_value(name))
@@ -34,10 +35,22 @@ pub fn label(variables: &mut Variables, clauses: &[Clause], input: &[Sentence], 
                 Some((at, _)) => sentence.parts_in(start..at).next_back().map_or(start, |last| last.0)..at,
                 None => starts[entry]..starts.get(entry + 1).copied().unwrap_or(end),
             };
-            let is_attached = |noun: &Noun| name_at.is_some_and(|(at, _)| noun.place.start == at + 3);
+            // The noun of "x, y coordinates" is that of both.
+            let is_attached = |noun: &Noun| {
+                let between = name_at.and_then(|(at, _)| sentence.template.get(at + 3..noun.place.start));
+                between.is_some_and(|it| {
+                    !it.ends_with(' ') && !it.contains(char::is_alphabetic) && it.len() < 12
+                })
+            };
             let own =
                 sentence.nouns.iter().filter(|noun| place.contains(&noun.place.start) || is_attached(noun));
-            variable.label = own.map(|noun| noun.stem.clone()).collect();
+            let stems = own.map(|noun| noun.stem.clone());
+            variable.label = stems.filter(|stem| !grammar.matches(Phrase::AnyValue, stem)).collect();
+            // "Two words A and B."
+            if variable.label.is_empty() {
+                variable.label.clone_from(&previous);
+            }
+            previous.clone_from(&variable.label);
         }
     }
 }

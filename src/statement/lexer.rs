@@ -25,7 +25,7 @@ pub struct Atom {
     pub place: Range<usize>,
 }
 
-/// Stand-ins for `\frac`, `\lfloor` and `\lceil`, and for the braces that `\{` shows.
+/// Stand-ins for `\frac`, and for the braces that `\{` shows.
 pub const FRACTION: char = '⁄';
 pub const SET: [char; 2] = ['⦃', '⦄'];
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
@@ -52,6 +52,8 @@ const SPELLINGS: &[(&str, Class)] = &[
     ("\\frac \\dfrac \\tfrac", Class::Mark(FRACTION)),
     ("⌊ \\lfloor", Class::Mark('(')),
     ("⌋ \\rfloor", Class::Mark(')')),
+    ("⌈ \\lceil", Class::Mark('⌈')),
+    ("⌉ \\rceil", Class::Mark('⌉')),
     ("\\{ \\lbrace", Class::Mark(SET[0])),
     ("\\} \\rbrace", Class::Mark(SET[1])),
     ("\\bmod \\mod", Class::Mark('%')),
@@ -212,7 +214,7 @@ impl<'a> Lexer<'a> {
             let count = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
             let separators = [
                 ",", "{,}", "\\,", "\\ ", " \\ ", "\\;", "$ $", " ", "\u{a0}", "\u{2009}", "\u{202f}",
-                " \\, ", ",\\!",
+                " \\, ", "\\, ", ",\\!",
             ];
             let separator = separators.iter().find(|separator| {
                 is_grouped && rest.strip_prefix(**separator).is_some_and(|group| count(group) == 3)

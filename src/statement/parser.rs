@@ -218,6 +218,12 @@ impl<'a> Parser<'a> {
                 Class::Dots => Some(Formula::Dots),
                 Class::Name(name) => Some(parser.call(name).unwrap_or_else(|| parser.subscripted(name))),
                 Class::Mark('(') => parser.enclosed(')'),
+                Class::Mark('⌈') => match parser.enclosed('⌉')? {
+                    Formula::Binary(Binary::Divide, above, below) => {
+                        Some(above.with(Binary::Add, (*below).clone()).plus(-1).with(Binary::Divide, *below))
+                    }
+                    _ => None,
+                },
                 Class::Mark('{') => match parser.enclosed('}')? {
                     Formula::Name(Name { base, subscripts }) if subscripts.is_empty() => {
                         Some(parser.call(&base).unwrap_or_else(|| parser.subscripted(&base)))

@@ -211,6 +211,7 @@ impl Renderer<'_> {
             .collect();
         let uses_index = |line: &String| {
             !line.contains("i in ")
+                && self.variables.all.iter().all(|own| own.name != "i")
                 && line.split(|it: char| !it.is_alphanumeric() && it != '_').any(|word| word == "i")
                 && !line.starts_with(&"  ".repeat(self.variables.all[inside[0]].path.len() + 1))
         };

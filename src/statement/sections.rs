@@ -6,7 +6,7 @@ use super::Sample;
 use super::markup::Block;
 use super::phrases::{GRAMMARS, Phrase};
 
-const HEADINGS: [Phrase; 9] = [
+const HEADINGS: [Phrase; 10] = [
     Phrase::StoryHeading,
     Phrase::InputHeading,
     Phrase::OutputHeading,
@@ -15,6 +15,7 @@ const HEADINGS: [Phrase; 9] = [
     Phrase::ExamplesHeading,
     Phrase::SampleInputHeading,
     Phrase::SampleOutputHeading,
+    Phrase::SubtasksHeading,
     Phrase::OtherHeading,
 ];
 const LONGEST_HEADING: usize = 40;
@@ -73,6 +74,12 @@ impl Sections {
                         }
                         Phrase::OutputHeading if is_sample && !sections.input.is_empty() => {
                             Phrase::SampleOutputHeading
+                        }
+                        // It heads a column of the subtasks' table, whose limits are not the problem's.
+                        Phrase::ConstraintsHeading
+                            if current == Phrase::SubtasksHeading && !sections.input.is_empty() =>
+                        {
+                            current
                         }
                         phrase => phrase,
                     };

@@ -56,6 +56,7 @@ impl Part {
 
 /// Not yet matched with any phrase.
 pub fn sentences(line: &str, grammar: &Grammar) -> Vec<Sentence> {
+    let line = &grammar.respelled(line);
     let mut atoms = lexer::atoms(line, grammar.has_latin_prose);
     atoms.truncate(MOST_ATOMS);
     let (mut sentences, mut start, mut depth) = (Vec::new(), 0, 0);
@@ -124,7 +125,7 @@ impl Sentence {
                         }
                         Class::Word(word)
                             if let (
-                                Some(Part::Formula(Formula::Integer(value @ 2..=9999))),
+                                Some(Part::Formula(Formula::Integer(value @ 1..=9999))),
                                 Some((scale, &factor)),
                             ) = (
                                 sentence.parts.last_mut(),
@@ -215,7 +216,7 @@ impl Sentence {
     }
 
     pub fn has_limit(&self) -> bool {
-        self.found.iter().any(|found| (Phrase::Between..=Phrase::Above).contains(&found.phrase))
+        self.found.iter().any(|found| found.phrase.is_limit())
     }
 
     pub fn has(&self, phrase: Phrase) -> bool {

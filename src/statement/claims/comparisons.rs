@@ -3,6 +3,7 @@
 use super::{Claim, End, Reader};
 use crate::spec::{Binary, Comparison, Order};
 use crate::statement::formula::{Chain, Formula, Name};
+use crate::statement::phrases::Phrase;
 use crate::statement::sentence::Part;
 use crate::statement::variables::{Context, Variables, Written};
 
@@ -56,8 +57,9 @@ impl Reader<'_> {
         if is_about_indices(chain, self.variables) {
             return;
         }
-        let listed = |group: &Vec<Formula>| {
-            Part::of_list(group).and_then(|list| list.formula()).map_or(group.clone(), |any| vec![any])
+        let listed = |group: &Vec<Formula>| match Part::of_list(group).and_then(|list| list.formula()) {
+            Some(any) => vec![any],
+            None => group.iter().map(|side| self.named_length(side).unwrap_or(side.clone())).collect(),
         };
         let mut chain = Chain {
             groups: chain.groups.iter().map(listed).collect(),
@@ -95,6 +97,15 @@ impl Reader<'_> {
                 self.imply(inner, End::High, &high[0]);
             }
         }
+    }
+
+    /// `|s|`, for the `n` of "a string of length n" that the input does not have.
+    pub(super) fn named_length(&self, formula: &Formula) -> Option<Formula> {
+        let stated = self.sentence.value(self.sentence.find(Phrase::OfLength)?, 0)?;
+        (stated == *formula && self.variables.meant(formula.name()?, self.context).is_empty())
+            .then_some(())?;
+        let text = self.nearby.iter().find(|&&nth| self.variables.all[nth].is_text)?;
+        Some(Formula::Bars(Box::new(self.formula_of(*text)?)))
     }
 
     /// `1 ≤ a_1 < … < a_n ≤ m` becomes an order and `1 ≤ a_i ≤ m`.

@@ -2,7 +2,7 @@
 
 use super::{Claim, End, GraphWord};
 use crate::statement::layout::{Rounds, Step};
-use crate::statement::phrases::{Grammar, Phrase};
+use crate::statement::phrases::Phrase;
 use crate::statement::variables::{Context, Variables};
 
 pub fn graph_word(phrase: Phrase) -> Option<GraphWord> {
@@ -41,17 +41,6 @@ pub fn vertices_of_tree(variables: &Variables, block: usize) -> Option<crate::st
         return None;
     };
     Some(count.clone().plus(1)).filter(|vertices| vertices.name().is_some())
-}
-
-/// The number of a vertex, and the like, is at most the first value, which counts them.
-pub fn likely_limits(variables: &Variables, grammar: &Grammar) -> Vec<Claim> {
-    let all = &variables.all;
-    let is_tests = |step: &Step| matches!(step, Step::Open { are_cases: true, .. });
-    let first = usize::from(variables.steps.get(1).is_some_and(is_tests));
-    let is_numbered = |nth: &usize| {
-        !all[*nth].is_text && all[*nth].label.iter().any(|stem| grammar.matches(Phrase::Numbered, stem))
-    };
-    (first + 1..all.len()).filter(is_numbered).map(|nth| Claim::LikelyLimit(nth, first)).collect()
 }
 
 /// What the samples and the story suggest of the rows that may be edges. The samples judge each of these.

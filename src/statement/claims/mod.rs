@@ -2,10 +2,12 @@
 
 mod comparisons;
 mod graphs;
+mod likely;
 mod predicates;
 
 pub use comparisons::joined;
-pub use graphs::{assumed_shapes, likely_limits};
+pub use graphs::assumed_shapes;
+pub use likely::likely_claims;
 
 use super::formula::Formula;
 use super::phrases::{Grammar, Phrase};
@@ -43,7 +45,9 @@ pub enum Claim {
     /// The first is at most the second, so each can take a limit from the other.
     Ordered(usize, usize),
     /// If the upper limit of the first has to be guessed, it is the second.
-    LikelyLimit(usize, usize),
+    LikelyLimit(usize, String),
+    /// If the limits of the first have to be guessed, they are those of the second.
+    LikelyAlike(usize, usize),
     Characters(usize, String),
     Options(usize, Vec<String>),
     Places(usize, Option<u32>),
@@ -68,6 +72,7 @@ pub enum Claim {
 pub struct Reader<'a> {
     variables: &'a Variables<'a>,
     sentence: &'a Sentence,
+    grammar: &'a Grammar,
     context: Context,
     /// Those of the sentences before it.
     earlier: &'a [Claim],
@@ -100,6 +105,7 @@ pub fn claims_of(
     let mut reader = Reader {
         variables,
         sentence,
+        grammar,
         context,
         earlier,
         nearby,
@@ -108,9 +114,11 @@ pub fn claims_of(
         is_understood: true,
     };
     let is_conditional = grammar.matches(Phrase::Conditional, &sentence.rest) && !gives_values;
-    for (_, part) in sentence.free_parts() {
+    // Limits in brackets after the full stop hold whatever the sentence says.
+    let stop = sentence.template.find(". (").unwrap_or(sentence.template.len());
+    for (at, part) in sentence.free_parts() {
         match part {
-            Part::Chain(chain) if is_conditional => {
+            Part::Chain(chain) if is_conditional && at < stop => {
                 reader.is_understood &= comparisons::is_about_indices(chain, variables)
             }
             Part::Chain(chain) => reader.chain(chain),

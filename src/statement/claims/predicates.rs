@@ -51,11 +51,28 @@ impl Reader<'_> {
                     == 0
                 && !self.sentence.found.iter().any(|found| {
                     (from..to).contains(&found.place.start)
-                        && !matches!(found.phrase, Phrase::Filler | Phrase::Total)
+                        && !matches!(found.phrase, Phrase::Filler | Phrase::Total | Phrase::Pairs)
                 })
         };
         let lists: Vec<&[(usize, Formula)]> = named.chunk_by(|one, other| is_link(one.0, other.0)).collect();
-        let before = lists.iter().rfind(|list| list[0].0 < found.place.end);
+        // In "N is at most 9, and the height is at most 5", the second limit has a topic of its own.
+        let has_new_topic = |from: usize| {
+            let topics =
+                self.sentence.nouns.iter().filter(|it| it.is_topic && it.place.end <= found.place.start);
+            topics.map(|it| it.place.start).any(|topic| {
+                self.sentence
+                    .found
+                    .iter()
+                    .any(|it| it.phrase.is_limit() && (from..topic).contains(&it.place.start))
+                    && !self
+                        .sentence
+                        .found
+                        .iter()
+                        .any(|it| it.phrase == Phrase::Length && it.place.start == topic)
+            })
+        };
+        let before =
+            lists.iter().rfind(|list| list[0].0 < found.place.end).filter(|it| !has_new_topic(it[0].0));
         let after = lists.iter().find(|list| list[0].0 >= found.place.end);
         let is_adjective = matches!(
             found.phrase,
@@ -92,8 +109,7 @@ impl Reader<'_> {
                     .flat_map(Formula::names)
                     .any(|name| !self.variables.meant(name, self.context).is_empty())
         });
-        let limits =
-            sentence.found.iter().filter(|it| (Phrase::Between..=Phrase::Above).contains(&it.phrase));
+        let limits = sentence.found.iter().filter(|it| it.phrase.is_limit());
         let start = limits.map(|it| it.place.end).filter(|&end| end <= topic.place.start).max().unwrap_or(0);
         let nouns =
             Vec::from_iter(before().filter(|it| (start..=topic.place.start).contains(&it.place.start)));
@@ -116,7 +132,11 @@ impl Reader<'_> {
             .flat_map(|name| self.variables.meant(name, self.context))
             .filter(|&nth| suits(nth))
             .collect();
-        let is_meant_value = |nth: usize| suits(nth) && lack(nth);
+        let counts_tests =
+            |nth: usize| nth == 0 && self.variables.steps.len() > 1 && self.variables.are_cases(1);
+        let is_meant_value = |nth: usize| {
+            suits(nth) && lack(nth) && !(counts_tests(nth) && self.sentence.has(Phrase::EachTest))
+        };
         let is_meant = |nth: &usize| is_meant_value(*nth);
         let (nearby, all): (Vec<usize>, Vec<usize>) = (
             self.nearby.iter().copied().filter(is_meant).collect(),
@@ -207,6 +227,7 @@ impl Reader<'_> {
                 }));
                 Some(())
             }
+            Phrase::OfLength if self.named_length(x.as_ref()?).is_some() => Some(()),
             Phrase::OfLength => match texts(self) {
                 Some(texts) => {
                     texts.into_iter().try_for_each(|text| self.bound(text, Comparison::Equal, x.as_ref()?))
@@ -282,7 +303,17 @@ impl Reader<'_> {
                 }));
                 Some(())
             }
-            Phrase::Even | Phrase::Odd | Phrase::Multiple => {
+            Phrase::Coprime => {
+                let [one, other] = <[Formula; 2]>::try_from(self.named_subjects(found)).ok()?;
+                self.compare(&one.with(Binary::Gcd, other), Comparison::Equal, &Formula::Integer(1));
+                Some(())
+            }
+            Phrase::Even | Phrase::Odd | Phrase::Multiple | Phrase::NotMultiple => {
+                let comparison = if found.phrase == Phrase::NotMultiple {
+                    Comparison::NotEqual
+                } else {
+                    Comparison::Equal
+                };
                 let subjects = Some(self.named_subjects(found))
                     .filter(|named| !named.is_empty())
                     .or_else(|| self.nearby.iter().map(|&nth| self.formula_of(nth)).collect())?;
@@ -295,7 +326,7 @@ impl Reader<'_> {
                         self.variables.subject(&subject, self.context).iter().any(|&nth| self.is_text(nth))
                             && subject.name().is_some();
                     let subject = if is_text { Formula::Bars(Box::new(subject)) } else { subject };
-                    self.compare(&subject.with(Binary::Remainder, divisor.clone()), Comparison::Equal, &rest);
+                    self.compare(&subject.with(Binary::Remainder, divisor.clone()), comparison, &rest);
                 }
                 Some(())
             }
@@ -306,18 +337,39 @@ impl Reader<'_> {
                 (!subjects.is_empty()).then(|| self.options(&subjects, &options))
             }
             Phrase::Occurs | Phrase::OccursAtLeast => {
-                let (letter, count) =
-                    (self.variables.write(&y?, self.context)?, self.variables.write(&x?, self.context)?);
+                let token = match y? {
+                    Formula::Text(token) => token,
+                    value => value.integer()?.to_string(),
+                };
+                let count = self.variables.write(&x.unwrap_or(Formula::Integer(1)), self.context)?.text;
                 let sign = if found.phrase == Phrase::Occurs { "==" } else { ">=" };
-                for text in texts(self)? {
-                    let block = all[text].path.iter().copied().rfind(|&step| self.variables.are_cases(step));
-                    self.claims.push(Claim::Condition {
-                        block,
-                        text: format!(
-                            "require count({}, {}) {sign} {}",
-                            all[text].name, letter.text, count.text
-                        ),
-                    });
+                let has_token = |nth: usize| all[nth].is_array() && all[nth].tokens().any(|own| own == token);
+                let subjects = texts(self).unwrap_or_else(|| self.subjects(found, has_token, |_| true));
+                for &nth in &subjects {
+                    let block = all[nth].path.iter().copied().rfind(|&step| self.variables.are_cases(step));
+                    let counted = if all[nth].is_text {
+                        format!("{}, {}", all[nth].name, crate::input::quoted(&token))
+                    } else {
+                        format!("{} == {token}", all[nth].name)
+                    };
+                    let text = format!("require count({counted}) {sign} {count}");
+                    self.claims.push(Claim::Condition { block, text });
+                }
+                (!subjects.is_empty()).then_some(())
+            }
+            Phrase::NoLeadingZero => {
+                for nth in texts(self).unwrap_or_default() {
+                    let text = format!("{}[1] != \"0\"", all[nth].name);
+                    self.require(&Written { text, plain: vec![nth], ..Written::default() });
+                }
+                Some(())
+            }
+            Phrase::Apart => {
+                let singles = self.subjects(found, |nth| !all[nth].is_array(), |_| true);
+                let row = singles.chunk_by(|&one, &other| all[one].path == all[other].path).next_back()?;
+                match row {
+                    [one, other, ..] => self.pairwise(&[*one, *other], Comparison::NotEqual),
+                    _ => self.distinct(found)?,
                 }
                 Some(())
             }
@@ -417,7 +469,21 @@ impl Reader<'_> {
             self.compare(expression, comparison, &limit);
             return Some(());
         }
-        let has_text = is_length && (0..self.variables.all.len()).any(|nth| self.is_text(nth));
+        let labelled = self.labelled_subjects(found, |nth| !self.has_bound(nth, End::High));
+        let is_open = |nth: &usize| !self.has_bound(*nth, End::High);
+        let has_text = match &labelled[..] {
+            [] => {
+                let mut open = (0..self.variables.all.len()).filter(is_open).peekable();
+                (is_length
+                    || open.peek().is_some()
+                        && open.all(|nth| self.is_text(nth))
+                        && !sentence.has(Phrase::Digits))
+                    && (0..self.variables.all.len()).any(|nth| self.is_text(nth))
+                    || sentence.has(Phrase::NoLeadingZero) && self.variables.all.iter().all(|own| own.is_text)
+            }
+            _ if is_length => labelled.iter().any(|&nth| self.is_text(nth)),
+            _ => labelled.iter().all(|&nth| self.is_text(nth)),
+        };
         let is_size = |nth: usize| {
             !sentence.has(Phrase::Length)
                 && !self.is_text(nth)
@@ -426,8 +492,22 @@ impl Reader<'_> {
         let mut subjects = self.subjects(
             found,
             |nth| self.is_text(nth) == has_text || is_size(nth),
-            |nth| !self.has_bound(nth, end),
+            // Both ends of a range are of the same values.
+            |nth| {
+                !self.has_bound(nth, end)
+                    && (found.phrase != Phrase::Between || !self.has_bound(nth, End::High))
+            },
         );
+        // The length of a road is not one of its ends.
+        let is_weight =
+            named.is_empty() && self.grammar.matches(Phrase::Weight, &sentence.template[..found.place.start]);
+        for (_, ends @ [_, to]) in pair_rows(self.variables).into_iter().filter(|_| is_weight) {
+            let all = &self.variables.all;
+            let third = all.get(to + 1).filter(|it| it.place[..2] == all[to].place[..2] && !it.is_text);
+            if third.is_some() && ends.iter().all(|end| subjects.contains(end)) {
+                subjects = vec![to + 1];
+            }
+        }
         // Where a sentence explains its values, "from 1 to n" is seldom a new limit.
         subjects.retain(|&nth| {
             !self.has_bound(nth, end)
@@ -568,6 +648,10 @@ impl Reader<'_> {
         let lists: Vec<usize> = (0..variables.all.len()).filter(|&nth| variables.is_list(nth)).collect();
         let mut subjects = self.subjects(found, |nth| !named.is_empty() || lists.contains(&nth), |_| true);
         subjects.dedup();
+        if lists.is_empty() && named.is_empty() && self.nearby.len() > 1 {
+            self.pairwise(&self.nearby.clone(), Comparison::NotEqual);
+            return Some(());
+        }
         let are_tuples = named.is_empty()
             || named.iter().any(|it| matches!(it, Formula::Tuple(_)))
             || (self.sentence.has(Phrase::Pairs) && !self.gives_values);
@@ -580,6 +664,12 @@ impl Reader<'_> {
                     variables.rows_of(nth) == variables.rows_of(last)
                 }
             });
+            let is_mentioned = |&nth: &usize| {
+                self.sentence.nouns.iter().any(|noun| variables.all[nth].label.last() == Some(&noun.stem))
+            };
+            if !self.gives_values && !self.sentence.has(Phrase::Pairs) && subjects.iter().any(is_mentioned) {
+                subjects.retain(is_mentioned);
+            }
             subjects.truncate(if self.sentence.has(Phrase::Pairs) { 2 } else { usize::MAX });
         }
         match &subjects[..] {

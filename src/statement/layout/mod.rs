@@ -71,11 +71,14 @@ pub struct Clause {
     pub opens_cases: Option<Formula>,
     pub gives_tests: bool,
     pub starts_test: bool,
+    /// A certain line ends the input.
+    pub has_last_line: bool,
     /// It comes from a format block, which leaves little to guess.
     pub is_certain: bool,
     /// Nothing says that it is a line of its own.
     pub is_doubtful: bool,
     pub has_spaces: bool,
+    pub is_unspaced: bool,
     pub is_grid: bool,
     pub sentence: usize,
     /// In the template of its sentence.

@@ -16,6 +16,13 @@ pub fn from_prose(
     let bounded: Vec<String> = sentences.iter().chain(constraints).flat_map(bounded_names).collect();
     let (mut clauses, mut known): (Vec<Clause>, Vec<Item>) = (Vec::new(), Vec::new());
     for (nth, sentence) in sentences.iter().enumerate().filter(|(_, it)| !it.has(Phrase::QueryKind)) {
+        if let Some(first) = clauses.first_mut()
+            && grammar.matches(Phrase::LastLine, &sentence.template)
+            && sentence.parts.iter().all(|part| part.formula().is_some_and(|it| it.names().is_empty()))
+        {
+            first.has_last_line = true;
+            continue;
+        }
         let marks: Vec<_> = sentence
             .found
             .iter()
@@ -38,6 +45,7 @@ pub fn from_prose(
                 grammar.has_latin_prose || item.is_bounded || !item.name.iter().any(is_word)
             });
             clause.is_grid = grammar.matches(Phrase::Grid, &sentence.template[clause.place.clone()]);
+            clause.is_unspaced = grammar.matches(Phrase::Unspaced, &sentence.template[clause.place.clone()]);
             (clause.sentence, clause.alternatives) = (nth, query_forms.to_vec());
             let mark = marks.get(part);
             if let Some(mark) = mark.filter(|mark| mark.phrase == Phrase::Rows) {
@@ -64,22 +72,37 @@ pub fn from_prose(
             };
             match last {
                 Some(last) if goes_on(last) && (mark.is_some() || is_given) => {
+                    if last.sentence == nth {
+                        (last.place.end, last.is_grid) = (clause.place.end, last.is_grid || clause.is_grid);
+                    }
                     last.counts.extend(clause.counts);
+                    last.is_unspaced |= clause.is_unspaced;
                     last.has_spaces |= clause.has_spaces;
                     last.lines.extend((!items.is_empty()).then(|| items.clone()));
                 }
                 Some(last) if mark.is_none() && !is_given => {
-                    last.has_spaces |= clause.has_spaces;
                     last.gives_tests |= clause.gives_tests;
-                    last.spare.extend(
-                        items.into_iter().filter(|item| !last.spare.contains(item)).collect::<Vec<_>>(),
-                    );
+                    if last.is_row && last.counts.is_empty() {
+                        last.counts.extend(clause.counts.into_iter().filter(|it| it.integer().is_some()));
+                    }
+                    items.retain(|item| {
+                        !last.spare.contains(item) && (grammar.has_latin_prose || item.is_bounded)
+                    });
+                    last.spare.extend(items);
+                    let told = last.sentence;
+                    for earlier in clauses.iter_mut().filter(|it| it.sentence == told) {
+                        earlier.has_spaces |= clause.has_spaces;
+                    }
                     continue;
                 }
-                None if mark.is_none() && !is_given => continue,
+                None if mark.is_none() && !is_given && !items.iter().any(|it| it.is_bounded) => continue,
                 last => {
-                    if let Some(last) = last.filter(|_| mark.is_none()) {
-                        last.spare.extend(items.clone());
+                    if let Some(last) =
+                        last.filter(|it| mark.is_none() && !(it.gives_tests && clause.starts_test))
+                    {
+                        last.spare.extend(
+                            items.iter().filter(|it| grammar.has_latin_prose || it.is_bounded).cloned(),
+                        );
                     }
                     clause.is_doubtful = mark.is_none();
                     clause.lines.extend((!items.is_empty()).then(|| items.clone()));
@@ -147,6 +170,21 @@ fn clause_in(sentence: &Sentence, range: Range<usize>, known: &[Item]) -> Clause
         })
         .collect();
     let parts = Vec::from_iter(sentence.free_parts().into_iter().filter(|(at, _)| range.contains(at)));
+    let mention = |letter| {
+        let has_it = |formula: Formula| formula.names().contains(&&Name::plain(letter));
+        parts.iter().position(|(_, part)| part.formula().is_some_and(has_it))
+    };
+    // "The range i and j" and "the operation i x", where nothing has them as subscripts.
+    let are_values = mention("i").is_some_and(|nth| {
+        mention("j").is_some()
+            || parts.get(nth + 1).is_some_and(|(at, next)| {
+                at - parts[nth].0 <= 5 && next.formula().is_some_and(|it| it.name().is_some())
+            })
+    }) && !sentence
+        .parts
+        .iter()
+        .filter_map(Part::formula)
+        .any(|it| it.name().is_some_and(Name::is_generic));
     for &(at, part) in parts.iter().filter(|(at, _)| !sentence.follows(Phrase::Owner, *at)) {
         let named = |formula: &Formula| formula.names().into_iter().map(Item::named).collect::<Vec<_>>();
         let mentioned = match part {
@@ -163,6 +201,7 @@ fn clause_in(sentence: &Sentence, range: Range<usize>, known: &[Item]) -> Clause
             let is_index = |name: &Name| {
                 name.is_index()
                     && !is_listed
+                    && !are_values
                     && (name.base != "k"
                         || items.iter().any(|item| {
                             item.name

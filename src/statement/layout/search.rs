@@ -83,6 +83,7 @@ impl<'s> Search<'_, 's> {
                 0
             } else {
                 u32::from(clause.opens_cases.is_some()) * 9
+                    + u32::from(clause.has_last_line) * 4
                     + u32::from(clause.starts_test && clause.rows.is_empty() && next > 0)
             }
         });
@@ -175,11 +176,12 @@ impl<'s> Search<'_, 's> {
             return vec![(0, counted(count))];
         }
         if self.steps.is_empty() {
+            let is_said = self.clauses[0].has_last_line;
             let last = self.samples.first().and_then(|sample| sample.0.last()).filter(|line| {
-                line.iter().all(|token| ["0", "-1", "#", "END", "end", ".", "*"].contains(token))
+                is_said || line.iter().all(|token| ["0", "-1", "#", "END", "end", ".", "*"].contains(token))
             });
             return last
-                .map(|line| (3, Rounds::Until(Some(line.join(" ")))))
+                .map(|line| (if is_said { 0 } else { 3 }, Rounds::Until(Some(line.join(" ")))))
                 .into_iter()
                 .chain([(9, Rounds::Until(None))])
                 .collect();
@@ -382,7 +384,10 @@ impl<'s> Search<'_, 's> {
             let says_array = clause.counts.iter().any(|count| count.integer().is_none())
                 && items.iter().all(|item| item.length.is_none());
             let cost = if is_stated(len) {
-                doubt + unbounded(len) + u32::from(len > named.len() && own > 0)
+                doubt
+                    + unbounded(len)
+                    + u32::from(len > named.len() && own > 0)
+                    + 2 * u32::from(len > named.len() + 4)
             } else {
                 // Several unnamed values are more likely an array whose length the samples hardly vary.
                 let most_unnamed = if rounds.is_none() || clause.is_grid { 1 } else { 3 };
@@ -412,6 +417,8 @@ impl<'s> Search<'_, 's> {
                         (5, size.clone().with(Binary::Multiply, Formula::Integer(2))),
                     ]
                 }));
+                // The rows of a triangle.
+                lengths.extend(rounds.filter(|_| len == 1).map(|_| (3, Formula::Name(Name::plain("i")))));
                 lengths.extend(
                     widths
                         .first()
@@ -419,9 +426,14 @@ impl<'s> Search<'_, 's> {
                         .map(|&width| (4, Formula::Integer(width as i128))),
                 );
                 let is_plural = items[len - 1].is_indexed || len > named.len() || clause.is_grid;
-                options.extend(lengths.into_iter().map(|(extra, length)| {
-                    (departure(len) + extra + if is_plural { 0 } else { 2 }, with_length(&items, &length))
-                }));
+                for (extra, length) in lengths {
+                    let (cost, items) = (
+                        departure(len) + extra + if is_plural { 0 } else { 2 },
+                        with_length(&items, &length),
+                    );
+                    options.extend(clause.is_unspaced.then(|| (cost, joined(&items))));
+                    options.push((cost, items));
+                }
             }
             options.push((cost, items));
         }

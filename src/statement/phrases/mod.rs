@@ -3,6 +3,7 @@
 //! A phrase is a list of regular expressions over a sentence's template. `{v}` is a name, `{e}` any value,
 //! `{c}` quoted text and `{r}` a comparison; `{x}` and `{y}` are values that the phrase takes as its arguments.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
@@ -16,6 +17,7 @@ pub const VALUE: u32 = 0xe400;
 pub const CHAIN: u32 = 0xe800;
 pub const CODE: u32 = 0xec00;
 pub const MOST_PARTS: u32 = 0x400;
+const LONGEST_RESPELLED_LIST: usize = 12;
 
 /// They are looked for in this order, and each takes its words from those after it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -30,6 +32,7 @@ pub enum Phrase {
     ExamplesHeading,
     SampleInputHeading,
     SampleOutputHeading,
+    SubtasksHeading,
     OtherHeading,
     TimeLimit,
     MemoryLimit,
@@ -49,7 +52,15 @@ pub enum Phrase {
     ListLink,
     /// Values that are the numbers of things that an earlier value counts.
     Numbered,
+    /// A noun that fits any value, and so picks none.
+    AnyValue,
+    /// What an edge has beside its ends.
+    Weight,
+    /// The characters of a line have no spaces between them.
+    Unspaced,
     Grid,
+    /// It tells of the line that ends the input.
+    LastLine,
     /// What follows it in a sentence says what the values stand for.
     Explanation,
     // Sentences about the input.
@@ -71,8 +82,9 @@ pub enum Phrase {
     Implies,
     Either,
     Degree,
-    Occurs,
     OccursAtLeast,
+    Occurs,
+    NoLeadingZero,
     Permutation,
     Tree,
     Simple,
@@ -91,10 +103,14 @@ pub enum Phrase {
     Above,
     Unequal,
     OfLength,
+    NotMultiple,
     Multiple,
+    Coprime,
     /// `x` values.
     Count,
     Options,
+    /// Two values of one line differ.
+    Apart,
     Distinct,
     Increasing,
     Sorted,
@@ -126,6 +142,12 @@ pub enum Phrase {
     Filler,
 }
 
+impl Phrase {
+    pub fn is_limit(self) -> bool {
+        (Self::Between..=Self::Above).contains(&self)
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Found {
     pub phrase: Phrase,
@@ -143,10 +165,21 @@ pub struct Grammar {
     /// Words that multiply the number before them.
     #[serde(default)]
     pub scales: BTreeMap<String, i64>,
+    /// Patterns in the text as written, and the formula or the spelling that each stands for.
+    #[serde(default)]
+    respellings: Vec<Respelling>,
     /// Parts of patterns, by the name in braces that stands for each.
     #[serde(default)]
     words: BTreeMap<String, String>,
     phrases: BTreeMap<Phrase, Patterns>,
+}
+
+#[derive(Deserialize)]
+struct Respelling {
+    from: String,
+    to: String,
+    #[serde(skip)]
+    compiled: OnceLock<Regex>,
 }
 
 #[derive(Deserialize)]
@@ -210,6 +243,19 @@ impl Grammar {
         })
     }
 
+    pub fn respelled(&self, line: &str) -> String {
+        self.respellings.iter().fold(line.into(), |line, Respelling { from, to, compiled }| {
+            let regex = compiled.get_or_init(|| Regex::new(from).expect("a test compiles each pattern"));
+            // Each pass may reach one entry further into a list.
+            (0..LONGEST_RESPELLED_LIST)
+                .try_fold(line, |line, _| match regex.replace_all(&line, to) {
+                    Cow::Owned(changed) => Ok(changed),
+                    Cow::Borrowed(_) => Err(line),
+                })
+                .unwrap_or_else(|line| line)
+        })
+    }
+
     pub fn matches(&self, phrase: Phrase, text: &str) -> bool {
         self.regexes(phrase).iter().any(|regex| regex.is_match(text))
     }
@@ -237,6 +283,7 @@ impl Grammar {
 
     #[cfg(test)]
     pub fn compile_all(&self) -> usize {
+        self.respelled("");
         self.phrases.keys().map(|&phrase| self.regexes(phrase).len()).sum()
     }
 }

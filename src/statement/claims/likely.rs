@@ -1,0 +1,56 @@
+//! What is likely where a statement says nothing. The samples judge each of these, and a limit from here is a guess.
+
+use super::graphs::pair_rows;
+use super::{Claim, End};
+use crate::statement::phrases::{Grammar, Phrase};
+use crate::statement::variables::Variables;
+
+/// The likeliest for each value come first.
+pub fn likely_claims(variables: &Variables, stated: &[Claim], grammar: &Grammar) -> Vec<Claim> {
+    let all = &variables.all;
+    let has_limit = |nth: usize| {
+        stated
+            .iter()
+            .any(|it| matches!(it, Claim::Bound { variable, end: End::High, .. } if *variable == nth))
+    };
+    let first = usize::from(variables.steps.len() > 1 && variables.are_cases(1));
+    let (mut claims, pairs) = (Vec::new(), pair_rows(variables));
+    for (nth, own) in all.iter().enumerate().filter(|&(nth, _)| !has_limit(nth)) {
+        // The number of a vertex, and the like, is at most a value that counts them.
+        let is_size = |&size: &usize| {
+            !own.is_text
+                && !all[size].is_text
+                && !variables.is_list(size)
+                && own.path.starts_with(&all[size].path)
+        };
+        let is_from_zero =
+            all.iter().any(|other| other.place[..2] == own.place[..2] && other.tokens().any(|it| it == "0"));
+        let limits = (first..nth).filter(is_size).take(3).flat_map(|size| {
+            let name = &all[size].name;
+            is_from_zero.then(|| format!("{name}-1")).into_iter().chain([name.clone()])
+        });
+        let sizes = limits.map(|limit| Claim::LikelyLimit(nth, limit));
+        let is_alike = |&other: &usize| {
+            all[other].place[..2] == own.place[..2]
+                && (all[other].is_text, all[other].is_array()) == (own.is_text, own.is_array())
+                && (all[other].item.is_unnamed() && own.item.is_unnamed() || all[other].label == own.label)
+                && has_limit(other)
+                && stated.iter().all(|claim| match claim {
+                    Claim::Bound { variable, limit, .. } if *variable == other => {
+                        limit.plain.iter().chain(&limit.whole).all(|&used| used < nth)
+                    }
+                    _ => true,
+                })
+        };
+        let alike = (0..all.len()).filter(is_alike).map(|other| Claim::LikelyAlike(nth, other));
+        let is_numbered = own.label.iter().any(|stem| grammar.matches(Phrase::Numbered, stem))
+            || pairs.iter().any(|(_, ends)| ends.contains(&nth) && !ends.iter().any(|&end| has_limit(end)));
+        claims.extend(sizes.clone().filter(|_| is_numbered).chain(alike));
+        claims.extend(sizes.filter(|_| !is_numbered && variables.is_list(nth)));
+    }
+    for own in all.iter().filter(|own| own.item.is_prose) {
+        let text = format!("require {0}[1] != \" \" and {0}[len({0})] != \" \"", own.name);
+        claims.push(Claim::Condition { block: own.path.last().copied(), text });
+    }
+    claims
+}
