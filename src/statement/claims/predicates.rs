@@ -87,7 +87,8 @@ impl Reader<'_> {
         );
         let is_next = after.is_some_and(|list| list[0].0 - found.place.end <= 2 * WIDEST_LINK)
             && self.gives_values
-            && is_adjective;
+            && is_adjective
+            && !self.sentence.template[..found.place.start].ends_with(" is ");
         let list = if is_next {
             after
         } else {
@@ -446,8 +447,18 @@ impl Reader<'_> {
                 }
             });
             let mut subjects: Vec<Formula> = named.into_iter().filter(|it| Some(it) != tests).collect();
+            let all = &self.variables.all;
+            // "The total length of all q strings" is no total of `q`.
+            let is_summed = |nth: usize| !all[nth].path.is_empty() || all[nth].is_array() || all[nth].is_text;
+            subjects.retain(|it| {
+                !is_length
+                    || it.name().is_none()
+                    || self.variables.subject(it, self.context).into_iter().any(is_summed)
+            });
+            if subjects.is_empty() && sentence.has(Phrase::Length) && !all.iter().any(|own| own.is_text) {
+                subjects.extend(all.iter().rev().find_map(|own| own.item.length.clone()));
+            }
             if subjects.is_empty() {
-                let all = &self.variables.all;
                 let likely = (0..all.len()).rfind(|&nth| all[nth].is_text && is_length).or_else(|| {
                     self.nearby
                         .last()
@@ -648,7 +659,7 @@ impl Reader<'_> {
         let lists: Vec<usize> = (0..variables.all.len()).filter(|&nth| variables.is_list(nth)).collect();
         let mut subjects = self.subjects(found, |nth| !named.is_empty() || lists.contains(&nth), |_| true);
         subjects.dedup();
-        if lists.is_empty() && named.is_empty() && self.nearby.len() > 1 {
+        if lists.is_empty() && named.is_empty() && (2..=4).contains(&self.nearby.len()) {
             self.pairwise(&self.nearby.clone(), Comparison::NotEqual);
             return Some(());
         }
