@@ -293,6 +293,9 @@ fn story_claims(
             .take(if *phrase == Phrase::Directed { MOST_SENTENCES } else { 4 })
             .any(|sentence| grammar.matches(*phrase, &sentence.template))
     };
+    let is_undirected =
+        sections.input.iter().chain(&sections.story).any(|line| grammar.matches(Phrase::Undirected, line));
+    let is_said = |phrase: &Phrase| is_said(phrase) && !(*phrase == Phrase::Directed && is_undirected);
     let has_pairs = variables.all.iter().any(|own| own.place[2] == 1 && !own.path.is_empty());
     let mut claims = assumed_shapes(
         variables,
@@ -302,6 +305,7 @@ fn story_claims(
     let lacks = |wanted: usize, side: End| {
         !stated.iter().any(|claim| matches!(claim, Claim::Bound { variable, end, .. } if (*variable, *end) == (wanted, side)) || matches!(claim, Claim::Options(own, _) if *own == wanted) || matches!((claim, side), (&Claim::Ordered(own, _), End::High) | (&Claim::Ordered(_, own), End::Low) if own == wanted))
     };
+    let mut likely = Vec::new();
     let lacks_alphabet = |wanted: usize| {
         variables.all[wanted].is_text
             && !stated.iter().any(
@@ -334,20 +338,28 @@ fn story_claims(
                             .any(|name| variables.meant(name, Context::default()).contains(&nth))
                 })
             };
-            claims.extend(claims_of(sentence, None, variables, stated, grammar).0.into_iter().filter(
-                |claim| match claim {
-                    Claim::Bound { variable, end, .. } => lacks(*variable, *end) && is_named(*variable),
-                    // The story quotes letters that stand for strings, too.
-                    Claim::Characters(variable, class) => {
-                        let mut tokens = variables.all[*variable].tokens();
-                        lacks_alphabet(*variable)
-                            && (!class.contains(char::is_alphabetic)
-                                || tokens.any(|token| token.contains(char::is_alphabetic)))
-                    }
-                    _ => false,
-                },
-            ));
+            let told = claims_of(sentence, None, variables, stated, grammar).0;
+            // A limit that names no value may be about something else.
+            likely.extend(told.iter().filter_map(|claim| match claim {
+                Claim::Bound { variable, end, limit, .. }
+                    if limit.plain.is_empty() && !variables.counts_tests(*variable) =>
+                {
+                    Some(Claim::LikelyLimit(*variable, *end, limit.text.clone()))
+                }
+                _ => None,
+            }));
+            claims.extend(told.into_iter().filter(|claim| match claim {
+                Claim::Bound { variable, end, .. } => lacks(*variable, *end) && is_named(*variable),
+                // The story quotes letters that stand for strings, too.
+                Claim::Characters(variable, class) => {
+                    let mut tokens = variables.all[*variable].tokens();
+                    lacks_alphabet(*variable)
+                        && (!class.contains(char::is_alphabetic)
+                            || tokens.any(|token| token.contains(char::is_alphabetic)))
+                }
+                _ => false,
+            }));
         }
     }
-    (claims, promises)
+    ([claims, likely].concat(), promises)
 }

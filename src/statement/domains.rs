@@ -6,6 +6,9 @@ use super::claims::{Claim, End};
 use super::variables::{Context, Variable, Variables, Written, integer};
 use crate::input::{guessed_alphabet, quoted, round_above};
 
+/// The most tests in one input, where no limit is stated.
+const USUAL_TESTS: i128 = 100;
+
 #[derive(Clone, PartialEq, Default)]
 pub struct Domain {
     /// The limits at the low end and at the high end. All of each hold.
@@ -133,7 +136,7 @@ fn domain(variables: &Variables, claims: &[&Claim], nth: usize, guess: &mut impl
     }
     let mut stated = [End::Low, End::High].map(|end| limits(claims, nth, end, 0));
     let likely = claims.iter().find(
-        |claim| matches!(claim, Claim::LikelyLimit(own, _) | Claim::LikelyAlike(own, _) if *own == nth),
+        |claim| matches!(claim, Claim::LikelyLimit(own, End::High, _) | Claim::LikelyAlike(own, _) if *own == nth),
     );
     if let Some(&&Claim::LikelyAlike(_, other)) = likely.filter(|_| stated[1].is_empty()) {
         guess(if own.is_text { "length" } else { "upper limit" });
@@ -182,19 +185,32 @@ fn domain(variables: &Variables, claims: &[&Claim], nth: usize, guess: &mut impl
     if domain.ends[1].is_empty() {
         guess("upper limit");
         let likely = likely.and_then(|claim| match claim {
-            Claim::LikelyLimit(_, limit) => Some(limit.clone()),
+            Claim::LikelyLimit(.., limit) => Some(limit.clone()),
             _ => None,
         });
         let are_bits = seen.len() > 5 && seen.iter().all(|value| value.abs() <= 1);
-        domain.ends[1].push(if are_bits { "1".into() } else { likely.unwrap_or(reach.clone()) });
+        let usual = if variables.counts_tests(nth) {
+            round_above(seen.iter().fold(USUAL_TESTS - 1, |most, &it| most.max(it)))
+        } else if are_bits {
+            "1".into()
+        } else {
+            reach.clone()
+        };
+        domain.ends[1]
+            .push(likely.filter(|it| !are_bits || it.starts_with(char::is_numeric)).unwrap_or(usual));
     }
     if domain.ends[0].is_empty() {
-        let counts_tests = nth == 0 && variables.steps.len() > 1 && variables.are_cases(1);
-        if !counts_tests {
+        if !variables.counts_tests(nth) {
             guess("lower limit");
         }
+        let told = claims.iter().find_map(|claim| match claim {
+            Claim::LikelyLimit(own, End::Low, limit) if *own == nth => Some(limit.clone()),
+            _ => None,
+        });
         // A -1 beside the numbers of things stands for none.
-        domain.ends[0].push(if least < -i128::from(likely.is_some()) {
+        domain.ends[0].push(if let Some(told) = told {
+            told
+        } else if least < -i128::from(likely.is_some()) {
             format!("-{reach}")
         } else {
             integer(least.min(if domain.is_range() { 1 } else { 0 }))

@@ -215,6 +215,11 @@ impl Sentence {
         self.found.iter().any(|found| found.phrase == phrase && found.place.start == at + 3)
     }
 
+    pub fn tells_of_last_line(&self, grammar: &Grammar) -> bool {
+        grammar.matches(Phrase::LastLine, &self.template)
+            && self.parts.iter().all(|part| part.formula().is_some_and(|it| it.names().is_empty()))
+    }
+
     pub fn has_limit(&self) -> bool {
         self.found.iter().any(|found| found.phrase.is_limit())
     }

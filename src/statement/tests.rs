@@ -69,10 +69,15 @@ fn korean_prose_is_read_from_markdown_html_and_text() {
 /// Its lines are joined by `;`, and it has no remarks.
 #[track_caller]
 fn described(input: &str, sample: &str) -> String {
+    let description = remarked(input, sample);
+    assert!(!description.starts_with('#'), "{description}");
+    description
+}
+
+fn remarked(input: &str, sample: &str) -> String {
     let heading = if input.is_ascii() { "Input" } else { "입력" };
     let text = format!("## {heading}\n\n{input}\n\n```input1\n{}\n```\n", sample.replace('/', "\n"));
     let description = read(&text, &[]).unwrap().description.unwrap();
-    assert!(!description.starts_with('#'), "{description}");
     description.lines().map(str::trim).collect::<Vec<_>>().join("; ")
 }
 
@@ -88,6 +93,72 @@ fn a_korean_owner_is_no_value_and_a_topic_stays_the_subject() {
     let input = "첫째 줄에 수열 B의 크기 N(2 ≤ N ≤ 90)이 주어진다. 둘째 줄에 B_1부터 B_N까지 주어진다. (1 ≤ B_i ≤ 40) \
         셋째 줄에 두 정수 X와 Y가 주어진다. X는 1 이상 30 이하이다. Y는 1 이상 60 이하이며, X보다 크다.";
     assert_eq!(described(input, "2/4 5/6 7"), "N: 2..90; B[N]: 1..40; X: 1..30, Y: max(1, X+1)..60");
+}
+
+#[test]
+fn the_limits_of_subtasks_are_not_those_of_the_problem() {
+    let page = "<h2>입력</h2><p>첫째 줄에 N이 주어진다.</p><h2>출력</h2><p>답</p><h2>제한</h2><p>$1 \\le N \\le 70\\, 000$</p>";
+    let table = "<h2>서브태스크</h2><table><tr><th>배점</th><th>제한</th></tr><tr><td>20</td><td>N ≤ 9</td></tr></table>";
+    for subtasks in [table, "<h2>서브태스크 1 (20점)</h2><p>N ≤ 9</p>"] {
+        let text = format!("{page}{subtasks}<h2>예제 입력 1</h2><pre>3</pre>");
+        assert_eq!(read(&text, &[]).unwrap().description.unwrap(), "N: 1..7e4\n");
+    }
+}
+
+#[test]
+fn korean_stock_phrases_give_lengths_letters_counts_and_commands() {
+    for (input, sample, expected) in [
+        (
+            "첫째 줄에 S가 주어진다. (2 ≤ S의 길이 ≤ 30) S는 p, q, r로만 이루어져 있다.",
+            "pq",
+            r#"S: string(2..30, "pqr")"#,
+        ),
+        (
+            "첫째 줄에 정수 세 개가 주어진다. 이 수는 4 이상 80 이하이고, 모두 다르다.",
+            "4 5 6",
+            "require b != c",
+        ),
+        (
+            "첫째 줄에 N(1 ≤ N ≤ 60)이 주어진다. 둘째 줄에 숫자 N개가 공백 없이 주어진다.",
+            "3/507",
+            "string(N,",
+        ),
+        (
+            "첫째 줄에 N(1 ≤ N ≤ 60)이 주어진다. 다음 N개의 줄에 구간 i와 j가 주어진다. (1 ≤ i ≤ j ≤ 7)",
+            "2/1 2/3 3",
+            "i j: 1..7 sorted",
+        ),
+        (
+            "첫째 줄에 '.'과 'K'로 이루어진 문자열 S가 주어진다. 'K'는 한 번만 주어진다.",
+            ".K",
+            r#"count(S, "K") == 1"#,
+        ),
+        (
+            "각 테스트 케이스는 정수 N(1 ≤ N ≤ 50)으로 주어진다. 마지막 줄에는 0이 주어진다.",
+            "2/1/8/0",
+            "{ N: 1..50 }; 0",
+        ),
+        (
+            "첫째 줄에 N(2 ≤ N ≤ 60)이 주어진다. 다음 N-1개의 줄에 길의 양 끝과 길이가 주어진다. 길이는 500 이하의 자연수이다.",
+            "3/1 2 9/2 3 8",
+            "as tree { a b: 1..N, c: 1..500 }",
+        ),
+    ] {
+        let description = remarked(input, sample);
+        assert!(description.contains(expected), "{input}\n{description}");
+    }
+}
+
+#[test]
+fn an_english_property_goes_to_the_name_before_it_and_a_total_to_the_sizes() {
+    let input = "The first line contains the number of test cases $t$ ($1 \\le t \\le 9$). The first line of each test case \
+        contains $n$ and $k$ ($1 \\le n \\le 99$, $n$ is odd, $1 \\le k \\le \\lceil n/2 \\rceil$). The second line contains $n$ integers \
+        $a_1, \\ldots, a_n$ ($0 \\le a_i \\le 5$). The sum of the array sizes over all test cases does not exceed $200$.";
+    let description = described(input, "1/3 1/0 1 2");
+    assert!(
+        description.contains("k: 1..(n+1)/2; a[n]: 0..5; require n%2 == 1; }; require sum(n) <= 200"),
+        "{description}"
+    );
 }
 
 #[test]

@@ -117,6 +117,10 @@ impl<'a> Variables<'a> {
         matches!(self.steps[step], Step::Open { are_cases: true, .. })
     }
 
+    pub fn counts_tests(&self, variable: usize) -> bool {
+        variable == 0 && self.steps.len() > 1 && self.are_cases(1)
+    }
+
     /// The block of rows that a value is a column of.
     pub fn rows_of(&self, variable: usize) -> Option<usize> {
         self.all[variable].path.last().copied().filter(|&step| !self.are_cases(step))

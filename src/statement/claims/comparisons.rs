@@ -272,6 +272,7 @@ impl Reader<'_> {
                 if base.integer() == Some(10) =>
             {
                 self.claims.push(Claim::Characters(text, "0-9".into()));
+                self.big_number(text, Comparison::AtLeast, &Formula::Integer(0))?;
                 self.bound(text, Comparison::AtMost, digits)
             }
             (Comparison::AtLeast, Formula::Integer(least @ 0..=1)) => {

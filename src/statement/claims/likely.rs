@@ -2,6 +2,7 @@
 
 use super::graphs::pair_rows;
 use super::{Claim, End};
+use crate::spec::Order;
 use crate::statement::phrases::{Grammar, Phrase};
 use crate::statement::variables::Variables;
 
@@ -13,7 +14,7 @@ pub fn likely_claims(variables: &Variables, stated: &[Claim], grammar: &Grammar)
             .iter()
             .any(|it| matches!(it, Claim::Bound { variable, end: End::High, .. } if *variable == nth))
     };
-    let first = usize::from(variables.steps.len() > 1 && variables.are_cases(1));
+    let first = usize::from(variables.counts_tests(0));
     let (mut claims, pairs) = (Vec::new(), pair_rows(variables));
     for (nth, own) in all.iter().enumerate().filter(|&(nth, _)| !has_limit(nth)) {
         // The number of a vertex, and the like, is at most a value that counts them.
@@ -29,7 +30,7 @@ pub fn likely_claims(variables: &Variables, stated: &[Claim], grammar: &Grammar)
             let name = &all[size].name;
             is_from_zero.then(|| format!("{name}-1")).into_iter().chain([name.clone()])
         });
-        let sizes = limits.map(|limit| Claim::LikelyLimit(nth, limit));
+        let sizes = limits.map(|limit| Claim::LikelyLimit(nth, End::High, limit));
         let is_alike = |&other: &usize| {
             all[other].place[..2] == own.place[..2]
                 && (all[other].is_text, all[other].is_array()) == (own.is_text, own.is_array())
@@ -47,6 +48,15 @@ pub fn likely_claims(variables: &Variables, stated: &[Claim], grammar: &Grammar)
             || pairs.iter().any(|(_, ends)| ends.contains(&nth) && !ends.iter().any(|&end| has_limit(end)));
         claims.extend(sizes.clone().filter(|_| is_numbered).chain(alike));
         claims.extend(sizes.filter(|_| !is_numbered && variables.is_list(nth)));
+    }
+    for (nth, own) in
+        all.iter().enumerate().filter(|&(nth, own)| own.is_array() && !own.is_text && !has_limit(nth))
+    {
+        let is_permutation =
+            |tokens: &Vec<&str>| (1..=tokens.len()).all(|value| tokens.contains(&&*value.to_string()));
+        let are_permutations = own.seen.iter().take(20).all(|it| it.len() <= 100 && is_permutation(it))
+            && own.seen.iter().any(|it| it.len() > 3);
+        claims.extend(are_permutations.then_some(Claim::Order(nth, Order::Distinct)));
     }
     for own in all.iter().filter(|own| own.item.is_prose) {
         let text = format!("require {0}[1] != \" \" and {0}[len({0})] != \" \"", own.name);

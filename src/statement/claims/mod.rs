@@ -10,6 +10,7 @@ pub use graphs::assumed_shapes;
 pub use likely::likely_claims;
 
 use super::formula::Formula;
+use super::layout::{Rounds, Step};
 use super::phrases::{Grammar, Phrase};
 use super::sentence::{Part, Sentence};
 use super::variables::{Context, Variables, Written};
@@ -44,8 +45,8 @@ pub enum Claim {
     },
     /// The first is at most the second, so each can take a limit from the other.
     Ordered(usize, usize),
-    /// If the upper limit of the first has to be guessed, it is the second.
-    LikelyLimit(usize, String),
+    /// If this limit of the value has to be guessed, it is that.
+    LikelyLimit(usize, End, String),
     /// If the limits of the first have to be guessed, they are those of the second.
     LikelyAlike(usize, usize),
     Characters(usize, String),
@@ -91,6 +92,11 @@ pub fn claims_of(
     earlier: &[Claim],
     grammar: &Grammar,
 ) -> (Vec<Claim>, bool) {
+    let has_last_line =
+        variables.steps.iter().any(|step| matches!(step, Step::Open { rounds: Rounds::Until(Some(_)), .. }));
+    if has_last_line && sentence.tells_of_last_line(grammar) && !sentence.has_limit() {
+        return (Vec::new(), true);
+    }
     let given_in = |nth: usize| variables.all[nth].item.sentence;
     let last = (0..variables.all.len())
         .map(given_in)

@@ -44,6 +44,8 @@ impl Reader<'_> {
             .collect();
         let is_link = |from: usize, to: usize| {
             to - from <= WIDEST_LINK
+                && self.sentence.template[from..to].matches('(').count()
+                    <= self.sentence.template[from..to].matches(')').count()
                 && self.sentence.template[from..to]
                     .split(' ')
                     .filter(|word| word.chars().filter(|it| it.is_alphabetic()).count() > 3)
@@ -133,11 +135,11 @@ impl Reader<'_> {
             .flat_map(|name| self.variables.meant(name, self.context))
             .filter(|&nth| suits(nth))
             .collect();
-        let counts_tests =
-            |nth: usize| nth == 0 && self.variables.steps.len() > 1 && self.variables.are_cases(1);
-        let is_meant_value = |nth: usize| {
-            suits(nth) && lack(nth) && !(counts_tests(nth) && self.sentence.has(Phrase::EachTest))
-        };
+
+        let is_within_test = self.sentence.has(Phrase::EachTest)
+            || !self.sentence.has(Phrase::Tests) && !self.nearby.contains(&0);
+        let is_meant_value =
+            |nth: usize| suits(nth) && lack(nth) && !(self.variables.counts_tests(nth) && is_within_test);
         let is_meant = |nth: &usize| is_meant_value(*nth);
         let (nearby, all): (Vec<usize>, Vec<usize>) = (
             self.nearby.iter().copied().filter(is_meant).collect(),
@@ -210,7 +212,10 @@ impl Reader<'_> {
             Phrase::Between => {
                 self.limit(found, Comparison::AtLeast, x?).and(self.limit(found, Comparison::AtMost, y?))
             }
-            Phrase::AtMost => self.limit(found, Comparison::AtMost, x?),
+            Phrase::MostDigits if !all.iter().any(|own| own.is_text) => {
+                self.limit(found, Comparison::Less, Formula::Integer(10).with(Binary::Power, x?))
+            }
+            Phrase::AtMost | Phrase::MostDigits => self.limit(found, Comparison::AtMost, x?),
             Phrase::AtLeast => self.limit(found, Comparison::AtLeast, x?),
             Phrase::Below => self.limit(found, Comparison::Less, x?),
             Phrase::Above => self.limit(found, Comparison::Greater, x?),
@@ -219,7 +224,12 @@ impl Reader<'_> {
                     text: u8::from(found.phrase == Phrase::Positive).to_string(),
                     ..Written::default()
                 };
-                let subjects = self.subjects(found, |_| true, |nth| !self.has_bound(nth, End::Low));
+                let is_positive = |nth: usize| {
+                    self.earlier.iter().any(|claim| matches!(claim, Claim::Bound { variable, end: End::Low, .. } if *variable == nth))
+                };
+                let suits = |nth: usize| found.phrase == Phrase::Positive || !all[nth].is_text;
+                let subjects =
+                    self.subjects(found, suits, |nth| !self.has_bound(nth, End::Low) && !is_positive(nth));
                 self.claims.extend(subjects.into_iter().map(|variable| Claim::Bound {
                     variable,
                     end: End::Low,
@@ -448,12 +458,10 @@ impl Reader<'_> {
             });
             let mut subjects: Vec<Formula> = named.into_iter().filter(|it| Some(it) != tests).collect();
             let all = &self.variables.all;
-            // "The total length of all q strings" is no total of `q`.
+            // "The total length of all q strings" is no total of `q`, which is one value.
             let is_summed = |nth: usize| !all[nth].path.is_empty() || all[nth].is_array() || all[nth].is_text;
             subjects.retain(|it| {
-                !is_length
-                    || it.name().is_none()
-                    || self.variables.subject(it, self.context).into_iter().any(is_summed)
+                it.name().is_none() || self.variables.subject(it, self.context).into_iter().any(is_summed)
             });
             if subjects.is_empty() && sentence.has(Phrase::Length) && !all.iter().any(|own| own.is_text) {
                 subjects.extend(all.iter().rev().find_map(|own| own.item.length.clone()));
@@ -665,7 +673,13 @@ impl Reader<'_> {
         }
         let are_tuples = named.is_empty()
             || named.iter().any(|it| matches!(it, Formula::Tuple(_)))
-            || (self.sentence.has(Phrase::Pairs) && !self.gives_values);
+            || self
+                .sentence
+                .parts_in(found.place.clone())
+                .filter(|(_, it)| it.formula().is_some_and(|it| it.name().is_some()))
+                .count()
+                > 1
+            || (self.grammar.matches(Phrase::Pairs, &self.sentence.template) && !self.gives_values);
         if named.is_empty() {
             let last = *subjects.last()?;
             subjects.retain(|&nth| {

@@ -17,8 +17,7 @@ pub fn from_prose(
     let (mut clauses, mut known): (Vec<Clause>, Vec<Item>) = (Vec::new(), Vec::new());
     for (nth, sentence) in sentences.iter().enumerate().filter(|(_, it)| !it.has(Phrase::QueryKind)) {
         if let Some(first) = clauses.first_mut()
-            && grammar.matches(Phrase::LastLine, &sentence.template)
-            && sentence.parts.iter().all(|part| part.formula().is_some_and(|it| it.names().is_empty()))
+            && sentence.tells_of_last_line(grammar)
         {
             first.has_last_line = true;
             continue;

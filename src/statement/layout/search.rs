@@ -60,7 +60,13 @@ impl<'s> Search<'_, 's> {
         let tails: Vec<Vec<&'s str>> = rests.iter().flat_map(|rest| rest.iter().take(100).cloned()).collect();
         if next >= self.clauses.len() && !matches!(self.steps.last(), None | Some(Step::Open { .. })) {
             self.with(Vec::from_iter(is_open.then_some(Step::Close)), |search| {
-                if search.runs().is_some_and(|rests| rests.iter().all(|rest| rest.is_empty())) {
+                let is_ended =
+                    |step: &Step| matches!(step, Step::Open { rounds: Rounds::Until(Some(_)), .. });
+                let cost = cost
+                    + 4 * u32::from(search.clauses[0].has_last_line && !search.steps.iter().any(is_ended));
+                if cost < search.bound
+                    && search.runs().is_some_and(|rests| rests.iter().all(|rest| rest.is_empty()))
+                {
                     (search.best, search.bound) = (Some(search.steps.clone()), cost);
                 }
             });
@@ -78,17 +84,24 @@ impl<'s> Search<'_, 's> {
                 });
             }
         }
+        // The number of tests may go without saying.
+        let unsaid_cost = if self.steps.is_empty() && said.is_some_and(|it| it.starts_test && !it.gives_tests)
+        {
+            1
+        } else {
+            7
+        };
         let unopened = said.map_or(0, |clause| {
             if is_open {
                 0
             } else {
                 u32::from(clause.opens_cases.is_some()) * 9
-                    + u32::from(clause.has_last_line) * 4
-                    + u32::from(clause.starts_test && clause.rows.is_empty() && next > 0)
+                    + u32::from(clause.starts_test && clause.rows.is_empty())
+                        * if next > 0 { 1 } else { 3 * u32::from(!clause.gives_tests) }
             }
         });
         for (clause, after, extra) in
-            said.map(|clause| (clause, next + 1, unopened)).into_iter().chain([(&unsaid, next, 7)])
+            said.map(|clause| (clause, next + 1, unopened)).into_iter().chain([(&unsaid, next, unsaid_cost)])
         {
             if cost + extra >= self.bound || (ahead.is_empty() && !self.samples.is_empty() && after == next) {
                 continue;
@@ -236,6 +249,9 @@ impl<'s> Search<'_, 's> {
             options.extend([(guessed + used, counted(size.clone())), (guessed + 2, counted(size.plus(-1)))]);
         }
         if !is_open && lines_left > 1 {
+            let last =
+                self.samples[0].0.last().filter(|_| self.clauses[0].has_last_line && !self.steps.is_empty());
+            options.extend(last.map(|line| (guessed.min(2), Some(Rounds::Until(Some(line.join(" ")))))));
             options.extend([
                 (guessed + 4, counted(Formula::Integer(lines_left as i128))),
                 (guessed + 7, Some(Rounds::Until(None))),
@@ -283,12 +299,12 @@ impl<'s> Search<'_, 's> {
             .map(|(cost, items)| (cost, [Step::Line(own(items))].into_iter().chain(later()).collect()))
             .collect();
         if is_repeated && !clause.is_certain {
-            options.extend((clause.alternatives.len() > 1).then(|| {
-                (
-                    u32::from(!clause.lines.is_empty()),
-                    vec![Step::OneOf(clause.alternatives.iter().cloned().map(own).collect())],
-                )
-            }));
+            if clause.alternatives.len() > 1 {
+                options.insert(
+                    0,
+                    (0, vec![Step::OneOf(clause.alternatives.iter().cloned().map(own).collect())]),
+                );
+            }
             options.extend(forms_in(tails).map(|forms| {
                 (
                     5 + forms.len() as u32 / 2
@@ -437,10 +453,11 @@ impl<'s> Search<'_, 's> {
             }
             options.push((cost, items));
         }
-        if widths.iter().any(|&width| width > 1) || clause.has_spaces {
+        let is_wide = widths.iter().any(|&width| width > 1);
+        if is_wide || clause.has_spaces {
             options.extend(has_words.then(|| {
                 (
-                    if clause.has_spaces { 0 } else { 7 },
+                    if clause.has_spaces { 2 * u32::from(!is_wide && rounds.is_none()) } else { 7 },
                     vec![Item { is_prose: true, length: None, ..padded(1).remove(0) }],
                 )
             }));

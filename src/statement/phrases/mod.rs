@@ -46,6 +46,7 @@ pub enum Phrase {
     Conditional,
     Guarantee,
     Directed,
+    Undirected,
     /// A word with its stem `x`, and the ending `y` of a topic.
     Noun,
     /// What stands between the entries of a list.
@@ -96,6 +97,8 @@ pub enum Phrase {
     Balanced,
     SameLength,
     Places,
+    /// Of a number or a text.
+    MostDigits,
     Between,
     AtMost,
     AtLeast,
