@@ -9,7 +9,7 @@ use clap::Parser;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// `N` stands for the size.
-const SHAPES: [(&str, &str); 6] = [
+const SHAPES: [(&str, &str); 8] = [
     ("Numbers", "n: N..N; a[n]: 1..1e9"),
     ("Distinct numbers", "n: N..N; a[n]: 1..1e9 distinct"),
     ("Distinct points", "n: N..N; repeat n as distinct { x y: 1..1e9 }"),
@@ -19,6 +19,12 @@ const SHAPES: [(&str, &str); 6] = [
         "n: 2..1e4, m: N..N; require n * n <= 3 * m; repeat m as simple graph { u v: 1..n }",
     ),
     ("Tests with a total", "t: 1..1e4; repeat t { n: 1..N; a[n]: 1..1e9 }; require sum(n) == N"),
+    ("Plain lines", "q: N..N; repeat q { k: 1..2, x: 1..1e9 }"),
+    (
+        "Operations on a list",
+        "q: N..N; a[q/2]: 1..1e9 distinct; var held = a; repeat q { one of { \
+         { 1, x: 1..1e9 not in held; add x to held }; { 2, x: in held; remove x from held } } }",
+    ),
 ];
 
 const SEEDS: u64 = 10;

@@ -24,6 +24,14 @@ fn samples_differ_are_valid_and_reach_both_ends() {
 }
 
 #[test]
+fn a_value_that_must_differ_from_a_long_list_is_drawn_at_full_size() {
+    let input = "--input 's[20000]: 1..1e5 increasing; repeat 20000 { t: 1..1e5; require t != s }'";
+    let folder = Folder::new();
+    folder.refute(&format!("sample {input} --cases 4 --out made")).exits(0);
+    folder.refute(&format!("validate {input} made")).exits(0);
+}
+
+#[test]
 fn a_description_that_cannot_be_met_is_refused_at_its_place() {
     let outcome = Folder::new().refute("sample --input 'n: 1..9; a[n]: 1..9; require sum(a) > 81'");
     outcome.exits(2).says("no input can meet this").says("--input:1:");

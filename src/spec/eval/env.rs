@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use super::memo::Memo;
+use super::progress::count_steps;
 use super::value::Value;
 use super::{Cause, Env, EvalError};
 use crate::spec::{
@@ -176,7 +177,9 @@ impl<'s> Env<'s> {
 
     /// Any expression, as a list. Truths are 0 and 1.
     pub fn values(&self, expr: &Expr) -> Result<Column, EvalError> {
-        Ok(self.value(expr)?.to_column())
+        let value = self.value(expr)?;
+        count_steps(value.list_len().unwrap_or(1)).map_err(|cause| EvalError { span: expr.span, cause })?;
+        Ok(value.to_column())
     }
 
     /// Fails on a negative count and on an empty range of unstated counts.

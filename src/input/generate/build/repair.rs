@@ -4,7 +4,7 @@ use super::{Attempt, Builder, Stuck};
 use crate::input::analysis::idioms::{Frequency, Occurrences};
 use crate::input::generate::recipe::Adherence;
 use crate::input::rng::Rng;
-use crate::spec::{Binary, Column, Comparison, CountKind, Expr, Interval, Node, Repeat, Slot};
+use crate::spec::{Arity, Binary, Column, Comparison, CountKind, Expr, Interval, Node, Repeat, Slot};
 
 /// Counts are kept in an array for a range of at most this many values.
 const MOST_COUNTED: u128 = 10_000_000;
@@ -140,6 +140,9 @@ impl Builder<'_> {
     }
 
     fn set(&mut self, cell: &Expr, comparison: Comparison, other: &Expr) -> Option<()> {
+        // Evaluating `other` may copy a long list, and this runs for each round that is drawn again.
+        matches!(cell.node, Node::Character(..) | Node::Element(..)).then_some(())?;
+        (other.arity != Arity::List).then_some(())?;
         let other = self.partial.env.values(other).ok().filter(|values| values.len() == 1)?;
         match (&cell.node, other) {
             (Node::Character(text, index), Column::Texts(other)) => {
