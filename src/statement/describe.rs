@@ -9,7 +9,7 @@ use super::phrases::{Grammar, Phrase};
 use super::render::render;
 use super::sections::Sections;
 use super::sentence::{Part, Sentence, sentences};
-use super::variables::{Context, Variables};
+use super::variables::{Context, Variable, Variables};
 use crate::input;
 use crate::spec::{Source, Spec};
 
@@ -58,7 +58,7 @@ pub fn describe(sections: &Sections, samples: &[Sample], grammar: &Grammar) -> O
     let described = readings.iter().filter(|clauses| !clauses.is_empty()).find_map(|clauses| {
         let (steps, is_guess) = layout::best_layout(clauses, &lines)?;
         let mut variables = Variables::new(&steps, layout::observe(&steps, &lines));
-        mark_digit_strings(&mut variables, input.iter().chain(&constraints));
+        mark_digit_strings(&mut variables, input.iter().chain(&constraints), grammar);
         label(&mut variables, clauses, &input, grammar);
         let is_prose = !clauses[0].is_certain;
         let numbered = input.iter().enumerate().map(|(nth, sentence)| (sentence, is_prose.then_some(nth)));
@@ -136,7 +136,11 @@ fn query_forms(sections: &Sections, samples: &[Sample]) -> Vec<Vec<Item>> {
 }
 
 /// Digits are a text where the statement speaks of them as one.
-fn mark_digit_strings<'s>(variables: &mut Variables, sentences: impl Iterator<Item = &'s Sentence>) {
+fn mark_digit_strings<'s>(
+    variables: &mut Variables,
+    sentences: impl Iterator<Item = &'s Sentence>,
+    grammar: &Grammar,
+) {
     let (mut texts, mut numbers, mut huge) = (Vec::new(), Vec::new(), Vec::new());
     for (number, sentence) in sentences.enumerate() {
         let is_of_strings =
@@ -175,6 +179,17 @@ fn mark_digit_strings<'s>(variables: &mut Variables, sentences: impl Iterator<It
                 _ => {}
             }
         }
+        if grammar.matches(Phrase::DigitCount, &sentence.template)
+            && !variables.all.iter().any(|own| own.is_text)
+        {
+            let last =
+                variables.all.iter().map(|own| own.item.sentence).filter(|&given| given <= number).max();
+            huge.extend((0..variables.all.len()).filter(|&nth| {
+                Some(variables.all[nth].item.sentence) == last
+                    && !variables.all[nth].is_array()
+                    && !numbers.contains(&nth)
+            }));
+        }
         let has_text = variables.all.iter().any(|own| own.is_text && own.item.sentence == number);
         texts.extend((0..variables.all.len()).filter(|&nth| {
             is_of_strings
@@ -200,12 +215,12 @@ fn mark_digit_strings<'s>(variables: &mut Variables, sentences: impl Iterator<It
     }
     for nth in 0..variables.all.len() {
         let own = &variables.all[nth];
-        let width = own.tokens().next().map_or(0, str::len);
+        let is_width =
+            |size: &Variable| own.tokens().all(|token| size.tokens().any(|it| it.parse() == Ok(token.len())));
         let is_grid = variables.rows_of(nth).is_some()
             && !own.is_array()
-            && width > 2
-            && variables.all[..nth].iter().any(|size| size.tokens().next() == Some(&width.to_string()))
-            && own.tokens().take(2).all(|token| token.len() == width)
+            && own.tokens().next().is_some_and(|token| token.len() > 2)
+            && variables.all[..nth].iter().any(is_width)
             && own.item.is_unnamed();
         let is_text = (is_grid || texts.contains(&nth))
             && !numbers.contains(&nth)
@@ -339,10 +354,17 @@ fn story_claims(
                 })
             };
             let told = claims_of(sentence, None, variables, stated, grammar).0;
+            let line_of = |claim: &Claim| match claim {
+                Claim::Bound { variable, .. } if *variable > 0 || variables.steps.len() == 1 => {
+                    Some(variables.all[*variable].place[0])
+                }
+                _ => None,
+            };
+            let first_line = told.iter().find_map(line_of);
             // A limit that names no value may be about something else.
             likely.extend(told.iter().filter_map(|claim| match claim {
                 Claim::Bound { variable, end, limit, .. }
-                    if limit.plain.is_empty() && !variables.counts_tests(*variable) =>
+                    if limit.plain.is_empty() && line_of(claim).is_some_and(|it| Some(it) == first_line) =>
                 {
                     Some(Claim::LikelyLimit(*variable, *end, limit.text.clone()))
                 }

@@ -56,6 +56,7 @@ const SPELLINGS: &[(&str, Class)] = &[
     ("⌉ \\rceil", Class::Mark('⌉')),
     ("\\{ \\lbrace", Class::Mark(SET[0])),
     ("\\} \\rbrace", Class::Mark(SET[1])),
+    ("\\over", Class::Mark('/')),
     ("\\bmod \\mod", Class::Mark('%')),
     ("⇒ \\Rightarrow \\implies", Class::Mark('⇒')),
 ];

@@ -108,6 +108,12 @@ fn the_limits_of_subtasks_are_not_those_of_the_problem() {
 #[test]
 fn korean_stock_phrases_give_lengths_letters_counts_and_commands() {
     for (input, sample, expected) in [
+        ("첫째 줄에 N이 주어진다. (N = 3 또는 8)", "3", "N: 3 | 8"),
+        (
+            "첫째 줄에 Q가 주어진다. (1 ≤ Q ≤ 90) 둘째 줄에 Q개의 정수 Q_i가 주어진다. (1 ≤ Q_i ≤ 4)",
+            "2/1 3",
+            "Q: 1..90; Q_2[Q]: 1..4",
+        ),
         (
             "첫째 줄에 S가 주어진다. (2 ≤ S의 길이 ≤ 30) S는 p, q, r로만 이루어져 있다.",
             "pq",

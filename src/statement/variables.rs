@@ -145,8 +145,13 @@ impl<'a> Variables<'a> {
             .filter_map(|(nth, variable)| Some((variable.item.answers_to(name)?, nth)))
             .collect();
         let best = ranked.iter().map(|(how, _)| *how).max().filter(|&how| how > 1 || !name.is_index());
-        let meant: Vec<usize> =
+        let mut meant: Vec<usize> =
             ranked.iter().filter(|(how, _)| Some(*how) == best).map(|(_, nth)| *nth).collect();
+        // Beside a count `Q`, `Q_i` is the list.
+        let is_indexed = |nth: &usize| self.all[*nth].item.is_indexed;
+        if name.is_generic() && meant.iter().any(is_indexed) {
+            meant.retain(is_indexed);
+        }
         let own: Vec<usize> = meant
             .iter()
             .copied()

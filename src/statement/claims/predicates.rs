@@ -62,10 +62,12 @@ impl Reader<'_> {
             let topics =
                 self.sentence.nouns.iter().filter(|it| it.is_topic && it.place.end <= found.place.start);
             topics.map(|it| it.place.start).any(|topic| {
-                self.sentence
-                    .found
-                    .iter()
-                    .any(|it| it.phrase.is_limit() && (from..topic).contains(&it.place.start))
+                (self.sentence.template.starts_with('(') && from < topic
+                    || self
+                        .sentence
+                        .found
+                        .iter()
+                        .any(|it| it.phrase.is_limit() && (from..topic).contains(&it.place.start)))
                     && !self
                         .sentence
                         .found
@@ -751,9 +753,10 @@ impl Reader<'_> {
             if found.phrase == Phrase::Implies { (chains(0).pop(), chains(1)) } else { (None, chains(0)) };
         let premise = premise.filter(|premise| !is_about_indices(premise, self.variables));
         let place = found.arguments[usize::from(found.phrase == Phrase::Implies)].clone()?;
-        let is_either = ["or", "または", "もしくは"]
-            .iter()
-            .any(|word| self.sentence.template[place.clone()].contains(word));
+        let is_either = found.phrase == Phrase::Either
+            || ["or", "または", "もしくは"]
+                .iter()
+                .any(|word| self.sentence.template[place.clone()].contains(word));
         if premise.is_none() && !is_either {
             sides.into_iter().for_each(|chain| self.chain(chain));
             return Some(());

@@ -67,7 +67,8 @@ pub fn from_prose(
             let goes_on = |last: &Clause| {
                 last.is_row
                     && last.lines.is_empty()
-                    && (mark.is_none_or(|mark| mark.phrase == Phrase::Row) || clause.rows == last.rows)
+                    && (mark.is_none_or(|mark| mark.phrase == Phrase::Row)
+                        || clause.rows == last.rows && (last.counts.is_empty() || clause.rows.is_empty()))
             };
             match last {
                 Some(last) if goes_on(last) && (mark.is_some() || is_given) => {
@@ -210,7 +211,7 @@ fn clause_in(sentence: &Sentence, range: Range<usize>, known: &[Item]) -> Clause
             };
             if items.iter().any(is_same)
                 || item.name.iter().any(is_index)
-                || (known.iter().any(is_same) && item.length.is_none() && !item.is_indexed)
+                || (known.iter().any(is_same) && item.length.is_none() && !item.is_indexed && !is_listed)
             {
                 continue;
             }

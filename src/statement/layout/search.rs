@@ -253,7 +253,10 @@ impl<'s> Search<'_, 's> {
                 self.samples[0].0.last().filter(|_| self.clauses[0].has_last_line && !self.steps.is_empty());
             options.extend(last.map(|line| (guessed.min(2), Some(Rounds::Until(Some(line.join(" ")))))));
             options.extend([
-                (guessed + 4, counted(Formula::Integer(lines_left as i128))),
+                (
+                    guessed + if lines_left > MOST_SINGLES { 8 } else { 4 },
+                    counted(Formula::Integer(lines_left as i128)),
+                ),
                 (guessed + 7, Some(Rounds::Until(None))),
             ]);
         }

@@ -55,6 +55,8 @@ pub enum Phrase {
     Numbered,
     /// A noun that fits any value, and so picks none.
     AnyValue,
+    /// It speaks of how many digits a number has.
+    DigitCount,
     /// What an edge has beside its ends.
     Weight,
     /// The characters of a line have no spaces between them.
