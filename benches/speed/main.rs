@@ -173,13 +173,13 @@ impl Bench {
     fn edit(&self, sheet: &mut Sheet) -> Result<()> {
         let (source, workload) = (include_str!("programs/edited.cpp"), &self.workload);
         workload.write("edited.cpp", source)?;
-        let (shown, ended) = self.refute.refute(workload, "edited.cpp")?;
-        sheet::seconds("with an empty cache", shown);
-        sheet::seconds("  until the header is precompiled too", ended);
+        sheet::seconds("with an empty cache", self.refute.refute(workload, "edited.cpp")?);
+        self.refute.wait_for_background_builds()?;
         let (mut edited, mut plain) = (Vec::new(), Vec::new());
         for edit in 0..TURNS {
             workload.write("edited.cpp", &format!("{source}int edit{edit};\n"))?;
-            edited.push(self.refute.refute(workload, "edited.cpp")?.1);
+            edited.push(self.refute.refute(workload, "edited.cpp")?);
+            self.refute.wait_for_background_builds()?;
             plain.push(run(&mut workload.command("g++", "-O2 edited.cpp -o edited"), 0)?.seconds);
         }
         let [edited, plain] = [edited, plain].map(median);

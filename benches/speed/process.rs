@@ -11,8 +11,7 @@ use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 pub struct Finished {
-    /// Of standard output, each with the seconds from the start at which it came.
-    pub lines: Vec<(f64, String)>,
+    output: String,
     pub seconds: f64,
     /// The part of all CPU time that the process used itself, and not its descendants.
     pub own_share: f64,
@@ -20,7 +19,7 @@ pub struct Finished {
 
 impl Finished {
     pub fn text(&self) -> String {
-        self.lines.iter().map(|(_, line)| line.as_str()).collect::<Vec<_>>().join("\n")
+        self.output.clone()
     }
 }
 
@@ -30,14 +29,11 @@ pub fn run(command: &mut Command, status: i32) -> Result<Finished> {
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(errors.reopen()?);
     let started = Instant::now();
     let mut child = command.spawn().map_err(|error| format!("cannot start {command:?}: {error}"))?;
-    let mut lines = Vec::new();
-    for line in BufReader::new(child.stdout.take().ok_or("there is no pipe")?).lines() {
-        lines.push((started.elapsed().as_secs_f64(), line?));
-    }
+    let output = std::io::read_to_string(child.stdout.take().ok_or("there is no pipe")?)?;
     // Until it is reaped, the kernel keeps its own time apart from its children's.
     waitid(WaitId::Pid(Pid::from_child(&child)), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT)?;
     let seconds = started.elapsed().as_secs_f64();
-    let finished = Finished { lines, seconds, own_share: own_share(child.id())? };
+    let finished = Finished { output, seconds, own_share: own_share(child.id())? };
     let end = child.wait()?;
     if end.code() != Some(status) {
         let errors = fs::read_to_string(errors.path())?;

@@ -42,11 +42,20 @@ impl Refute {
         Ok(Search { rate: cases / finished.seconds, own_share: finished.own_share })
     }
 
-    /// Seconds until the counterexample is shown, and until the command ends.
-    pub fn refute(&self, workload: &Workload, wrong: &str) -> Result<(f64, f64)> {
+    /// Seconds until the command ends with a counterexample.
+    pub fn refute(&self, workload: &Workload, wrong: &str) -> Result<f64> {
         let words = format!("stress {wrong} --ref {}", workload.sources()[0]);
-        let finished = run(&mut self.command(workload, &words), 1)?;
-        let shown = finished.lines.iter().find(|(_, line)| line.trim_start().starts_with("expected"));
-        Ok((shown.ok_or("no counterexample was shown")?.0, finished.seconds))
+        Ok(run(&mut self.command(workload, &words), 1)?.seconds)
+    }
+
+    /// Headers are precompiled by a process that outlives the command.
+    pub fn wait_for_background_builds(&self) -> Result<()> {
+        let binary = self.binary.canonicalize()?;
+        let is_ours =
+            |process: std::fs::DirEntry| process.path().join("exe").read_link().is_ok_and(|it| it == binary);
+        while std::fs::read_dir("/proc")?.flatten().any(is_ours) {
+            std::thread::sleep(std::time::Duration::from_millis(100));
+        }
+        Ok(())
     }
 }

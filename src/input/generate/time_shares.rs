@@ -17,9 +17,9 @@ pub const TIERS: [(u64, f64); 9] = [
 ];
 const SMALL_TIERS: usize = 3;
 /// Percentages of the time. Inputs without an answer take theirs from the middle tiers.
-const SMALL_SHARE: f64 = 48.0;
+const SMALL_SHARE: f64 = 47.0;
 const MIDDLE_SHARE: f64 = 15.0;
-const LARGEST_SHARE: f64 = 37.0;
+const LARGEST_SHARE: f64 = 38.0;
 const UNANSWERED_SHARE: f64 = 8.0;
 /// Bounds on the numbers in an input. They matter where a program's time grows with a number.
 const MAGNITUDES: [u128; 3] = [20, 3000, u128::MAX];
@@ -85,6 +85,12 @@ struct Account {
     opened_at: f64,
 }
 
+impl Account {
+    fn running(&self, now: Duration) -> f64 {
+        self.open * now.as_secs_f64() - self.opened_at
+    }
+}
+
 #[derive(Default)]
 pub struct TimeShares {
     accounts: [Account; 2 + TIERS.len() * MAGNITUDES.len()],
@@ -93,9 +99,15 @@ pub struct TimeShares {
 impl TimeShares {
     /// The stratum that is furthest behind its share, and how many inputs to take from it.
     pub fn open_batch(&mut self, offer: &Offer, now: Duration, left: Duration) -> (Stratum, usize) {
+        let used = |account: &Account| account.charged + account.running(now);
+        let all_used: f64 = self.accounts.iter().map(used).sum();
         let progress = |&(stratum, share): &(Stratum, f64)| {
             let (account, cost) = (self.accounts[stratum.index()], self.cost(stratum));
-            let running = (account.open * now.as_secs_f64() - account.opened_at).max(account.open * cost);
+            let running = account.running(now).max(account.open * cost);
+            // A tier that overran its share, as one time-out makes it do, takes nothing from the largest inputs.
+            if stratum == Stratum::Largest && 100.0 * (account.charged + running) < share * all_used {
+                return (cost > left.as_secs_f64(), 0.0);
+            }
             // A tier must be able to afford its next run. The extremes pay afterwards, so they begin at once.
             let next = if matches!(stratum, Stratum::Tier { .. }) { cost } else { 0.0 };
             (cost > left.as_secs_f64(), (account.charged + running + next) / share)
@@ -212,7 +224,12 @@ mod tests {
             _ => 0.4,
         };
         let by_number = |stratum: Stratum| 3e-4 + 1e-6 * stratum.greatest_magnitude().min(400_000) as f64;
-        for (shares, runs) in [simulate(by_length), simulate(by_number)] {
+        let with_time_outs = |stratum| match stratum {
+            Stratum::Tier { tier: 4, magnitude: 2 } => 2.0,
+            Stratum::Tier { .. } => 3e-4,
+            _ => 0.1,
+        };
+        for (shares, runs) in [simulate(by_length), simulate(by_number), simulate(with_time_outs)] {
             assert!(shares.spent_on(Stratum::Largest) > Duration::from_millis(3400));
             assert!(runs as f64 > 10.0 / 3e-4 / 4.0, "{runs}");
         }
