@@ -164,7 +164,7 @@ impl Reader<'_> {
         let is_stated = !named.iter().any(|&nth| lack(nth))
             && !unnamed.is_empty()
             && is_in_input
-            && !self.sentence.find(Phrase::Topic).is_some_and(|topic| topic.place.end < found.place.start)
+            && self.sentence.find(Phrase::Topic).is_none_or(|topic| topic.place.end >= found.place.start)
             && self
                 .sentence
                 .parts_in(0..found.place.start)
