@@ -90,8 +90,11 @@ fn an_interactive_package_is_judged_by_its_validator() {
     folder.write("sum/problem.yaml", "validation: custom interactive\n");
     folder.write("sum/output_validators/talk/talk.c", interactor);
     folder.write("sum/submissions/wrong_answer/off.c", sum::program(WRONG_WHEN_LARGE));
+    let talkative = r#"#include <stdio.h>
+        int main(void) { int a, b; scanf("%d %d", &a, &b); printf("%9000000d\n", a + b); }"#;
+    folder.write("sum/submissions/accepted/talkative.c", talkative);
     assert_eq!(arrived(&folder, "import sum")["interactor"], "tools/sum/output_validators/talk");
-    assert_verdicts(&folder, &[("reference.c", "AC"), ("off.c", "WA")]);
+    assert_verdicts(&folder, &[("reference.c", "AC"), ("off.c", "WA"), ("talkative.c", "AC")]);
 }
 
 #[test]

@@ -190,7 +190,10 @@ impl<'a> Conversation<'a> {
             .participants
             .each_mut()
             .map(|participant| participant.run.is_none().then(|| participant.watchdog.sample()));
-        if let Some(index) = self.side_out_of_time(&samples) {
+        // Both sides sleep while a message waits for refute, and that is the doing of neither.
+        let is_relay_behind =
+            self.wait(Duration::ZERO).map_err(fatal)?.iter().any(|&[can_relay, ..]| can_relay);
+        if let Some(index) = self.side_out_of_time(&samples, is_relay_behind) {
             return self.end(index, Some(End::WallLimit));
         }
         let is_busy =
@@ -209,10 +212,11 @@ impl<'a> Conversation<'a> {
         exceeded.map_or(Ok(()), |(index, exceeded)| self.end(index, exceeded))
     }
 
-    fn side_out_of_time(&mut self, samples: &[Option<Sample>; 2]) -> Option<usize> {
+    fn side_out_of_time(&mut self, samples: &[Option<Sample>; 2], is_relay_behind: bool) -> Option<usize> {
         let [solution, interactor] = &self.participants;
         if let [Some(first), Some(second)] = samples {
-            let asleep = if first.is_busy || second.is_busy { Duration::ZERO } else { first.since_last };
+            let is_busy = is_relay_behind || first.is_busy || second.is_busy;
+            let asleep = if is_busy { Duration::ZERO } else { first.since_last };
             self.reply_timer.add(interactor.watchdog.cpu, asleep, interactor.relay.carried());
             return self.reply_timer.has_run_out().then_some(0);
         }

@@ -46,6 +46,16 @@ fn a_long_dialogue_keeps_its_start_and_its_end() {
 }
 
 #[test]
+fn the_time_that_a_message_waits_to_be_relayed_counts_for_neither_side() {
+    let (mut solution, mut interactor) = (TALKERS.runner(Mode::Cold), TALKERS.runner(Mode::Cold));
+    let request = Request { args: &["brisk"], ..Request::default() };
+    // They talk for over five seconds, and neither works for four.
+    let limits = Limits { cpu: Duration::from_secs(4), output: crate::exec::ByteSize(1 << 30), ..LIMITS };
+    let interaction = interact((&mut solution, &limits), (&mut interactor, &request, &limits)).unwrap();
+    assert_eq!(ends(&interaction), (End::Exited(0), End::Exited(0)));
+}
+
+#[test]
 fn the_side_that_ended_first_is_known_although_the_other_then_fails() {
     converse("rejected", &LIMITS, |interaction| {
         assert_eq!(ends(&interaction), (End::Signaled(libc::SIGABRT), End::Exited(43)));

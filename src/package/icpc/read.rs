@@ -44,10 +44,10 @@ pub fn read(source: &PackageFiles) -> Result<Package, PackageError> {
     if let Some(title) = title(tree, &problem)? {
         package.settings.set("title", title);
     }
-    read_limits(tree, &problem["limits"], version, &mut package)?;
     let (special_traits, special_arguments) = domjudge::special_judging(tree)?;
     let traits = [words(&problem["type"]), words(&problem["validation"]), special_traits].concat();
     let has_trait = |word: &str| traits.iter().any(|own| own == word);
+    read_limits(tree, &problem["limits"], version, has_trait("interactive"), &mut package)?;
     let scores = match (has_trait("score"), has_trait("scoring")) {
         (true, _) => ScoreSource::Validator,
         (_, true) => ScoreSource::Settings,
@@ -150,6 +150,7 @@ fn read_limits(
     tree: &Tree,
     limits: &Value,
     version: Version,
+    is_interactive: bool,
     package: &mut Package,
 ) -> Result<(), PackageError> {
     let stated = [
@@ -170,7 +171,9 @@ fn read_limits(
         package.time_rule =
             Some(TimeRule { multiplier, resolution_seconds: factor(&limits["time_resolution"], 1.0) });
     }
-    for (key, theirs, usual) in [("memory_limit", "memory", "2048"), ("output_limit", "output", "8")] {
+    // The format's usual 8 MB is a limit on the output file, and a dialogue has none.
+    let output = if is_interactive { "1024" } else { "8" };
+    for (key, theirs, usual) in [("memory_limit", "memory", "2048"), ("output_limit", "output", output)] {
         let megabytes = scalar(&limits[theirs]).unwrap_or_else(|| usual.to_owned());
         package.settings.set_size(key, size(PROBLEM, &megabytes, "MB")?);
     }
