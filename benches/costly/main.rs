@@ -97,7 +97,7 @@ fn search(binary: &Path, pair: &Path, seconds: f64, flags: &[&str]) -> Result<Se
     command.arg("stress").arg(program("mine")?).arg("--ref").arg(program("reference")?);
     command.arg("--input-file").arg(pair.join("input.spec")).args(["--time", &format!("{seconds}s")]);
     command.args(["--seed", "1", "--format", "json"]).args(flags).current_dir(std::env::temp_dir());
-    let report: Value = serde_json::from_str(&run(&mut command, 0)?.text())?;
+    let report: Value = serde_json::from_str(run(&mut command, 0)?.text())?;
     let figure = |path: &str| {
         let value = report.pointer(&format!("/problems/0/solutions/0/search/{path}"));
         value.and_then(Value::as_f64).unwrap_or(f64::NAN)

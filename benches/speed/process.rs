@@ -18,8 +18,9 @@ pub struct Finished {
 }
 
 impl Finished {
-    pub fn text(&self) -> String {
-        self.output.clone()
+    /// Its standard output, without the last line's end.
+    pub fn text(&self) -> &str {
+        self.output.trim_end()
     }
 }
 

@@ -36,7 +36,7 @@ impl Refute {
         let [reference, candidate] = workload.sources();
         let words = format!("stress {candidate} --ref {reference} --format json {flags}");
         let finished = run(&mut self.command(workload, &words), 0)?;
-        let report: Value = serde_json::from_str(&finished.text())?;
+        let report: Value = serde_json::from_str(finished.text())?;
         let cases =
             report["problems"][0]["solutions"][0]["cases"].as_f64().ok_or("the report has no cases")?;
         Ok(Search { rate: cases / finished.seconds, own_share: finished.own_share })
