@@ -182,13 +182,8 @@ fn mark_digit_strings<'s>(
         if grammar.matches(Phrase::DigitCount, &sentence.template)
             && !variables.all.iter().any(|own| own.is_text)
         {
-            let last =
-                variables.all.iter().map(|own| own.item.sentence).filter(|&given| given <= number).max();
-            huge.extend((0..variables.all.len()).filter(|&nth| {
-                Some(variables.all[nth].item.sentence) == last
-                    && !variables.all[nth].is_array()
-                    && !numbers.contains(&nth)
-            }));
+            let given = variables.last_given(Some(number)).into_iter();
+            huge.extend(given.filter(|&nth| !variables.all[nth].is_array() && !numbers.contains(&nth)));
         }
         let has_text = variables.all.iter().any(|own| own.is_text && own.item.sentence == number);
         texts.extend((0..variables.all.len()).filter(|&nth| {
@@ -318,7 +313,7 @@ fn story_claims(
         &Vec::from_iter(shape_words.into_iter().filter(|phrase| has_pairs && is_said(phrase))),
     );
     let lacks = |wanted: usize, side: End| {
-        !stated.iter().any(|claim| matches!(claim, Claim::Bound { variable, end, .. } if (*variable, *end) == (wanted, side)) || matches!(claim, Claim::Options(own, _) if *own == wanted) || matches!((claim, side), (&Claim::Ordered(own, _), End::High) | (&Claim::Ordered(_, own), End::Low) if own == wanted))
+        !stated.iter().any(|claim| claim.bounds(wanted, side) || matches!(claim, Claim::Options(own, _) if *own == wanted) || matches!((claim, side), (&Claim::Ordered(own, _), End::High) | (&Claim::Ordered(_, own), End::Low) if own == wanted))
     };
     let mut likely = Vec::new();
     let lacks_alphabet = |wanted: usize| {

@@ -10,7 +10,7 @@ use super::variables::Variables;
 
 /// A named value takes the nouns before its name. The unnamed ones of a line take the entries of its list, from the end.
 pub fn label(variables: &mut Variables, clauses: &[Clause], input: &[Sentence], grammar: &Grammar) {
-    for line in variables.all.chunk_by_mut(|one, other| one.place[..2] == other.place[..2]) {
+    for line in variables.all.chunk_by_mut(|one, other| one.line() == other.line()) {
         let given = line[0].item;
         let clause = clauses.get(given.clause).filter(|it| !it.is_certain && it.sentence == given.sentence);
         let Some((clause, sentence)) = clause.zip(input.get(given.sentence)) else { continue };

@@ -46,6 +46,11 @@ pub struct Written {
 }
 
 impl Variable<'_> {
+    /// Its step and its alternative.
+    pub fn line(&self) -> [usize; 2] {
+        [self.place[0], self.place[1]]
+    }
+
     pub fn is_array(&self) -> bool {
         self.item.length.is_some() && !self.item.is_joined
     }
@@ -117,6 +122,13 @@ impl<'a> Variables<'a> {
         matches!(self.steps[step], Step::Open { are_cases: true, .. })
     }
 
+    /// The values of the last sentence that gives any, up to `sentence`.
+    pub fn last_given(&self, sentence: Option<usize>) -> Vec<usize> {
+        let given_in = self.all.iter().map(|own| own.item.sentence);
+        let last = given_in.filter(|&given| sentence.is_none_or(|sentence| given <= sentence)).max();
+        (0..self.all.len()).filter(|&nth| Some(self.all[nth].item.sentence) == last).collect()
+    }
+
     pub fn counts_tests(&self, variable: usize) -> bool {
         variable == 0 && self.steps.len() > 1 && self.are_cases(1)
     }
@@ -135,7 +147,7 @@ impl<'a> Variables<'a> {
         let is_visible = |(nth, variable): &(usize, &Variable)| {
             context.before.is_none_or(|before| *nth < before)
                 && (!variable.is_in_alternative
-                    || context.alternative.is_none_or(|own| variable.place[..2] == own))
+                    || context.alternative.is_none_or(|own| variable.line() == own))
         };
         let ranked: Vec<(u8, usize)> = self
             .all

@@ -184,7 +184,7 @@ impl Reader<'_> {
             .map(|nth| &self.variables.all[nth]);
         let mut alternatives: Vec<_> = meant
             .filter(|variable| variable.is_in_alternative)
-            .map(|variable| Some([variable.place[0], variable.place[1]]))
+            .map(|variable| Some(variable.line()))
             .collect();
         alternatives.sort_unstable();
         alternatives.dedup();

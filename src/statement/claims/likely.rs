@@ -9,11 +9,7 @@ use crate::statement::variables::Variables;
 /// The likeliest for each value come first.
 pub fn likely_claims(variables: &Variables, stated: &[Claim], grammar: &Grammar) -> Vec<Claim> {
     let all = &variables.all;
-    let has_limit = |nth: usize| {
-        stated
-            .iter()
-            .any(|it| matches!(it, Claim::Bound { variable, end: End::High, .. } if *variable == nth))
-    };
+    let has_limit = |nth: usize| stated.iter().any(|claim| claim.bounds(nth, End::High));
     let first = usize::from(variables.counts_tests(0));
     let (mut claims, pairs) = (Vec::new(), pair_rows(variables));
     for (nth, own) in all.iter().enumerate().filter(|&(nth, _)| !has_limit(nth)) {
@@ -25,14 +21,14 @@ pub fn likely_claims(variables: &Variables, stated: &[Claim], grammar: &Grammar)
                 && own.path.starts_with(&all[size].path)
         };
         let is_from_zero =
-            all.iter().any(|other| other.place[..2] == own.place[..2] && other.tokens().any(|it| it == "0"));
+            all.iter().any(|other| other.line() == own.line() && other.tokens().any(|it| it == "0"));
         let limits = (first..nth).filter(is_size).take(3).flat_map(|size| {
             let name = &all[size].name;
             is_from_zero.then(|| format!("{name}-1")).into_iter().chain([name.clone()])
         });
         let sizes = limits.map(|limit| Claim::LikelyLimit(nth, End::High, limit));
         let is_alike = |&other: &usize| {
-            all[other].place[..2] == own.place[..2]
+            all[other].line() == own.line()
                 && (all[other].is_text, all[other].is_array()) == (own.is_text, own.is_array())
                 && (all[other].item.is_unnamed() && own.item.is_unnamed() || all[other].label == own.label)
                 && has_limit(other)

@@ -10,7 +10,7 @@ pub use graphs::assumed_shapes;
 pub use likely::likely_claims;
 
 use super::formula::Formula;
-use super::layout::{Rounds, Step};
+use super::layout::Step;
 use super::phrases::{Grammar, Phrase};
 use super::sentence::{Part, Sentence};
 use super::variables::{Context, Variables, Written};
@@ -69,6 +69,13 @@ pub enum Claim {
     },
 }
 
+impl Claim {
+    /// Whether it is a limit of that value at that end, stated or implied.
+    pub fn bounds(&self, variable: usize, end: End) -> bool {
+        matches!(self, Self::Bound { variable: own, end: side, .. } if (*own, *side) == (variable, end))
+    }
+}
+
 /// Collects the claims of one sentence.
 pub struct Reader<'a> {
     variables: &'a Variables<'a>,
@@ -92,17 +99,12 @@ pub fn claims_of(
     earlier: &[Claim],
     grammar: &Grammar,
 ) -> (Vec<Claim>, bool) {
-    let has_last_line =
-        variables.steps.iter().any(|step| matches!(step, Step::Open { rounds: Rounds::Until(Some(_)), .. }));
+    let has_last_line = variables.steps.iter().any(Step::has_last_line);
     if has_last_line && sentence.tells_of_last_line(grammar) && !sentence.has_limit() {
         return (Vec::new(), true);
     }
-    let given_in = |nth: usize| variables.all[nth].item.sentence;
-    let last = (0..variables.all.len())
-        .map(given_in)
-        .filter(|&given| number.is_none_or(|number| given <= number))
-        .max();
-    let nearby: Vec<usize> = (0..variables.all.len()).filter(|&nth| Some(given_in(nth)) == last).collect();
+    let nearby = variables.last_given(number);
+    let last = nearby.first().map(|&nth| variables.all[nth].item.sentence);
     let tells_of_lines = [Phrase::Line, Phrase::Rows, Phrase::Row, Phrase::QueryKind]
         .into_iter()
         .any(|phrase| sentence.has(phrase));

@@ -226,9 +226,7 @@ impl Reader<'_> {
                     text: u8::from(found.phrase == Phrase::Positive).to_string(),
                     ..Written::default()
                 };
-                let is_positive = |nth: usize| {
-                    self.earlier.iter().any(|claim| matches!(claim, Claim::Bound { variable, end: End::Low, .. } if *variable == nth))
-                };
+                let is_positive = |nth: usize| self.earlier.iter().any(|claim| claim.bounds(nth, End::Low));
                 let suits = |nth: usize| found.phrase == Phrase::Positive || !all[nth].is_text;
                 let subjects =
                     self.subjects(found, suits, |nth| !self.has_bound(nth, End::Low) && !is_positive(nth));
@@ -490,17 +488,16 @@ impl Reader<'_> {
             self.compare(expression, comparison, &limit);
             return Some(());
         }
-        let labelled = self.labelled_subjects(found, |nth| !self.has_bound(nth, End::High));
-        let is_open = |nth: &usize| !self.has_bound(*nth, End::High);
+        let is_open = |nth: usize| !self.has_bound(nth, End::High);
+        let labelled = self.labelled_subjects(found, is_open);
         let has_text = match &labelled[..] {
             [] => {
-                let mut open = (0..self.variables.all.len()).filter(is_open).peekable();
-                (is_length
-                    || open.peek().is_some()
-                        && open.all(|nth| self.is_text(nth))
-                        && !sentence.has(Phrase::Digits))
-                    && (0..self.variables.all.len()).any(|nth| self.is_text(nth))
-                    || sentence.has(Phrase::NoLeadingZero) && self.variables.all.iter().all(|own| own.is_text)
+                let all = &self.variables.all;
+                let mut open = (0..all.len()).filter(|&nth| is_open(nth)).peekable();
+                let are_only_texts_open = open.peek().is_some() && open.all(|nth| self.is_text(nth));
+                is_length && all.iter().any(|own| own.is_text)
+                    || are_only_texts_open && !sentence.has(Phrase::Digits)
+                    || sentence.has(Phrase::NoLeadingZero) && all.iter().all(|own| own.is_text)
             }
             _ if is_length => labelled.iter().any(|&nth| self.is_text(nth)),
             _ => labelled.iter().all(|&nth| self.is_text(nth)),
@@ -524,7 +521,7 @@ impl Reader<'_> {
             named.is_empty() && self.grammar.matches(Phrase::Weight, &sentence.template[..found.place.start]);
         for (_, ends @ [_, to]) in pair_rows(self.variables).into_iter().filter(|_| is_weight) {
             let all = &self.variables.all;
-            let third = all.get(to + 1).filter(|it| it.place[..2] == all[to].place[..2] && !it.is_text);
+            let third = all.get(to + 1).filter(|it| it.line() == all[to].line() && !it.is_text);
             if third.is_some() && ends.iter().all(|end| subjects.contains(end)) {
                 subjects = vec![to + 1];
             }

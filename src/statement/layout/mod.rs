@@ -51,6 +51,13 @@ pub enum Step {
     Close,
 }
 
+impl Step {
+    /// Whether it opens rounds that a certain line ends.
+    pub fn has_last_line(&self) -> bool {
+        matches!(self, Self::Open { rounds: Rounds::Until(Some(_)), .. })
+    }
+}
+
 /// What the statement says of one line, or of a run of like lines.
 #[derive(Debug, Clone, Default)]
 pub struct Clause {

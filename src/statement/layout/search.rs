@@ -60,10 +60,10 @@ impl<'s> Search<'_, 's> {
         let tails: Vec<Vec<&'s str>> = rests.iter().flat_map(|rest| rest.iter().take(100).cloned()).collect();
         if next >= self.clauses.len() && !matches!(self.steps.last(), None | Some(Step::Open { .. })) {
             self.with(Vec::from_iter(is_open.then_some(Step::Close)), |search| {
-                let is_ended =
-                    |step: &Step| matches!(step, Step::Open { rounds: Rounds::Until(Some(_)), .. });
                 let cost = cost
-                    + 4 * u32::from(search.clauses[0].has_last_line && !search.steps.iter().any(is_ended));
+                    + 4 * u32::from(
+                        search.clauses[0].has_last_line && !search.steps.iter().any(Step::has_last_line),
+                    );
                 if cost < search.bound
                     && search.runs().is_some_and(|rests| rests.iter().all(|rest| rest.is_empty()))
                 {
