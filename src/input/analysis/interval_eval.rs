@@ -155,7 +155,7 @@ impl<'a> IntervalEval<'a> {
                 others = others.plus(each.times(Interval::point(progress.ahead() as i128)));
             }
         }
-        if place.turn + 1 < self.horizon {
+        if place.turn < self.horizon && self.focus.is_some_and(|it| place.turn < self.layout.place(it).turn) {
             return (others, Interval::point(0));
         }
         let is_at_hand =

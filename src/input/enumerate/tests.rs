@@ -38,6 +38,8 @@ fn small_spaces_are_covered_exactly_once() {
         ("n: 1..4; p[i in 2..n]: 1..i-1", 1 + 1 + 2 + 6),
         ("n: 1..100 prime, k: 1 | 50 | -7", 75),
         ("n: 1..1e18; require n % 1000 == 7 and n < 20000", 20),
+        ("a[2]: 1..2; b[2]: sum(a)..sum(a)+1", 16),
+        ("a[2]: 1..2; repeat 2 { b: len(a)..3 }", 16),
         ("n: 1..9; require n > 9", 0),
     ] {
         let spec = spec(description);
