@@ -6,6 +6,7 @@
 
 mod claims;
 mod describe;
+mod digit_strings;
 mod domains;
 mod formula;
 mod judging;

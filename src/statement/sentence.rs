@@ -9,6 +9,8 @@ use crate::spec::Comparison;
 
 /// The rest of a longer line is not read.
 const MOST_ATOMS: usize = 1000;
+/// Of each section, no more are read.
+pub const MOST_SENTENCES: usize = 80;
 
 #[derive(Debug, Clone)]
 pub enum Part {
@@ -52,6 +54,17 @@ impl Part {
         (items.contains(&Formula::Dots) && items.iter().all(is_member))
             .then(|| Self::Sequence(first.clone(), last.clone()))
     }
+}
+
+pub fn analysed<'l>(
+    lines: impl Iterator<Item = &'l String>,
+    grammar: &Grammar,
+    is_wanted: impl Fn(Phrase) -> bool,
+) -> Vec<Sentence> {
+    let mut all: Vec<Sentence> =
+        lines.flat_map(|line| sentences(line, grammar)).take(MOST_SENTENCES).collect();
+    all.iter_mut().for_each(|sentence| sentence.analyse(grammar, &is_wanted));
+    all
 }
 
 /// Not yet matched with any phrase.

@@ -1,13 +1,19 @@
 //! What the sentences of a statement claim of its values.
 
+mod alphabets;
 mod comparisons;
 mod graphs;
 mod likely;
+mod limits;
+mod logic;
+mod orders;
 mod predicates;
+mod story;
+mod subjects;
 
 pub use comparisons::joined;
-pub use graphs::assumed_shapes;
 pub use likely::likely_claims;
+pub use story::story_claims;
 
 use super::formula::Formula;
 use super::layout::Step;

@@ -2,15 +2,21 @@
 
 mod fit;
 mod format;
+mod line_readings;
 mod prose;
+mod queries;
 mod search;
 
 pub use fit::{Observed, SampleLines, observe};
 pub use format::{format_line, from_formats};
-pub use prose::{from_prose, query_kinds};
+pub use prose::from_prose;
+pub use queries::{query_forms, query_kinds};
 pub use search::best_layout;
 
 use super::formula::{Formula, Name};
+
+/// Single values on one line, at most.
+const MOST_SINGLES: usize = 12;
 
 /// One value, one array or one literal of a line.
 #[derive(Debug, Clone, PartialEq, Default)]

@@ -116,29 +116,7 @@ pub fn from_prose(
     clauses
 }
 
-/// The forms of queries that sentences such as "if t = 1, two integers l and r follow" give.
-pub fn query_kinds(sentences: &[Sentence]) -> Vec<Vec<Item>> {
-    let form = |sentence: &Sentence| {
-        let kind = sentence.find(Phrase::QueryKind)?;
-        let tag = match [0, 1].into_iter().flat_map(|nth| sentence.argument(kind, nth)).next()? {
-            Part::Chain(chain) => chain.groups.last()?.first()?.clone(),
-            part => part.formula()?,
-        };
-        let tag = if let Formula::Text(word) = tag { word } else { tag.integer()?.to_string() };
-        let bounded = bounded_names(sentence);
-        let mut items = clause_in(sentence, kind.place.end..sentence.template.len(), &[]).lines.pop()?;
-        // The names that come after the first limit explain the query.
-        let limit_at = sentence.free_parts().into_iter().find(|(_, part)| matches!(part, Part::Chain(_)));
-        let given = clause_in(sentence, kind.place.end..limit_at.map_or(kind.place.end, |it| it.0), &[]);
-        items.retain(|item| {
-            given.lines[0].contains(item) && item.name.iter().any(|name| bounded.contains(&name.base))
-        });
-        Some([Item { literal: Some(tag), ..Item::default() }].into_iter().chain(items).collect())
-    };
-    sentences.iter().filter_map(form).collect()
-}
-
-fn bounded_names(sentence: &Sentence) -> Vec<String> {
+pub fn bounded_names(sentence: &Sentence) -> Vec<String> {
     let has_limit = sentence.has_limit();
     let formulas = sentence.parts.iter().flat_map(|part| match part {
         Part::Chain(chain) => chain.groups.concat(),
@@ -149,7 +127,7 @@ fn bounded_names(sentence: &Sentence) -> Vec<String> {
         .collect()
 }
 
-fn clause_in(sentence: &Sentence, range: Range<usize>, known: &[Item]) -> Clause {
+pub fn clause_in(sentence: &Sentence, range: Range<usize>, known: &[Item]) -> Clause {
     let within = |phrase: Phrase| {
         sentence
             .found
