@@ -86,6 +86,7 @@ pub fn mark_digit_strings<'s>(
             && !own.is_array()
             && own.tokens().next().is_some_and(|token| token.len() > 2)
             && variables.all[..nth].iter().any(is_width)
+            && (own.seen.len() > 2 || own.tokens().all(|token| token.bytes().all(|digit| digit <= b'1')))
             && own.item.is_unnamed();
         let is_text = (is_grid || texts.contains(&nth))
             && !numbers.contains(&nth)

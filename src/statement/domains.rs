@@ -134,6 +134,13 @@ fn domain(variables: &Variables, claims: &[&Claim], nth: usize, guess: &mut impl
             ..domain
         };
     }
+    if let Some(pattern) = (own.is_text && characters.is_empty()).then(|| digit_groups(own)).flatten() {
+        guess("form");
+        return Domain {
+            kind: DomainKind::Options(format!("pattern({})", quoted(&pattern))),
+            ..Domain::default()
+        };
+    }
     let mut stated = [End::Low, End::High].map(|end| limits(claims, nth, end, 0));
     let likely = claims.iter().find(
         |claim| matches!(claim, Claim::LikelyLimit(own, End::High, _) | Claim::LikelyAlike(own, _) if *own == nth),
@@ -193,6 +200,8 @@ fn domain(variables: &Variables, claims: &[&Claim], nth: usize, guess: &mut impl
             round_above(seen.iter().fold(USUAL_TESTS - 1, |most, &it| most.max(it)))
         } else if are_bits {
             "1".into()
+        } else if seen.len() > 20 && seen.iter().all(|value| (0..=9).contains(value)) {
+            "9".into()
         } else {
             reach.clone()
         };
@@ -217,6 +226,22 @@ fn domain(variables: &Variables, claims: &[&Claim], nth: usize, guess: &mut impl
         });
     }
     domain
+}
+
+/// The pattern of times, dates and the like: digits with the same marks in the same places.
+fn digit_groups(own: &Variable) -> Option<String> {
+    let form = |token: &str| token.replace(|it: char| it.is_ascii_digit(), "0");
+    let first = form(own.tokens().next()?);
+    own.tokens().all(|token| form(token) == first).then_some(())?;
+    let (hour, minute) = ("([01][0-9]|2[0-3])", "[0-5][0-9]");
+    let (month, day) = ("(0[1-9]|1[0-2])", "(0[1-9]|1[0-9]|2[0-8])");
+    match first.split(['-', '/', '.']).collect::<Vec<_>>()[..] {
+        ["00:00"] => Some(format!("{hour}:{minute}")),
+        ["00:00:00"] => Some(format!("{hour}:{minute}:{minute}")),
+        ["0000", "00"] => Some(format!("20[0-9]{{2}}[{}]{month}", &first[4..5])),
+        ["0000", "00", "00"] => Some(format!("20[0-9]{{2}}[{0}]{month}[{0}]{day}", &first[4..5])),
+        _ => None,
+    }
 }
 
 fn is_in(class: &str, character: char) -> bool {

@@ -64,6 +64,7 @@ impl Formula {
                 Self::Integer(value)
             }
             (_, Binary::Add | Binary::Subtract, Self::Integer(0)) => self,
+            (Self::Integer(0), Binary::Add, _) => other,
             _ => Self::Binary(operator, Box::new(self), Box::new(other)),
         }
     }
@@ -94,9 +95,26 @@ impl Formula {
 
     /// How many integers there are from `first` to itself.
     pub fn counted_from(self, first: &Self) -> Self {
-        match first {
-            Self::Integer(first) => self.plus(1i128.saturating_sub(*first)),
-            _ => self.with(Binary::Subtract, first.clone()).plus(1),
+        self.minus(first).plus(1)
+    }
+
+    fn minus(self, other: &Self) -> Self {
+        match other {
+            Self::Integer(value) => self.plus(value.saturating_neg()),
+            Self::Binary(Binary::Add, left, right) => self.minus(left).minus(right),
+            _ => self.without(other).unwrap_or_else(|| self.with(Binary::Subtract, other.clone())),
+        }
+    }
+
+    /// `None` if it is no sum that has this term.
+    fn without(&self, term: &Self) -> Option<Self> {
+        match self {
+            _ if self == term => Some(Self::Integer(0)),
+            Self::Binary(Binary::Add, left, right) => match left.without(term) {
+                Some(rest) => Some(rest.with(Binary::Add, (**right).clone())),
+                None => Some((**left).clone().with(Binary::Add, right.without(term)?)),
+            },
+            _ => None,
         }
     }
 

@@ -220,6 +220,8 @@ impl<'a> Lexer<'a> {
             let separator = separators.iter().find(|separator| {
                 is_grouped && rest.strip_prefix(**separator).is_some_and(|group| count(group) == 3)
             });
+            // No entry of a list starts with a zero.
+            let separator = separator.or(Some(&", ").filter(|_| is_grouped && rest.starts_with(", 000")));
             match (separator, rest.strip_prefix('.').map(count)) {
                 (Some(separator), _) => {
                     digits += &rest[separator.len()..separator.len() + 3];

@@ -228,6 +228,12 @@ impl Sentence {
         self.found.iter().any(|found| found.phrase == phrase && found.place.start == at + 3)
     }
 
+    /// As the limits of `w (1 ≤ w ≤ 9)` are.
+    pub fn is_in_brackets_after_name(&self, at: usize) -> bool {
+        let before = self.template[..at].strip_suffix('(').and_then(|it| it.trim_end().chars().next_back());
+        before.is_some_and(|mark| (NAME..VALUE).contains(&(mark as u32)))
+    }
+
     pub fn tells_of_last_line(&self, grammar: &Grammar) -> bool {
         grammar.matches(Phrase::LastLine, &self.template)
             && self.parts.iter().all(|part| part.formula().is_some_and(|it| it.names().is_empty()))

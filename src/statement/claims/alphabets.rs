@@ -117,4 +117,33 @@ impl Reader<'_> {
             }
         }
     }
+
+    /// How often a character or a number is there.
+    pub(super) fn occurs(&mut self, found: &Found, token: Formula) -> Option<()> {
+        let all = &self.variables.all;
+        let token = match token {
+            Formula::Text(token) => token,
+            value => value.integer()?.to_string(),
+        };
+        let count = self
+            .variables
+            .write(&self.sentence.value(found, 0).unwrap_or(Formula::Integer(1)), self.context)?
+            .text;
+        let sign = if found.phrase == Phrase::Occurs { "==" } else { ">=" };
+        let has_token = |nth: usize| all[nth].is_array() && all[nth].tokens().any(|own| own == token);
+        let subjects = Some(self.subjects(found, |nth| all[nth].is_text, |_| true))
+            .filter(|texts| !texts.is_empty())
+            .unwrap_or_else(|| self.subjects(found, has_token, |_| true));
+        for &nth in &subjects {
+            let block = all[nth].path.iter().copied().rfind(|&step| self.variables.are_cases(step));
+            let counted = if all[nth].is_text {
+                format!("{}, {}", all[nth].name, crate::input::quoted(&token))
+            } else {
+                format!("{} == {token}", all[nth].name)
+            };
+            let text = format!("require count({counted}) {sign} {count}");
+            self.claims.push(Claim::Condition { block, text });
+        }
+        (!subjects.is_empty()).then_some(())
+    }
 }

@@ -54,7 +54,8 @@ fn are_siblings(left: &Formula, right: &Formula) -> bool {
 
 impl Reader<'_> {
     pub(super) fn chain(&mut self, chain: &Chain) {
-        if is_about_indices(chain, self.variables) {
+        let has_length = chain.groups.iter().flatten().any(|side| self.named_length(side).is_some());
+        if is_about_indices(chain, self.variables) && !has_length {
             return;
         }
         let listed = |group: &Vec<Formula>| match Part::of_list(group).and_then(|list| list.formula()) {
@@ -256,6 +257,13 @@ impl Reader<'_> {
         }
         let written = self.condition(left, comparison, right)?;
         self.require(&written);
+        // What comes later limits it, so that no limit has to be guessed.
+        if let ([variable], true, None) = (&subjects[0][..], is_rising, right.name())
+            && !self.is_text(*variable)
+            && !self.earlier.iter().chain(&self.claims).any(|claim| claim.bounds(*variable, End::High))
+        {
+            self.imply(left, End::High, &Formula::Integer(10i128.pow(18)));
+        }
         Some(())
     }
 
@@ -351,7 +359,8 @@ impl Reader<'_> {
         };
         let is_across_rows = uses_j(left) != uses_j(right)
             && [left, right].iter().all(|side| side.names().iter().any(|name| name.is_generic()));
-        (!is_across_rows)
+        // `a_ij = a_ji` would say nothing.
+        (!is_across_rows && sides[0] != sides[1])
             .then_some(joined(sides.into_iter().collect::<Option<_>>()?, &format!(" {} ", sign(comparison))))
     }
 
@@ -367,10 +376,20 @@ impl Reader<'_> {
             Comparison::Greater => (&[End::Low], 1),
             Comparison::NotEqual => return None,
         };
-        let written = self
-            .variables
-            .write(&limit.clone().plus(if is_real { 0 } else { shift }), self.context)
-            .filter(|_| !matches!(limit, Formula::Text(_)))?;
+        // A description's `/` rounds down, and a statement's is exact unless it says otherwise.
+        let is_exact =
+            !is_real && !["floor", "⌊", "ceil", "⌈"].iter().any(|it| self.sentence.text.contains(it));
+        let shifted = match (limit.clone(), comparison) {
+            (Formula::Binary(Binary::Divide, above, below), Comparison::AtLeast) if is_exact => {
+                above.with(Binary::Add, (*below).clone()).plus(-1).with(Binary::Divide, *below)
+            }
+            (Formula::Binary(Binary::Divide, above, below), Comparison::Less) if is_exact => {
+                above.plus(-1).with(Binary::Divide, *below)
+            }
+            (limit, _) => limit.plus(if is_real { 0 } else { shift }),
+        };
+        let written =
+            self.variables.write(&shifted, self.context).filter(|_| !matches!(limit, Formula::Text(_)))?;
         let is_there = |&nth: &usize| nth < variable && own.path.starts_with(&self.variables.all[nth].path);
         let is_single = |nth: &usize| is_there(nth) && !self.variables.all[*nth].is_array();
         let is_complete = |&nth: &usize| {

@@ -3,7 +3,7 @@
 use super::{Claim, End, GraphWord};
 use crate::statement::layout::{Rounds, Step};
 use crate::statement::phrases::Phrase;
-use crate::statement::variables::{Context, Variables};
+use crate::statement::variables::{Context, Variables, Written};
 
 pub fn graph_word(phrase: Phrase) -> Option<GraphWord> {
     Some(match phrase {
@@ -86,6 +86,14 @@ pub fn assumed_shapes(variables: &Variables, stated: &[Claim], story: &[Phrase])
         if tree.is_some() {
             claims.push(Claim::Graph(block, GraphWord::Tree));
         } else if nth == 0 && are_vertices {
+            // As many edges as there are pairs of vertices, at most.
+            let is_of_pairs = |limit: &Written| {
+                variables.all.iter().any(|own| limit.text.contains(&format!("{0}*({0}-1)/2", own.name)))
+            };
+            let is_simple = stated.iter().any(
+                |claim| matches!(claim, Claim::Bound { end: End::High, limit, .. } if is_of_pairs(limit)),
+            );
+            claims.extend(is_simple.then_some(Claim::Graph(block, GraphWord::Simple)));
             let words = story.iter().filter_map(|&phrase| {
                 if phrase == Phrase::Directed { Some(GraphWord::Directed) } else { graph_word(phrase) }
             });

@@ -91,7 +91,12 @@ impl Reader<'_> {
     }
 
     /// "The sum of n is at most …"
-    fn total_limit(&mut self, found: &Found, comparison: Comparison, limit: &Formula) -> Option<()> {
+    pub(super) fn total_limit(
+        &mut self,
+        found: &Found,
+        comparison: Comparison,
+        limit: &Formula,
+    ) -> Option<()> {
         let sentence = self.sentence;
         let is_length = sentence.has(Phrase::Length) || sentence.has(Phrase::String);
         let named: Vec<Formula> = sentence

@@ -132,7 +132,7 @@ pub fn claims_of(
     let stop = sentence.template.find(". (").unwrap_or(sentence.template.len());
     for (at, part) in sentence.free_parts() {
         match part {
-            Part::Chain(chain) if is_conditional && at < stop => {
+            Part::Chain(chain) if is_conditional && at < stop && !sentence.is_in_brackets_after_name(at) => {
                 reader.is_understood &= comparisons::is_about_indices(chain, variables)
             }
             Part::Chain(chain) => reader.chain(chain),

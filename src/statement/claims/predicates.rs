@@ -4,9 +4,10 @@ use super::graphs::{graph_word, pair_rows, vertices_of_tree};
 use super::{Claim, End, Reader};
 use crate::spec::{Binary, Comparison};
 use crate::statement::formula::Formula;
+use crate::statement::layout::Step;
 use crate::statement::phrases::{Found, Phrase};
 use crate::statement::sentence::Part;
-use crate::statement::variables::Written;
+use crate::statement::variables::{Variable, Written};
 
 impl Reader<'_> {
     pub(super) fn predicates(&mut self) {
@@ -52,6 +53,23 @@ impl Reader<'_> {
                 }
                 Some(())
             }
+            Phrase::Equal if sentence.has(Phrase::Total) && !self.gives_values => {
+                self.total_limit(found, Comparison::Equal, &x?)
+            }
+            Phrase::Equal => {
+                let [subject] = <[Formula; 1]>::try_from(self.named_subjects(found)).ok()?;
+                let is_stated =
+                    !self.gives_values && !self.grammar.matches(Phrase::Conditional, &sentence.template);
+                is_stated.then_some(x?).map(|x| self.compare(&subject, Comparison::Equal, &x))
+            }
+            Phrase::KindOccurs => {
+                let tag = x?.integer()?.to_string();
+                let has_tag = |own: &&Variable| matches!(&self.variables.steps[own.place[0]], Step::OneOf(forms) if forms[own.place[1]][0].literal.as_ref() == Some(&tag));
+                let own = all.iter().filter(has_tag).find(|own| !own.is_text)?;
+                let block = own.path.iter().rev().nth(1).copied();
+                self.claims.push(Claim::Condition { block, text: format!("require len({}) >= 1", own.name) });
+                Some(())
+            }
             Phrase::QueryKind => all.iter().any(|own| own.is_in_alternative).then_some(()),
             Phrase::Answer => self.gives_values.then_some(()),
             Phrase::Between => {
@@ -69,7 +87,9 @@ impl Reader<'_> {
                     text: u8::from(found.phrase == Phrase::Positive).to_string(),
                     ..Written::default()
                 };
-                let is_positive = |nth: usize| self.earlier.iter().any(|claim| claim.bounds(nth, End::Low));
+                let is_positive = |nth: usize| {
+                    self.earlier.iter().chain(&self.claims).any(|claim| claim.bounds(nth, End::Low))
+                };
                 let suits = |nth: usize| found.phrase == Phrase::Positive || !all[nth].is_text;
                 let subjects =
                     self.subjects(found, suits, |nth| !self.has_bound(nth, End::Low) && !is_positive(nth));
@@ -190,27 +210,10 @@ impl Reader<'_> {
                 let subjects = self.subjects(found, |_| true, |nth| !self.has_bound(nth, End::High));
                 (!subjects.is_empty()).then(|| self.options(&subjects, &options))
             }
-            Phrase::Occurs | Phrase::OccursAtLeast => {
-                let token = match y? {
-                    Formula::Text(token) => token,
-                    value => value.integer()?.to_string(),
-                };
-                let count = self.variables.write(&x.unwrap_or(Formula::Integer(1)), self.context)?.text;
-                let sign = if found.phrase == Phrase::Occurs { "==" } else { ">=" };
-                let has_token = |nth: usize| all[nth].is_array() && all[nth].tokens().any(|own| own == token);
-                let subjects = texts(self).unwrap_or_else(|| self.subjects(found, has_token, |_| true));
-                for &nth in &subjects {
-                    let block = all[nth].path.iter().copied().rfind(|&step| self.variables.are_cases(step));
-                    let counted = if all[nth].is_text {
-                        format!("{}, {}", all[nth].name, crate::input::quoted(&token))
-                    } else {
-                        format!("{} == {token}", all[nth].name)
-                    };
-                    let text = format!("require count({counted}) {sign} {count}");
-                    self.claims.push(Claim::Condition { block, text });
-                }
-                (!subjects.is_empty()).then_some(())
-            }
+            Phrase::Occurs | Phrase::OccursAtLeast => sentence
+                .argument(found, 1)
+                .into_iter()
+                .try_for_each(|token| self.occurs(found, token.formula()?)),
             Phrase::NoLeadingZero => {
                 for nth in texts(self).unwrap_or_default() {
                     let text = format!("{}[1] != \"0\"", all[nth].name);

@@ -34,9 +34,10 @@ impl Reader<'_> {
                     .filter(|word| word.chars().filter(|it| it.is_alphabetic()).count() > 3)
                     .count()
                     == 0
-                && !self.sentence.found.iter().any(|found| {
-                    (from..to).contains(&found.place.start)
-                        && !matches!(found.phrase, Phrase::Filler | Phrase::Total | Phrase::Pairs)
+                && !self.sentence.found.iter().any(|other| {
+                    (from..to).contains(&other.place.start)
+                        && !(other.place == found.place && found.phrase == Phrase::Apart)
+                        && !matches!(other.phrase, Phrase::Filler | Phrase::Total | Phrase::Pairs)
                 })
         };
         let lists: Vec<&[(usize, Formula)]> = named.chunk_by(|one, other| is_link(one.0, other.0)).collect();

@@ -103,7 +103,7 @@ impl Search<'_, '_> {
         let fresh = said
             .iter()
             .chain(&clause.spare)
-            .filter(|item| !self.is_declared(item) && (item.is_bounded || !takes_only_bounded));
+            .filter(|item| self.is_new(item, clause) && (item.is_bounded || !takes_only_bounded));
         let named = fresh.fold(Vec::new(), |mut named: Vec<Item>, item| {
             named.extend(
                 (!named.iter().any(|other| {
@@ -119,7 +119,7 @@ impl Search<'_, '_> {
         });
         let own = said
             .iter()
-            .filter(|item| !self.is_declared(item) && (item.is_bounded || !takes_only_bounded))
+            .filter(|item| self.is_new(item, clause) && (item.is_bounded || !takes_only_bounded))
             .count();
         let has_bounded = named.iter().any(|item| item.is_bounded);
         // A number that has no limit is more likely to be a word of the story than a value.
@@ -178,6 +178,8 @@ impl Search<'_, '_> {
                         (1, size.clone()),
                         (4, size.clone().plus(-1)),
                         (5, size.clone().with(Binary::Multiply, Formula::Integer(2))),
+                        (6, Formula::Integer(2).with(Binary::Power, size.clone())),
+                        (6, Formula::Integer(2).with(Binary::Power, size.clone()).plus(-1)),
                     ]
                 }));
                 // The rows of a triangle.

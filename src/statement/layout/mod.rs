@@ -127,6 +127,17 @@ impl Item {
         !differs && self.answers_to(name).is_some_and(|how| how > 1)
     }
 
+    /// Beside a single `x`, `x_1` is another value.
+    pub fn is_same_item(&self, other: &Self) -> bool {
+        let is_single = |item: &Self, has_subscripts: bool| {
+            item.length.is_none()
+                && !item.is_indexed
+                && item.name.iter().all(|name| name.subscripts.is_empty() != has_subscripts)
+        };
+        other.name.iter().any(|name| self.is_same_value(name))
+            && !(is_single(self, false) && is_single(other, true))
+    }
+
     /// How well `name` means it: best if it is spelled alike, and less if only the letter is the same.
     pub fn answers_to(&self, name: &Name) -> Option<u8> {
         let own = self.name.as_ref()?;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Clause, Item};
 use crate::statement::formula::{Formula, Name};
-use crate::statement::phrases::{Grammar, Phrase};
+use crate::statement::phrases::{Found, Grammar, Phrase};
 use crate::statement::sentence::{Part, Sentence};
 
 pub fn from_prose(
@@ -14,7 +14,7 @@ pub fn from_prose(
     grammar: &Grammar,
 ) -> Vec<Clause> {
     let bounded: Vec<String> = sentences.iter().chain(constraints).flat_map(bounded_names).collect();
-    let (mut clauses, mut known): (Vec<Clause>, Vec<Item>) = (Vec::new(), Vec::new());
+    let (mut clauses, mut known): (Vec<Clause>, Vec<(Item, bool)>) = (Vec::new(), Vec::new());
     for (nth, sentence) in sentences.iter().enumerate().filter(|(_, it)| !it.has(Phrase::QueryKind)) {
         if let Some(first) = clauses.first_mut()
             && sentence.tells_of_last_line(grammar)
@@ -33,7 +33,16 @@ pub fn from_prose(
             .chain([sentence.template.len()])
             .collect();
         for (part, range) in starts.windows(2).map(|pair| pair[0]..pair[1]).enumerate() {
-            let mut clause = clause_in(sentence, range, &known);
+            let mark = marks.get(part);
+            // "Line i + 1" is one of some rows.
+            let has_index = |mark: &Found| {
+                let mut formulas = sentence.parts_in(mark.place.clone()).filter_map(|(_, it)| it.formula());
+                formulas.any(|it| it.names().contains(&&Name::plain("i")))
+            };
+            let kind = mark
+                .map(|it| if it.phrase == Phrase::Line && has_index(it) { Phrase::Row } else { it.phrase });
+            let of_singles = known.iter().filter(|(_, is_column)| !is_column || kind != Some(Phrase::Rows));
+            let mut clause = clause_in(sentence, range, &Vec::from_iter(of_singles.map(|(item, _)| item)));
             let mut items = clause.lines.pop().unwrap_or_default();
             items.iter_mut().for_each(|item| {
                 item.is_bounded = item.name.as_ref().is_some_and(|name| bounded.contains(&name.base))
@@ -46,17 +55,19 @@ pub fn from_prose(
             clause.is_grid = grammar.matches(Phrase::Grid, &sentence.template[clause.place.clone()]);
             clause.is_unspaced = grammar.matches(Phrase::Unspaced, &sentence.template[clause.place.clone()]);
             (clause.sentence, clause.alternatives) = (nth, query_forms.to_vec());
-            let mark = marks.get(part);
             if let Some(mark) = mark.filter(|mark| mark.phrase == Phrase::Rows) {
                 clause.rows = match (sentence.value(mark, 0), sentence.value(mark, 1)) {
-                    (Some(from), Some(to)) => vec![to.counted_from(&from)],
-                    (None, Some(to)) => {
-                        [1, 0, 2, 3, 4].into_iter().map(|before| to.clone().plus(-before)).collect()
+                    (from, Some(to)) => {
+                        // Statements miscount the lines before the rows.
+                        let others = [1, 0, 2, 3, 4].into_iter().map(|before| to.clone().plus(-before));
+                        let is_fixed = from.iter().all(|from| from.integer().is_some());
+                        let stated = from.map(|from| to.clone().counted_from(&from));
+                        stated.into_iter().chain(others.filter(|_| is_fixed)).collect()
                     }
                     (count, _) => Vec::from_iter(count),
                 };
             }
-            clause.is_row = mark.is_some_and(|mark| mark.phrase != Phrase::Line);
+            clause.is_row = kind.is_some_and(|kind| kind != Phrase::Line);
             let is_given = (sentence.has(Phrase::Gives) || clause.starts_test)
                 && !sentence.has(Phrase::OverTests)
                 && (!items.is_empty()
@@ -67,7 +78,7 @@ pub fn from_prose(
             let goes_on = |last: &Clause| {
                 last.is_row
                     && last.lines.is_empty()
-                    && (mark.is_none_or(|mark| mark.phrase == Phrase::Row)
+                    && (kind.is_none_or(|kind| kind == Phrase::Row)
                         || clause.rows == last.rows && (last.counts.is_empty() || clause.rows.is_empty()))
             };
             match last {
@@ -86,7 +97,8 @@ pub fn from_prose(
                         last.counts.extend(clause.counts.into_iter().filter(|it| it.integer().is_some()));
                     }
                     items.retain(|item| {
-                        !last.spare.contains(item) && (grammar.has_latin_prose || item.is_bounded)
+                        !last.spare.contains(item)
+                            && (grammar.has_latin_prose || item.is_bounded || item.is_indexed)
                     });
                     last.spare.extend(items);
                     let told = last.sentence;
@@ -97,9 +109,12 @@ pub fn from_prose(
                 }
                 None if mark.is_none() && !is_given && !items.iter().any(|it| it.is_bounded) => continue,
                 last => {
-                    if let Some(last) =
-                        last.filter(|it| mark.is_none() && !(it.gives_tests && clause.starts_test))
-                    {
+                    // "The first line and the second have s and t."
+                    let is_only_named =
+                        |last: &Clause| part > 0 && last.place.end <= marks[part - 1].place.end + 4;
+                    if let Some(last) = last.filter(|it| {
+                        is_only_named(it) || mark.is_none() && !(it.gives_tests && clause.starts_test)
+                    }) {
                         last.spare.extend(
                             items.iter().filter(|it| grammar.has_latin_prose || it.is_bounded).cloned(),
                         );
@@ -110,7 +125,9 @@ pub fn from_prose(
                 }
             }
             // A name that only a comparison or an explanation has may still be given later.
-            known.extend(items.into_iter().take(1));
+            known.extend(
+                items.into_iter().take(1).map(|item| (item, clauses.last().is_some_and(|it| it.is_row))),
+            );
         }
     }
     clauses
@@ -127,7 +144,7 @@ pub fn bounded_names(sentence: &Sentence) -> Vec<String> {
         .collect()
 }
 
-pub fn clause_in(sentence: &Sentence, range: Range<usize>, known: &[Item]) -> Clause {
+pub fn clause_in(sentence: &Sentence, range: Range<usize>, known: &[&Item]) -> Clause {
     let within = |phrase: Phrase| {
         sentence
             .found
@@ -171,7 +188,7 @@ pub fn clause_in(sentence: &Sentence, range: Range<usize>, known: &[Item]) -> Cl
             Part::Chain(chain) => chain.groups.iter().flatten().flat_map(named).collect(),
         };
         for mut item in mentioned {
-            let is_same = |other: &Item| item.name.as_ref().is_some_and(|name| other.is_same_value(name));
+            let is_same = |other: &Item| other.is_same_item(&item);
             let is_listed = matches!(part, Part::Formula(_))
                 && counts
                     .iter()
@@ -180,6 +197,7 @@ pub fn clause_in(sentence: &Sentence, range: Range<usize>, known: &[Item]) -> Cl
                 name.is_index()
                     && !is_listed
                     && !are_values
+                    && !sentence.follows(Phrase::GivenName, at)
                     && (name.base != "k"
                         || items.iter().any(|item| {
                             item.name
@@ -189,7 +207,10 @@ pub fn clause_in(sentence: &Sentence, range: Range<usize>, known: &[Item]) -> Cl
             };
             if items.iter().any(is_same)
                 || item.name.iter().any(is_index)
-                || (known.iter().any(is_same) && item.length.is_none() && !item.is_indexed && !is_listed)
+                || (known.iter().copied().any(is_same)
+                    && item.length.is_none()
+                    && !item.is_indexed
+                    && !is_listed)
             {
                 continue;
             }

@@ -1,6 +1,6 @@
 //! Searches for the layout that fits every sample and departs least from what the clauses say.
 
-use super::fit::{Run, SampleLines};
+use super::fit::{Run, SampleLines, observe};
 use super::{Clause, Item, MOST_SINGLES, Rounds, Step};
 use crate::statement::formula::Formula;
 
@@ -57,12 +57,9 @@ impl<'s> Search<'_, 's> {
         let tails: Vec<Vec<&'s str>> = rests.iter().flat_map(|rest| rest.iter().take(100).cloned()).collect();
         if next >= self.clauses.len() && !matches!(self.steps.last(), None | Some(Step::Open { .. })) {
             self.with(Vec::from_iter(is_open.then_some(Step::Close)), |search| {
-                let cost = cost
-                    + 4 * u32::from(
-                        search.clauses[0].has_last_line && !search.steps.iter().any(Step::has_last_line),
-                    );
-                if cost < search.bound
-                    && search.runs().is_some_and(|rests| rests.iter().all(|rest| rest.is_empty()))
+                if search.runs().is_some_and(|rests| rests.iter().all(|rest| rest.is_empty()))
+                    && let cost = cost + search.final_cost()
+                    && cost < search.bound
                 {
                     (search.best, search.bound) = (Some(search.steps.clone()), cost);
                 }
@@ -138,9 +135,29 @@ impl<'s> Search<'_, 's> {
     }
 
     pub(super) fn is_declared(&self, item: &Item) -> bool {
-        item.name.as_ref().is_some_and(|name| {
-            self.items().any(|other| other.is_same_value(name) && other.is_indexed == item.is_indexed)
-        })
+        self.items().any(|other| other.is_same_item(item) && other.is_indexed == item.is_indexed)
+    }
+
+    /// Rows may use the names of earlier rows again.
+    pub(super) fn is_new(&self, item: &Item, clause: &Clause) -> bool {
+        let has_it = |rows: &[Step]| matches!(rows, [Step::Open { .. }, Step::Line(items), Step::Close] if items.iter().any(|it| it.name == item.name));
+        !self.is_declared(item) || (!clause.rows.is_empty() && self.steps.windows(3).any(has_it))
+    }
+
+    /// Of a layout that is complete, for what it leaves out or adds.
+    fn final_cost(&self) -> u32 {
+        let lacks_last_line = self.clauses[0].has_last_line && !self.steps.iter().any(Step::has_last_line);
+        let observed = observe(&self.steps, self.samples);
+        let is_invented = |(step, items): &(usize, &Step)| {
+            let Step::Line(items) = items else { return false };
+            items
+                .first()
+                .and_then(|it| self.clauses.get(it.clause))
+                .is_none_or(|it| !it.is_certain && it.rows.is_empty() && it.counts.is_empty())
+                && observed.get(&[*step, 0, 0]).is_none_or(|seen| seen.iter().all(Vec::is_empty))
+        };
+        let invented = self.steps.iter().enumerate().filter(is_invented).count() as u32;
+        4 * u32::from(lacks_last_line) + if self.samples.is_empty() { 0 } else { 3 * invented }
     }
 
     /// The single values that can be counts here, those that count nothing yet first.

@@ -81,6 +81,8 @@ pub enum Phrase {
     /// One of some rows.
     Row,
     Line,
+    /// Some query has the first token `x`.
+    KindOccurs,
     Ordinal,
     Implies,
     Either,
@@ -107,6 +109,7 @@ pub enum Phrase {
     Below,
     Above,
     Unequal,
+    Equal,
     OfLength,
     NotMultiple,
     Multiple,
@@ -143,6 +146,8 @@ pub enum Phrase {
     Owner,
     /// It makes the name before it the subject of all that follows.
     Topic,
+    /// It makes the name before it a value of the input, even if that is `i`.
+    GivenName,
     Gives,
     Filler,
 }
