@@ -1,11 +1,11 @@
 //! From the sections of a statement to a description that accepts its samples, and what that leaves unread.
 
 use super::Sample;
-use super::claims::{Claim, claims_of, likely_claims, story_claims};
+use super::claims::{Claim, claims_of, likely_claims, single_symbols, story_claims};
 use super::digit_strings::mark_digit_strings;
 use super::labels::label;
 use super::layout::{self, Clause, Rounds, SampleLines, Step, format_line};
-use super::phrases::Grammar;
+use super::phrases::{Grammar, Phrase};
 use super::render::render;
 use super::sections::Sections;
 use super::sentence::{Sentence, analysed};
@@ -85,6 +85,9 @@ fn with_claims(
     let (from_story, promises) = story_claims(variables, &claims, sections, grammar);
     claims.extend(from_story);
     claims.extend(likely_claims(variables, &claims, grammar));
+    if all.iter().any(|(sentence, _)| grammar.matches(Phrase::JustOne, &sentence.template)) {
+        claims.extend(single_symbols(variables, &claims));
+    }
     let promises = promises.into_iter().filter(|promise| all.iter().all(|(own, _)| own.text != *promise));
     sources.resize(claims.len(), None);
     let accepted = |claims: &[&Claim]| {

@@ -18,7 +18,11 @@ struct Renderer<'a> {
 
 /// With a sentence for each guess. `None` if a count names what the layout does not have.
 pub fn render(variables: &Variables, claims: &[&Claim]) -> Option<(String, Vec<String>)> {
-    let (domains, guesses) = domains(variables, claims);
+    let (domains, mut guesses) = domains(variables, claims);
+    guesses.extend(claims.iter().filter_map(|claim| match claim {
+        Claim::Guess { text, .. } => Some(format!("`{text}` is a guess.")),
+        _ => None,
+    }));
     let mut renderer = Renderer { variables, claims, domains, absorbed: Vec::new() };
     let (mut lines, mut open): (Vec<String>, Vec<(usize, usize)>) = (Vec::new(), Vec::new());
     for (at, step) in variables.steps.iter().enumerate() {
@@ -67,7 +71,7 @@ impl Renderer<'_> {
     fn conditions(&self, wanted: Option<usize>) -> impl Iterator<Item = &String> {
         let own = self.claims.iter().enumerate().filter(|(nth, claim)| !self.claims[..*nth].contains(claim));
         own.filter_map(move |(_, claim)| {
-            if let Claim::Condition { block, text } = claim {
+            if let Claim::Condition { block, text } | Claim::Guess { block, text } = claim {
                 (*block == wanted && !self.absorbed.contains(text)).then_some(text)
             } else {
                 None

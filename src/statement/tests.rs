@@ -156,6 +156,80 @@ fn korean_stock_phrases_give_lengths_letters_counts_and_commands() {
 }
 
 #[test]
+fn korean_rows_are_counted_and_named_however_their_lines_are_told_of() {
+    for (input, sample, expected) in [
+        (
+            "첫째 줄에 N과 M이 주어진다. (1 ≤ N, M ≤ 40) 둘째 줄부터 N+1번째 줄까지 x가 주어진다. (1 ≤ x ≤ 7) \
+             N+2번째 줄부터 N+M+1번째 줄까지 y가 주어진다. (2 ≤ y ≤ 8)",
+            "2 1/1/1/2",
+            "N M: 1..40; repeat N { x: 1..7 }; repeat M { y: 2..8 }",
+        ),
+        (
+            "첫째 줄에 K가 주어진다. (1 ≤ K ≤ 40) 다음 K개의 줄에 $K_x$와 $K_y$가 주어진다. ($0 \\le K_x, K_y \\le 6$)",
+            "1/2 3",
+            "K: 1..40; repeat K { Kx Ky: 0..6 }",
+        ),
+        (
+            "첫째 줄에 N이 주어진다. (1 ≤ N ≤ 40) 다음 N개의 줄에 p q가 주어진다. (1 ≤ p, q ≤ 6) \
+             다음 N개의 줄에 p q가 주어진다. (3 ≤ p, q ≤ 90)",
+            "1/2 3/4 5",
+            "N: 1..40; repeat N { p q: 1..6 }; repeat N { p_2 q_2: 3..90 }",
+        ),
+        (
+            "첫째 줄에 N이 주어진다. (1 ≤ N ≤ 3, 000) 둘째 줄에 정수 i가 주어진다. (1 ≤ i ≤ N)",
+            "4/2",
+            "N: 1..3000; i: 1..N",
+        ),
+        (
+            "첫째 줄과 둘째 줄에 소문자로 이루어진 문자열 P와 Q가 각각 주어진다. (1 ≤ |P| ≤ 70; 2 ≤ |Q| ≤ 9)",
+            "abc/de",
+            r#"P: string(1..70, "a-z"); Q: string(2..9, "a-z")"#,
+        ),
+    ] {
+        assert_eq!(described(input, sample), expected);
+    }
+}
+
+#[test]
+fn korean_rules_about_edges_totals_and_symbols_are_held() {
+    let edges = "첫째 줄에 N과 M이 주어진다. (2 ≤ N, M ≤ 40) 다음 M개의 줄에 두 정수 u와 v가 주어진다. (1 ≤ u, v ≤ N)";
+    let numbers = "첫째 줄에 N과 S가 주어진다. (1 ≤ N, S ≤ 40) 둘째 줄에 N개의 수가 주어진다. 각 수는 구간 [2, 60]에 속한다.";
+    let board = "첫째 줄에 길이가 9인 문자열이 주어진다. 'o'는 땅, 'h'는 집, 'w'는 우물이다.";
+    for (start, rule, sample, expected) in [
+        (edges, "u와 v가 같은 경우는 없다.", "3 2/1 2/2 3", "repeat M { u v: 1..N distinct }"),
+        (edges, "두 마을 사이의 길은 최대 하나이다.", "3 2/1 2/2 3", "as simple graph"),
+        (numbers, "수의 합은 항상 S를 넘는다.", "2 3/2 5", "a[N]: 2..60; require sum(a) > S"),
+        (
+            board,
+            "'h', 'w'는 정확히 하나씩 주어진다.",
+            "oohooowoo",
+            r#"count(s, "h") == 1; require count(s, "w") == 1"#,
+        ),
+        (board, "우물은 한 곳만 있다.", "ohhooowoo", r#"`require count(s, "w") == 1` is a guess"#),
+        ("첫째 줄에 출발 시각이 주어진다.", "", "09:45", r#"pattern("([01][0-9]|2[0-3]):[0-5][0-9]")"#),
+    ] {
+        let description = remarked(&format!("{start} {rule}"), sample);
+        assert!(description.contains(expected), "{rule}\n{description}");
+    }
+}
+
+#[test]
+fn a_quotient_as_a_limit_admits_no_value_that_the_exact_one_does_not() {
+    let input =
+        |limits| format!("The only line contains two integers $n$ and $k$ ($3 \\le n \\le 99$, ${limits}$).");
+    assert_eq!(described(&input(r"n/3 \le k \le n"), "4 2"), "n: 3..99, k: (n+2)/3..n");
+    assert_eq!(described(&input(r"1 \le k < n/2"), "5 2"), "n: 3..99, k: 1..(n-1)/2");
+    assert_eq!(described(&input(r"\lfloor n/3 \rfloor \le k \le n"), "4 1"), "n: 3..99, k: n/3..n");
+}
+
+#[test]
+fn a_rule_about_the_cells_of_a_matrix_that_cannot_be_held_is_listed() {
+    let input = "The first line contains $n$ ($1 \\le n \\le 9$). Each of the next $n$ lines contains $n$ integers \
+        $a_{i,1}, \\ldots, a_{i,n}$ ($0 \\le a_{i,j} \\le 5$). It is guaranteed that $a_{i,j} = a_{j,i}$.";
+    assert!(remarked(input, "2/0 1/1 0").starts_with("# Not held: It is guaranteed"));
+}
+
+#[test]
 fn an_english_property_goes_to_the_name_before_it_and_a_total_to_the_sizes() {
     let input = "The first line contains the number of test cases $t$ ($1 \\le t \\le 9$). The first line of each test case \
         contains $n$ and $k$ ($1 \\le n \\le 99$, $n$ is odd, $1 \\le k \\le \\lceil n/2 \\rceil$). The second line contains $n$ integers \
@@ -174,6 +248,8 @@ fn queries_that_are_told_of_by_their_kind_become_alternatives() {
         If $t = 2$, there is an integer $x$ ($0 \\le x \\le 9$) after it.";
     let description = described(input, "2/1 2 3/2 0");
     assert!(description.contains("one of {; 1, l r: 1..80 sorted; 2, x: 0..9; }"), "{description}");
+    let description = described(&format!("{input} There is at least one query of type $2$."), "2/1 2 3/2 0");
+    assert!(description.ends_with("require len(x) >= 1"), "{description}");
 }
 
 #[test]

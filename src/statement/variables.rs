@@ -55,6 +55,15 @@ impl Variable<'_> {
         self.item.length.is_some() && !self.item.is_joined
     }
 
+    /// The expression for how often a text has a character, or a list a number.
+    pub fn count_of(&self, token: &str) -> String {
+        if self.is_text {
+            format!("count({}, {})", self.name, crate::input::quoted(token))
+        } else {
+            format!("count({} == {token})", self.name)
+        }
+    }
+
     pub fn tokens(&self) -> impl Iterator<Item = &str> {
         self.seen.iter().flatten().copied()
     }

@@ -136,12 +136,7 @@ impl Reader<'_> {
             .unwrap_or_else(|| self.subjects(found, has_token, |_| true));
         for &nth in &subjects {
             let block = all[nth].path.iter().copied().rfind(|&step| self.variables.are_cases(step));
-            let counted = if all[nth].is_text {
-                format!("{}, {}", all[nth].name, crate::input::quoted(&token))
-            } else {
-                format!("{} == {token}", all[nth].name)
-            };
-            let text = format!("require count({counted}) {sign} {count}");
+            let text = format!("require {} {sign} {count}", all[nth].count_of(&token));
             self.claims.push(Claim::Condition { block, text });
         }
         (!subjects.is_empty()).then_some(())

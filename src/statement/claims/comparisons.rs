@@ -91,7 +91,11 @@ impl Reader<'_> {
         }
         // `1 ≤ l < r ≤ 9` bounds `n·m`, `x - y` and the like from both ends too.
         if let [low, .., high] = &chain.groups[..]
-            && chain.comparisons.iter().all(|it| matches!(it, Comparison::Less | Comparison::AtMost))
+            && chain
+                .comparisons
+                .iter()
+                .all(|it| matches!(it, Comparison::Less | Comparison::AtMost | Comparison::Equal))
+            && chain.comparisons.iter().any(|&it| it != Comparison::Equal)
         {
             for inner in chain.groups[1..chain.groups.len() - 1].iter().flatten() {
                 self.imply(inner, End::Low, &low[0]);

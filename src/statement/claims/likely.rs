@@ -1,5 +1,7 @@
 //! What is likely where a statement says nothing. The samples judge each of these, and a limit from here is a guess.
 
+use std::collections::BTreeSet;
+
 use super::graphs::pair_rows;
 use super::{Claim, End};
 use crate::spec::Order;
@@ -57,6 +59,36 @@ pub fn likely_claims(variables: &Variables, stated: &[Claim], grammar: &Grammar)
     for own in all.iter().filter(|own| own.item.is_prose) {
         let text = format!("require {0}[1] != \" \" and {0}[len({0})] != \" \"", own.name);
         claims.push(Claim::Condition { block: own.path.last().copied(), text });
+    }
+    claims
+}
+
+/// A symbol that each board of the samples has once, such as the start of a maze, is always there once.
+pub fn single_symbols(variables: &Variables, stated: &[Claim]) -> Vec<Claim> {
+    let (all, mut claims) = (&variables.all, Vec::new());
+    let is_constrained = |name: &str| {
+        stated.iter().any(|claim| matches!(claim, Claim::Condition { text, .. } if text.split(['(', ' ', ',']).any(|word| word == name)))
+    };
+    for (nth, own) in all.iter().enumerate().filter(|(_, own)| !is_constrained(&own.name)) {
+        let outside = &own.path[..own.path.len() - usize::from(variables.rows_of(nth).is_some())];
+        let boards = all.iter().find(|other| other.path == outside).map_or(0, |other| other.seen.len());
+        let symbols = stated.iter().flat_map(|claim| match claim {
+            Claim::Characters(text, class) if *text == nth && class.len() == 1 => std::slice::from_ref(class),
+            Claim::Options(list, tokens) if *list == nth && own.is_array() && !own.is_text => tokens,
+            _ => &[],
+        });
+        let count = |symbol: &str| -> usize {
+            own.tokens()
+                .map(|it| if own.is_text { it.matches(symbol).count() } else { (it == symbol).into() })
+                .sum()
+        };
+        let cells: usize = own.tokens().map(str::len).sum();
+        for symbol in
+            BTreeSet::from_iter(symbols).into_iter().filter(|it| count(it) == boards && cells >= 8 * boards)
+        {
+            let text = format!("require {} == 1", own.count_of(symbol));
+            claims.push(Claim::Guess { block: outside.last().copied(), text });
+        }
     }
     claims
 }

@@ -12,7 +12,7 @@ mod story;
 mod subjects;
 
 pub use comparisons::joined;
-pub use likely::likely_claims;
+pub use likely::{likely_claims, single_symbols};
 pub use story::story_claims;
 
 use super::formula::Formula;
@@ -70,6 +70,11 @@ pub enum Claim {
     Polygon(usize),
     /// A statement for the end of a block, or of the description.
     Condition {
+        block: Option<usize>,
+        text: String,
+    },
+    /// A condition for the end of a block that only the samples suggest.
+    Guess {
         block: Option<usize>,
         text: String,
     },

@@ -2,10 +2,11 @@
 
 use super::graphs::assumed_shapes;
 use super::{Claim, End, claims_of};
+use crate::spec::Order;
 use crate::statement::formula::Formula;
 use crate::statement::phrases::{Grammar, Phrase};
 use crate::statement::sections::Sections;
-use crate::statement::sentence::{MOST_SENTENCES, Part, analysed};
+use crate::statement::sentence::{Part, Sentence, analysed};
 use crate::statement::variables::{Context, Variables};
 
 /// The story may have the limits that the rest lacks, and the kind of a graph. With the guarantees that it gives.
@@ -33,10 +34,10 @@ pub fn story_claims(
     ];
     // The graph is told of at the start, and later sentences are about what is asked of it.
     let is_said = |phrase: &Phrase| {
-        story
-            .iter()
-            .take(if *phrase == Phrase::Directed { MOST_SENTENCES } else { 4 })
-            .any(|sentence| grammar.matches(*phrase, &sentence.template))
+        story.iter().enumerate().any(|(nth, sentence)| {
+            (nth < 4 || *phrase == Phrase::Directed || grammar.matches(Phrase::Guarantee, &sentence.template))
+                && grammar.matches(*phrase, &sentence.template)
+        })
     };
     let is_undirected =
         sections.input.iter().chain(&sections.story).any(|line| grammar.matches(Phrase::Undirected, line));
@@ -47,6 +48,7 @@ pub fn story_claims(
         stated,
         &Vec::from_iter(shape_words.into_iter().filter(|phrase| has_pairs && is_said(phrase))),
     );
+    claims.extend(distinct_values(&mut story, variables, stated, grammar));
     let lacks = |wanted: usize, side: End| {
         !stated.iter().any(|claim| claim.bounds(wanted, side) || matches!(claim, Claim::Options(own, _) if *own == wanted) || matches!((claim, side), (&Claim::Ordered(own, _), End::High) | (&Claim::Ordered(_, own), End::Low) if own == wanted))
     };
@@ -114,4 +116,28 @@ pub fn story_claims(
         }
     }
     ([claims, likely].concat(), promises)
+}
+
+/// "The weights all differ", of the values that the input gives as weights.
+fn distinct_values(
+    story: &mut [Sentence],
+    variables: &Variables,
+    stated: &[Claim],
+    grammar: &Grammar,
+) -> Vec<Claim> {
+    let mut claims = Vec::new();
+    for sentence in story.iter_mut().filter(|it| grammar.matches(Phrase::Guarantee, &it.template)) {
+        sentence.analyse(grammar, |phrase| phrase == Phrase::Distinct);
+        let is_topic = |&nth: &usize| {
+            sentence.nouns.iter().any(|noun| noun.is_topic && variables.all[nth].label.contains(&noun.stem))
+        };
+        claims.extend(claims_of(sentence, None, variables, stated, grammar).0.into_iter().filter(|claim| {
+            match claim {
+                Claim::Order(list, Order::Distinct) => is_topic(list),
+                Claim::RoundOrder { order: Order::Distinct, keys, .. } => keys.iter().all(is_topic),
+                _ => false,
+            }
+        }));
+    }
+    claims
 }

@@ -45,6 +45,8 @@ pub enum Phrase {
     /// It makes the comparisons of a sentence hold only sometimes.
     Conditional,
     Guarantee,
+    /// Something is there just once.
+    JustOne,
     Directed,
     Undirected,
     /// A word with its stem `x`, and the ending `y` of a topic.
