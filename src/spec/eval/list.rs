@@ -15,8 +15,10 @@ pub struct List {
     next_equal: Vec<u32>,
     /// The first and the last position of each item that is present.
     chains: FxHashMap<i128, [u32; 2]>,
-    /// A Fenwick tree over the positions, which counts the items that are present.
-    present: Vec<u32>,
+    /// A bit for each position whose item is present.
+    present: Vec<u64>,
+    /// A Fenwick tree that counts those bits by word. One by position would outgrow the processor's cache.
+    counts: Vec<u32>,
     len: usize,
     /// Wraps, so that taking an item out again restores it.
     sum: i128,
@@ -35,14 +37,15 @@ impl List {
 
     /// The item at `index`, which is below [`List::len`].
     pub fn get(&self, index: usize) -> i128 {
-        let (mut position, mut left) = (0, index as u32);
-        for step in (0..=self.present.len().ilog2()).rev().map(|bit| 1 << bit) {
-            let count = self.present.get(position + step - 1).copied().unwrap_or(u32::MAX);
+        let (mut word, mut left) = (0, index as u32);
+        for step in (0..=self.counts.len().ilog2()).rev().map(|bit| 1 << bit) {
+            let count = self.counts.get(word + step - 1).copied().unwrap_or(u32::MAX);
             if count <= left {
-                (position, left) = (position + step, left - count);
+                (word, left) = (word + step, left - count);
             }
         }
-        self.added[position]
+        let bits = (0..left).fold(self.present[word], |bits, _| bits & (bits - 1));
+        self.added[word * 64 + bits.trailing_zeros() as usize]
     }
 
     pub fn iter(&self) -> impl Iterator<Item = i128> {
@@ -70,8 +73,12 @@ impl List {
     /// Gives the position of the equal item before it, which [`List::undo_add`] needs.
     pub(super) fn add(&mut self, item: i128) -> Option<u32> {
         let position = self.added.len();
-        let covered = (0..(position + 1).trailing_zeros()).map(|bit| self.present[position - (1 << bit)]);
-        self.present.push(covered.sum());
+        let word = position / 64;
+        if word == self.present.len() {
+            let covered = (0..(word + 1).trailing_zeros()).map(|bit| self.counts[word - (1 << bit)]);
+            self.counts.push(covered.sum());
+            self.present.push(0);
+        }
         self.added.push(item);
         self.next_equal.push(0);
         self.count(position, 1);
@@ -92,7 +99,6 @@ impl List {
         }
         self.added.pop();
         self.next_equal.pop();
-        self.present.pop();
     }
 
     /// Removes the first that is equal, and gives its position.
@@ -114,7 +120,7 @@ impl List {
     }
 
     /// Counts the item at this position once more, or once less.
-    fn count(&mut self, mut position: usize, change: i32) {
+    fn count(&mut self, position: usize, change: i32) {
         let item = self.added[position];
         self.len = self.len.wrapping_add_signed(change as isize);
         self.sum = self.sum.wrapping_add(item.wrapping_mul(change.into()));
@@ -125,9 +131,11 @@ impl List {
                 sorted.remove(&item);
             }
         }
-        while let Some(count) = self.present.get_mut(position) {
+        let mut word = position / 64;
+        self.present[word] ^= 1 << (position % 64);
+        while let Some(count) = self.counts.get_mut(word) {
             *count = count.wrapping_add_signed(change);
-            position |= position + 1;
+            word |= word + 1;
         }
     }
 }

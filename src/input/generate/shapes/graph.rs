@@ -1,6 +1,6 @@
 //! Graphs: a spanning tree, further edges, and then directions, labels and an order for the edges.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::Weighted;
 use super::tree::TreeShape;
@@ -207,20 +207,19 @@ struct EdgeList {
     needs: GraphRequirements,
     used: usize,
     list: Vec<Edge>,
-    taken: FxHashSet<u64>,
+    /// The words of a matrix of bits that have any, so that a dense graph stays in the processor's cache.
+    taken: FxHashMap<usize, u64>,
     /// Empty unless they are limited.
     degrees: Vec<usize>,
 }
 
 impl EdgeList {
     fn new(needs: GraphRequirements, used: usize) -> Self {
-        let capacity = if needs.simple && needs.edges >= used { needs.edges } else { 0 };
-        let taken = FxHashSet::with_capacity_and_hasher(capacity, Default::default());
         Self {
             needs,
             used,
             list: Vec::with_capacity(needs.edges),
-            taken,
+            taken: FxHashMap::default(),
             degrees: vec![0; needs.greatest_degree.map_or(0, |_| used)],
         }
     }
@@ -233,12 +232,18 @@ impl EdgeList {
         let is_allowed = self.list.len() < edges
             && !(loopless && from == to)
             && self.needs.greatest_degree.is_none_or(has_room);
-        if is_allowed && (!simple || self.taken.insert((key[0] * self.used + key[1]) as u64)) {
+        if is_allowed && (!simple || self.take(key[0] * self.used + key[1])) {
             self.list.push(if acyclic { upward } else { [from, to] });
             [from, to]
                 .into_iter()
                 .for_each(|end| self.degrees.get_mut(end).into_iter().for_each(|degree| *degree += 1));
         }
+    }
+
+    /// Whether it was free.
+    fn take(&mut self, cell: usize) -> bool {
+        let (word, bit) = (self.taken.entry(cell / 64).or_default(), 1 << (cell % 64));
+        std::mem::replace(word, *word | bit) & bit == 0
     }
 
     /// Adds whatever edges are still free.
