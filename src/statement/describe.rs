@@ -45,8 +45,8 @@ pub fn describe(sections: &Sections, samples: &[Sample], grammar: &Grammar) -> O
     let described = readings.iter().filter(|clauses| !clauses.is_empty()).find_map(|clauses| {
         let (steps, is_guess) = layout::best_layout(clauses, &lines)?;
         let mut variables = Variables::new(&steps, layout::observe(&steps, &lines));
-        mark_digit_strings(&mut variables, input.iter().chain(&constraints), grammar);
         label(&mut variables, clauses, &input, grammar);
+        mark_digit_strings(&mut variables, input.iter().chain(&constraints), grammar);
         let is_prose = !clauses[0].is_certain;
         let numbered = input.iter().enumerate().map(|(nth, sentence)| (sentence, is_prose.then_some(nth)));
         let all: Vec<_> = constraints.iter().map(|sentence| (sentence, None)).chain(numbered).collect();

@@ -1,6 +1,7 @@
 //! Tells the strings of digits from the numbers.
 
 use super::formula::Formula;
+use super::labels::meant_by;
 use super::phrases::{Grammar, Phrase};
 use super::sentence::{Part, Sentence};
 use super::variables::{Context, Variable, Variables};
@@ -55,6 +56,10 @@ pub fn mark_digit_strings<'s>(
             let given = variables.last_given(Some(number)).into_iter();
             huge.extend(given.filter(|&nth| !variables.all[nth].is_array() && !numbers.contains(&nth)));
         }
+        if sentence.has_limit() && !sentence.has(Phrase::Length) && !is_of_strings {
+            let topics = Vec::from_iter(sentence.nouns.iter().filter(|noun| noun.is_topic));
+            numbers.extend(meant_by(&topics, &Vec::from_iter(0..variables.all.len()), variables));
+        }
         let has_text = variables.all.iter().any(|own| own.is_text && own.item.sentence == number);
         texts.extend((0..variables.all.len()).filter(|&nth| {
             is_of_strings
@@ -93,6 +98,7 @@ pub fn mark_digit_strings<'s>(
             && !own.is_array()
             && own.tokens().all(|token| !token.contains(['-', '.']))
             && own.tokens().any(|token| token.len() > 1);
+        variables.all[nth].is_big_number = huge.contains(&nth);
         variables.all[nth].is_text |= is_text || huge.contains(&nth);
     }
 }

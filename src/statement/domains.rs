@@ -23,6 +23,8 @@ pub struct Domain {
 pub enum DomainKind {
     #[default]
     Integers,
+    /// With one value below the range, which stands for none.
+    IntegersOr(i128),
     Decimals(u32),
     String(String),
     Options(String),
@@ -40,6 +42,7 @@ impl Domain {
         let (low, high) = (end(&self.ends[0], "max"), end(&self.ends[1], "min"));
         let domain = match &self.kind {
             DomainKind::Integers => format!("{low}..{high}"),
+            DomainKind::IntegersOr(special) => format!("{special} | {low}..{high}"),
             DomainKind::Decimals(places) => format!("{low}..{high} decimals {places}"),
             DomainKind::String(alphabet) if low == high => format!("string({low}, {alphabet})"),
             DomainKind::String(alphabet) => format!("string({low}..{high}, {alphabet})"),
@@ -216,14 +219,22 @@ fn domain(variables: &Variables, claims: &[&Claim], nth: usize, guess: &mut impl
             Claim::LikelyLimit(own, End::Low, limit) if *own == nth => Some(limit.clone()),
             _ => None,
         });
-        // A -1 beside the numbers of things stands for none.
         domain.ends[0].push(if let Some(told) = told {
             told
-        } else if least < -i128::from(likely.is_some()) {
+        } else if least == -1 && likely.is_some() {
+            // A -1 beside the numbers of things stands for none.
+            u8::from(!seen.contains(&0)).to_string()
+        } else if least < 0 {
             format!("-{reach}")
         } else {
             integer(least.min(if domain.is_range() { 1 } else { 0 }))
         });
+    }
+    let low = domain.ends[0].iter().find_map(|low| low.parse::<i128>().ok()).filter(|&low| low > least);
+    let is_special = |low: i128| least == -1 && seen.iter().all(|&value| value == least || value >= low);
+    if low.is_some_and(is_special) && domain.is_range() && domain.words.is_empty() && variables.is_list(nth) {
+        guess("special value");
+        domain.kind = DomainKind::IntegersOr(least);
     }
     domain
 }

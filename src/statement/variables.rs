@@ -14,6 +14,8 @@ pub struct Variable<'a> {
     pub path: Vec<usize>,
     pub is_in_alternative: bool,
     pub is_text: bool,
+    /// It is a text only because it has too many digits.
+    pub is_big_number: bool,
     /// The stems of the nouns that it is given by.
     pub label: Vec<String>,
     /// Each time that the samples have it.
@@ -119,6 +121,7 @@ impl<'a> Variables<'a> {
                     path: path.clone(),
                     is_in_alternative,
                     is_text,
+                    is_big_number: false,
                     label: Vec::new(),
                     seen,
                 });

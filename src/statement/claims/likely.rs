@@ -56,6 +56,15 @@ pub fn likely_claims(variables: &Variables, stated: &[Claim], grammar: &Grammar)
             && own.seen.iter().any(|it| it.len() > 3);
         claims.extend(are_permutations.then_some(Claim::Order(nth, Order::Distinct)));
     }
+    for (nth, own) in
+        all.iter().enumerate().filter(|(_, own)| own.is_big_number && !is_constrained(stated, &own.name))
+    {
+        let has_alphabet =
+            stated.iter().any(|claim| matches!(claim, Claim::Characters(text, _) if *text == nth));
+        claims.extend((!has_alphabet).then(|| Claim::Characters(nth, "0-9".into())));
+        let text = format!("require {0}[1] != \"0\" or {0} == \"0\"", own.name);
+        claims.push(Claim::Guess { block: own.path.last().copied(), text });
+    }
     for own in all.iter().filter(|own| own.item.is_prose) {
         let text = format!("require {0}[1] != \" \" and {0}[len({0})] != \" \"", own.name);
         claims.push(Claim::Condition { block: own.path.last().copied(), text });
@@ -66,10 +75,7 @@ pub fn likely_claims(variables: &Variables, stated: &[Claim], grammar: &Grammar)
 /// A symbol that each board of the samples has once, such as the start of a maze, is always there once.
 pub fn single_symbols(variables: &Variables, stated: &[Claim]) -> Vec<Claim> {
     let (all, mut claims) = (&variables.all, Vec::new());
-    let is_constrained = |name: &str| {
-        stated.iter().any(|claim| matches!(claim, Claim::Condition { text, .. } if text.split(['(', ' ', ',']).any(|word| word == name)))
-    };
-    for (nth, own) in all.iter().enumerate().filter(|(_, own)| !is_constrained(&own.name)) {
+    for (nth, own) in all.iter().enumerate().filter(|(_, own)| !is_constrained(stated, &own.name)) {
         let outside = &own.path[..own.path.len() - usize::from(variables.rows_of(nth).is_some())];
         let boards = all.iter().find(|other| other.path == outside).map_or(0, |other| other.seen.len());
         let symbols = stated.iter().flat_map(|claim| match claim {
@@ -91,4 +97,10 @@ pub fn single_symbols(variables: &Variables, stated: &[Claim]) -> Vec<Claim> {
         }
     }
     claims
+}
+
+fn is_constrained(stated: &[Claim], name: &str) -> bool {
+    let has_name =
+        |text: &str| text.split(|it: char| !it.is_alphanumeric() && it != '_').any(|word| word == name);
+    stated.iter().any(|claim| matches!(claim, Claim::Condition { text, .. } if has_name(text)))
 }

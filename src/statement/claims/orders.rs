@@ -2,7 +2,7 @@
 
 use super::Reader;
 use crate::spec::Comparison;
-use crate::statement::formula::Formula;
+use crate::statement::formula::{Formula, Name};
 use crate::statement::layout::{Rounds, Step};
 use crate::statement::phrases::{Found, Phrase};
 
@@ -40,7 +40,14 @@ impl Reader<'_> {
             if !self.gives_values && !self.sentence.has(Phrase::Pairs) && subjects.iter().any(is_mentioned) {
                 subjects.retain(is_mentioned);
             }
-            subjects.truncate(if self.sentence.has(Phrase::Pairs) { 2 } else { usize::MAX });
+            // "The same x coordinate", where the input calls it something else.
+            let is_of_x =
+                self.sentence.parts.iter().any(|it| it.formula() == Some(Formula::Name(Name::plain("x"))));
+            subjects.truncate(if self.sentence.has(Phrase::Pairs) {
+                2 - usize::from(is_of_x)
+            } else {
+                usize::MAX
+            });
         }
         match &subjects[..] {
             [_, _, ..] if !are_tuples && subjects.iter().all(|&nth| !variables.all[nth].is_array()) => {

@@ -188,9 +188,12 @@ impl Reader<'_> {
                 } else {
                     Comparison::Equal
                 };
-                let subjects = Some(self.named_subjects(found))
-                    .filter(|named| !named.is_empty())
-                    .or_else(|| self.nearby.iter().map(|&nth| self.formula_of(nth)).collect())?;
+                let subjects =
+                    Some(self.named_subjects(found)).filter(|named| !named.is_empty()).or_else(|| {
+                        let labelled = self.labelled_subjects(found, |_| true);
+                        let unnamed = if labelled.is_empty() { &self.nearby } else { &labelled };
+                        unnamed.iter().map(|&nth| self.formula_of(nth)).collect()
+                    })?;
                 let (divisor, rest) = (
                     x.unwrap_or(Formula::Integer(2)),
                     Formula::Integer((found.phrase == Phrase::Odd).into()),
@@ -228,6 +231,13 @@ impl Reader<'_> {
                     [one, other, ..] => self.pairwise(&[*one, *other], Comparison::NotEqual),
                     _ => self.distinct(found)?,
                 }
+                Some(())
+            }
+            Phrase::Distinct
+                if !self.gives_values
+                    && self.grammar.matches(Phrase::Permission, &sentence.template[found.place.end..])
+                    && !sentence.template[found.place.end..].contains(',') =>
+            {
                 Some(())
             }
             Phrase::Distinct => self.distinct(found),

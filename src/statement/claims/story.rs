@@ -107,7 +107,11 @@ pub fn story_claims(
                 // The story quotes letters that stand for strings, too.
                 Claim::Characters(variable, class) => {
                     let mut tokens = variables.all[*variable].tokens();
+                    let is_example = class.len() == 1
+                        && class.contains(char::is_lowercase)
+                        && !grammar.matches(Phrase::Consists, &sentence.template);
                     lacks_alphabet(*variable)
+                        && !is_example
                         && (!class.contains(char::is_alphabetic)
                             || tokens.any(|token| token.contains(char::is_alphabetic)))
                 }

@@ -76,7 +76,12 @@ impl Reader<'_> {
         let is_next = after.is_some_and(|list| list[0].0 - found.place.end <= 2 * WIDEST_LINK)
             && self.gives_values
             && is_adjective
-            && !self.sentence.template[..found.place.start].ends_with(" is ");
+            && !self.sentence.template[..found.place.start].ends_with(" is ")
+            && !self
+                .sentence
+                .found
+                .iter()
+                .any(|it| it.phrase == Phrase::Topic && it.place.end == found.place.start);
         let list = if is_next {
             after
         } else {

@@ -135,7 +135,7 @@ impl Item {
                 && item.name.iter().all(|name| name.subscripts.is_empty() != has_subscripts)
         };
         other.name.iter().any(|name| self.is_same_value(name))
-            && !(is_single(self, false) && is_single(other, true))
+            && ![true, false].into_iter().any(|it| is_single(self, it) && is_single(other, !it))
     }
 
     /// How well `name` means it: best if it is spelled alike, and less if only the letter is the same.

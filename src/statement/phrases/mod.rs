@@ -45,6 +45,10 @@ pub enum Phrase {
     /// It makes the comparisons of a sentence hold only sometimes.
     Conditional,
     Guarantee,
+    /// It says what may occur, and so rules nothing out.
+    Permission,
+    /// It says what a text is made of.
+    Consists,
     /// Something is there just once.
     JustOne,
     Directed,
