@@ -198,6 +198,12 @@ impl Writer {
                 self.names.numbers.push(name.clone());
                 format!("one of {{ \"p\", {name}: 0..3; \"q\", {name}: 2..{size}+2 }}")
             }
+            (7, ..) if let Some(array) = self.known(|names| &names.arrays) => {
+                let sign = self.any(&[">", "<=", "!="]);
+                format!(
+                    "repeat {name} in 2..len({array}) {{ require {array}[{name}-1] {sign} {array}[{name}] }}"
+                )
+            }
             _ => self.line(),
         }
     }

@@ -82,3 +82,21 @@ pub fn crossed_lists(condition: &Expr) -> Vec<[Slot; 2]> {
         .filter(|[low, high]| low < high)
         .collect()
 }
+
+/// The list of `a[i] > a[i+1]`, and how each element stands to the next.
+pub fn neighbours(condition: &Expr) -> Option<(Slot, Comparison)> {
+    let element = |side: &Expr| {
+        let Node::Element(list, at) = &side.node else { return None };
+        let (index, offset) = match &at.node {
+            Node::Binary(sign @ (Binary::Add | Binary::Subtract), index, offset) => {
+                (index, sign.apply(0, offset.constant()?).ok()?)
+            }
+            _ => (at, 0),
+        };
+        Some((list.name()?, index.name()?, offset))
+    };
+    condition.comparisons().find_map(|(left, comparison, right)| {
+        let (list, index, offset) = element(left)?;
+        (element(right)? == (list, index, offset.checked_add(1)?)).then_some((list, comparison))
+    })
+}

@@ -1,6 +1,6 @@
 //! What kinds of thing a description has, worked out once.
 
-use crate::input::analysis::idioms::{Frequency, Occurrences, crossed_lists};
+use crate::input::analysis::idioms::{Frequency, Occurrences, crossed_lists, neighbours};
 use crate::input::analysis::{Analysis, SizeRole};
 use crate::spec::{
     Alphabet, Alternative, Binary, Comparison, CountKind, Domain, End, Expr, GraphKind, Kind, Node, Order,
@@ -49,6 +49,8 @@ pub struct Features {
     pub frequencies: Vec<Frequency>,
     /// Pairs of columns that may be the ends of intervals that must not overlap.
     pub crossed: Vec<[Slot; 2]>,
+    /// Lists whose elements each stand so to the next.
+    pub neighbours: Vec<(Slot, Comparison)>,
     /// Of each `or` in a `require`.
     pub sides: Vec<Span>,
     /// By slot, the one whose proposals it takes: itself, unless alternatives share an end of a pair.
@@ -177,6 +179,7 @@ impl Features {
 
     fn condition(&mut self, condition: &Expr) {
         self.crossed.extend(crossed_lists(condition));
+        self.neighbours.extend(neighbours(condition));
         let sides = condition.operands(Binary::Or);
         self.sides.extend(sides.iter().filter(|_| sides.len() > 1).map(|side| side.span));
         if let Some(counted @ Occurrences { slot, letter, comparison, .. }) = Occurrences::of(condition) {

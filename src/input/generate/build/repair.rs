@@ -4,7 +4,9 @@ use super::{Attempt, Builder, Stuck};
 use crate::input::analysis::idioms::{Frequency, Occurrences};
 use crate::input::generate::recipe::Adherence;
 use crate::input::rng::Rng;
-use crate::spec::{Arity, Binary, Column, Comparison, CountKind, Expr, Interval, Node, Repeat, Slot};
+use crate::spec::{
+    Arity, Binary, Column, Comparison, CountKind, Expr, Interval, Members, Node, Order, Repeat, Slot,
+};
 
 /// Counts are kept in an array for a range of at most this many values.
 const MOST_COUNTED: u128 = 10_000_000;
@@ -191,4 +193,25 @@ impl Builder<'_> {
     fn index(&self, index: &Expr) -> Option<usize> {
         usize::try_from(self.partial.env.number(index).ok()?).ok()?.checked_sub(1)
     }
+}
+
+/// Makes each number stand so to the next.
+pub fn arrange_neighbours(list: &mut [i128], members: &Members, comparison: Comparison) -> Option<()> {
+    match comparison {
+        Comparison::Equal => (1..list.len()).for_each(|at| list[at] = list[0]),
+        Comparison::NotEqual => {
+            for at in 1..list.len() {
+                if list[at] == list[at - 1] {
+                    let above = list[at].checked_add(1).and_then(|next| members.at_least(next));
+                    list[at] = above.or_else(|| members.at_most(list[at].checked_sub(1)?))?;
+                }
+            }
+        }
+        Comparison::AtMost | Comparison::AtLeast => members.put_in_order(list, Order::Sorted)?,
+        Comparison::Less | Comparison::Greater => members.put_in_order(list, Order::Increasing)?,
+    }
+    if matches!(comparison, Comparison::AtLeast | Comparison::Greater) {
+        list.reverse();
+    }
+    Some(())
 }

@@ -1,6 +1,7 @@
 //! Makes proposals: for one value, for an array, and for all the rounds of a `repeat` at once.
 
 use super::proposals::Proposals;
+use super::repair::arrange_neighbours;
 use super::{Attempt, Builder, Stuck};
 use crate::input::generate::recipe::Adherence;
 use crate::input::generate::shapes::Weighted;
@@ -133,6 +134,13 @@ impl<'a> Builder<'a> {
                     .map(|rank| list[rank])
                     .collect();
             }
+        }
+        // The condition may be on a part of the list only, so some lists are left as they are.
+        if let Some(&(_, comparison)) = self.context.features.neighbours.iter().find(|it| it.0 == slot)
+            && !self.is_replaying
+            && self.rng.percent(90)
+        {
+            arrange_neighbours(&mut list, members, comparison).ok_or(Stuck::At(values.span))?;
         }
         Ok((list, is_fresh.then_some(range)))
     }
