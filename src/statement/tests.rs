@@ -206,6 +206,14 @@ fn korean_rules_about_edges_totals_and_symbols_are_held() {
             r#"count(s, "h") == 1; require count(s, "w") == 1"#,
         ),
         (board, "우물은 한 곳만 있다.", "ohhooowoo", r#"`require count(s, "w") == 1` is a guess"#),
+        (numbers, "단, 빈 자리는 -1이다.", "2 3/-1 5", "a[N]: -1 | 2..60"),
+        (numbers, "서로 다른 자리에 같은 수가 있을 수 있다.", "2 3/2 5", "a[N]: 2..60"),
+        (
+            "첫째 줄에 수 X가 주어진다.",
+            "X는 900자리를 넘지 않는다.",
+            "17",
+            r#""0-9"); require X[1] != "0" or X == "0""#,
+        ),
         ("첫째 줄에 출발 시각이 주어진다.", "", "09:45", r#"pattern("([01][0-9]|2[0-3]):[0-5][0-9]")"#),
     ] {
         let description = remarked(&format!("{start} {rule}"), sample);

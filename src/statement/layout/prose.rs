@@ -96,9 +96,10 @@ pub fn from_prose(
                     if last.is_row && last.counts.is_empty() {
                         last.counts.extend(clause.counts.into_iter().filter(|it| it.integer().is_some()));
                     }
+                    let is_list = items.len() > 2 && last.lines.is_empty();
                     items.retain(|item| {
                         !last.spare.contains(item)
-                            && (grammar.has_latin_prose || item.is_bounded || item.is_indexed)
+                            && (grammar.has_latin_prose || item.is_bounded || item.is_indexed || is_list)
                     });
                     last.spare.extend(items);
                     let told = last.sentence;
@@ -188,7 +189,11 @@ pub fn clause_in(sentence: &Sentence, range: Range<usize>, known: &[&Item]) -> C
             Part::Chain(chain) => chain.groups.iter().flatten().flat_map(named).collect(),
         };
         for mut item in mentioned {
-            let is_same = |other: &Item| other.is_same_item(&item);
+            // In `H (0 ≤ H_{a,b} ≤ 9)` both are one value.
+            let is_same = |other: &Item| match part {
+                Part::Chain(_) => item.name.iter().any(|name| other.is_same_value(name)),
+                _ => other.is_same_item(&item),
+            };
             let is_listed = matches!(part, Part::Formula(_))
                 && counts
                     .iter()
