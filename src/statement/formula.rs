@@ -122,6 +122,13 @@ impl Formula {
         if let Self::Name(name) = self { Some(name) } else { None }
     }
 
+    /// The same name for any element.
+    pub fn generic(&self) -> Self {
+        self.name().map_or(self.clone(), |name| {
+            Self::Name(Name { base: name.base.clone(), subscripts: vec![Self::Name(Name::plain("i"))] })
+        })
+    }
+
     pub fn integer(&self) -> Option<i128> {
         if let Self::Integer(value) = self { Some(*value) } else { None }
     }

@@ -1,6 +1,7 @@
 //! What the sentences of a statement claim of its values.
 
 mod alphabets;
+mod bounds;
 mod comparisons;
 mod graphs;
 mod likely;
