@@ -34,11 +34,7 @@ pub struct IcpcFlags {
 
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 pub enum ComparisonError {
-    #[error(
-        "`{0}` is not a built-in checker; they are tokens, {names}, caseless, float:1e-6, \
-         float:abs:1e-6, float:rel:1e-6 and icpc",
-names = Vec::from_iter(PLAIN_RULES.iter().map(|rule| rule.name)).join(", ")
-    )]
+    #[error("`{0}` is not a built-in checker; they are {names}", names = Comparison::names())]
     Unknown(String),
     #[error("`{0}` needs a tolerance, such as `{0}{1}1e-6`")]
     MissingTolerance(String, char),
@@ -71,6 +67,12 @@ pub fn compare(rule: &Comparison, expected: &[u8], actual: &[u8]) -> Result<(), 
 }
 
 impl Comparison {
+    /// For a message that lists them.
+    pub fn names() -> String {
+        let plain = Vec::from_iter(PLAIN_RULES.iter().map(|rule| rule.name)).join(", ");
+        format!("tokens, {plain}, caseless, float:1e-6, float:abs:1e-6, float:rel:1e-6 and icpc")
+    }
+
     /// Whether `text` means a built-in checker, well formed or not, rather than a program's path.
     pub fn is_named_by(text: &str) -> bool {
         let name = parts(text)[0];

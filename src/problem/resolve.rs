@@ -260,8 +260,8 @@ impl Resolver<'_> {
                 .map_err(|error| self.error(origin, &format!("{error}"), "")),
             CheckerSetting::Program(tool) if !self.root.join(&tool.program).exists() => {
                 let message = format!("`{}` is neither a built-in checker nor a file", shown(&tool.program));
-                let advice = "write \"tokens\", \"lines\", \"exact\", \"caseless\", \"float:1e-6\", \"icpc\" or a path";
-                Err(self.error(origin, &message, advice))
+                let advice = format!("the built-in ones are {}", Comparison::names());
+                Err(self.error(origin, &message, &advice))
             }
             CheckerSetting::Program(tool) => self.tool(tool, origin).map(Checker::Program),
         }
