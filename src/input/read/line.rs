@@ -147,7 +147,7 @@ impl<'s> Reader<'s, '_> {
         self.scanner = before;
         self.env.column_mut(slot).truncate(known);
         self.env.push_text(slot, []);
-        self.count_empty_item()
+        self.count_empty_item(0)
     }
 
     /// Whether the fields after a string that may be empty need every token that is left.

@@ -102,7 +102,7 @@ impl<'s> Supplier<'s> for Reader<'s, '_> {
             let before = self.scanner.at;
             walk::round(self, repeat, extent, round)?;
             if self.scanner.at == before {
-                self.count_empty_item()?;
+                self.count_empty_item(if is_unstated { 0 } else { extent.most - round - 1 })?;
             }
             shape.add_round(&self.env);
             starts.extend(repeat.shape.is_some().then_some(before));
@@ -162,9 +162,11 @@ impl<'s> Reader<'s, '_> {
     }
 
     /// Items without text cost time but no bytes, so they need a limit of their own.
-    fn count_empty_item(&mut self) -> Outcome<'s> {
+    /// Of the `ahead` items to come, those that the text has no byte for are sure to be empty too.
+    fn count_empty_item(&mut self, ahead: usize) -> Outcome<'s> {
         self.empty_items += 1;
-        if self.empty_items > MAX_EMPTY_ITEMS { self.fail(Problem::TooManyEmptyItems) } else { Ok(()) }
+        let sure = self.empty_items.saturating_add(ahead.saturating_sub(self.scanner.bytes_left()));
+        if sure > MAX_EMPTY_ITEMS { self.fail(Problem::TooManyEmptyItems) } else { Ok(()) }
     }
 
     fn note_spelling(&mut self, slot: Slot, digits: u8) {

@@ -41,6 +41,10 @@ impl<'t> Scanner<'t> {
         self.strictness == Strictness::Lenient
     }
 
+    pub fn bytes_left(&self) -> usize {
+        self.text.len() - self.at
+    }
+
     pub fn at_end(&self) -> bool {
         self.at == self.text.len()
     }
