@@ -69,8 +69,9 @@ pub fn compare(rule: &Comparison, expected: &[u8], actual: &[u8]) -> Result<(), 
 impl Comparison {
     /// For a message that lists them.
     pub fn names() -> String {
-        let plain = Vec::from_iter(PLAIN_RULES.iter().map(|rule| rule.name)).join(", ");
-        format!("tokens, {plain}, caseless, float:1e-6, float:abs:1e-6, float:rel:1e-6 and icpc")
+        let others = ["caseless", "float:1e-6", "float:abs:1e-6", "float:rel:1e-6", "icpc"];
+        let names = ["tokens"].into_iter().chain(PLAIN_RULES.iter().map(|rule| rule.name)).chain(others);
+        Vec::from_iter(names.map(|name| format!("{name:?}"))).join(", ")
     }
 
     /// Whether `text` means a built-in checker, well formed or not, rather than a program's path.
