@@ -48,7 +48,7 @@ fn an_annotation_points_into_the_header() {
 
 #[test]
 fn a_baseline_measures_again_only_what_an_edit_reaches() {
-    let folder = library();
+    let folder = library().with_own_cache();
     folder.refute("check --save-baseline base.json").exits(0);
     folder.write("lib/sum.hpp", SUM.replace("a + b", "b + a"));
     let report = folder.json("check --baseline base.json", 0);
