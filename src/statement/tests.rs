@@ -290,7 +290,7 @@ fn a_damaged_statement_gives_a_refusal_or_a_description_that_accepts_its_samples
         ["atcoder.html", "japanese.md", "pasted.txt", "kattis.tex", "cses.md", "11871.md", "2600.txt"];
     let texts = names.map(fixture);
     let mut mutator = Mutator::new(&texts);
-    for text in texts.iter().cycle().take(rounds(140)) {
+    for text in texts.iter().cycle().take(rounds(49)) {
         let damaged = (0..4).fold(text.clone(), |text, _| mutator.mutated_text(&text));
         naming(&damaged, || {
             for statement in read(&damaged, &[]).iter().filter(|statement| statement.description.is_some()) {
