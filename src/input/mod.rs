@@ -18,7 +18,7 @@ pub mod rng;
 mod value;
 mod write;
 
-pub use draft::{draft, guessed_alphabet, is_drafted, quoted, round_above};
+pub use draft::{draft, guessed_alphabet, is_drafted, quick_draft, quoted, round_above};
 pub use enumerate::*;
 pub use figure::*;
 

@@ -58,7 +58,8 @@ pub fn describe(sections: &Sections, samples: &[Sample], grammar: &Grammar) -> O
         Some(described)
     });
     described.or_else(|| {
-        let drafted = input::draft(&Vec::from_iter(samples.iter().map(|sample| sample.input.as_bytes())))?;
+        let drafted =
+            input::quick_draft(&Vec::from_iter(samples.iter().map(|sample| sample.input.as_bytes())))?;
         let unread = constraints.iter().chain(&input).map(|sentence| sentence.text.clone());
         Some(Described {
             description: drafted,

@@ -23,6 +23,8 @@ use sample::Samples;
 use super::read;
 use crate::spec::{Source, Spec};
 
+const FULL_WORK: usize = 30_000_000;
+
 /// The layouts that fit `samples`, the likeliest first, with no guess of a structure.
 pub(super) fn layouts(samples: &[&[u8]]) -> Vec<Spec> {
     let Some(lines) = Samples::new(samples) else { return Vec::new() };
@@ -30,17 +32,26 @@ pub(super) fn layouts(samples: &[&[u8]]) -> Vec<Spec> {
         Spec::parse(Source::new("draft", render::write(&fit::observe(&lines, steps)?, Guesses::LimitsOnly)))
             .ok()
     };
-    search::outlines(&lines).iter().filter_map(layout).collect()
+    search::outlines(&lines, FULL_WORK).iter().filter_map(layout).collect()
 }
 
 /// A description that accepts all of `samples`, with its limits marked as guesses.
 pub fn draft(samples: &[&[u8]]) -> Option<String> {
+    draft_within(samples, FULL_WORK)
+}
+
+/// [`draft`] for those who cannot wait a second for it.
+pub fn quick_draft(samples: &[&[u8]]) -> Option<String> {
+    draft_within(samples, FULL_WORK / 50)
+}
+
+fn draft_within(samples: &[&[u8]], most_work: usize) -> Option<String> {
     let lines = Samples::new(samples)?;
     let accepts_all = |text: &String| {
         let spec = Spec::parse(Source::new("draft", text));
         spec.is_ok_and(|spec| samples.iter().all(|sample| read(&spec, sample).is_ok()))
     };
-    search::outlines(&lines).iter().find_map(|steps| {
+    search::outlines(&lines, most_work).iter().find_map(|steps| {
         let fit = fit::observe(&lines, steps)?;
         [Guesses::Structure, Guesses::LimitsOnly]
             .into_iter()

@@ -14,17 +14,15 @@ const MAX_SINGLES: usize = 10;
 /// Only the last few values read are tried as counts.
 const MAX_VARS: usize = 8;
 const MAX_OUTLINES: usize = 60_000;
-/// Steps taken on samples, in all.
-const MAX_WORK: usize = 30_000_000;
 
-/// The best first. The last ones fit any text.
-pub fn outlines(samples: &Samples) -> Vec<Vec<Step>> {
+/// The best first. The last ones fit any text. `most_work` counts the steps taken on samples, in all.
+pub fn outlines(samples: &Samples, most_work: usize) -> Vec<Vec<Step>> {
     let mut found: Vec<(Cost, Vec<Step>)> = Vec::new();
     let mut grown = vec![Vec::new()];
     let mut queue = BinaryHeap::from([Reverse((0, 0))]);
     let mut work = 0;
     while let Some(Reverse((cost, index))) = queue.pop() {
-        if found.iter().any(|(best, _)| *best <= cost) || work > MAX_WORK {
+        if found.iter().any(|(best, _)| *best <= cost) || work > most_work {
             break;
         }
         let steps = std::mem::take(&mut grown[index]);
