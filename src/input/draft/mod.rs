@@ -42,7 +42,7 @@ pub fn draft(samples: &[&[u8]]) -> Option<String> {
 
 /// [`draft`] for those who cannot wait a second for it.
 pub fn quick_draft(samples: &[&[u8]]) -> Option<String> {
-    draft_within(samples, FULL_WORK / 50)
+    draft_within(samples, FULL_WORK / 100)
 }
 
 fn draft_within(samples: &[&[u8]], most_work: usize) -> Option<String> {

@@ -4,8 +4,8 @@ use super::fit::{Run, SampleLines, observe};
 use super::{Clause, Item, MOST_SINGLES, Rounds, Step};
 use crate::statement::formula::Formula;
 
-/// Lines of samples that the search may read in all.
-const MOST_WORK: usize = 150_000;
+/// Lines of samples that the search may read in all. Making a reading of a line counts as two.
+const MOST_WORK: usize = 110_000;
 /// A layout that departs further than this says more about the samples than about the statement.
 const MOST_COST: u32 = 30;
 /// From this cost on, a layout is partly a guess.
@@ -101,7 +101,12 @@ impl<'s> Search<'_, 's> {
                 continue;
             }
             for (of_rows, rounds) in self.row_counts(clause, left, is_open) {
-                for (of_lines, lines) in self.contents(clause, next, rounds.as_ref(), &ahead, &tails) {
+                if cost + extra + of_rows >= self.bound || self.work >= MOST_WORK {
+                    continue;
+                }
+                let contents = self.contents(clause, next, rounds.as_ref(), &ahead, &tails);
+                self.work += 2 * contents.len();
+                for (of_lines, lines) in contents {
                     let cost = cost + extra + of_rows + of_lines;
                     let are_cases = !is_open
                         && next > 0
